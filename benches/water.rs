@@ -1,0 +1,121 @@
+//! The CPU evaluator beside what it replaces: `cargo bench --bench water [-- --csv]`.
+
+use std::f32::consts::TAU;
+use std::hint::black_box;
+use std::io::Write;
+use std::time::Instant;
+
+use deepswell::glam::{DVec2, DVec3, Vec2};
+use deepswell::{ExactWater, Ray, Sea, SeaSettings, Water, WaterSample, Waves};
+use num_complex::Complex32;
+
+const POINTS: usize = 4096;
+
+struct Case<'a> {
+    name: &'static str,
+    about: &'static str,
+    /// How many of the thing measured one run does.
+    items: usize,
+    run: Box<dyn FnMut() + 'a>,
+}
+
+fn case<'a>(name: &'static str, about: &'static str, items: usize, run: impl FnMut() + 'a) -> Case<'a> {
+    Case { name, about, items, run: Box::new(run) }
+}
+
+/// Each case's median time (ns) for one item. The cases take turns, so that a busy spell slows them all alike.
+fn medians(cases: &mut [Case]) -> Vec<f64> {
+    const ROUNDS: usize = 41;
+    let mut times = vec![Vec::new(); cases.len()];
+    for _ in 0..ROUNDS {
+        for (case, times) in cases.iter_mut().zip(&mut times) {
+            (case.run)();
+            let (start, mut runs) = (Instant::now(), 0);
+            while start.elapsed().as_millis() < 5 {
+                (case.run)();
+                runs += 1;
+            }
+            times.push(start.elapsed().as_nanos() as f64 / (runs * case.items) as f64);
+        }
+    }
+    times.iter_mut().map(|times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1).collect()
+}
+
+/// What games usually do: the eight strongest waves, summed in scalar `f32` with three inversion steps.
+fn gerstner8(sea: &Sea) -> impl Fn(DVec2) -> f32 {
+    let mut modes: Vec<_> = sea.modes().collect();
+    modes.sort_by(|a, b| b.amplitude_m.total_cmp(&a.amplitude_m));
+    let waves: [(Vec2, Vec2, f32, f32); 8] = std::array::from_fn(|i| {
+        let (k, amplitude_m) = (modes[i].wavevector_rad_m.as_vec2(), modes[i].amplitude_m as f32);
+        (k, k.normalize() * amplitude_m, amplitude_m, modes[i].phase_rad as f32 - TAU * modes[i].frequency_hz as f32)
+    });
+    move |position_m| {
+        let position_m = position_m.as_vec2();
+        let mut source_m = position_m;
+        for _ in 0..3 {
+            let back_m: Vec2 = waves.iter().map(|&(k, swing, _, phase)| swing * (k.dot(source_m) + phase).sin()).sum();
+            source_m = position_m + back_m;
+        }
+        waves.iter().map(|&(k, _, amplitude_m, phase)| amplitude_m * (k.dot(source_m) + phase).cos()).sum()
+    }
+}
+
+/// The row and column FFTs of an update's maps and nothing else, not even the transposes between them.
+fn bare_ffts(water: &Water) -> impl FnMut() + use<> {
+    let mut planner = rustfft::FftPlanner::new();
+    let mut maps: Vec<_> = (water.map_sizes().flat_map(|size| [size; 3]))
+        .map(|size| (planner.plan_fft_inverse(size), vec![Complex32::ZERO; size * size]))
+        .collect();
+    let mut scratch = vec![Complex32::ZERO; maps.iter().map(|(fft, _)| fft.get_inplace_scratch_len()).sum()];
+    move || {
+        for (fft, map) in &mut maps {
+            fft.process_with_scratch(black_box(map), &mut scratch);
+            fft.process_with_scratch(black_box(map), &mut scratch);
+        }
+    }
+}
+
+fn batched<'a>(water: &'a Water, positions_m: &'a [DVec2]) -> impl FnMut() + 'a {
+    let mut heights_m = vec![0.0; positions_m.len()];
+    move || water.heights(black_box(positions_m), black_box(&mut heights_m)).expect("equal lengths")
+}
+
+fn each<'a, T>(positions_m: &'a [DVec2], query: impl Fn(DVec2) -> T + 'a) -> impl FnMut() + 'a {
+    move || positions_m.iter().for_each(|&at| drop(black_box(query(black_box(at)))))
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let sea = Sea::new(&SeaSettings::default())?;
+    let (water, storm) = (Water::new(&sea), Water::new(&Sea::new(&SeaSettings::new(Waves::height(12.0, 14.0)))?));
+    let exact = ExactWater::new(&sea, 0.0)?;
+    let mut random = fastrand::Rng::with_seed(1);
+    let points: Vec<_> = (0..POINTS).map(|_| (DVec2::new(random.f64(), random.f64()) - 0.5) * 1000.0).collect();
+    let (mut ticking, mut samples) = (water.clone(), vec![WaterSample::default(); POINTS]);
+    let ray = |at: DVec2| water.cast_ray(Ray::new(DVec3::new(at.x, 10.0, at.y), DVec3::new(1.0, -0.2, 0.3)));
+
+    let mut cases = [
+        case("query", "a height, in a batch scattered over 1 km²", POINTS, batched(&water, &points)),
+        case("gerstner8", "a height from 8 waves, with 3 inversion steps", POINTS, each(&points, gerstner8(&sea))),
+        case("update", "Water::set_time", 1, || ticking.set_time(ticking.time_s() + 1.0 / 60.0).expect("a finite time")),
+        case("bare-ffts", "that update's 2D FFTs, without transposes", 1, bare_ffts(&water)),
+        case("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm, &points)),
+        case("query-single", "a height on its own", POINTS, each(&points, |at| water.height(at))),
+        case("sample", "height, normal and velocity, in a batch", POINTS, || {
+            water.samples(black_box(&points), black_box(&mut samples)).expect("equal lengths");
+        }),
+        case("ray", "a ray from 10 m up, sloping 11°", 256, each(&points[..256], ray)),
+        case("exact", "a height from the direct sum", 4, each(&points[..4], |at| exact.height(at))),
+        case("new-sea", "Sea::new and Water::new", 1, || drop(black_box(Sea::new(sea.settings()).map(|it| Water::new(&it))))),
+    ];
+    let times = medians(&mut cases);
+
+    let csv = std::env::args().any(|argument| argument == "--csv");
+    let mut report = String::from(if csv { "case,ns\n" } else { "The default sea, on one core; medians.\n" });
+    for (Case { name, about, .. }, ns) in cases.iter().zip(times) {
+        report += &if csv { format!("{name},{ns:.1}\n") } else { format!("{name:<13}{ns:>12.1} ns  {about}\n") };
+    }
+    match std::io::stdout().write_all(report.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

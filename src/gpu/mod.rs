@@ -1,0 +1,12 @@
+//! Modes become textures, on the host's wgpu device and in the host's command encoder.
+//!
+//! Everything here works within WebGPU's default limits and needs no optional feature.
+
+#[cfg(feature = "backends")]
+mod device;
+mod fft;
+pub(crate) mod resources;
+
+#[cfg(feature = "backends")]
+pub use device::Gpu;
+pub use fft::{Fft, FftBatch, FftDirection, FftKernel, FftSettings};

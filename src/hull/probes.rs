@@ -1,0 +1,79 @@
+//! Probes: points that each stand for a share of a body's volume.
+
+use glam::DVec3;
+
+use crate::Result;
+use crate::error::check;
+
+/// A point of a body that the water pushes on.
+///
+/// It stands for a box of volume around it, its *cell*. It pushes up in proportion to how much of the cell's height is
+/// under water, until the cell is covered, and it damps its own velocity relative to the water.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Probe {
+    /// For people and debug views: "bow", "port quarter".
+    pub name: String,
+    /// The middle of its cell, from the centre of mass along the body's axes.
+    pub position_m: DVec3,
+    /// The sides of its cell. Whichever of them stands upright is the depth over which it goes from dry to covered.
+    pub size_m: DVec3,
+    /// The water that it displaces when covered.
+    pub volume_m3: f64,
+    /// Scales its lift, from 0 to 100. At 1, the default, it is Archimedes'.
+    pub strength: f64,
+    /// As a share of critical damping in heave, whatever the load: from 0 to 10, and 0.3 by default.
+    pub damping: f64,
+}
+
+impl Probe {
+    /// A probe that displaces the whole of its cell.
+    pub fn new(name: impl Into<String>, position_m: DVec3, size_m: DVec3) -> Self {
+        Self { name: name.into(), position_m, size_m, volume_m3: size_m.element_product(), strength: 1.0, damping: 0.3 }
+    }
+
+    /// Eight probes that float like a box with these sides, centred on the centre of mass.
+    ///
+    /// They ring the box a third of its length and beam from the middle, which gives them its volume, its waterplane
+    /// area and that area's second moments. So they float any mass at Archimedes' draught.
+    pub fn around_box(size_m: DVec3) -> Vec<Self> {
+        const RING: [(&str, f64, f64); 8] = [
+            ("bow", 1.0, 0.0),
+            ("stern", -1.0, 0.0),
+            ("port", 0.0, -1.0),
+            ("starboard", 0.0, 1.0),
+            ("port bow", 1.0, -1.0),
+            ("starboard bow", 1.0, 1.0),
+            ("port quarter", -1.0, -1.0),
+            ("starboard quarter", -1.0, 1.0),
+        ];
+        let cell_m = size_m / DVec3::new(3.0, 1.0, 3.0);
+        let volume_m3 = size_m.element_product() / RING.len() as f64;
+        RING.map(|(name, x, z)| Self { volume_m3, ..Self::new(name, cell_m * DVec3::new(x, 0.0, z), cell_m) }).into()
+    }
+
+    /// The upright extent (m) of the cell when the body is turned: that of the upright cell with the same variance.
+    pub(super) fn height_m(&self, up_in_body: DVec3) -> f64 {
+        (self.size_m * up_in_body).length()
+    }
+
+    /// The share of the cell that is under water, when its middle is `depth_m` down.
+    pub(super) fn fill(depth_m: f64, height_m: f64) -> f64 {
+        (0.5 + depth_m / height_m).clamp(0.0, 1.0)
+    }
+
+    /// The volume (m³) that gives it lift when the body is upright in still water, its centre of mass this high.
+    pub(super) fn displacement_m3(&self, centre_height_m: f64) -> f64 {
+        self.strength * self.volume_m3 * Self::fill(-centre_height_m - self.position_m.y, self.size_m.y)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        for axis in 0..3 {
+            check("a probe's position (m)", self.position_m[axis], -1e4..=1e4)?;
+            check("a probe's size (m)", self.size_m[axis], 1e-3..=1e4)?;
+        }
+        check("a probe's volume (m³)", self.volume_m3, 0.0..=1e12)?;
+        check("a probe's strength", self.strength, 0.0..=100.0)?;
+        check("a probe's damping", self.damping, 0.0..=10.0)
+    }
+}

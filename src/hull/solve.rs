@@ -1,0 +1,98 @@
+//! A rigid body's 6×6 equation of motion over one time step.
+//!
+//! Water is stiff beside a light body: a force that is right at the start of a tick is far too strong by its end. So
+//! the forces that depend on the change of velocity move to the left of the equation, beside the mass:
+//! (M + dt·damping + dt²·stiffness)·Δv = dt·force.
+
+use glam::{DMat3, DVec3};
+
+use super::Wrench;
+
+/// A change of velocity.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Twist {
+    pub linear_m_s: DVec3,
+    pub angular_rad_s: DVec3,
+}
+
+impl Twist {
+    /// At the point `arm_m` from the centre of mass.
+    pub fn at(&self, arm_m: DVec3) -> DVec3 {
+        self.linear_m_s + self.angular_rad_s.cross(arm_m)
+    }
+}
+
+/// A symmetric 6×6 mass matrix in world axes, as three blocks.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Inertia {
+    linear: DMat3,
+    /// Linear momentum from angular velocity.
+    coupling: DMat3,
+    angular: DMat3,
+}
+
+impl Inertia {
+    pub fn rigid(mass_kg: f64, inertia_kg_m2: DMat3) -> Self {
+        Self { linear: DMat3::IDENTITY * mass_kg, coupling: DMat3::ZERO, angular: inertia_kg_m2 }
+    }
+
+    /// Adds a point mass at `arm_m` from the centre of mass.
+    pub fn add_point(&mut self, arm_m: DVec3, mass_kg: f64) {
+        let moment = arm_m * mass_kg;
+        self.linear += DMat3::from_diagonal(DVec3::splat(mass_kg));
+        self.coupling += DMat3::from_cols(DVec3::X.cross(moment), DVec3::Y.cross(moment), DVec3::Z.cross(moment));
+        self.angular += DMat3::from_diagonal(DVec3::splat(moment.dot(arm_m))) - outer(moment, arm_m);
+    }
+
+    /// Adds a point mass at `arm_m` that resists only motion along the unit vector `direction`.
+    pub fn add_point_along(&mut self, arm_m: DVec3, direction: DVec3, mass_kg: f64) {
+        let lever = arm_m.cross(direction);
+        self.linear += outer(direction * mass_kg, direction);
+        self.coupling += outer(direction * mass_kg, lever);
+        self.angular += outer(lever * mass_kg, lever);
+    }
+
+    /// The change of velocity that a wrench makes in `seconds`, by the Schur complement of the linear block.
+    pub fn response(&self, wrench: Wrench, seconds: f64) -> Twist {
+        let inverse_linear = self.linear.inverse();
+        let reduced = self.angular - self.coupling.transpose() * inverse_linear * self.coupling;
+        let unturned_m_s = inverse_linear * wrench.force_n * seconds;
+        let angular_rad_s = reduced.inverse() * (wrench.torque_n_m * seconds - self.coupling.transpose() * unturned_m_s);
+        Twist { linear_m_s: unturned_m_s - inverse_linear * (self.coupling * angular_rad_s), angular_rad_s }
+    }
+
+    /// The wrench that makes this change of velocity in `seconds`.
+    pub fn effort(&self, change: Twist, seconds: f64) -> Wrench {
+        let Twist { linear_m_s, angular_rad_s } = change;
+        Wrench {
+            force_n: (self.linear * linear_m_s + self.coupling * angular_rad_s) / seconds,
+            torque_n_m: (self.coupling.transpose() * linear_m_s + self.angular * angular_rad_s) / seconds,
+        }
+    }
+}
+
+fn outer(column: DVec3, row: DVec3) -> DMat3 {
+    DMat3::from_cols(column * row.x, column * row.y, column * row.z)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn added_points_push_back_as_particles_do() {
+        let (arm_m, direction) = (DVec3::new(1.0, -2.0, 0.5), DVec3::new(0.6, 0.8, 0.0));
+        let bare = Inertia::rigid(3.0, DMat3::from_diagonal(DVec3::new(1.0, 2.0, 2.5)));
+        let mut loaded = bare;
+        loaded.add_point(arm_m, 4.0);
+        loaded.add_point_along(-arm_m, direction, 7.0);
+        let change = Twist { linear_m_s: DVec3::new(0.3, 1.0, -2.0), angular_rad_s: DVec3::new(1.0, 0.5, -0.7) };
+
+        let mut expected = bare.effort(change, 1.0);
+        expected.push(arm_m, 4.0 * change.at(arm_m));
+        expected.push(-arm_m, 7.0 * change.at(-arm_m).project_onto(direction));
+        let found = loaded.response(expected, 1.0);
+        assert!(found.linear_m_s.abs_diff_eq(change.linear_m_s, 1e-12), "{found:?}");
+        assert!(found.angular_rad_s.abs_diff_eq(change.angular_rad_s, 1e-12), "{found:?}");
+    }
+}

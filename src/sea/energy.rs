@@ -1,0 +1,119 @@
+//! Integrates continuous spectra into the bins of each tile.
+//!
+//! The spectrum is cut into thin rings of wavenumber and each ring into small arcs, and each arc's variance is shared
+//! among the four bins around it. No energy is lost or invented, however sharp the peak or narrow the spreading, and
+//! the result changes smoothly with every setting.
+
+use std::f64::consts::{PI, SQRT_2, TAU};
+use std::ops::Range;
+
+use glam::{DVec2, IVec2};
+
+use super::spectrum::Density;
+use super::{SeaSettings, Tile, Waves};
+
+/// A tile takes over from the longer one before it at this bin.
+const FIRST_BIN: f64 = 6.0;
+
+/// The variance (m²) in each bin of one tile.
+pub(super) struct Bins {
+    reach: i32,
+    variance_m2: Vec<f64>,
+}
+
+impl Bins {
+    fn new(reach: i32) -> Self {
+        Self { reach, variance_m2: vec![0.0; (2 * reach as usize + 1).pow(2)] }
+    }
+
+    /// Each bin that holds any variance.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, f64)> {
+        let along = -self.reach..=self.reach;
+        let bins = along.clone().flat_map(move |y| along.clone().map(move |x| IVec2::new(x, y)));
+        bins.zip(self.variance_m2.iter().copied()).filter(|&(_, variance)| variance > 0.0)
+    }
+
+    fn add(&mut self, at: DVec2, variance_m2: f64) {
+        let side = 2 * self.reach as usize + 1;
+        let shifted = at + f64::from(self.reach);
+        let corner = shifted.as_usizevec2();
+        let DVec2 { x, y } = shifted - corner.as_dvec2();
+        let shares = [(0, (1.0 - x) * (1.0 - y)), (1, x * (1.0 - y)), (side, (1.0 - x) * y), (side + 1, x * y)];
+        for (step, share) in shares {
+            self.variance_m2[corner.y * side + corner.x + step] += share * variance_m2;
+        }
+    }
+
+    /// Spreads `variance_m2` round a circle, about the direction `mean` (along the tile's axes).
+    fn add_ring(&mut self, radius: f64, mean: DVec2, spread: impl Fn(f64) -> f64, variance_m2: f64) {
+        // Any nearer the centre, a share would fall on bin (0, 0), which is no wave.
+        let radius = radius.max(SQRT_2);
+        let arcs = (TAU * radius).max(100.0) as u32;
+        let arc_rad = PI / f64::from(arcs);
+        let mut weights: Vec<f64> = (0..=arcs).map(|i| spread(f64::from(i) * arc_rad)).collect();
+        // Both halves of the circle visit its two ends.
+        weights[0] *= 0.5;
+        weights[arcs as usize] *= 0.5;
+        let scale = 0.5 * variance_m2 / weights.iter().sum::<f64>();
+        for turn in [DVec2::from_angle(arc_rad), DVec2::from_angle(-arc_rad)] {
+            let mut at = mean * radius;
+            for weight in &weights {
+                self.add(at, weight * scale);
+                at = turn.rotate(at);
+            }
+        }
+    }
+
+    /// Adds `share` of one system's energy between two wavenumbers (rad/m).
+    fn add_band(&mut self, tile: Tile, waves: &Waves, density: &Density, band: Range<f64>, share: f64) {
+        if share <= 0.0 {
+            return;
+        }
+        let bin_k = TAU / tile.length_m;
+        let mean = tile.world_from_axes().transpose() * waves.direction();
+        let omega = |k| density.dispersion.angular_frequency(k);
+        let mut inner = band.start.max(density.dispersion.wavenumber(density.lowest_rad_s()));
+        while inner < band.end {
+            let outer = band.end.min(inner + (0.5 * bin_k).min(0.02 * inner));
+            let middle = 0.5 * (inner + outer);
+            let variance_m2 = share * density.at(omega(middle)) * (omega(outer) - omega(inner));
+            self.add_ring(middle / bin_k, mean, waves.spreading().at(omega(middle) / density.peak_rad_s), variance_m2);
+            inner = outer;
+        }
+    }
+}
+
+/// The bins of each of the sea's tiles. The shortest tile reaches `last_bin`.
+pub(super) fn integrate(settings: &SeaSettings, last_bin: u32) -> Vec<Bins> {
+    let tiles = &settings.tiles;
+    let dispersion = settings.dispersion();
+    let band_end = |i: usize| match tiles.get(i + 1) {
+        Some(next) => FIRST_BIN * TAU / next.length_m,
+        None => f64::from(last_bin - 1) * TAU / tiles[i].length_m,
+    };
+    let reach = |i: usize| (band_end(i) * tiles[i].length_m / TAU).ceil() as i32 + 1;
+    let mut bins: Vec<Bins> = (0..tiles.len()).map(|i| Bins::new(reach(i))).collect();
+
+    for waves in settings.systems() {
+        let Some(density) = Density::of(waves, dispersion) else { continue };
+        let peak_k = dispersion.wavenumber(density.peak_rad_s);
+        let (mut band_start, mut handed_down) = (0.0, 1.0);
+        for (i, (&tile, bins)) in tiles.iter().zip(&mut bins).enumerate() {
+            let needed = tiles.get(i + 1).map_or(1.0, |next| need_for_a_longer_tile(peak_k * next.length_m / TAU));
+            bins.add_band(tile, waves, &density, 0.0..band_start, needed * handed_down);
+            bins.add_band(tile, waves, &density, band_start..band_end(i), needed);
+            (band_start, handed_down) = (band_end(i), 1.0 - needed);
+        }
+    }
+    bins
+}
+
+/// How much of its band the tile before this one must keep, when a system peaks at `peak_bin` of this one.
+///
+/// With the peak far enough out, this tile resolves all of the system, so the longer tile hands its band down, stays
+/// empty and costs nothing. The change is gradual, so that waves do not jump as the peak moves.
+fn need_for_a_longer_tile(peak_bin: f64) -> f64 {
+    const RESOLVED: f64 = 8.0;
+    const TOO_COARSE: f64 = 5.0;
+    ((RESOLVED - peak_bin) / (RESOLVED - TOO_COARSE)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,58 @@
+//! Modes in the form that an inverse FFT takes.
+//!
+//! A real surface needs the coefficient of bin −k to be the conjugate of bin k's. The two waves that travel in
+//! opposite directions share a frequency, so together they make one coefficient that swings between two fixed values.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, IVec2};
+use num_complex::Complex64;
+
+use super::Cascade;
+
+/// The Fourier coefficient of height in one bin, `at_start`·cos ωt + `at_quarter`·sin ωt, in metres. Multiplied by
+/// i·`sway` it is the sideways displacement's.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Harmonic {
+    pub bin: IVec2,
+    pub frequency_hz: f64,
+    pub sway: DVec2,
+    pub at_start: Complex64,
+    pub at_quarter: Complex64,
+}
+
+impl Cascade {
+    /// The highest bin in use along either axis.
+    pub(crate) fn reach(&self) -> i32 {
+        self.modes().iter().map(|mode| mode.bin.abs().max_element()).max().unwrap_or(0)
+    }
+
+    /// The harmonics of the square of bins from −`reach` to `reach`, row by row. The middle one is the constant that
+    /// lifts the surface by as much as `chop` lowers it.
+    pub(crate) fn harmonics(&self, reach: i32, chop: f64) -> Vec<Harmonic> {
+        let side = 2 * reach + 1;
+        let index = |bin: IVec2| ((bin.y + reach) * side + bin.x + reach) as usize;
+        let empty = |i| Harmonic { bin: IVec2::new(i % side, i / side) - reach, ..Harmonic::default() };
+        let mut harmonics: Vec<Harmonic> = (0..side * side).map(empty).collect();
+        for mode in self.modes().iter().filter(|mode| mode.bin.abs().max_element() <= reach) {
+            let start = Complex64::from_polar(0.5 * mode.amplitude_m, mode.phase_rad);
+            let quarter = -Complex64::I * start;
+            for (sign, start, quarter) in [(1, start, quarter), (-1, start.conj(), quarter.conj())] {
+                let harmonic = &mut harmonics[index(mode.bin * sign)];
+                harmonic.frequency_hz = mode.frequency_hz;
+                harmonic.sway = mode.sway * f64::from(sign);
+                harmonic.at_start += start;
+                harmonic.at_quarter += quarter;
+            }
+            harmonics[index(IVec2::ZERO)].at_start += chop * mode.sag_m();
+        }
+        harmonics
+    }
+}
+
+/// The share of a wave's amplitude that survives cubic B-spline interpolation along one axis, sinc⁴, when it makes
+/// `cycles_per_texel`. Dividing the spectrum by it beforehand makes the spline pass through the true surface.
+pub(crate) fn spline_response(cycles_per_texel: f64) -> f64 {
+    let angle = PI * cycles_per_texel;
+    if angle == 0.0 { 1.0 } else { (angle.sin() / angle).powi(4) }
+}

@@ -1,0 +1,135 @@
+//! The direct sum of every mode in `f64`: slow, and the reference for everything else.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
+use num_complex::Complex64;
+
+use super::ray::Envelope;
+use super::{Ray, RayHit, WaterSample, is_in_the_world, surface_normal};
+use crate::Result;
+use crate::error::check_time;
+use crate::sea::{Mode, Sea};
+
+/// The sea's surface at one time, with no approximation. A query takes about a millisecond.
+///
+/// ```
+/// use deepswell::{ExactWater, Sea, SeaSettings, Waves, glam::DVec2};
+///
+/// let sea = Sea::new(&SeaSettings::new(Waves::regular(2.0, 8.0)).with_chop(0.0))?;
+/// let trough_m = ExactWater::new(&sea, 4.0)?.height(DVec2::ZERO);
+/// assert!((trough_m + 1.0).abs() < 1e-9);
+/// # Ok::<(), deepswell::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ExactWater<'a> {
+    sea: &'a Sea,
+    /// amplitude · e^i(phase − ωt) of each mode, cascade by cascade.
+    phasors: Vec<Vec<Complex64>>,
+    /// Puts back the mean level that chop takes away.
+    lift_m: f64,
+}
+
+/// The water that belongs at one source position.
+#[derive(Clone, Copy)]
+struct Particle {
+    displacement_m: DVec3,
+    velocity_m_s: DVec3,
+    height_gradient: DVec2,
+    shift_gradient: DMat2,
+}
+
+impl<'a> ExactWater<'a> {
+    /// The surface of `sea` at `time_s`.
+    ///
+    /// # Errors
+    /// If the time is NaN or more than 10¹⁰ s from zero.
+    pub fn new(sea: &'a Sea, time_s: f64) -> Result<Self> {
+        check_time(time_s)?;
+        let phasor = |mode: &Mode| {
+            Complex64::from_polar(mode.amplitude_m, mode.phase_rad - TAU * (mode.frequency_hz * time_s).fract())
+        };
+        let phasors = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor).collect()).collect();
+        Ok(Self { sea, phasors, lift_m: sea.settings().chop * sea.modes().map(Mode::sag_m).sum::<f64>() })
+    }
+
+    /// The height (m) of the surface at a world (x, z).
+    pub fn height(&self, position_m: DVec2) -> f64 {
+        self.sample(position_m).height_m
+    }
+
+    /// Height, normal and velocity at a world (x, z).
+    pub fn sample(&self, position_m: DVec2) -> WaterSample {
+        if !is_in_the_world(position_m) {
+            return WaterSample::default();
+        }
+        let particle = self.particle_now_at(position_m);
+        WaterSample {
+            height_m: particle.displacement_m.y,
+            normal: surface_normal(particle.height_gradient, particle.shift_gradient),
+            velocity_m_s: particle.velocity_m_s,
+        }
+    }
+
+    /// Where a ray first crosses the surface, from above or below.
+    pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
+        Envelope::of(self.sea).cast(ray, |at| self.height(at), |at| self.sample(at))
+    }
+
+    /// Solves source + shift(source) = position.
+    ///
+    /// Fixed-point steps come first, so that where the surface folds and there are several answers, this finds the one
+    /// that the other evaluators head for. Newton's method then finishes, shortening its stride whenever it overshoots.
+    fn particle_now_at(&self, position_m: DVec2) -> Particle {
+        const FIXED_POINT_STEPS: u32 = 3;
+        const CLOSE_M: f64 = 1e-9;
+        let (mut offset_m, mut stride, mut last_miss_m) = (DVec2::ZERO, 1.0, DVec2::ZERO);
+        let mut particle = self.particle_from(position_m, offset_m);
+        for step in 0..100 {
+            let miss_m = offset_m + particle.displacement_m.xz();
+            if miss_m.length() < CLOSE_M {
+                break;
+            }
+            let overshot = miss_m.dot(last_miss_m) < -0.7 * last_miss_m.length_squared();
+            stride = if overshot { 0.5 * stride } else { f64::min(1.5 * stride, 1.0) };
+            let stretch = DMat2::IDENTITY + particle.shift_gradient;
+            let unfolded = stretch.determinant() > 0.05 && stretch.x_axis.x > 0.0;
+            offset_m -= stride * if step >= FIXED_POINT_STEPS && unfolded { stretch.inverse() * miss_m } else { miss_m };
+            particle = self.particle_from(position_m, offset_m);
+            last_miss_m = miss_m;
+        }
+        particle
+    }
+
+    /// The water whose source is `position_m + offset_m`. The two stay apart to keep their precision far out.
+    fn particle_from(&self, position_m: DVec2, offset_m: DVec2) -> Particle {
+        let (mut height_m, mut rise_m_s) = (self.lift_m, 0.0);
+        let (mut shift_m, mut flow_m_s, mut height_gradient) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
+        let mut shift_gradient = DMat2::ZERO;
+        for (cascade, phasors) in self.sea.cascades().iter().zip(&self.phasors) {
+            // e^i(k·x) is the product of one factor for each of the tile's axes.
+            let at = cascade.tile().wrap(position_m) + cascade.tile().tile_from_world() * offset_m;
+            let reach = cascade.reach();
+            let factors = |turns: f64| (-reach..=reach).map(move |n| Complex64::cis(TAU * turns * f64::from(n)));
+            let (along, across): (Vec<_>, Vec<_>) = factors(at.x).zip(factors(at.y)).unzip();
+            for (mode, phasor) in cascade.modes().iter().zip(phasors) {
+                let index = (mode.bin + reach).as_usizevec2();
+                let Complex64 { re: cos, im: sin } = phasor * along[index.x] * across[index.y];
+                let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
+                height_m += cos;
+                rise_m_s += omega * sin;
+                height_gradient -= k * sin;
+                shift_m -= mode.sway * sin;
+                flow_m_s += mode.sway * (omega * cos);
+                shift_gradient -= DMat2::from_cols(mode.sway * (k.x * cos), mode.sway * (k.y * cos));
+            }
+        }
+        let chop = self.sea.settings().chop;
+        Particle {
+            displacement_m: DVec3::new(chop * shift_m.x, height_m, chop * shift_m.y),
+            velocity_m_s: DVec3::new(flow_m_s.x, rise_m_s, flow_m_s.y),
+            height_gradient,
+            shift_gradient: shift_gradient * chop,
+        }
+    }
+}

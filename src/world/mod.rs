@@ -1,0 +1,195 @@
+//! Rigid bodies on rapier, afloat on one sea and stepped at a fixed tick.
+
+mod body;
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use rapier3d_f64::prelude::PhysicsWorld;
+
+pub use body::{BodySettings, Shape};
+use body::{Body, state_of};
+
+use crate::error::{check, check_time};
+use crate::{BodyState, Error, Floater, Result, Sea, TimeStep, Water, Wrench};
+
+/// Names one body of a [`World`]. It is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BodyId(u64);
+
+/// A sea and the bodies that float on it and collide with each other.
+///
+/// ```
+/// use deepswell::{BodySettings, Sea, SeaSettings, World, glam::DVec3};
+///
+/// let mut world = World::new(&Sea::new(&SeaSettings::default())?);
+/// let boat = world.add(&BodySettings::floating_box(DVec3::new(6.0, 1.5, 2.4), 6000.0))?;
+/// world.advance_to(2.0)?;
+/// assert!(world.state(boat).unwrap().position_m.y.abs() < 3.0);
+/// # Ok::<(), deepswell::Error>(())
+/// ```
+pub struct World {
+    water: Water,
+    physics: PhysicsWorld,
+    bodies: BTreeMap<BodyId, Body>,
+    bodies_added: u64,
+    start_s: f64,
+    ticks: u64,
+    rate_hz: f64,
+}
+
+impl World {
+    /// An empty world at time zero, ticking at 60 Hz.
+    pub fn new(sea: &Sea) -> Self {
+        let physics = PhysicsWorld::new();
+        Self { water: Water::new(sea), physics, bodies: BTreeMap::new(), bodies_added: 0, start_s: 0.0, ticks: 0, rate_hz: 60.0 }
+    }
+
+    /// Sets the tick rate from now on.
+    ///
+    /// # Errors
+    /// If it is not between 10 and 10,000 Hz.
+    pub fn set_rate(&mut self, rate_hz: f64) -> Result<()> {
+        check("the tick rate (Hz)", rate_hz, 10.0..=10_000.0)?;
+        (self.start_s, self.ticks, self.rate_hz) = (self.time_s(), 0, rate_hz);
+        Ok(())
+    }
+
+    /// Jumps the sea's clock, and leaves the bodies where they are.
+    ///
+    /// # Errors
+    /// If the time is NaN or more than 10¹⁰ s from zero.
+    pub fn set_time(&mut self, time_s: f64) -> Result<()> {
+        self.water.set_time(time_s)?;
+        (self.start_s, self.ticks) = (time_s, 0);
+        Ok(())
+    }
+
+    /// Puts another sea under the bodies.
+    pub fn set_sea(&mut self, sea: &Sea) {
+        self.water = Water::at(sea, self.time_s());
+    }
+
+    /// The time (s) of the latest tick.
+    pub fn time_s(&self) -> f64 {
+        self.start_s + self.ticks as f64 / self.rate_hz
+    }
+
+    /// The water at the latest tick.
+    pub fn water(&self) -> &Water {
+        &self.water
+    }
+
+    /// Adds a body.
+    ///
+    /// # Errors
+    /// If a setting is out of range.
+    pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
+        let body = Body::new(settings, &self.water, &mut self.physics)?;
+        let id = BodyId(self.bodies_added);
+        self.bodies_added += 1;
+        self.bodies.insert(id, body);
+        Ok(id)
+    }
+
+    /// Removes a body, and says whether it was there.
+    pub fn remove(&mut self, id: BodyId) -> bool {
+        self.bodies.remove(&id).and_then(|body| self.physics.remove_body(body.handle)).is_some()
+    }
+
+    /// Every body, in the order added.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.bodies.keys().copied()
+    }
+
+    /// A body at the latest tick, or `None` if it has been removed.
+    pub fn state(&self, id: BodyId) -> Option<BodyState> {
+        self.bodies.get(&id).map(|body| state_of(&self.physics.bodies[body.handle]))
+    }
+
+    /// A body at a time within the latest tick. Draw this, and the sea at the same time.
+    pub fn state_at(&self, id: BodyId, time_s: f64) -> Option<BodyState> {
+        let share = (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0);
+        Some(self.bodies.get(&id)?.previous.blend(&self.state(id)?, share))
+    }
+
+    /// A body's mass and probes, and what they last found.
+    pub fn floater(&self, id: BodyId) -> Option<&Floater> {
+        self.bodies.get(&id).map(|body| &body.floater)
+    }
+
+    /// Teleports a body.
+    ///
+    /// # Errors
+    /// If the body has been removed, or the state is out of range.
+    pub fn set_state(&mut self, id: BodyId, state: BodyState) -> Result<()> {
+        state.check()?;
+        self.bodies.get_mut(&id).ok_or_else(missing)?.teleport(state, &mut self.physics);
+        Ok(())
+    }
+
+    /// Pushes on a body for the next tick, at a point of the world.
+    ///
+    /// # Errors
+    /// If the body has been removed, or a number is not finite.
+    pub fn push(&mut self, id: BodyId, point_m: DVec3, force_n: DVec3) -> Result<()> {
+        let body = self.bodies.get_mut(&id).ok_or_else(missing)?;
+        let arm_m = point_m - self.physics.bodies[body.handle].translation();
+        check("a push's force (N)", force_n.length(), 0.0..=1e15)?;
+        check("a push's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
+        body.pushes.push(arm_m, force_n);
+        Ok(())
+    }
+
+    /// Advances one tick.
+    ///
+    /// # Errors
+    /// If the clock has run out, or a body has left the world.
+    pub fn step(&mut self) -> Result<()> {
+        self.physics.gravity = DVec3::NEG_Y * self.water.settings().gravity_m_s2;
+        self.physics.integration_parameters.dt = 1.0 / self.rate_hz;
+        self.apply_forces()?;
+        self.physics.step();
+        self.ticks += 1;
+        self.water.set_time(self.time_s())
+    }
+
+    /// Ticks until the world has reached or just passed `time_s`.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step), or if the time is NaN.
+    pub fn advance_to(&mut self, time_s: f64) -> Result<()> {
+        check_time(time_s)?;
+        while self.time_s() < time_s {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    fn apply_forces(&mut self) -> Result<()> {
+        let parameters = &self.physics.integration_parameters;
+        let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
+        for body in self.bodies.values_mut() {
+            let rigid = &mut self.physics.bodies[body.handle];
+            body.previous = state_of(rigid);
+            let Wrench { force_n, torque_n_m } =
+                body.floater.wrench(&self.water, &body.previous, step)? + std::mem::take(&mut body.pushes);
+            // rapier keeps a force until it is reset.
+            rigid.reset_forces(false);
+            rigid.reset_torques(false);
+            rigid.add_force(force_n, false);
+            rigid.add_torque(torque_n_m, false);
+        }
+        Ok(())
+    }
+}
+
+fn missing() -> Error {
+    Error::Invalid("that body is not in this world; it may have been removed".to_owned())
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World").field("water", &self.water).field("bodies", &self.bodies.len()).finish_non_exhaustive()
+    }
+}

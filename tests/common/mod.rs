@@ -1,0 +1,61 @@
+//! What the tests share.
+#![allow(dead_code, reason = "each test binary uses its own part")]
+
+use std::collections::HashMap;
+
+use deepswell::glam::DVec2;
+use deepswell::{Sea, SeaSettings, Waves};
+
+pub const YEAR_S: f64 = 365.25 * 86_400.0;
+
+/// The seas, as Hs (m) and Tp (s), in which every evaluator must agree to a centimetre.
+pub const PROMISED_SEAS: [(f64, f64); 3] = [(2.0, 6.0), (6.0, 10.0), (12.0, 14.0)];
+
+/// Here and now, then 5,000 km out and a year on.
+pub const PLACES_AND_TIMES: [(DVec2, f64); 2] = [(DVec2::ZERO, 17.3), (DVec2::new(3e6, -4e6), YEAR_S + 0.123)];
+
+pub fn sea(settings: &SeaSettings) -> Sea {
+    Sea::new(settings).expect("valid settings")
+}
+
+pub fn sea_of(waves: Waves) -> Sea {
+    sea(&SeaSettings::new(waves))
+}
+
+/// Seeded positions in a square of side `span_m` about `centre_m`.
+pub fn scatter(count: usize, centre_m: DVec2, span_m: f64) -> Vec<DVec2> {
+    let mut random = fastrand::Rng::with_seed(7);
+    (0..count).map(|_| centre_m + (DVec2::new(random.f64(), random.f64()) - 0.5) * span_m).collect()
+}
+
+pub fn rms(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value * value, count + 1.0));
+    (sum / count).sqrt()
+}
+
+/// Asserts the promise: within 1 cm RMS, and 99% of points within 3 cm.
+#[track_caller]
+pub fn assert_one_sea(heights_m: &[f64], reference_m: &[f64], case: &str) {
+    assert_eq!(heights_m.len(), reference_m.len());
+    let mut errors_m: Vec<f64> = heights_m.iter().zip(reference_m).map(|(a, b)| (a - b).abs()).collect();
+    errors_m.sort_by(f64::total_cmp);
+    let (rms_m, p99_m) = (rms(errors_m.iter().copied()), errors_m[errors_m.len() * 99 / 100]);
+    println!("{case}: {:.2} cm RMS, 99% within {:.2} cm", 100.0 * rms_m, 100.0 * p99_m);
+    assert!(rms_m < 0.01 && p99_m < 0.03, "{case}: {rms_m} m RMS, 99% within {p99_m} m");
+}
+
+#[track_caller]
+pub fn assert_close(value: f64, expected: f64, share: f64, what: &str) {
+    assert!((value - expected).abs() <= share * expected.abs(), "{what}: {value}, expected {expected} ± {share}");
+}
+
+/// The rows of a table in `tests/reference/`, by column name.
+pub fn reference(name: &str) -> Vec<HashMap<String, String>> {
+    let path = format!("{}/tests/reference/{name}", env!("CARGO_MANIFEST_DIR"));
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// A cell of such a table; `None` if it is empty.
+pub fn cell(row: &HashMap<String, String>, column: &str) -> Option<f64> {
+    row[column].parse().ok()
+}
