@@ -96,7 +96,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut cases = [
         case("query", "a height, in a batch scattered over 1 km²", POINTS, batched(&water, &points)),
         case("gerstner8", "a height from 8 waves, with 3 inversion steps", POINTS, each(&points, gerstner8(&sea))),
-        case("update", "Water::set_time", 1, || ticking.set_time(ticking.time_s() + 1.0 / 60.0).expect("a finite time")),
+        case("update", "Water::set_time", 1, || {
+            ticking.set_time(ticking.time_s() + 1.0 / 60.0).expect("a finite time")
+        }),
         case("bare-ffts", "that update's 2D FFTs, without transposes", 1, bare_ffts(&water)),
         case("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm, &points)),
         case("query-single", "a height on its own", POINTS, each(&points, |at| water.height(at))),
@@ -105,7 +107,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }),
         case("ray", "a ray from 10 m up, sloping 11°", 256, each(&points[..256], ray)),
         case("exact", "a height from the direct sum", 4, each(&points[..4], |at| exact.height(at))),
-        case("new-sea", "Sea::new and Water::new", 1, || drop(black_box(Sea::new(sea.settings()).map(|it| Water::new(&it))))),
+        case("new-sea", "Sea::new and Water::new", 1, || {
+            drop(black_box(Sea::new(sea.settings()).map(|it| Water::new(&it))))
+        }),
     ];
     let times = medians(&mut cases);
 

@@ -131,7 +131,8 @@ fn waves_given_by_height_imply_the_wind_that_raises_them() {
 
 #[test]
 fn waves_travel_away_from_their_bearing() {
-    let spreadings = [Spreading::DonelanBanner, Spreading::Cos2s { s: 8.0 }, Spreading::CosSquared, Spreading::LongCrested];
+    let spreadings =
+        [Spreading::DonelanBanner, Spreading::Cos2s { s: 8.0 }, Spreading::CosSquared, Spreading::LongCrested];
     for (spreading, degrees) in spreadings.into_iter().zip([0.0, 90.0, 217.0, -33.0_f64]) {
         let sea = sea_of(Waves::height(2.0, 8.0).with_spreading(spreading).coming_from(degrees.to_radians()));
         let off_rad = circular_moment(sea.modes(), 1.0).angle_to(DVec2::from_angle(degrees.to_radians() + PI));
@@ -187,7 +188,9 @@ fn only_the_seed_reshuffles_the_waves() {
 
 #[test]
 fn no_wind_gives_a_flat_sea() {
-    for waves in [Waves::wind(0.0, None), Waves::wind(0.0, Some(1e4)), Waves::height(0.0, 8.0), Waves::regular(0.0, 8.0)] {
+    for waves in
+        [Waves::wind(0.0, None), Waves::wind(0.0, Some(1e4)), Waves::height(0.0, 8.0), Waves::regular(0.0, 8.0)]
+    {
         let sea = sea_of(waves);
         assert_eq!(sea.modes().count(), 0);
         assert_eq!(sea.statistics(), deepswell::SeaStatistics::default());

@@ -4,7 +4,9 @@ mod common;
 
 use std::f64::consts::TAU;
 
-use common::{PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of};
+use common::{
+    PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of,
+};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::{Depth, ExactWater, Ray, Sea, SeaSettings, Spectrum, Spreading, Water, WaterSample, Waves};
 
@@ -42,7 +44,9 @@ fn shallow_crossing_and_long_crested_seas_agree_too() {
     let shallow = Waves::wind(15.0, Some(1e5)).with_spectrum(Spectrum::Tma { gamma: 3.3 });
     let seas = [
         SeaSettings::new(shallow).with_depth(Depth::Metres(5.0)),
-        SeaSettings::default().with_swell(Waves::swell(3.0, 18.0).coming_from(2.0)).with_swell(Waves::regular(1.0, 7.0)),
+        SeaSettings::default()
+            .with_swell(Waves::swell(3.0, 18.0).coming_from(2.0))
+            .with_swell(Waves::regular(1.0, 7.0)),
         SeaSettings::new(Waves::height(4.0, 9.0).with_spreading(Spreading::LongCrested)),
         SeaSettings::new(Waves::beaufort(12).unwrap()).with_seed(3),
     ];
@@ -90,7 +94,8 @@ fn sampled_waves_have_the_reference_wavelengths_and_speeds() {
 #[test]
 fn the_sampled_surface_has_the_asked_height_and_a_mean_level_of_zero() {
     for (hs_m, tp_s) in PROMISED_SEAS {
-        let heights_m = heights(&water_at(&sea_of(Waves::height(hs_m, tp_s)), 40.0), &scatter(400_000, DVec2::ZERO, 5e4));
+        let heights_m =
+            heights(&water_at(&sea_of(Waves::height(hs_m, tp_s)), 40.0), &scatter(400_000, DVec2::ZERO, 5e4));
         assert_close(4.0 * rms(heights_m.iter().copied()), hs_m, 0.02, "Hs");
         let mean_m = heights_m.iter().sum::<f64>() / heights_m.len() as f64;
         assert!(mean_m.abs() < 0.0015 * hs_m, "the mean level is {mean_m} m");
@@ -110,7 +115,8 @@ fn chop_sharpens_crests() {
 /// The RMS errors of the slope that the normal implies, and of the kinematic condition ∂h/∂t + v·∇h = v_y.
 fn derivative_errors(at: impl Fn(DVec2, usize) -> WaterSample, step_m: f64, step_s: f64) -> (f64, f64) {
     let errors = scatter(60, DVec2::ZERO, 500.0).into_iter().map(|position_m| {
-        let difference = |axis: DVec2| at(position_m + axis * step_m, 1).height_m - at(position_m - axis * step_m, 1).height_m;
+        let difference =
+            |axis: DVec2| at(position_m + axis * step_m, 1).height_m - at(position_m - axis * step_m, 1).height_m;
         let slope = DVec2::new(difference(DVec2::X), difference(DVec2::Y)) / (2.0 * step_m);
         let rate_m_s = (at(position_m, 2).height_m - at(position_m, 0).height_m) / (2.0 * step_s);
         let WaterSample { normal, velocity_m_s, .. } = at(position_m, 1);
@@ -179,7 +185,10 @@ fn a_ray_stops_where_it_first_crosses_the_surface() {
         assert!((hit.position_m.y - water.height(hit.position_m.xz())).abs() < 1e-3);
 
         let before = (0..400).map(|i| ray.origin_m.lerp(hit.position_m, f64::from(i) / 400.0));
-        assert!(before.into_iter().all(|at| side * (at.y - water.height(at.xz())) > -0.02), "it passed through a crest");
+        assert!(
+            before.into_iter().all(|at| side * (at.y - water.height(at.xz())) > -0.02),
+            "it passed through a crest"
+        );
         assert_eq!(water.cast_ray(Ray::between(ray.origin_m, ray.origin_m.lerp(hit.position_m, 0.9))), None);
     }
 }
@@ -229,12 +238,14 @@ fn any_valid_sea_is_finite_everywhere() {
             1 => Waves::height(between(1e-9, 100.0), between(0.5, 40.0)).with_spectrum(Spectrum::Tma { gamma: 20.0 }),
             _ => Waves::regular(between(1e-9, 100.0), between(0.1, 1000.0)),
         };
-        let mut settings = SeaSettings::new(waves).with_depth(Depth::Metres(between(0.1, 2e4))).with_chop(between(0.1, 3.0));
+        let mut settings =
+            SeaSettings::new(waves).with_depth(Depth::Metres(between(0.1, 2e4))).with_chop(between(0.1, 3.0));
         settings.gravity_m_s2 = between(0.1, 100.0);
         let sea = sea(&settings);
         let (water, at) = (water_at(&sea, 1e10), DVec2::new(1e9, -3.0));
         for sample in [water.sample(at), ExactWater::new(&sea, 1e10).unwrap().sample(at)] {
-            let finite = sample.height_m.is_finite() && sample.velocity_m_s.is_finite() && sample.normal.is_normalized();
+            let finite =
+                sample.height_m.is_finite() && sample.velocity_m_s.is_finite() && sample.normal.is_normalized();
             assert!(finite && sea.statistics().tp_s.is_finite() && sea.wind_m_s().is_finite(), "{settings:?}");
         }
         assert!(water.cast_ray(Ray::new(DVec3::Y * 1e9, DVec3::NEG_Y)).is_some(), "{settings:?}");

@@ -56,7 +56,9 @@ impl Gpu {
         let adapter = adapters.swap_remove(index);
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: wgpu::Limits::default().or_worse_values_from(&adapter.limits()).using_resolution(adapter.limits()),
+            required_limits: wgpu::Limits::default()
+                .or_worse_values_from(&adapter.limits())
+                .using_resolution(adapter.limits()),
             ..wgpu::DeviceDescriptor::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
@@ -98,11 +100,18 @@ impl Gpu {
         let size = texture.size().mip_level_size(mip_level, texture.dimension());
         let row_bytes = size.width * texture.format().block_copy_size(None).unwrap_or(4);
         let padded_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(padded_bytes), rows_per_image: Some(size.height) };
-        let padded = self.read(u64::from(padded_bytes) * u64::from(size.height * size.depth_or_array_layers), |encoder, buffer| {
-            let source = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
-            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-        })?;
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(padded_bytes),
+            rows_per_image: Some(size.height),
+        };
+        let padded = self.read(
+            u64::from(padded_bytes) * u64::from(size.height * size.depth_or_array_layers),
+            |encoder, buffer| {
+                let source = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+                encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
+            },
+        )?;
         Ok(padded.chunks(padded_bytes as usize).flat_map(|row| &row[..row_bytes as usize]).copied().collect())
     }
 

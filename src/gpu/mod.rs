@@ -5,8 +5,13 @@
 #[cfg(feature = "backends")]
 mod device;
 mod fft;
+pub(crate) mod mipmap;
+pub(crate) mod ocean;
+mod readback;
 pub(crate) mod resources;
 
 #[cfg(feature = "backends")]
 pub use device::Gpu;
 pub use fft::{Fft, FftBatch, FftDirection, FftKernel, FftSettings};
+pub use ocean::{Ocean, OceanMap, OceanSettings};
+pub use readback::{HeightReadback, Heights};

@@ -26,20 +26,33 @@ impl Kernel {
         Self::with_layout(device, label, source, None)
     }
 
-    pub fn with_layout(device: &wgpu::Device, label: &str, source: &str, layout: Option<&wgpu::PipelineLayout>) -> Self {
+    pub fn with_layout(
+        device: &wgpu::Device,
+        label: &str,
+        source: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> Self {
         Self(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(label),
             layout,
             module: &module(device, label, source),
             entry_point: None,
             // Every kernel writes workgroup memory before it reads it.
-            compilation_options: wgpu::PipelineCompilationOptions { constants: &[], zero_initialize_workgroup_memory: false },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants: &[],
+                zero_initialize_workgroup_memory: false,
+            },
             cache: None,
         }))
     }
 
     /// Readies a run of `workgroups` with these resources, bound in order.
-    pub fn dispatch(&self, device: &wgpu::Device, resources: &[wgpu::BindingResource], workgroups: [u32; 3]) -> Dispatch {
+    pub fn dispatch(
+        &self,
+        device: &wgpu::Device,
+        resources: &[wgpu::BindingResource],
+        workgroups: [u32; 3],
+    ) -> Dispatch {
         let group = bind_group(device, &self.0.get_bind_group_layout(0), resources);
         Dispatch { pipeline: self.0.clone(), group, workgroups }
     }
@@ -67,13 +80,21 @@ pub(crate) fn compute_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &st
 }
 
 /// Records the dispatches in order, as one compute pass.
-pub(crate) fn record(encoder: &mut wgpu::CommandEncoder, label: &str, dispatches: &[Dispatch]) {
+pub(crate) fn record<'a>(
+    encoder: &mut wgpu::CommandEncoder,
+    label: &str,
+    dispatches: impl IntoIterator<Item = &'a Dispatch>,
+) {
     let mut pass = compute_pass(encoder, label);
-    dispatches.iter().for_each(|dispatch| dispatch.record(&mut pass));
+    dispatches.into_iter().for_each(|dispatch| dispatch.record(&mut pass));
 }
 
 /// Binds the resources in order, from binding 0.
-pub(crate) fn bind_group(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource]) -> wgpu::BindGroup {
+pub(crate) fn bind_group(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[wgpu::BindingResource],
+) -> wgpu::BindGroup {
     let entry = |(resource, binding): (&_, u32)| wgpu::BindGroupEntry { binding, resource: Clone::clone(resource) };
     let entries: Vec<_> = resources.iter().zip(0..).map(entry).collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
@@ -83,7 +104,12 @@ pub(crate) fn buffer(device: &wgpu::Device, label: &str, size: u64, usage: wgpu:
     device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
 }
 
-pub(crate) fn buffer_of<T: bytemuck::Pod>(device: &wgpu::Device, label: &str, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+pub(crate) fn buffer_of<T: bytemuck::Pod>(
+    device: &wgpu::Device,
+    label: &str,
+    items: &[T],
+    usage: wgpu::BufferUsages,
+) -> wgpu::Buffer {
     let contents = bytemuck::cast_slice(items);
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
 }
@@ -104,4 +130,101 @@ pub(crate) fn check_limit(size: u32, what: &str, needed: u64, limit: u64) -> Res
     Err(Error::Gpu(format!(
         "size {size} is too large for this adapter: it needs {needed} {what}, and the limit is {limit}; use a smaller size"
     )))
+}
+
+/// A texture that shaders can read and write, and that can be copied to and from.
+pub(crate) fn texture_array(
+    device: &wgpu::Device,
+    label: &str,
+    format: wgpu::TextureFormat,
+    size: [u32; 3],
+    mip_level_count: u32,
+) -> wgpu::Texture {
+    use wgpu::TextureUsages as Usages;
+    let [width, height, depth_or_array_layers] = size;
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: Usages::TEXTURE_BINDING | Usages::STORAGE_BINDING | Usages::COPY_SRC | Usages::COPY_DST,
+        view_formats: &[],
+    })
+}
+
+/// The bytes in every level of a texture.
+pub(crate) fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    let sizes = (0..texture.mip_level_count()).map(|level| texture.size().mip_level_size(level, texture.dimension()));
+    sizes.map(|size| texture.format().theoretical_memory_footprint(size)).sum()
+}
+
+/// A trilinear sampler that repeats.
+pub(crate) fn sampler(device: &wgpu::Device) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: wgpu::AddressMode::Repeat,
+        address_mode_v: wgpu::AddressMode::Repeat,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    })
+}
+
+/// A uniform buffer for one `T`, to be written every frame.
+pub(crate) fn uniform<T>(device: &wgpu::Device, label: &str) -> wgpu::Buffer {
+    buffer(device, label, size_of::<T>() as u64, wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST)
+}
+
+/// What one binding of a layout holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    Uniform,
+    Input,
+    Output,
+    Sampler,
+    /// A filterable texture array.
+    Map,
+    /// A half-precision texture array to write.
+    OutputMap,
+}
+
+/// A layout of these slots in order, from binding 0.
+pub(crate) fn group_layout(
+    device: &wgpu::Device,
+    visibility: wgpu::ShaderStages,
+    slots: &[Slot],
+) -> wgpu::BindGroupLayout {
+    use wgpu::{BindingType, BufferBindingType};
+    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let view_dimension = wgpu::TextureViewDimension::D2Array;
+    let ty = |slot| match slot {
+        Slot::Uniform => buffer(BufferBindingType::Uniform),
+        Slot::Input => buffer(BufferBindingType::Storage { read_only: true }),
+        Slot::Output => buffer(BufferBindingType::Storage { read_only: false }),
+        Slot::Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Slot::Map => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::default(),
+            view_dimension,
+            multisampled: false,
+        },
+        Slot::OutputMap => BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: wgpu::TextureFormat::Rgba16Float,
+            view_dimension,
+        },
+    };
+    let entry = |(&slot, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty: ty(slot), count: None };
+    let entries: Vec<_> = slots.iter().zip(0..).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: [&wgpu::BindGroupLayout; 2]) -> wgpu::PipelineLayout {
+    let bind_group_layouts = &groups.map(Some);
+    device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts,
+        immediate_size: 0,
+    })
 }

@@ -32,7 +32,14 @@ pub(super) struct Contact {
 }
 
 impl Contact {
-    pub fn new(probe: &Probe, sample: &WaterSample, water: &Water, body: &BodyState, rotation: DMat3, step: TimeStep) -> Self {
+    pub fn new(
+        probe: &Probe,
+        sample: &WaterSample,
+        water: &Water,
+        body: &BodyState,
+        rotation: DMat3,
+        step: TimeStep,
+    ) -> Self {
         let SeaSettings { density_kg_m3, gravity_m_s2, .. } = *water.settings();
         let arm_m = rotation * probe.position_m;
         let height_m = probe.height_m(rotation.row(1));

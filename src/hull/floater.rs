@@ -4,6 +4,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::Contact;
 use super::solve::{Inertia, Twist};
+use super::unseen::Unseen;
 use super::{BodyState, MassProperties, Probe, TimeStep, Wrench};
 use crate::error::check;
 use crate::{Result, SeaSettings, Water, WaterSample};
@@ -41,8 +42,9 @@ pub struct Floater {
     probes: Vec<Probe>,
     /// Waves shorter than this average out over every probe's cell.
     shortest_wave_m: f64,
-    /// The velocities that the last wrench should have led to, and the length of that step.
-    expected: Option<(Twist, f64)>,
+    /// From the centre of mass to the farthest corner of any cell, at most.
+    reach_m: f64,
+    unseen: Unseen,
     positions_m: Vec<DVec2>,
     samples: Vec<WaterSample>,
     contacts: Vec<Contact>,
@@ -62,8 +64,9 @@ impl Floater {
         Ok(Self {
             mass,
             shortest_wave_m: probes.iter().map(|probe| probe.size_m.xz().min_element()).fold(f64::MAX, f64::min),
+            reach_m: probes.iter().map(|it| it.position_m.length() + 0.5 * it.size_m.length()).fold(0.0, f64::max),
             probes,
-            expected: None,
+            unseen: Unseen::default(),
             positions_m: vec![DVec2::ZERO; count],
             samples: vec![WaterSample::default(); count],
             contacts: vec![Contact::default(); count],
@@ -111,7 +114,7 @@ impl Floater {
 
     /// Forgets the last tick. Call this after teleporting the body or setting its velocity.
     pub fn reset(&mut self) {
-        self.expected = None;
+        self.unseen = Unseen::default();
     }
 
     /// The water's force and torque on the body, to hold for the step that begins at the water's time.
@@ -125,28 +128,15 @@ impl Floater {
         let inertia_kg_m2 = rotation * self.mass.inertia_kg_m2 * rotation.transpose();
         let bare = Inertia::rigid(self.mass.mass_kg, inertia_kg_m2);
         let velocity = Twist { linear_m_s: body.velocity_m_s, angular_rad_s: body.angular_velocity_rad_s };
-        let weight = Wrench { force_n: DVec3::NEG_Y * self.mass.mass_kg * water.settings().gravity_m_s2, ..Wrench::default() };
+        let gravity_m_s2 = water.settings().gravity_m_s2;
+        let weight = Wrench { force_n: DVec3::NEG_Y * self.mass.mass_kg * gravity_m_s2, ..Wrench::default() };
 
         self.feel_the_water(water, body, rotation, step)?;
         let foresight = self.foresight(inertia_kg_m2.inverse(), step.seconds);
-        let wrench = self.solve(bare, weight + self.unseen(&bare, velocity), foresight, step.seconds);
-
-        let change = bare.response(weight + wrench, step.seconds);
-        let expected = Twist {
-            linear_m_s: velocity.linear_m_s + change.linear_m_s,
-            angular_rad_s: velocity.angular_rad_s + change.angular_rad_s,
-        };
-        self.expected = Some((expected, step.seconds));
+        let burden = self.unseen.burden(bare, velocity, gravity_m_s2, self.reach_m);
+        let wrench = self.solve(burden.inertia, weight + burden.wrench, foresight, step.seconds);
+        self.unseen.expect(velocity, bare.response(weight + wrench, step.seconds), step.seconds);
         Ok(wrench)
-    }
-
-    /// The contacts, ropes and cargo that acted on the last tick, judged by how the velocity missed what was expected.
-    /// An implicit solve must allow for them, or a load would sink a light body by more than its weight.
-    fn unseen(&self, bare: &Inertia, velocity: Twist) -> Wrench {
-        self.expected.map_or_else(Wrench::default, |(expected, seconds)| {
-            let linear_m_s = velocity.linear_m_s - expected.linear_m_s;
-            bare.effort(Twist { linear_m_s, angular_rad_s: velocity.angular_rad_s - expected.angular_rad_s }, seconds)
-        })
     }
 
     fn feel_the_water(&mut self, water: &Water, body: &BodyState, rotation: DMat3, step: TimeStep) -> Result<()> {
@@ -184,12 +174,12 @@ impl Floater {
     ///
     /// Lift is linear in depth between dry and covered, so this guesses which of the three each probe will be, solves,
     /// and corrects the guess. One round is enough unless the body is light and on its way in or out of the water.
-    fn solve(&mut self, bare: Inertia, others: Wrench, foresight: Foresight, seconds: f64) -> Wrench {
+    fn solve(&mut self, dry: Inertia, others: Wrench, foresight: Foresight, seconds: f64) -> Wrench {
         const MOST_ROUNDS: usize = 12;
         let ahead_s = foresight.lift * seconds;
         let mut change = Twist::default();
         for _ in 0..MOST_ROUNDS {
-            let (mut inertia, mut wrench) = (bare, others);
+            let (mut inertia, mut wrench) = (dry, others);
             for contact in &self.contacts {
                 let (lift_n, stiffness_n_m) = contact.lift(ahead_s);
                 wrench.push(contact.arm_m, DVec3::Y * lift_n - contact.relative_m_s * contact.damping_n_s_m);
@@ -204,7 +194,7 @@ impl Floater {
                 break;
             }
         }
-        let total = bare.effort(change, seconds);
+        let total = dry.effort(change, seconds);
         Wrench { force_n: total.force_n - others.force_n, torque_n_m: total.torque_n_m - others.torque_n_m }
     }
 }
@@ -215,4 +205,3 @@ struct Foresight {
     lift: f64,
     damping: f64,
 }
-

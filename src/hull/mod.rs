@@ -6,6 +6,7 @@ mod contact;
 mod floater;
 mod probes;
 mod solve;
+mod unseen;
 
 pub use body::{BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};

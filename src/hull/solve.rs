@@ -8,7 +8,7 @@ use glam::{DMat3, DVec3};
 
 use super::Wrench;
 
-/// A change of velocity.
+/// A body's linear and angular velocity, or a change in them.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Twist {
     pub linear_m_s: DVec3,
@@ -19,6 +19,22 @@ impl Twist {
     /// At the point `arm_m` from the centre of mass.
     pub fn at(&self, arm_m: DVec3) -> DVec3 {
         self.linear_m_s + self.angular_rad_s.cross(arm_m)
+    }
+}
+
+impl std::ops::Add for Twist {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { linear_m_s: self.linear_m_s + other.linear_m_s, angular_rad_s: self.angular_rad_s + other.angular_rad_s }
+    }
+}
+
+impl std::ops::Sub for Twist {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self { linear_m_s: self.linear_m_s - other.linear_m_s, angular_rad_s: self.angular_rad_s - other.angular_rad_s }
     }
 }
 
@@ -57,7 +73,8 @@ impl Inertia {
         let inverse_linear = self.linear.inverse();
         let reduced = self.angular - self.coupling.transpose() * inverse_linear * self.coupling;
         let unturned_m_s = inverse_linear * wrench.force_n * seconds;
-        let angular_rad_s = reduced.inverse() * (wrench.torque_n_m * seconds - self.coupling.transpose() * unturned_m_s);
+        let angular_rad_s =
+            reduced.inverse() * (wrench.torque_n_m * seconds - self.coupling.transpose() * unturned_m_s);
         Twist { linear_m_s: unturned_m_s - inverse_linear * (self.coupling * angular_rad_s), angular_rad_s }
     }
 

@@ -21,8 +21,8 @@ pub(crate) use harmonic::{Harmonic, spline_response};
 pub use settings::SeaSettings;
 pub use spectrum::Spectrum;
 pub use spreading::Spreading;
-pub(crate) use statistics::Steepness;
 pub use statistics::SeaStatistics;
+pub(crate) use statistics::Steepness;
 pub use tile::Tile;
 pub use waves::{Strength, Waves};
 

@@ -65,7 +65,9 @@ impl Waves {
 
     /// A swell from a distant storm: narrow in both frequency and direction.
     pub fn swell(hs_m: f64, tp_s: f64) -> Self {
-        Self::height(hs_m, tp_s).with_spectrum(Spectrum::Jonswap { gamma: 7.0 }).with_spreading(Spreading::Cos2s { s: 50.0 })
+        Self::height(hs_m, tp_s)
+            .with_spectrum(Spectrum::Jonswap { gamma: 7.0 })
+            .with_spreading(Spreading::Cos2s { s: 50.0 })
     }
 
     /// One regular wave, `height_m` from trough to crest.

@@ -94,7 +94,8 @@ impl<'a> ExactWater<'a> {
             stride = if overshot { 0.5 * stride } else { f64::min(1.5 * stride, 1.0) };
             let stretch = DMat2::IDENTITY + particle.shift_gradient;
             let unfolded = stretch.determinant() > 0.05 && stretch.x_axis.x > 0.0;
-            offset_m -= stride * if step >= FIXED_POINT_STEPS && unfolded { stretch.inverse() * miss_m } else { miss_m };
+            offset_m -=
+                stride * if step >= FIXED_POINT_STEPS && unfolded { stretch.inverse() * miss_m } else { miss_m };
             particle = self.particle_from(position_m, offset_m);
             last_miss_m = miss_m;
         }

@@ -29,7 +29,8 @@ impl Pack {
         for (lane, harmonic) in harmonics.iter().enumerate() {
             let cycles = harmonic.bin.as_dvec2() / size as f64;
             let blur = spline_response(cycles.x) * spline_response(cycles.y);
-            let put = |field: &mut [[f32; LANES]; 2], a: f64, b: f64| (field[0][lane], field[1][lane]) = (a as f32, b as f32);
+            let put =
+                |field: &mut [[f32; LANES]; 2], a: f64, b: f64| (field[0][lane], field[1][lane]) = (a as f32, b as f32);
             put(&mut pack.at_start, harmonic.at_start.re / blur, harmonic.at_start.im / blur);
             put(&mut pack.at_quarter, harmonic.at_quarter.re / blur, harmonic.at_quarter.im / blur);
             put(&mut pack.sway, harmonic.sway.x, harmonic.sway.y);

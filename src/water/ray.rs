@@ -64,7 +64,12 @@ impl Envelope {
         Self { height_m: 7.0 * rms.height_m + lift_m + 1e-3, slope: 4.0 * rms.slope / squeeze }
     }
 
-    pub fn cast(&self, ray: Ray, height: impl Fn(DVec2) -> f64, sample: impl Fn(DVec2) -> WaterSample) -> Option<RayHit> {
+    pub fn cast(
+        &self,
+        ray: Ray,
+        height: impl Fn(DVec2) -> f64,
+        sample: impl Fn(DVec2) -> WaterSample,
+    ) -> Option<RayHit> {
         let direction = ray.direction.try_normalize().filter(|_| ray.origin_m.is_finite() && ray.length_m >= 0.0)?;
         let point = |distance_m: f64| ray.origin_m + direction * distance_m;
         let gap = |distance_m: f64| point(distance_m).y - height(point(distance_m).xz());

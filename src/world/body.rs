@@ -1,7 +1,9 @@
 //! One floating body: its description, and its place in rapier.
 
 use glam::{DQuat, DVec2, DVec3};
-use rapier3d_f64::prelude::{self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d_f64::prelude::{
+    self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+};
 
 use crate::error::{check, check_position};
 use crate::{BodyState, Floater, MassProperties, Probe, Result, Water, Wrench};

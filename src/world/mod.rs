@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 use rapier3d_f64::prelude::PhysicsWorld;
 
-pub use body::{BodySettings, Shape};
 use body::{Body, state_of};
+pub use body::{BodySettings, Shape};
 
 use crate::error::{check, check_time};
 use crate::{BodyState, Error, Floater, Result, Sea, TimeStep, Water, Wrench};
@@ -42,7 +42,15 @@ impl World {
     /// An empty world at time zero, ticking at 60 Hz.
     pub fn new(sea: &Sea) -> Self {
         let physics = PhysicsWorld::new();
-        Self { water: Water::new(sea), physics, bodies: BTreeMap::new(), bodies_added: 0, start_s: 0.0, ticks: 0, rate_hz: 60.0 }
+        Self {
+            water: Water::new(sea),
+            physics,
+            bodies: BTreeMap::new(),
+            bodies_added: 0,
+            start_s: 0.0,
+            ticks: 0,
+            rate_hz: 60.0,
+        }
     }
 
     /// Sets the tick rate from now on.

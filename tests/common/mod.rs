@@ -59,3 +59,11 @@ pub fn reference(name: &str) -> Vec<HashMap<String, String>> {
 pub fn cell(row: &HashMap<String, String>, column: &str) -> Option<f64> {
     row[column].parse().ok()
 }
+
+/// One device for the whole test binary. With no adapter the test fails.
+#[cfg(feature = "backends")]
+pub fn gpu() -> &'static deepswell::gpu::Gpu {
+    static GPU: std::sync::LazyLock<deepswell::gpu::Gpu> =
+        std::sync::LazyLock::new(|| deepswell::gpu::Gpu::open().unwrap());
+    &GPU
+}

@@ -30,7 +30,12 @@ impl LineShape {
 
     pub fn check(self, limits: &wgpu::Limits) -> Result<()> {
         let bytes = self.teams * self.size * Self::PAIR_BYTES / self.rounds;
-        check_limit(self.size, "bytes of workgroup memory", bytes.into(), limits.max_compute_workgroup_storage_size.into())?;
+        check_limit(
+            self.size,
+            "bytes of workgroup memory",
+            bytes.into(),
+            limits.max_compute_workgroup_storage_size.into(),
+        )?;
         let widest = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
         check_limit(self.size, "invocations in a workgroup", (self.teams * self.size / 16).into(), widest.into())
     }
@@ -62,8 +67,10 @@ impl Fused {
         let shape = LineShape::new(settings.size);
         shape.check(&device.limits())?;
         let forward = settings.direction == FftDirection::Forward;
-        let passes = [wgsl!("fft/store_line", "fft/fused_rows"), wgsl!("fft/store_line", "fft/fused_columns")]
-            .map(|pass| Kernel::new(device, "fused fft", &shape.source(&format!("const FORWARD = {forward};\n{pass}"))));
+        let passes =
+            [wgsl!("fft/store_line", "fft/fused_rows"), wgsl!("fft/store_line", "fft/fused_columns")].map(|pass| {
+                Kernel::new(device, "fused fft", &shape.source(&format!("const FORWARD = {forward};\n{pass}")))
+            });
         Ok(Self { shape, twiddles: shape.twiddles(device), passes })
     }
 

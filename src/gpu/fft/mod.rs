@@ -134,7 +134,8 @@ impl Fft {
             "the FFT's buffer must hold one or more whole grids, of size² × 8 bytes each",
         )?;
         let limits = self.device.limits();
-        let most = (limits.max_storage_buffer_binding_size / grid_bytes).min(limits.max_compute_workgroups_per_dimension.into());
+        let most = (limits.max_storage_buffer_binding_size / grid_bytes)
+            .min(limits.max_compute_workgroups_per_dimension.into());
         let part_bytes = grids.size().min(most * grid_bytes);
         let parts = (0..grids.size()).step_by(part_bytes as usize).map(|offset| {
             let bytes = part_bytes.min(grids.size() - offset);

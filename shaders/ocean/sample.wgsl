@@ -1,0 +1,186 @@
+// The public functions that read the ocean's maps. The prelude gives OCEAN_GROUP.
+//
+// A place is world (x, z) in two parts: an `anchor` in whole metres, and a small offset from it. Keep the anchor near
+// the camera, and nothing loses precision however far out the camera is. Near the origin, `vec2i()` will do.
+//
+// Waves move water sideways. A *source* is where a drop of water would be on a flat sea, and a *position* is where it
+// is now. A mesh's vertices are sources; a boat asks about a position.
+
+struct OceanCascade {
+    // Tiles per metre, column by column: in units of 2⁻³², what those round away, and plainly.
+    fixed_tile_from_world: vec4u,
+    rounded_away: vec4f,
+    tile_from_world: vec4f,
+    texel_m: f32,
+    longest_wave_m: f32,
+    // Its share in breaking waves.
+    breaking_weight: f32,
+}
+
+struct Ocean {
+    cascades: array<OceanCascade, 8>,
+    cascade_count: u32,
+    inversion_steps: u32,
+    // The mean square slope of ripples too short for any cascade.
+    ripple_variance: f32,
+    // The share of the sea that foam covers.
+    mean_foam: f32,
+    // Waves break where the Jacobian falls under the first of these, and fully at the second.
+    breaking_jacobian: vec2f,
+    // The middle of the foam maps, and where in the coarsest map that is.
+    foam_anchor: vec2i,
+    foam_anchor_uv: vec2f,
+    // The side of the finest foam map. Each of the others is four times the one before.
+    foam_span_m: f32,
+    // The most taps along a footprint.
+    anisotropy: f32,
+}
+
+@group(OCEAN_GROUP) @binding(0) var<uniform> ocean: Ocean;
+@group(OCEAN_GROUP) @binding(1) var ocean_bilinear: sampler;
+@group(OCEAN_GROUP) @binding(2) var ocean_displacement_map: texture_2d_array<f32>;
+@group(OCEAN_GROUP) @binding(3) var ocean_normal_map: texture_2d_array<f32>;
+@group(OCEAN_GROUP) @binding(4) var ocean_jacobian_map: texture_2d_array<f32>;
+@group(OCEAN_GROUP) @binding(5) var ocean_foam_map: texture_2d_array<f32>;
+
+const OCEAN_FOAM_LEVELS = 3u;
+
+fn ocean_tile_step(cascade: u32, step_m: vec2f) -> vec2f {
+    let gain = ocean.cascades[cascade].tile_from_world;
+    return gain.xy * step_m.x + gain.zw * step_m.y;
+}
+
+// The texture coordinates of a source in one cascade's maps.
+fn ocean_uv(cascade: u32, anchor: vec2i, source_m: vec2f) -> vec2f {
+    let it = ocean.cascades[cascade];
+    // An integer product wraps at a whole tile with no rounding.
+    let units = it.fixed_tile_from_world.xy * bitcast<u32>(anchor.x) + it.fixed_tile_from_world.zw * bitcast<u32>(anchor.y);
+    let rest = it.rounded_away.xy * f32(anchor.x) + it.rounded_away.zw * f32(anchor.y);
+    return vec2f(units) / 4294967296.0 + rest + ocean_tile_step(cascade, source_m);
+}
+
+// A cubic B-spline through four bilinear taps (Sigg and Hadwiger, GPU Gems 2).
+fn ocean_spline(cascade: u32, uv: vec2f, level: f32) -> vec3f {
+    let size = vec2f(textureDimensions(ocean_displacement_map));
+    let at = fract(uv) * size - 0.5;
+    let f = fract(at);
+    let g = 1.0 - f;
+    let high = (1.0 + f * (3.0 + f * (3.0 - 2.0 * f))) / 6.0;
+    let a = (floor(at) + 0.5 - g * g * g / (6.0 - 6.0 * high)) / size;
+    let b = (floor(at) + 1.5 + f * f * f / (6.0 * high)) / size;
+    let aa = textureSampleLevel(ocean_displacement_map, ocean_bilinear, a, cascade, level).xyz;
+    let ba = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(b.x, a.y), cascade, level).xyz;
+    let ab = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(a.x, b.y), cascade, level).xyz;
+    let bb = textureSampleLevel(ocean_displacement_map, ocean_bilinear, b, cascade, level).xyz;
+    return mix(mix(aa, ba, high.x), mix(ab, bb, high.x), high.y);
+}
+
+// How far (m) the water from a source has moved. Waves too short for vertices `spacing_m` apart fade out; give 0 for
+// the whole sea.
+fn ocean_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
+    var sum = vec3f();
+    for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
+        let it = ocean.cascades[cascade];
+        let weight = saturate(2.0 - 4.0 * spacing_m / it.longest_wave_m);
+        if weight > 0.0 {
+            let level = log2(max(spacing_m / it.texel_m, 1.0));
+            sum += weight * ocean_spline(cascade, ocean_uv(cascade, anchor, source_m), level);
+        }
+    }
+    return sum;
+}
+
+// The source of the water that is now at a position.
+fn ocean_source(anchor: vec2i, position_m: vec2f) -> vec2f {
+    var source_m = position_m;
+    for (var step = 0u; step < ocean.inversion_steps; step++) {
+        source_m = position_m - ocean_displacement(anchor, source_m, 0.0).xz;
+    }
+    return source_m;
+}
+
+// The height (m) of the surface at a position.
+fn ocean_height(anchor: vec2i, position_m: vec2f) -> f32 {
+    return ocean_displacement(anchor, ocean_source(anchor, position_m), 0.0).y;
+}
+
+// The area that a unit of flat sea now covers, from ∂(shift x)/∂x, ∂(shift z)/∂z and ∂(shift x)/∂z.
+fn ocean_jacobian(strain: vec3f) -> f32 {
+    return (1.0 + strain.x) * (1.0 + strain.y) - strain.z * strain.z;
+}
+
+// How hard a wave with this strain is breaking, from 0 to 1.
+fn ocean_breaking(strain: vec3f) -> f32 {
+    return saturate((ocean.breaking_jacobian.x - ocean_jacobian(strain)) / (ocean.breaking_jacobian.x - ocean.breaking_jacobian.y));
+}
+
+struct OceanSurface {
+    normal: vec3f,
+    // The mean square of the slopes that the footprint averaged away: the surface's roughness.
+    slope_variance: f32,
+    // Under 1 on crests and over 1 in troughs.
+    jacobian: f32,
+    // From 0 to 1.
+    breaking: f32,
+}
+
+// The surface over a footprint around a source. Its two sides are, in a fragment shader, dpdx and dpdy of the source.
+fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: vec2f) -> OceanSurface {
+    // A long, thin footprint takes several round taps along its length. Samplers can do that, but each driver does it
+    // its own way, and some software ones not at all well.
+    let lengths_m = vec2f(length(side_m), length(other_side_m));
+    let long_side_m = select(other_side_m, side_m, lengths_m.x > lengths_m.y);
+    let length_m = max(max(lengths_m.x, lengths_m.y), 1e-6);
+    let width_m = max(abs(side_m.x * other_side_m.y - side_m.y * other_side_m.x) / length_m, length_m / ocean.anisotropy);
+
+    var slope = vec2f();
+    var strain = vec3f();
+    var breaking_strain = vec3f();
+    var variance = ocean.ripple_variance;
+    for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
+        let it = ocean.cascades[cascade];
+        let tap_m = max(width_m, it.texel_m);
+        let taps = select(ceil(length_m / tap_m - 0.25), 1.0, length_m < tap_m || tap_m > it.longest_wave_m);
+        let level = log2(tap_m / it.texel_m);
+        let step = ocean_tile_step(cascade, long_side_m / taps);
+        var uv = ocean_uv(cascade, anchor, source_m) - 0.5 * (taps - 1.0) * step;
+        var moments = vec4f();
+        var stretch = vec3f();
+        for (var tap = 0.0; tap < taps; tap += 1.0) {
+            moments += textureSampleLevel(ocean_normal_map, ocean_bilinear, uv, cascade, level) / taps;
+            stretch += textureSampleLevel(ocean_jacobian_map, ocean_bilinear, uv, cascade, level).xyz / taps;
+            uv += step;
+        }
+        slope += moments.xy;
+        variance += max(moments.z + moments.w - dot(moments.xy, moments.xy), 0.0);
+        strain += stretch;
+        breaking_strain += stretch * it.breaking_weight;
+    }
+    let normal = cross(vec3f(strain.z, slope.y, 1.0 + strain.y), vec3f(1.0 + strain.x, slope.x, strain.z));
+    // Where the surface folds over itself, the outside is still up.
+    let outward = normalize(vec3f(normal.x, max(normal.y, 1e-3), normal.z));
+    return OceanSurface(outward, variance, ocean_jacobian(strain), ocean_breaking(breaking_strain));
+}
+
+// The share of the water around a source that foam covers, over a footprint `footprint_m` wide. Beyond the foam maps
+// it is the sea's mean.
+fn ocean_foam(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
+    let from_middle_m = vec2f(anchor - ocean.foam_anchor) + source_m;
+    let reach = 2.0 * max(abs(from_middle_m.x), abs(from_middle_m.y)) / ocean.foam_span_m;
+    // Each map hands over to the next between 0.6 and 0.9 of the way to its edge.
+    let level = clamp(ceil(0.5 * log2(max(reach, 1e-6) / 0.9)), 0.0, f32(OCEAN_FOAM_LEVELS - 1u));
+    let handover = smoothstep(0.6, 0.9, reach / exp2(2.0 * level));
+    let fine = ocean_foam_level(level, from_middle_m, footprint_m);
+    var coarse = ocean.mean_foam;
+    if handover > 0.0 && u32(level) + 1u < OCEAN_FOAM_LEVELS {
+        coarse = ocean_foam_level(level + 1.0, from_middle_m, footprint_m);
+    }
+    return mix(fine, coarse, handover);
+}
+
+fn ocean_foam_level(level: f32, from_middle_m: vec2f, footprint_m: f32) -> f32 {
+    let span_m = ocean.foam_span_m * exp2(2.0 * level);
+    let uv = ocean.foam_anchor_uv * exp2(2.0 * (f32(OCEAN_FOAM_LEVELS - 1u) - level)) + from_middle_m / span_m;
+    let texels = footprint_m / span_m * f32(textureDimensions(ocean_foam_map).x);
+    return textureSampleLevel(ocean_foam_map, ocean_bilinear, uv, u32(level), log2(max(texels, 1.0))).x;
+}
