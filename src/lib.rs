@@ -1,7 +1,33 @@
-//! deepswell
+//! An ocean and buoyancy engine for games. What is drawn and what floats is one sea, to a tested centimetre.
+//!
+//! | To | Use | Feature |
+//! |---|---|---|
+//! | Describe a sea | [`SeaSettings`], [`Waves`], [`Sea`] | |
+//! | Ask about the water | [`Water`], [`ExactWater`] | |
+//! | Float a body in your own physics engine | [`Floater`], [`Probe`] | |
+//! | Float bodies in ours | `World` | `world` |
+//! | Load and save scenes | `Scene` | `scene` |
+//! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
+//! | Get a picture | `render::Renderer` | `render` |
+//!
+//! # Conventions
+//!
+//! Units are SI and angles are in radians. Axes are right-handed with +Y up, and still water is at y = 0. North is +X
+//! and east is +Z. A bearing is clockwise from north, and waves are given by the bearing that they come *from*. A
+//! position on the sea is a `DVec2` of world (x, z). A body's bow is +X and its starboard +Z.
+
 mod error;
+#[cfg(feature = "scene")]
+mod files;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 mod hull;
+#[cfg(feature = "render")]
+pub mod render;
+#[cfg(feature = "scene")]
+mod scene;
 mod sea;
+mod view;
 mod water;
 #[cfg(feature = "world")]
 mod world;
@@ -9,13 +35,14 @@ mod world;
 pub use error::{Error, Result};
 pub use glam;
 pub use hull::{BodyState, Floater, MassProperties, Probe, ProbeReading, TimeStep, Wrench};
+#[cfg(feature = "scene")]
+pub use scene::{Scene, SpectrumName, SpreadingName, WaveOptions};
 pub use sea::{
     Cascade, Depth, Dispersion, Mode, Sea, SeaSettings, SeaStatistics, Spectrum, Spreading, Strength, Tile, Waves,
 };
+pub use view::{Camera, Sky};
 pub use water::{ExactWater, Ray, RayHit, Water, WaterSample, WaterView};
-#[cfg(feature = "world")]
-pub use world::{BodyId, BodySettings, Shape, World};
-#[cfg(feature = "gpu")]
-pub mod gpu;
 #[cfg(feature = "gpu")]
 pub use wgpu;
+#[cfg(feature = "world")]
+pub use world::{BodyId, BodySettings, Shape, World};

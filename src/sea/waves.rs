@@ -114,7 +114,7 @@ impl Waves {
         -DVec2::from_angle(self.from_rad)
     }
 
-    pub(super) fn spreading(&self) -> Spreading {
+    pub(crate) fn spreading(&self) -> Spreading {
         let usual = if self.spectrum == Spectrum::Phillips { Spreading::CosSquared } else { Spreading::DonelanBanner };
         self.spreading.unwrap_or(usual)
     }

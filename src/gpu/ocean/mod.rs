@@ -217,6 +217,11 @@ impl Ocean {
         }
     }
 
+    /// How far (m) the waves can move the surface, up or sideways: the margin to leave when culling a mesh.
+    pub fn wave_reach_m(&self) -> f64 {
+        self.sampling.wave_reach_m
+    }
+
     /// The GPU memory (bytes) in all its textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
         self.waves.bytes + self.foam.bytes()

@@ -77,6 +77,7 @@ pub(super) struct Sampling {
     pub group: wgpu::BindGroup,
     /// For the pass that writes the foam, which may not also have it bound for reading.
     pub group_without_foam: wgpu::BindGroup,
+    pub wave_reach_m: f64,
     buffer: wgpu::Buffer,
     uniform: OceanUniform,
 }
@@ -115,7 +116,8 @@ impl Sampling {
             let resources = [&[buffer.as_entire_binding(), Sampler(&bilinear)][..], &maps].concat();
             bind_group(device, &layout(device), &resources)
         });
-        let sampling = Self { group, group_without_foam, buffer, uniform: contents };
+        let wave_reach_m = 5.0 * steepness.height_m.max(steepness.shift_m);
+        let sampling = Self { group, group_without_foam, wave_reach_m, buffer, uniform: contents };
         sampling.follow(queue, foam);
         sampling
     }

@@ -1,0 +1,105 @@
+//! The flags that every command takes.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use deepswell::{Depth, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Waves};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "The sea")]
+pub struct Flags {
+    /// Start from a scene file; the other flags change it
+    #[arg(long, global = true, value_name = "FILE")]
+    pub scene: Option<PathBuf>,
+    /// The wave spectrum [default: jonswap]
+    #[arg(long, global = true, ignore_case = true)]
+    spectrum: Option<SpectrumName>,
+    /// Significant wave height; for a regular wave, the height from trough to crest
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
+    hs: Option<f64>,
+    /// Peak period
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "S")]
+    tp: Option<f64>,
+    /// Peak enhancement of jonswap and tma [default: 3.3]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "G")]
+    gamma: Option<f64>,
+    /// Wind speed 10 m up, instead of --hs and --tp [default: 10, over 100 km]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S")]
+    wind: Option<f64>,
+    /// Open water upwind; without it, --wind gives a fully developed sea
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
+    fetch: Option<f64>,
+    /// A Beaufort force from 0 to 12, instead of --wind
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "FORCE")]
+    beaufort: Option<u8>,
+    /// The bearing that the waves come from: 0 is +X and 90 is +Z [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "DEG")]
+    from: Option<f64>,
+    /// The spread of wave directions [default: donelan-banner; cos-squared for phillips]
+    #[arg(long, global = true, ignore_case = true)]
+    spreading: Option<SpreadingName>,
+    /// The s of cos-2s spreading: the larger, the narrower [default: 10]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "S")]
+    spread: Option<f64>,
+    /// Add a swell of this height, period and bearing; may be repeated
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S,DEG", value_parser = swell)]
+    swell: Vec<Waves>,
+    /// Water depth [default: deep]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
+    depth: Option<f64>,
+    /// Sideways displacement, which sharpens crests; 1 is Gerstner's [default: 1]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "X")]
+    chop: Option<f64>,
+    /// Gravity [default: 9.81]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S2")]
+    gravity: Option<f64>,
+    /// Another seed is another sea of the same state [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "N")]
+    seed: Option<u64>,
+    /// The GPU's FFT size: 128, 256, 512 or 1024. It does not change the waves [default: 256]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "N", value_parser = ocean_size)]
+    pub size: Option<u32>,
+    /// Use the graphics adapter whose name contains this
+    #[cfg(feature = "backends")]
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Options")]
+    pub adapter: Option<String>,
+}
+
+pub const OCEAN_SIZES: [u32; 4] = [128, 256, 512, 1024];
+
+fn ocean_size(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|size| OCEAN_SIZES.contains(size)).ok_or("give a power of two from 128 to 1024")
+}
+
+fn swell(text: &str) -> Result<Waves, &'static str> {
+    match text.split(',').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+        Ok(&[hs_m, tp_s, degrees]) => Ok(Waves::swell(hs_m, tp_s).coming_from(degrees.to_radians())),
+        _ => Err("give a height, a period and a bearing, such as 1.5,12,90"),
+    }
+}
+
+impl Flags {
+    /// The scene, changed by the flags, and its sea.
+    pub fn scene(&self) -> Result<(Scene, Sea)> {
+        let mut scene = self.scene.as_ref().map_or_else(|| Ok(Scene::demo()), Scene::load)?;
+        let mut options = WaveOptions::default();
+        (options.spectrum, options.gamma) = (self.spectrum, self.gamma);
+        (options.hs, options.tp) = (self.hs, self.tp);
+        (options.wind, options.fetch, options.beaufort) = (self.wind, self.fetch, self.beaufort);
+        (options.from, options.spreading, options.spread) = (self.from, self.spreading, self.spread);
+
+        let settings = &mut scene.sea;
+        settings.waves = options.apply(settings.waves)?;
+        settings.swells.extend(&self.swell);
+        settings.depth = self.depth.map_or(settings.depth, Depth::Metres);
+        settings.chop = self.chop.unwrap_or(settings.chop);
+        settings.gravity_m_s2 = self.gravity.unwrap_or(settings.gravity_m_s2);
+        settings.seed = self.seed.unwrap_or(settings.seed);
+        let sea = Sea::new(settings)?;
+        Ok((scene, sea))
+    }
+
+    pub fn sea(&self) -> Result<Sea> {
+        Ok(self.scene()?.1)
+    }
+}

@@ -1,0 +1,80 @@
+//! The `deepswell` command.
+
+#[cfg(feature = "backends")]
+mod bench;
+#[path = "../../files.rs"]
+mod files;
+mod flags;
+#[cfg(feature = "backends")]
+mod graphics;
+mod output;
+mod plot;
+mod points;
+mod sample;
+mod sea;
+#[cfg(feature = "viewer")]
+mod viewer;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+/// An ocean and buoyancy engine for games. With no command, it opens the ocean in a window.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    flags: flags::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open the ocean in a window, or save a picture of it
+    #[cfg(feature = "viewer")]
+    View(viewer::Arguments),
+    /// Print the sea's wave height and periods
+    Sea(sea::Arguments),
+    /// Read x,z,t as CSV, and write the water's height, normal and velocity there
+    Sample(sample::Arguments),
+    /// Time the FFT kernels on this machine's adapter
+    #[cfg(feature = "backends")]
+    Bench(bench::Arguments),
+}
+
+fn run(Cli { command, flags }: Cli) -> Result<()> {
+    match command {
+        Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
+        Some(Command::Sample(arguments)) => sample::run(&arguments, &flags),
+        #[cfg(feature = "backends")]
+        Some(Command::Bench(arguments)) => bench::run(&arguments, &flags),
+        #[cfg(feature = "viewer")]
+        Some(Command::View(arguments)) => viewer::run(&arguments, &flags),
+        #[cfg(feature = "viewer")]
+        None => viewer::run(&viewer::Arguments::default(), &flags),
+        #[cfg(not(feature = "viewer"))]
+        None => {
+            anyhow::bail!("this build has no window; give a command (see --help), or build with the viewer feature")
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => {
+            output::report(&output::usage_error(&error));
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
+    match run(cli) {
+        Err(error) if !output::is_closed_pipe(&error) => {
+            output::report(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

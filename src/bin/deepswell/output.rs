@@ -1,0 +1,43 @@
+//! Messages and files for the user.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+/// Prints one line to standard error, whatever text the user's input has put in it.
+pub fn note(message: &str) {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+    // If standard error is closed too, there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{}", message.chars().map(escaped).collect::<String>());
+}
+
+pub fn report(error: &str) {
+    note(&format!("error: {error}"));
+}
+
+/// clap's several lines as one, without the usage.
+pub fn usage_error(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let cause: Vec<_> = lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
+    format!("{}; see --help", cause.join(" ").trim_start_matches("error: ").replace(" tip:", ";"))
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a file whole or not at all.
+pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
+    crate::files::write_whole(path, contents)
+        .map_err(|error| anyhow!("{}: cannot write it ({error}); check that its folder exists", path.display()))
+}
+
+/// Refuses a name that promises another format than the one that will be written.
+pub fn file_ending_in(extension: &'static str) -> impl Fn(&str) -> Result<std::path::PathBuf, String> + Clone {
+    move |name| match Path::new(name).extension() {
+        Some(other) if !other.eq_ignore_ascii_case(extension) => Err(format!("end the name in .{extension}")),
+        _ => Ok(name.into()),
+    }
+}

@@ -1,0 +1,141 @@
+//! The panel of settings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use deepswell::SeaStatistics;
+use deepswell::gpu::{FftKernel, Gpu};
+use egui::{CollapsingHeader, Ui};
+
+use super::controls::{CameraMode, Controls, HELP};
+use super::inspector::Inspector;
+use super::overlay::Overlay;
+use super::sea_editor::{self, angle, number};
+use super::stage::Stage;
+use crate::flags::OCEAN_SIZES;
+
+pub struct Panel {
+    pub inspector: Inspector,
+    figures: SeaStatistics,
+    notice: Option<String>,
+    /// What came of the last change or save.
+    status: Option<Result<String, String>>,
+    path: String,
+    /// The file that Save may replace without asking.
+    confirmed: Option<PathBuf>,
+}
+
+impl Panel {
+    pub fn new(gpu: &Gpu, overlay: &mut Overlay, stage: &Stage, loaded: Option<&Path>, notice: Option<String>) -> Self {
+        Self {
+            inspector: Inspector::new(gpu, overlay),
+            figures: stage.sea.statistics(),
+            notice,
+            status: None,
+            path: loaded.unwrap_or(Path::new("scene.toml")).display().to_string(),
+            confirmed: None,
+        }
+    }
+
+    pub fn show(&mut self, context: &egui::Context, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) {
+        if controls.shows_panel {
+            let window =
+                egui::Window::new("deepswell").default_pos([8.0, 8.0]).default_size([270.0, 640.0]).vscroll(true);
+            window.show(context, |ui| {
+                if let Err(error) = self.contents(ui, gpu, stage, controls) {
+                    self.status = Some(Err(error.to_string()));
+                }
+            });
+        }
+        self.inspector.show(context, stage, &self.figures);
+    }
+
+    fn contents(&mut self, ui: &mut Ui, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) -> Result<()> {
+        if let Some(notice) = &self.notice {
+            ui.colored_label(ui.visuals().warn_fg_color, notice);
+        }
+        let saved = ui.horizontal(|ui| self.save_row(ui, stage)).inner;
+        match &self.status {
+            Some(Ok(done)) => drop(ui.label(done)),
+            Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),
+            None => {}
+        }
+        let sea = section(ui, "Sea", true, |ui| self.sea(ui, stage));
+        let sky = section(ui, "Sky", false, |ui| {
+            angle(ui, &mut stage.scene.sky.sun_bearing_rad, 360.0, "sun's bearing");
+            angle(ui, &mut stage.scene.sky.sun_elevation_rad, 90.0, "sun's elevation");
+            number(ui, &mut stage.scene.sky.clouds, 0.0..=1.0, "clouds");
+            Ok(())
+        });
+        let simulation = section(ui, "Simulation", true, |ui| simulation(ui, gpu, stage, controls));
+        let debug = section(ui, "Debug views", true, |ui| {
+            self.inspector.switches(ui);
+            Ok(())
+        });
+        ui.weak(HELP);
+        [saved, sea, sky, simulation, debug].into_iter().collect()
+    }
+
+    fn sea(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
+        ui.strong(format!("Hs {:.2} m, Tp {:.1} s", self.figures.hs_m, self.figures.tp_s));
+        let mut settings = stage.scene.sea.clone();
+        sea_editor::edit(ui, &mut settings, &self.figures, stage.sea.wind_m_s());
+        if settings != stage.scene.sea {
+            stage.set_sea(&settings)?;
+            (self.figures, self.status) = (stage.sea.statistics(), None);
+            self.inspector.forget_the_sea();
+        }
+        Ok(())
+    }
+
+    fn save_row(&mut self, ui: &mut Ui, stage: &Stage) -> Result<()> {
+        let clicked =
+            ui.button("Save scene").clicked() || ui.input(|it| it.modifiers.command && it.key_pressed(egui::Key::S));
+        ui.text_edit_singleline(&mut self.path);
+        if clicked {
+            let path = PathBuf::from(&self.path);
+            if self.confirmed.replace(path.clone()).as_ref() != Some(&path) && path.exists() {
+                anyhow::bail!("{} exists. Save again to replace it.", self.path);
+            }
+            stage.snapshot().save(&path)?;
+            self.status = Some(Ok(format!("Saved. Open it with --scene {}", self.path)));
+        }
+        Ok(())
+    }
+}
+
+fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui) -> Result<()>) -> Result<()> {
+    CollapsingHeader::new(title).default_open(is_open).show(ui, contents).body_returned.unwrap_or(Ok(()))
+}
+
+fn simulation(ui: &mut Ui, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) -> Result<()> {
+    let mut settings = stage.ocean.settings();
+    ui.horizontal(|ui| {
+        ui.label("FFT size");
+        for size in OCEAN_SIZES {
+            ui.selectable_value(&mut settings.size, size, size.to_string());
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.label("Kernel");
+        ui.selectable_value(&mut settings.kernel, FftKernel::Fused, "fused");
+        ui.selectable_value(&mut settings.kernel, FftKernel::Butterfly, "butterfly");
+    });
+    ui.horizontal(|ui| {
+        ui.label("Camera");
+        ui.selectable_value(&mut controls.mode, CameraMode::Orbit, "orbit");
+        ui.selectable_value(&mut controls.mode, CameraMode::Fly, "fly");
+    });
+    number(ui, &mut controls.time_scale, 0.0..=4.0, "time scale");
+    let relaunch = ui.horizontal(|ui| {
+        ui.checkbox(&mut controls.is_paused, "Pause");
+        ui.button("Put the bodies back").clicked()
+    });
+    if relaunch.inner {
+        stage.relaunch()?;
+    }
+    if settings != stage.ocean.settings() {
+        stage.set_ocean(gpu, settings)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! What each level of quality spends.
+
+use crate::gpu::OceanSettings;
+
+/// How much a picture may cost. The waves are the same at every level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Quality {
+    /// For software adapters: a coarse mesh, and at most 640 × 360 pixels' worth, scaled up.
+    Low,
+    /// For integrated GPUs.
+    Medium,
+    /// A fine mesh, four samples a pixel, and sharp clouds.
+    #[default]
+    High,
+}
+
+impl Quality {
+    /// The level that suits a kind of adapter.
+    pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
+        match info.device_type {
+            wgpu::DeviceType::Cpu => Self::Low,
+            wgpu::DeviceType::DiscreteGpu => Self::High,
+            _ => Self::Medium,
+        }
+    }
+
+    /// Ocean settings of a cost to match.
+    pub fn ocean_settings(self) -> OceanSettings {
+        let (size, foam_size, anisotropy) = self.pick([(128, 128, 1), (256, 256, 2), (256, 512, 4)]);
+        OceanSettings { size, foam_size, anisotropy, ..OceanSettings::default() }
+    }
+
+    /// Quads along a patch of the surface's grid.
+    pub(super) fn patch_quads(self) -> u32 {
+        self.pick([4, 16, 32])
+    }
+
+    pub(super) fn samples(self) -> u32 {
+        self.pick([1, 4, 4])
+    }
+
+    pub(super) fn most_pixels(self) -> u32 {
+        self.pick([640 * 360, u32::MAX, u32::MAX])
+    }
+
+    pub(super) fn has_sharp_clouds(self) -> bool {
+        self.pick([false, false, true])
+    }
+
+    pub(super) fn sky_map_width(self) -> u32 {
+        self.pick([1024, 2048, 1024])
+    }
+
+    fn pick<T: Copy>(self, by_level: [T; 3]) -> T {
+        by_level[self as usize]
+    }
+}

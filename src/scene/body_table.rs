@@ -1,0 +1,99 @@
+//! A scene file's `[[body]]` and `[[body.probe]]` tables.
+
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::tables::degrees;
+use crate::{BodySettings, Probe, Result, Shape};
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct BodyTable {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(default)]
+    shape: Shape,
+    size: DVec3,
+    mass: f64,
+    #[serde(default)]
+    position: DVec2,
+    #[serde(default)]
+    heading: f64,
+    #[serde(default)]
+    drop: f64,
+    strength: Option<f64>,
+    damping: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    probe: Vec<ProbeTable>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct ProbeTable {
+    name: String,
+    position: DVec3,
+    size: DVec3,
+    volume: Option<f64>,
+    strength: Option<f64>,
+    damping: Option<f64>,
+}
+
+impl BodyTable {
+    pub fn into_settings(self) -> Result<BodySettings> {
+        let settings = BodySettings {
+            name: self.name,
+            shape: self.shape,
+            size_m: self.size,
+            mass_kg: self.mass,
+            position_m: self.position,
+            drop_m: self.drop,
+            heading_rad: self.heading.to_radians(),
+            probes: self.probe.into_iter().map(Probe::from).collect(),
+            strength: self.strength.unwrap_or(1.0),
+            damping: self.damping,
+        };
+        settings.floater().map(|_| settings)
+    }
+}
+
+impl From<&BodySettings> for BodyTable {
+    fn from(body: &BodySettings) -> Self {
+        Self {
+            name: body.name.clone(),
+            shape: body.shape,
+            size: body.size_m,
+            mass: body.mass_kg,
+            position: body.position_m,
+            heading: degrees(body.heading_rad),
+            drop: body.drop_m,
+            strength: Some(body.strength),
+            damping: body.damping,
+            probe: body.probes.iter().map(ProbeTable::from).collect(),
+        }
+    }
+}
+
+impl From<ProbeTable> for Probe {
+    fn from(table: ProbeTable) -> Self {
+        let usual = Self::new(table.name, table.position, table.size);
+        Self {
+            volume_m3: table.volume.unwrap_or(usual.volume_m3),
+            strength: table.strength.unwrap_or(usual.strength),
+            damping: table.damping.unwrap_or(usual.damping),
+            ..usual
+        }
+    }
+}
+
+impl From<&Probe> for ProbeTable {
+    fn from(probe: &Probe) -> Self {
+        Self {
+            name: probe.name.clone(),
+            position: probe.position_m,
+            size: probe.size_m,
+            volume: Some(probe.volume_m3),
+            strength: Some(probe.strength),
+            damping: Some(probe.damping),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads versioned TOML, and words its errors as one line with a remedy.
+
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+
+use crate::error::require;
+use crate::{Error, Result};
+
+const MOST_BYTES: u64 = 4_000_000;
+
+pub(super) fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::Invalid(format!("cannot read it ({error}); check the path")))?;
+    require(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 4 MB; is it the right file?")?;
+    String::from_utf8(bytes).map_err(|_| Error::Invalid("it is not UTF-8 text; save it as UTF-8".to_owned()))
+}
+
+/// Parses a file whose `version` must be from 1 to `newest`.
+pub(super) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<Spanned<u32>>,
+    }
+    // The version comes first, since a newer file may well have keys that are unknown here.
+    let Versioned { version } = toml::from_str(text).map_err(|error| explain(text, &error))?;
+    if let Some(version) = &version {
+        let remedy = match *version.get_ref() {
+            0 => "versions start at 1; write `version = 1`".to_owned(),
+            found if found > newest => {
+                format!("version {found} is newer than this deepswell reads ({newest}); upgrade deepswell")
+            }
+            _ => String::new(),
+        };
+        require(remedy.is_empty(), &format!("line {}: {remedy}", line_at(text, version.span().start)))?;
+    }
+    let parsed = toml::from_str(text).map_err(|error| explain(text, &error))?;
+    require(version.is_some(), &format!("there is no version; put `version = {newest}` on the first line"))?;
+    Ok(parsed)
+}
+
+/// Converts one table, and puts its line in front of any error.
+pub(super) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(T) -> Result<U>) -> Result<U> {
+    let start = table.span().start;
+    convert(table.into_inner())
+        .map_err(|error| Error::Invalid(format!("the table at line {}: {error}", line_at(text, start))))
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+fn explain(text: &str, error: &toml::de::Error) -> Error {
+    let line = line_at(text, error.span().map_or(0, |span| span.start));
+    let message = error.message();
+    Error::Invalid(format!("line {line}: {}", suggestion(message).as_deref().unwrap_or(message)))
+}
+
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" to name the nearest.
+fn suggestion(message: &str) -> Option<String> {
+    let key = message.strip_prefix("unknown field `").map(|rest| ("key", rest));
+    let (kind, rest) = key.or_else(|| message.strip_prefix("unknown variant `").map(|rest| ("value", rest)))?;
+    let (given, expected) = rest.rsplit_once("`, expected ")?;
+    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+    let given: String = given.chars().take(60).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    Some(format!(
+        "unknown {kind} `{}`; the nearest is `{nearest}` (known here: {})",
+        given.escape_debug(),
+        known.join(", ")
+    ))
+}
