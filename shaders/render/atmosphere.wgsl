@@ -20,7 +20,7 @@ fn clear_sky(direction: vec3f) -> vec3f {
     let phase = (AIR_DEPTH * 3.0 / (16.0 * PI) * (1.0 + cosine * cosine) + HAZE_DEPTH * henyey_greenstein(cosine, 0.72)) / depth;
     // Light scattered high up has crossed less air than what reaches the sea. What scatters again is bluer still.
     let once = pow(frame.sunlight, vec3f(mix(0.9, 0.25, sqrt(saturate(direction.y))))) * phase;
-    let again = vec3f(0.030, 0.046, 0.072) * sqrt(frame.sun_direction.y + 0.02) * 1.4;
+    let again = vec3f(0.028, 0.050, 0.069) * sqrt(frame.sun_direction.y + 0.02) * 1.4;
     return opacity * (once + again) * 1.25;
 }
 

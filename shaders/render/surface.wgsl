@@ -1,7 +1,7 @@
 // Draws the sea: patches of a level-of-detail grid (Strugar's CDLOD), displaced and shaded through `ocean/sample.wgsl`.
 
 // The share of the light going down that the deep scatters back up, and the colour of light through a thin crest.
-const DEEP_COLOUR = vec3f(0.0035, 0.0190, 0.0370);
+const DEEP_COLOUR = vec3f(0.0020, 0.0165, 0.0270);
 const CREST_COLOUR = vec3f(0.010, 0.115, 0.100);
 const FOAM_COLOUR = vec3f(0.72, 0.75, 0.76);
 // The foam's pattern repeats over this many metres: a power of two.
@@ -61,7 +61,7 @@ fn lace(source_m: vec2f, cover: f32, footprint_m: f32) -> f32 {
     let uv = (vec2f(frame.anchor & vec2i(LACE_M - 1)) + source_m) / f32(LACE_M);
     let level = log2(max(footprint_m / f32(LACE_M) * f32(textureDimensions(lace_map).x), 1.0));
     let threshold = textureSampleLevel(lace_map, trilinear, uv, 0, level).x;
-    let near = smoothstep(0.0, 0.35, 1.3 * cover - threshold) * (0.45 + 0.55 * cover);
+    let near = smoothstep(0.0, 0.7, 1.35 * cover - 0.9 * threshold + 0.08) * saturate(8.0 * cover) * (1.0 - 0.3 * threshold);
     return mix(near, cover, smoothstep(0.1, 1.0, footprint_m));
 }
 
@@ -78,7 +78,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
     // Of the ripples within a pixel, those that lean toward the eye show most, and they mirror higher sky.
     var mirrored = reflect(-to_eye, normal);
-    mirrored = normalize(vec3f(mirrored.x, abs(mirrored.y) + 1.6 * sigma * (1.0 - cosine), mirrored.z));
+    mirrored = normalize(vec3f(mirrored.x, abs(mirrored.y) + 1.25 * sigma * (1.0 - cosine), mirrored.z));
     let reflected = sky_light(mirrored, 2.0 * sigma);
 
     let daylight = in.ambient + direct_light() * frame.sun_direction.y / PI;
@@ -87,10 +87,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
     let cover = max(ocean_foam(frame.anchor, in.source_m, footprint_m), 0.7 * surface.breaking);
     // Bubbles under the foam light the water up.
-    let upwelling = (DEEP_COLOUR + CREST_COLOUR * cover) * daylight + CREST_COLOUR * crest * backlit * 0.5 * daylight;
+    let upwelling = (DEEP_COLOUR + 0.5 * CREST_COLOUR * cover) * daylight + CREST_COLOUR * crest * backlit * 0.5 * daylight;
 
     var water = mix(upwelling, reflected, mean_fresnel(cosine, sigma));
-    water += direct_light() * frame.sunshine * glitter(normal, to_eye, surface.slope_variance);
+    // Real glitter is points far brighter than white among dark water, so a pixel of it is seldom wholly white.
+    let glint = frame.sunshine * frame.sunshine * glitter(normal, to_eye, surface.slope_variance) * frame.exposure;
+    water += frame.sunlight * glint / (frame.exposure * (1.5 + 0.5 * glint));
     let foam = FOAM_COLOUR * (in.ambient + direct_light() * saturate(dot(normal, frame.sun_direction)) / PI);
     return developed(hazed(mix(water, foam, lace(in.source_m, cover, footprint_m)), in.relative_m));
 }

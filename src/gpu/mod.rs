@@ -6,9 +6,11 @@
 mod device;
 mod fft;
 pub(crate) mod mipmap;
-pub(crate) mod ocean;
+mod ocean;
 mod readback;
 pub(crate) mod resources;
+#[cfg(test)]
+pub(crate) mod twins;
 
 #[cfg(feature = "backends")]
 pub use device::Gpu;

@@ -17,7 +17,7 @@ const ANSWER_BYTES: u64 = 16;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Query {
+struct Query {
     anchor: IVec2,
     position_m: Vec2,
 }
@@ -173,4 +173,10 @@ impl HeightReadback {
     fn oldest(&self, state: u8) -> Option<usize> {
         [self.next, 1 - self.next].into_iter().find(|&index| self.flights[index].state.load(Ordering::Acquire) == state)
     }
+}
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(Query, "Query", wgsl!("ocean/readback"); anchor, position_m);
 }

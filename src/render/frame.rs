@@ -9,7 +9,7 @@ use crate::{Camera, Sky};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Frame {
+pub(super) struct Frame {
     clip_from_relative: [f32; 16],
     ray_from_clip: [[f32; 4]; 3],
     camera_m: Vec3,
@@ -25,7 +25,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn new(camera: &Camera, aspect: f64, sky: &Sky, grid: &Grid, quality: Quality) -> Self {
+    pub fn new(camera: &Camera, aspect: f64, sky: &Sky, grid: &Grid, quality: Quality) -> Self {
         let half_height = (0.5 * camera.field_of_view_rad).tan();
         let ray_from_clip = camera.axes().mul_diagonal_scale(DVec3::new(half_height * aspect, half_height, 1.0));
         let sun = sky.sun_direction();
@@ -54,4 +54,12 @@ fn sunlight(up: f64) -> DVec3 {
     let depth = DVec3::new(0.046, 0.108, 0.265) + 0.035;
     // Balanced so that the noon sun is white.
     (-depth * (1.0 / (up + 0.025 * (-11.0 * up).exp()) - 1.0) * 0.6).exp()
+}
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(Frame, "Frame", crate::gpu::resources::wgsl!("render/frame");
+        clip_from_relative, ray_from_clip, camera_m, exposure, sun_direction, clouds, sunlight, sunshine,
+        grid_bounds_m, anchor, patch_quads, patch_range);
 }

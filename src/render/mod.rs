@@ -1,7 +1,7 @@
 //! Textures become a picture: the sea to the horizon, the sky, and meshes afloat.
 
 mod canvas;
-pub(crate) mod frame;
+mod frame;
 mod grid;
 mod mesh;
 mod mesh_pass;

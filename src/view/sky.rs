@@ -19,7 +19,7 @@ pub struct Sky {
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { sun_bearing_rad: 75_f64.to_radians(), sun_elevation_rad: 32_f64.to_radians(), clouds: 0.45 }
+        Self { sun_bearing_rad: 84_f64.to_radians(), sun_elevation_rad: 35_f64.to_radians(), clouds: 0.45 }
     }
 }
 

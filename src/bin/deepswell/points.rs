@@ -24,7 +24,7 @@ pub fn read(input: impl Read) -> Result<Vec<Point>> {
     let line_of = |record: &csv::StringRecord| {
         let start = record.position().map_or(0, |position| position.byte() as usize);
         let blank = text.as_bytes()[start..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
-        1 + text.as_bytes()[..start + blank].iter().filter(|&&byte| byte == b'\n').count()
+        1 + text[..start + blank].replace("\r\n", "\n").matches(['\r', '\n']).count()
     };
 
     let header_line = text.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or_default();

@@ -76,3 +76,10 @@ fn entry(settings: FftSettings, stage: u32, output: u32) -> Entry {
     let reversed = |index: u32| index.reverse_bits() >> (32 - settings.size.ilog2());
     Entry { twiddle, inputs: if stage == 0 { inputs.map(reversed) } else { inputs } }
 }
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(Entry, "Butterfly", wgsl!("fft/butterfly"); twiddle, inputs);
+    assert_twins!(Stage, "Stage", wgsl!("fft/butterfly"); first_entry, axis);
+}

@@ -14,7 +14,7 @@ const COARSEST_TEXEL_M: f64 = FINEST_TEXEL_M * 4_u32.pow(LEVELS - 1) as f64;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct FoamStep {
+struct FoamStep {
     moved_m: Vec2,
     seconds: f32,
     build_s: f32,
@@ -72,4 +72,10 @@ impl Foam {
     pub fn bytes(&self) -> u64 {
         texture_bytes(&self.map.texture) + self.covers.size()
     }
+}
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(FoamStep, "FoamStep", wgsl!("ocean/foam"); moved_m, seconds, build_s, decay_s);
 }

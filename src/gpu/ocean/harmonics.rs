@@ -16,7 +16,7 @@ const TICKS_PER_SECOND: f64 = 256.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Band {
+struct Band {
     wavevector: Vec2,
     reach: i32,
     first_row: i32,
@@ -24,7 +24,7 @@ pub(crate) struct Band {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct Evolution {
+struct Evolution {
     bands: [Band; MAX_CASCADES],
     cascades: u32,
     ticks: u32,
@@ -105,4 +105,12 @@ fn encode(harmonic: &Harmonic, size: f64, chop: f64, bin_rad_m: f64) -> ([u32; 4
         [start.re, start.im, quarter.re, quarter.im].map(bits),
         [rate, rounded_away.to_bits(), bits(shift_over_slope_m), bits(sharpen)],
     )
+}
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(Band, "Band", crate::gpu::resources::wgsl!("ocean/bands"); wavevector, reach, first_row);
+    assert_twins!(Evolution, "Evolution", crate::gpu::resources::wgsl!("ocean/bands");
+        bands, cascades, ticks, rounded_ticks, tick_fraction);
 }

@@ -14,7 +14,7 @@ use crate::sea::{Cascade, MAX_CASCADES, Sea, Steepness};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct CascadeUniform {
+struct CascadeUniform {
     fixed_tile_from_world: [u32; 4],
     rounded_away: [f32; 4],
     tile_from_world: [f32; 4],
@@ -41,7 +41,7 @@ impl CascadeUniform {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub(crate) struct OceanUniform {
+struct OceanUniform {
     cascades: [CascadeUniform; MAX_CASCADES],
     cascade_count: u32,
     inversion_steps: u32,
@@ -128,4 +128,14 @@ impl Sampling {
             OceanUniform { foam_anchor: foam.anchor_m.as_ivec2(), foam_anchor_uv: foam.anchor_uv(), ..self.uniform };
         queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&contents));
     }
+}
+
+#[test]
+fn the_shader_s_structs_have_the_same_layout() {
+    use crate::gpu::twins::assert_twins;
+    assert_twins!(CascadeUniform, "OceanCascade", "";
+        fixed_tile_from_world, rounded_away, tile_from_world, texel_m, longest_wave_m, breaking_weight);
+    assert_twins!(OceanUniform, "Ocean", "";
+        cascades, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian, foam_anchor,
+        foam_anchor_uv, foam_span_m, anisotropy);
 }

@@ -1,0 +1,281 @@
+//! The `deepswell` command keeps its contract.
+#![cfg(feature = "viewer")]
+
+mod common;
+
+use std::io::Write;
+use std::process::{Child, Command, Output, Stdio};
+
+use common::{assert_close, assert_one_sea};
+use tempfile::TempDir;
+
+/// The command, in a folder of its own and with no display.
+struct Shell(TempDir);
+
+impl Shell {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_deepswell"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn start(&self, arguments: &str, input: &str) -> Child {
+        let mut child = self.command(arguments).spawn().unwrap();
+        // A command that fails early will not read its input.
+        let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+        child
+    }
+
+    fn succeeds(&self, arguments: &str, input: &str) -> String {
+        let output = self.start(arguments, input).wait_with_output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn fails(&self, arguments: &str, input: &str, cause: &str) {
+        assert_one_line_error(&self.start(arguments, input).wait_with_output().unwrap(), arguments, cause);
+    }
+
+    fn figure(&self, flags: &str, name: &str) -> f64 {
+        let figures: serde_json::Value =
+            serde_json::from_str(&self.succeeds(&format!("sea --json {flags}"), "")).unwrap();
+        figures[name].as_f64().unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.path().join(name)).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_one_line_error(output: &Output, arguments: &str, cause: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{arguments}: {output:?}");
+    assert!(
+        message.starts_with("error: ") && message.lines().count() == 1 && message.contains(cause),
+        "{arguments}: {message}"
+    );
+}
+
+fn column(csv: &str, index: usize) -> Vec<f64> {
+    csv.lines().skip(1).map(|line| line.split(',').nth(index).unwrap().parse().unwrap()).collect()
+}
+
+#[test]
+fn sea_gives_the_reference_figures_for_each_way_of_asking() {
+    let shell = Shell::new();
+    let cases = [
+        ("--hs 3 --tp 8", [3.0, 7.991, 6.676, 6.231]),
+        ("--hs 1.5 --tp 12 --gamma 7 --from -40 --seed 9", [1.5, 11.968, 10.530, 9.949]),
+        ("--spectrum pm --hs 2 --tp 7 --size 1024", [2.0, 7.0, 5.405, 4.989]),
+        ("--spectrum phillips --hs 2 --tp 7", [2.0, 7.0, 5.405, 4.989]),
+        ("--wind 20 --fetch 200000 --chop 0", [5.816, 9.877, 8.255, 7.701]),
+        ("--spectrum tma --wind 15 --fetch 1e5 --depth 5", [1.641, 7.049, 4.878, 4.396]),
+        ("--spectrum regular --hs 2 --tp 9", [2.0 * 2_f64.sqrt(), 9.0, 9.0, 9.0]),
+        ("--wind 0", [0.0; 4]),
+    ];
+    for (flags, expected) in cases {
+        for (name, expected) in ["hs", "tp", "tm01", "tm02"].into_iter().zip(expected) {
+            assert_close(shell.figure(flags, name), expected, 0.01, &format!("{name} of {flags}"));
+        }
+    }
+}
+
+#[test]
+fn flags_change_a_scene_and_go_before_or_after_the_command() {
+    let shell = Shell::new();
+    std::fs::write(shell.0.path().join("bay.toml"), "version = 1\n[sea]\nbeaufort = 8\n[[sea.swell]]\nhs = 4\ntp = 14")
+        .unwrap();
+    assert_close(shell.figure("--scene bay.toml --hs 3 --tp 7", "hs"), 5.0, 0.005, "Hs");
+    assert_close(shell.figure("--wind 0 --swell 3,12,-90 --swell 4,15,0", "hs"), 5.0, 0.005, "Hs");
+    assert_eq!(shell.succeeds("--beaufort 7 sea", ""), shell.succeeds("sea --beaufort 7", ""));
+}
+
+#[test]
+fn sea_plots_its_spectrum_even_when_flat() {
+    let shell = Shell::new();
+    for flags in ["", "--wind 0", "--spectrum regular --hs 1 --tp 5"] {
+        shell.succeeds(&format!("sea --plot spectrum.svg {flags}"), "");
+        let svg = String::from_utf8(shell.read("spectrum.svg")).unwrap();
+        assert!(svg.contains("frequency (Hz)") && svg.contains("<polyline") && !svg.contains("NaN"));
+    }
+}
+
+#[test]
+fn every_backend_samples_the_same_sea_in_the_order_asked() {
+    let shell = Shell::new();
+    let rows = (0..120).map(|i| {
+        format!("{},{},{}\n", 5e6 * f64::from(i % 2) + 37.1 * f64::from(i), -11 * i, [9.5, 3.2e7, -4.0][i as usize % 3])
+    });
+    let input = format!("x,z,t\n{}", rows.collect::<String>());
+    let [cpu, gpu, exact] = ["", "--backend gpu --size 128", "--backend exact"].map(|backend| {
+        let output = shell.succeeds(&format!("sample --hs 6 --tp 10 {backend}"), &input);
+        assert!(
+            output.starts_with("x,z,t,height,nx,ny,nz,vx,vy,vz\n")
+                && output.lines().all(|it| it.split(',').count() == 10)
+        );
+        assert_eq!((column(&output, 1), column(&output, 2)), (column(&input, 1), column(&input, 2)));
+        column(&output, 3)
+    });
+    assert_one_sea(&cpu, &exact, "cpu");
+    assert_one_sea(&gpu, &exact, "gpu");
+}
+
+#[test]
+fn a_regular_wave_from_the_east_has_its_crest_at_the_origin_and_moves_west() {
+    let output =
+        Shell::new().succeeds("sample --spectrum regular --hs 2 --tp 8 --from 90 --chop 0", "x,z,t\n0,0,0\n0,0,2");
+    let omega = std::f64::consts::TAU / 8.0;
+    assert_close(column(&output, 3)[0], 1.0, 1e-4, "the crest");
+    assert_close(column(&output, 9)[0], -omega, 1e-4, "vz on the crest");
+    assert_close(column(&output, 8)[1], -omega, 1e-4, "vy a quarter period later");
+}
+
+#[test]
+fn points_as_people_save_them_read_like_clean_ones() {
+    let shell = Shell::new();
+    let clean = shell.succeeds("sample", "x,z,t\n1.5,-2,3\n4,5,6\n");
+    let forms = [
+        "\u{feff}x,z,t\r\n1.5,-2,3\r\n4,5,6\r\n",
+        "\n\n x , z , t \n\n 1.5 , -2 , 3 \n   \n,,\n+4,5e0,6.",
+        "T,name,X,Z\n3,\"a, b\",1.5,-2\n6,c,4,5,\n",
+        "\u{feff}\"x\", \"z\", \"t\"\n\"1.5\", \"-2\", \"3\"\n4,5,6",
+        "x;z;t\r1.5;-2;3\r4;5;6",
+        "x\tz\tt\n1.5\t-2\t3\n4\t5\t6",
+    ];
+    for form in forms {
+        std::fs::write(shell.0.path().join("été.csv"), form).unwrap();
+        assert_eq!([shell.succeeds("sample", form), shell.succeeds("sample été.csv", "")], [&*clean; 2], "{form:?}");
+    }
+    assert_eq!(shell.succeeds("sample", "x,z,t").lines().count(), 1);
+}
+
+#[test]
+fn a_bad_row_is_named() {
+    let shell = Shell::new();
+    let cases = [
+        ("x,z,t\n1,2,3\n\n1,two,3", "line 4 (row 2): z is \"two\""),
+        ("x,z,t\r\n1,2,3\r\n1,2\r\n", "line 3 (row 2): t is \"\""),
+        ("x,z,t\r1,2,3\r1,2,inf", "line 3 (row 2): t is \"inf\""),
+        ("x,z,t\nNaN,2,3", "line 2 (row 1): x is \"NaN\""),
+        ("x,z,t\n1e300,2,3", "x is \"1e300\""),
+        ("x,z,t\n1,5,2,3", "4 cells"),
+        ("x;z;t\n1,5;2;3", "x is \"1,5\""),
+        ("x,z,t\n\"a\n\u{1b}[31m\",2,3", "line 2"),
+        ("x,y,t\n1,2,3", "no column z"),
+        ("x,z,t,X\n1,2,3,4", "more than one column x"),
+        ("", "empty"),
+    ];
+    for (input, cause) in cases {
+        shell.fails("sample", input, cause);
+    }
+    shell.fails("sample nowhere.csv", "", "nowhere.csv: cannot read it");
+}
+
+#[test]
+fn bad_settings_get_one_line_on_every_command() {
+    let shell = Shell::new();
+    let cases = [
+        ("--hs NaN --tp 8", "hs (m) is NaN"),
+        ("--hs -1 --tp 8", "hs (m) is -1"),
+        ("--hs 1 --tp 0", "tp (s) is 0"),
+        ("--hs 1", "give both"),
+        ("--hs 1 --tp 8 --wind 5", "only one of"),
+        ("--hs 1 --tp 8 --fetch 5000", "fetch goes only with wind"),
+        ("--wind inf", "wind (m/s) is inf"),
+        ("--wind 5 --fetch 0", "fetch (m) is 0"),
+        ("--from -inf", "from (degrees)"),
+        ("--depth 0", "depth (m) is 0"),
+        ("--chop -1", "chop is -1"),
+        ("--spectrum tma", "needs a depth"),
+        ("--spectrum regular --wind 5", "give hs and tp"),
+        ("--spectrum pm --gamma 3", "gamma goes only"),
+        ("--spectrum jonswop", "jonswap"),
+        ("--seed -1", "--seed"),
+        ("--size 300", "power of two"),
+        ("--size 65536", "power of two"),
+        ("--scene nowhere.toml", "nowhere.toml: cannot read it"),
+        ("--hss 3", "--hs"),
+    ];
+    for command in ["sea", "sample", "bench", "view --screenshot a.png", ""] {
+        for (flags, cause) in cases {
+            shell.fails(&format!("{command} {flags}"), "x,z,t\n", cause);
+        }
+    }
+    shell.fails("view --screenshot a.png --resolution 0x10", "", "1280x720");
+    shell.fails("view --screenshot a.jpg", "", ".png");
+    shell.fails("view --screenshot a.png --quality low --time NaN", "", "time (s) is NaN");
+    shell.fails("view", "", "--screenshot");
+    shell.fails("sea --plot missing/a.svg", "", "cannot write it");
+    shell.fails("bench --sizes 64,100", "", "power of two");
+    shell.fails("bench --adapter abacus", "", "choose among");
+    assert_eq!(std::fs::read_dir(&shell.0).unwrap().count(), 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_adapter_the_message_says_what_to_install() {
+    let shell = Shell::new();
+    for arguments in ["view --screenshot a.png", "bench"] {
+        let mut command = shell.command(arguments);
+        command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json");
+        assert_one_line_error(&command.output().unwrap(), arguments, "mesa-vulkan-drivers");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let shell = Shell::new();
+    for arguments in ["sample", "sea", "bench --csv --sizes 16"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut child = shell.command(arguments).stdout(writer).spawn().unwrap();
+        let _ = child.stdin.take().unwrap().write_all(b"x,z,t\n1,2,3\n");
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{arguments}: {output:?}");
+    }
+}
+
+#[test]
+fn a_screenshot_needs_no_display_and_shows_the_time_asked_for() {
+    let shell = Shell::new();
+    let [first, again, later] = ["2", "2", "3.2e7"].map(|time| {
+        shell.succeeds(&format!("view --screenshot a.png --resolution 250x141 --quality low --time {time}"), "");
+        let mut reader = png::Decoder::new(std::io::Cursor::new(shell.read("a.png"))).read_info().unwrap();
+        let mut pixels = vec![0; 250 * 141 * 3];
+        let info = reader.next_frame(&mut pixels).unwrap();
+        assert_eq!((info.width, info.height), (250, 141));
+        pixels
+    });
+    assert!(first == again && first != later);
+    let sum = |pixels: &[u8]| pixels.iter().map(|&it| u32::from(it)).sum::<u32>();
+    assert!(sum(&first[..30_000]) > sum(&first[first.len() - 30_000..]), "the sky is brighter than the sea");
+}
+
+#[test]
+fn bench_prints_a_row_for_each_kernel_and_size() {
+    let shell = Shell::new();
+    let csv = shell.succeeds("bench --csv --sizes 128", "");
+    let starts: Vec<_> = csv.lines().map(|line| line.rsplitn(3, ',').last().unwrap()).collect();
+    assert_eq!(
+        starts,
+        ["kernel,size,batch", "fused,128,16", "butterfly,128,16", "rustfft,128,16", "ocean-step,128,16"]
+    );
+    assert!(
+        csv.starts_with("kernel,size,batch,ms,error\n")
+            && column(&csv, 4)[..3].iter().all(|it| (1e-8..1e-6).contains(it))
+    );
+
+    let table = shell.succeeds("bench --sizes 16,32 --kernels fused", "");
+    assert!(["Adapter:", "Driver:", "Timing:", "p95", "memory"].iter().all(|word| table.contains(word)), "{table}");
+    assert!(shell.read("fft.svg").starts_with(b"<svg"));
+}

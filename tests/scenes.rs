@@ -1,0 +1,145 @@
+//! Scene files load, save, and explain what is wrong with them.
+#![cfg(feature = "scene")]
+
+mod common;
+
+use deepswell::glam::{DVec2, DVec3};
+use deepswell::{Depth, ExactWater, Scene, SeaSettings, Shape, Spectrum, Spreading, Waves};
+
+const VERSION_1: &str = include_str!("files/scene-v1.toml");
+
+fn error_of(text: &str) -> String {
+    let message = Scene::parse(text).unwrap_err().to_string();
+    assert!(!message.contains('\n'), "{message}");
+    message
+}
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let Scene { sea, sky, camera, follow, bodies, .. } = Scene::parse(VERSION_1).unwrap();
+    let waves = Waves::wind(15.0, Some(1e5)).with_spectrum(Spectrum::Tma { gamma: 2.5 });
+    assert_eq!(sea.waves, waves.with_spreading(Spreading::Cos2s { s: 12.0 }).coming_from(30_f64.to_radians()));
+    assert_eq!(sea.swells[0], Waves::swell(1.5, 13.0).coming_from(100_f64.to_radians()));
+    assert_eq!((sea.depth, sea.chop, sea.gravity_m_s2, sea.density_kg_m3), (Depth::Metres(20.0), 0.8, 9.8, 1000.0));
+    assert_eq!((sea.seed, sea.swells[1].spectrum, sea.tiles[1].length_m), (42, Spectrum::Regular, 100.0));
+    assert_eq!((sky.clouds, sky.sun_elevation_rad), (0.7, 12_f64.to_radians()));
+    assert_eq!((camera.position_m, follow.as_deref()), (DVec3::new(-20.0, 6.0, 3.0), Some("launch")));
+    assert_eq!(
+        (bodies[0].shape, bodies[0].position_m, bodies[1].damping),
+        (Shape::Ship, DVec2::new(1.0, -2.0), Some(0.2))
+    );
+    assert_eq!(bodies[0].probes.iter().map(|it| it.volume_m3).collect::<Vec<_>>(), [8.0, 7.0, 8.0]);
+}
+
+#[test]
+fn a_stored_scene_keeps_its_very_waves() {
+    // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea.
+    let height_m =
+        |scene: Scene| ExactWater::new(&common::sea(&scene.sea), 12.0).unwrap().height(DVec2::new(30.0, -7.0));
+    let found_m = DVec2::new(height_m(Scene::parse(VERSION_1).unwrap()), height_m(Scene::demo()));
+    assert!(found_m.abs_diff_eq(DVec2::new(0.706_192, 0.115_761), 1e-6), "{found_m}");
+}
+
+#[test]
+fn a_saved_scene_loads_as_it_was() {
+    let mut awkward = Scene::parse(VERSION_1).unwrap();
+    awkward.sea.seed = u64::MAX;
+    awkward.bodies[1].name = "\"Æ\"\n[[body]]\\".to_owned();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("baie d'été.toml");
+    for scene in [Scene::default(), Scene::demo(), awkward] {
+        scene.save(&path).unwrap();
+        assert_eq!(Scene::load(&path).unwrap(), scene);
+    }
+}
+
+#[test]
+fn a_swell_with_the_usual_spreading_is_saved_as_the_same_waves() {
+    let mut scene = Scene::default();
+    scene.sea.swells.push(Waves::height(1.0, 12.0));
+    let loaded = Scene::parse(&scene.to_toml().unwrap()).unwrap();
+    assert!(common::sea(&loaded.sea).modes().eq(common::sea(&scene.sea).modes()));
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scene.toml");
+    Scene::demo().save(&path).unwrap();
+    let mut bad = Scene::demo();
+    bad.sea.chop = f64::NAN;
+    assert!(bad.save(&path).is_err() && Scene::demo().save(folder.path().join("missing/scene.toml")).is_err());
+    assert_eq!(Scene::load(&path).unwrap(), Scene::demo());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn the_demo_has_the_default_sea() {
+    assert_eq!(Scene::demo().sea, SeaSettings::default());
+}
+
+#[test]
+fn a_file_as_windows_saves_it_reads_like_a_clean_one() {
+    let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
+    assert_eq!(Scene::parse(&windows).unwrap(), Scene::parse(VERSION_1).unwrap());
+}
+
+#[test]
+fn any_misspelt_key_gets_its_line_and_the_right_spelling() {
+    let lines: Vec<&str> = VERSION_1.lines().collect();
+    for (index, (key, _)) in lines.iter().enumerate().filter_map(|(index, line)| Some((index, line.split_once(" = ")?)))
+    {
+        for misspelt in [format!("{key}e"), key.to_uppercase()] {
+            let (mut spoilt, line) = (lines.clone(), lines[index].replacen(key, &misspelt, 1));
+            spoilt[index] = &line;
+            let message = error_of(&spoilt.join("\n"));
+            let expected = format!("line {}: unknown key `{misspelt}`; the nearest is `{key}`", index + 1);
+            assert!(message.starts_with(&expected), "{message}");
+        }
+    }
+}
+
+#[test]
+fn each_mistake_is_named() {
+    let cases = [
+        ("version = 2\nweather = 1", "line 1: version 2 is newer"),
+        ("version = 0", "versions start at 1"),
+        ("[sea]\nwind = 3", "put `version = 1`"),
+        ("", "put `version = 1`"),
+        ("version = 1\n[see]", "line 2: unknown key `see`; the nearest is `sea`"),
+        ("version = 1\n[sea]\nspectrum = 'jonswop'", "line 3: unknown value `jonswop`; the nearest is `jonswap`"),
+        ("version = 1\n\n[sea]\nhs = nan\ntp = 8", "line 3: hs (m) is NaN"),
+        ("version = 1\n[sea]\nhs = 2\ntp = 8\nwind = 5", "only one of"),
+        ("version = 1\n[sea]\nhs = 2,5", "line 3"),
+        ("version = 1\n[[sea.swell]]\nfrom = 3", "needs a size"),
+        ("version = 1\n[[body]]\nsize = [1, 1, 1]", "missing field `mass`"),
+        ("version = 1\n[[body]]\nsize = [1, 1, 1]\nmass = -4", "line 2: mass (kg) is -4"),
+        ("version = 1\n[camera]\nfollow = 'nobody'", "`follow`"),
+        ("version = 1\n[camera]\nposition = [0, 3, 0]", "distance from its target"),
+    ];
+    for (text, expected) in cases {
+        assert!(error_of(text).contains(expected), "{}", error_of(text));
+    }
+}
+
+#[test]
+fn oversized_deep_and_binary_files_are_refused() {
+    error_of(&format!("version = 1\nsea = {}", "[".repeat(100_000)));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (contents, expected) in [(vec![b'#'; 4_000_001], "4 MB"), (vec![0xff, 0xfe, b'v', 0], "UTF-8")] {
+        std::fs::write(&file, contents).unwrap();
+        assert!(Scene::load(&file).unwrap_err().to_string().contains(expected));
+    }
+}
+
+#[test]
+fn a_damaged_file_never_panics() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let refused = (0..1500).filter(|_| {
+        let mut bytes = VERSION_1.as_bytes().to_vec();
+        let at = random.usize(..bytes.len());
+        bytes[at] = random.choice(*b"-0e9.[]=\"\n\xff ").unwrap();
+        Scene::parse(&String::from_utf8_lossy(&bytes)).is_err()
+    });
+    assert!((500..1500).contains(&refused.count()));
+}

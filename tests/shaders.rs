@@ -1,0 +1,53 @@
+//! Every shader file is valid WGSL that needs nothing beyond core WebGPU, with or without an adapter to run it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const PRELUDE: &str = "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false;
+                       const OCEAN_GROUP = 1; const SHARP_CLOUDS = true;";
+
+/// Each stage, after the files that it builds on.
+const STAGES: [&str; 16] = [
+    "mipmap",
+    "fft/butterfly",
+    "fft/radix fft/line fft/store_line fft/fused_rows",
+    "fft/radix fft/line fft/store_line fft/fused_columns",
+    "fft/radix fft/line fft/store_line ocean/bands ocean/spectrum ocean/fused_rows",
+    "fft/radix fft/line ocean/bands ocean/write_maps ocean/fused_columns",
+    "fft/radix ocean/bands ocean/spectrum ocean/evolve",
+    "ocean/write_maps ocean/assemble",
+    "ocean/sample ocean/foam",
+    "ocean/sample ocean/readback",
+    "ocean/sample render/frame render/lighting render/surface",
+    "ocean/sample render/frame render/lighting render/mesh",
+    "render/frame render/noise render/atmosphere render/bake_sky",
+    "render/frame render/noise render/atmosphere render/lighting render/sky",
+    "render/noise render/bake_lace",
+    "render/map_view",
+];
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+#[test]
+fn every_shader_is_valid() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
+    let mut unchecked: BTreeSet<PathBuf> = files_under(&root).into_iter().collect();
+    for stage in STAGES {
+        let mut source = PRELUDE.to_owned();
+        for path in stage.split(' ').map(|name| root.join(name).with_extension("wgsl")) {
+            source += &std::fs::read_to_string(&path).unwrap();
+            unchecked.remove(&path);
+        }
+        let module =
+            naga::front::wgsl::parse_str(&source).unwrap_or_else(|it| panic!("{}", it.emit_to_string(&source)));
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+        validator.validate(&module).unwrap_or_else(|error| panic!("{stage}: {}", error.emit_to_string(&source)));
+    }
+    assert!(unchecked.is_empty(), "in no stage: {unchecked:?}");
+}
