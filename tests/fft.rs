@@ -73,6 +73,16 @@ fn each_direction_is_its_defining_sum() {
 }
 
 #[test]
+fn the_forward_transform_undoes_the_inverse() {
+    for size in [16, 512, 1024] {
+        let (cells, inverse) = (noise(2 * size * size), FftSettings::new(size as u32));
+        let back = on(gpu(), inverse.with_direction(FftDirection::Forward), &on(gpu(), inverse, &cells));
+        let expected: Vec<Complex64> = cells.iter().map(|cell| widened(cell) * (size * size) as f64).collect();
+        assert!(relative_error(&back, &expected) < 1e-6, "{size}");
+    }
+}
+
+#[test]
 fn a_batch_larger_than_one_binding_is_split_and_a_grid_larger_is_refused() {
     let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 2 * 64 * 64 * 8, ..wgpu::Limits::default() };
     let mut small = gpu().clone();

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const PRELUDE: &str = "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false;
+const PRELUDE: &str =
+    "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false; const ACROSS = true;
                        const OCEAN_GROUP = 1; const SHARP_CLOUDS = true;";
 
 /// Each stage, after the files that it builds on.
-const STAGES: [&str; 16] = [
+const STAGES: [&str; 17] = [
     "mipmap",
     "fft/butterfly",
+    "fft/radix fft/line fft/store_line fft/fused_folded",
     "fft/radix fft/line fft/store_line fft/fused_rows",
     "fft/radix fft/line fft/store_line fft/fused_columns",
     "fft/radix fft/line fft/store_line ocean/bands ocean/spectrum ocean/fused_rows",

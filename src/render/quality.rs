@@ -27,7 +27,7 @@ impl Quality {
 
     /// Ocean settings of a cost to match.
     pub fn ocean_settings(self) -> OceanSettings {
-        let (size, foam_size, anisotropy) = self.pick([(128, 128, 1), (256, 256, 2), (256, 512, 4)]);
+        let (size, foam_size, anisotropy) = self.pick([(128, 128, 2), (256, 256, 3), (256, 512, 4)]);
         OceanSettings { size, foam_size, anisotropy, ..OceanSettings::default() }
     }
 

@@ -24,6 +24,7 @@ impl Map {
         size + APRON
     }
 
+    #[inline]
     pub fn floats(&self) -> &[f32] {
         bytemuck::cast_slice(&self.texels)
     }
@@ -33,16 +34,18 @@ impl Map {
 #[derive(Clone)]
 pub(super) struct Transform {
     fft: Arc<dyn Fft<f32>>,
+    size: usize,
     reach: usize,
 }
 
 impl Transform {
     pub fn new(size: usize, reach: usize) -> Self {
-        Self { fft: FftPlanner::new().plan_fft_inverse(size), reach }
+        Self { fft: FftPlanner::new().plan_fft_inverse(size), size, reach }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
-        self.fft.len()
+        self.size
     }
 
     fn band(&self) -> usize {

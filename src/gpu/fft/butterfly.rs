@@ -1,10 +1,8 @@
 //! The butterfly kernel: one ping-pong pass for each radix-2 stage.
 
-use std::f64::consts::TAU;
+use glam::{UVec2, Vec2};
 
-use glam::{DVec2, UVec2, Vec2};
-
-use super::{FftBatch, FftDirection, FftSettings, Part};
+use super::{FftBatch, FftDirection, FftSettings, Part, root_of_unity};
 use crate::gpu::resources::{Kernel, buffer, buffer_of, wgsl};
 
 const WORKGROUP_SIDE: u32 = 16;
@@ -70,8 +68,8 @@ fn source(size: u32) -> String {
 /// Stage `stage` joins transforms of 2^stage points into ones twice as long.
 fn entry(settings: FftSettings, stage: u32, output: u32) -> Entry {
     let span = 1 << stage;
-    let sign = if settings.direction == FftDirection::Inverse { 1.0 } else { -1.0 };
-    let twiddle = DVec2::from_angle(sign * TAU * f64::from(output % (2 * span)) / f64::from(2 * span)).as_vec2();
+    let turn = root_of_unity(output, 2 * span);
+    let twiddle = if settings.direction == FftDirection::Inverse { turn } else { turn.with_y(-turn.y) };
     let inputs = UVec2::new(output & !span, output | span);
     let reversed = |index: u32| index.reverse_bits() >> (32 - settings.size.ilog2());
     Entry { twiddle, inputs: if stage == 0 { inputs.map(reversed) } else { inputs } }

@@ -1,10 +1,8 @@
 //! The fused kernel: one pass for the rows and one for the columns.
 
-use std::f64::consts::TAU;
+use glam::Vec2;
 
-use glam::DVec2;
-
-use super::{FftBatch, FftDirection, FftSettings, Part};
+use super::{FftBatch, FftDirection, FftSettings, Part, root_of_unity};
 use crate::Result;
 use crate::gpu::resources::{Kernel, buffer_of, check_limit, wgsl};
 
@@ -49,37 +47,50 @@ impl LineShape {
 
     /// The table that `fft/line.wgsl` binds first.
     pub fn twiddles(self, device: &wgpu::Device) -> wgpu::Buffer {
-        let turn = |n: u32| DVec2::from_angle(TAU * f64::from(n) / f64::from(self.size)).as_vec2();
+        let turn = |n| root_of_unity(n, self.size);
         let table: Vec<_> = (0..self.size / 16).map(|n| [1, 2, 3, 4, 8, 12].map(|power| turn(n * power))).collect();
         buffer_of(device, "fft twiddles", &table, wgpu::BufferUsages::UNIFORM)
     }
 }
 
+/// The size whose lines are folded in two, which saves it a second swap through workgroup memory.
+const FOLDED_SIZE: u32 = 512;
+
 #[derive(Debug)]
 pub(super) struct Fused {
-    shape: LineShape,
-    twiddles: wgpu::Buffer,
     passes: [Kernel; 2],
+    workgroups_a_grid: u32,
+    twiddles: wgpu::Buffer,
+    /// The twiddles that join a folded line's halves.
+    joins: Option<wgpu::Buffer>,
 }
 
 impl Fused {
-    pub fn new(device: &wgpu::Device, settings: FftSettings) -> Result<Self> {
-        let shape = LineShape::new(settings.size);
+    pub fn new(device: &wgpu::Device, FftSettings { size, direction, .. }: FftSettings) -> Result<Self> {
+        let is_folded = size == FOLDED_SIZE;
+        let shape = LineShape::new(if is_folded { size / 2 } else { size });
         shape.check(&device.limits())?;
-        let forward = settings.direction == FftDirection::Forward;
-        let passes =
-            [wgsl!("fft/store_line", "fft/fused_rows"), wgsl!("fft/store_line", "fft/fused_columns")].map(|pass| {
-                Kernel::new(device, "fused fft", &shape.source(&format!("const FORWARD = {forward};\n{pass}")))
-            });
-        Ok(Self { shape, twiddles: shape.twiddles(device), passes })
+        let passes = [(false, wgsl!("fft/fused_rows")), (true, wgsl!("fft/fused_columns"))].map(|(across, paired)| {
+            let prelude =
+                format!("const FORWARD = {};\nconst ACROSS = {across};\n", direction == FftDirection::Forward);
+            let pass = if is_folded { wgsl!("fft/fused_folded") } else { paired };
+            Kernel::new(device, "fused fft", &shape.source(&(prelude + wgsl!("fft/store_line") + pass)))
+        });
+        let joins = is_folded.then(|| {
+            let table: Vec<_> = (0..size / 2).map(|n| [root_of_unity(n, size), Vec2::ZERO]).collect();
+            buffer_of(device, "fft joins", &table, wgpu::BufferUsages::UNIFORM)
+        });
+        let lines_of_pairs = if is_folded { size } else { size / 2 };
+        Ok(Self { passes, workgroups_a_grid: lines_of_pairs / shape.teams, twiddles: shape.twiddles(device), joins })
     }
 
     pub fn bind<'a>(&self, device: &wgpu::Device, parts: impl Iterator<Item = Part<'a>>) -> FftBatch {
         let dispatches = parts.flat_map(|Part { cells, grids }| {
-            let workgroups = [self.shape.size / 2 / self.shape.teams, grids, 1];
-            let resources = [self.twiddles.as_entire_binding(), cells];
-            self.passes.each_ref().map(|pass| pass.dispatch(device, &resources, workgroups))
+            let mut resources = vec![self.twiddles.as_entire_binding(), cells];
+            resources.extend(self.joins.iter().map(wgpu::Buffer::as_entire_binding));
+            self.passes.each_ref().map(|pass| pass.dispatch(device, &resources, [self.workgroups_a_grid, grids, 1]))
         });
-        FftBatch { dispatches: dispatches.collect(), working_bytes: self.twiddles.size() }
+        let working_bytes = self.joins.iter().chain([&self.twiddles]).map(wgpu::Buffer::size).sum();
+        FftBatch { dispatches: dispatches.collect(), working_bytes }
     }
 }

@@ -149,6 +149,11 @@ impl Fft {
     }
 }
 
+/// e^(2πi·n/order), rounded once from `f64`.
+fn root_of_unity(n: u32, order: u32) -> glam::Vec2 {
+    glam::DVec2::from_angle(std::f64::consts::TAU * f64::from(n % order) / f64::from(order)).as_vec2()
+}
+
 /// As many grids of a buffer as one dispatch can take.
 struct Part<'a> {
     cells: wgpu::BindingResource<'a>,

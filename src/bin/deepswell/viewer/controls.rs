@@ -59,7 +59,7 @@ impl Controls {
             if !over_the_panel {
                 self.zoom(camera, (-0.003 * f64::from(input.smooth_scroll_delta.y)).exp());
             }
-            if !typing {
+            if !typing && !input.modifiers.command {
                 self.travel(camera, input, seconds);
                 self.press_keys(input);
             }

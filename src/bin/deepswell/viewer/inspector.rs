@@ -72,7 +72,7 @@ impl Inspector {
             .open(&mut self.shows_maps)
             .show(context, |ui| self.maps.show(ui, stage));
         let times_ms = self.timer.times_ms();
-        window("Pass times", [right - 290.0, 480.0]).open(&mut self.timer.is_wanted).show(context, |ui| {
+        window("Pass times", [596.0, 8.0]).open(&mut self.timer.is_wanted).show(context, |ui| {
             match times_ms {
                 Some(times_ms) => Pass::ALL.iter().zip(times_ms).for_each(|(pass, ms)| {
                     ui.monospace(format!("{:<14}{ms:9.3} ms", format!("{pass:?}")));

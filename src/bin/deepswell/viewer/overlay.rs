@@ -16,6 +16,8 @@ pub struct Overlay {
 impl Overlay {
     pub fn new(screen: &Screen) -> Self {
         let (context, window) = (egui::Context::default(), &screen.window);
+        // Wide, soft shadows are slow on a software adapter.
+        context.all_styles_mut(|style| style.visuals.window_shadow = egui::Shadow::NONE);
         let scale = Some(window.scale_factor() as f32);
         Self {
             renderer: egui_wgpu::Renderer::new(

@@ -40,7 +40,7 @@ impl Panel {
     pub fn show(&mut self, context: &egui::Context, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) {
         if controls.shows_panel {
             let window =
-                egui::Window::new("deepswell").default_pos([8.0, 8.0]).default_size([270.0, 640.0]).vscroll(true);
+                egui::Window::new("deepswell").default_pos([8.0, 8.0]).default_size([270.0, 700.0]).vscroll(true);
             window.show(context, |ui| {
                 if let Err(error) = self.contents(ui, gpu, stage, controls) {
                     self.status = Some(Err(error.to_string()));
@@ -89,8 +89,8 @@ impl Panel {
     }
 
     fn save_row(&mut self, ui: &mut Ui, stage: &Stage) -> Result<()> {
-        let clicked =
-            ui.button("Save scene").clicked() || ui.input(|it| it.modifiers.command && it.key_pressed(egui::Key::S));
+        let clicked = ui.button("Save scene").clicked()
+            || ui.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
         ui.text_edit_singleline(&mut self.path);
         if clicked {
             let path = PathBuf::from(&self.path);
