@@ -11,7 +11,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN, infinite or outside its range.
-    #[error("{name} is {value}; give a number from {min} to {max}")]
+    #[error("{name} is {value:?}; give a number from {min} to {max}")]
     #[non_exhaustive]
     OutOfRange {
         /// The setting, with its unit.

@@ -46,3 +46,12 @@ pub use water::{ExactWater, Ray, RayHit, Water, WaterSample, WaterView};
 pub use wgpu;
 #[cfg(feature = "world")]
 pub use world::{BodyId, BodySettings, Shape, World};
+
+/// Compiles and runs the code in the README and the manual.
+#[cfg(all(doctest, feature = "viewer"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/sea.md")]
+#[doc = include_str!("../docs/water.md")]
+#[doc = include_str!("../docs/floating.md")]
+#[doc = include_str!("../docs/gpu.md")]
+struct Manual;

@@ -211,3 +211,17 @@ fn surface_normal(height_gradient: DVec2, shift_gradient: DMat2) -> DVec3 {
 fn is_in_the_world(position_m: DVec2) -> bool {
     position_m.abs().cmple(DVec2::splat(crate::error::WORLD_REACH_M)).all()
 }
+
+#[test]
+fn the_processor_s_baseline_instructions_give_the_same_water_as_its_best() {
+    let best = Water::at(&Sea::new(&SeaSettings::default()).unwrap(), 1e6);
+    let mut baseline = Water { simd: Level::baseline(), ..best.clone() };
+    baseline.evolve();
+    for position_m in (0..200).map(|i| DVec2::new(37.7, -1e4) * f64::from(i)) {
+        let (a, b) = (best.sample(position_m), baseline.sample(position_m));
+        assert!(
+            (a.height_m - b.height_m).abs() < 1e-4 && a.velocity_m_s.abs_diff_eq(b.velocity_m_s, 1e-3),
+            "{a:?}, {b:?}"
+        );
+    }
+}

@@ -26,6 +26,8 @@ pub struct Controls {
     pub wants_to_quit: bool,
     /// Whether the drag in progress began on the sea.
     is_dragging: bool,
+    /// Whether a text box or a menu was open last frame. Esc then closes that, and not the window.
+    was_editing: bool,
 }
 
 impl Default for Controls {
@@ -38,6 +40,7 @@ impl Default for Controls {
             wants_a_new_surface: false,
             wants_to_quit: false,
             is_dragging: false,
+            was_editing: false,
         }
     }
 }
@@ -48,7 +51,9 @@ impl Controls {
     }
 
     pub fn steer(&mut self, context: &egui::Context, stage: &mut Stage, seconds: f64) {
-        let (over_the_panel, typing) = (context.is_pointer_over_egui(), context.egui_wants_keyboard_input());
+        let over_the_panel = context.is_pointer_over_egui();
+        let is_editing = context.egui_wants_keyboard_input() || context.any_popup_open();
+        let typing = std::mem::replace(&mut self.was_editing, is_editing) || is_editing;
         let using_the_panel = context.egui_is_using_pointer();
         context.input(|input| {
             let camera = &mut stage.scene.camera;

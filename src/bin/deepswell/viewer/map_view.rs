@@ -61,7 +61,7 @@ impl MapView {
         ui.add(egui::Slider::new(&mut self.layer, 0..=texture.depth_or_array_layers() - 1).text(layer));
         ui.add(egui::Slider::new(&mut self.level, 0..=texture.mip_level_count() - 1).text("mip level"));
         ui.image((self.id, egui::Vec2::splat(SIDE as f32)));
-        ui.weak(match self.map {
+        ui.small(match self.map {
             OceanMap::Displacement => "Red, green and blue are x, y and z.",
             OceanMap::Normal => "Red and green are the slopes along x and z.",
             OceanMap::Jacobian => "Stretch along x and z, and shear.",

@@ -72,7 +72,7 @@ impl Panel {
             self.inspector.switches(ui);
             Ok(())
         });
-        ui.weak(HELP);
+        ui.small(HELP);
         [saved, sea, sky, simulation, debug].into_iter().collect()
     }
 
