@@ -6,6 +6,7 @@
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
 //! | Float a body in your own physics engine | [`Floater`], [`Probe`] | |
 //! | Float bodies in ours | `World` | `world` |
+//! | Turn a model into a [`Hull`] | `import::Model` | `import` |
 //! | Load and save scenes | `Scene` | `scene` |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
@@ -22,6 +23,8 @@ mod files;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod hull;
+#[cfg(feature = "import")]
+pub mod import;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "scene")]
@@ -34,7 +37,9 @@ mod world;
 
 pub use error::{Error, Result};
 pub use glam;
-pub use hull::{BodyState, Floater, MassProperties, Probe, ProbeReading, TimeStep, Wrench};
+pub use hull::{
+    BodyState, Floater, Hull, Hydrostatics, MassProperties, NaturalPeriods, Probe, ProbeReading, TimeStep, Wrench,
+};
 #[cfg(feature = "scene")]
 pub use scene::{Scene, SpectrumName, SpreadingName, WaveOptions};
 pub use sea::{

@@ -262,6 +262,30 @@ fn a_screenshot_needs_no_display_and_shows_the_time_asked_for() {
 }
 
 #[test]
+fn hull_reports_how_a_model_floats() {
+    let shell = Shell::new();
+    std::fs::write(shell.0.path().join("barge.obj"), include_str!("reference/barge.obj")).unwrap();
+    let flags = "hull barge.obj --up -y --bow -x --waterline -0.5 --com -0,0.5,0 --gyration 2.8,5,5.2 --panels 200";
+    let report: serde_json::Value =
+        serde_json::from_str(&shell.succeeds(&format!("{flags} --json --plot gz.svg"), "")).unwrap();
+    let (gm_m, figure) = (64.0 / 30.0 - 0.25, |name: &str| report[name].as_f64().unwrap());
+    for (name, expected) in
+        [("mass", 410_000.0), ("volume", 400.0), ("waterplane_area", 160.0), ("gm_transverse", gm_m)]
+    {
+        assert_close(figure(name), expected, 0.005, name);
+    }
+    assert!(["gm_longitudinal", "period_heave", "period_pitch", "period_roll"].iter().all(|name| figure(name) > 3.0));
+    assert_eq!((report["gz"][36][0].as_f64(), report["repairs"].as_array().map(Vec::len)), (Some(180.0), Some(0)));
+    assert_close(report["gz"][1][1].as_f64().unwrap(), gm_m * 5_f64.to_radians().sin(), 0.01, "the righting arm at 5°");
+    assert!(shell.read("gz.svg").starts_with(b"<svg") && shell.succeeds(flags, "").contains("period_roll"));
+
+    shell.fails("hull barge.obj --mass 1e6", "", "barge.obj: 1000.0 t is more than this hull can float");
+    shell.fails("hull barge.obj --mass 1 --waterline 0", "", "--waterline");
+    shell.fails("hull barge.obj --com 1,2", "", "three numbers");
+    shell.fails("hull nowhere.stl", "", "cannot read it");
+}
+
+#[test]
 fn bench_prints_a_row_for_each_kernel_and_size() {
     let shell = Shell::new();
     let csv = shell.succeeds("bench --csv --sizes 128", "");

@@ -4,10 +4,17 @@
 mod body;
 mod contact;
 mod floater;
+mod hydrostatics;
+mod prepared;
 mod probes;
+mod shape;
 mod solve;
 mod unseen;
 
 pub use body::{BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};
+pub use hydrostatics::Hydrostatics;
+pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
+#[cfg(feature = "import")]
+pub(crate) use shape::{Shape, area_vector};

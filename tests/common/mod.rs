@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use deepswell::glam::DVec2;
+use deepswell::glam::{DVec2, DVec3};
 use deepswell::{Sea, SeaSettings, Waves};
 
 pub const YEAR_S: f64 = 365.25 * 86_400.0;
@@ -66,4 +66,20 @@ pub fn gpu() -> &'static deepswell::gpu::Gpu {
     static GPU: std::sync::LazyLock<deepswell::gpu::Gpu> =
         std::sync::LazyLock::new(|| deepswell::gpu::Gpu::open().unwrap());
     &GPU
+}
+
+/// A convex section of (z, y) points, anticlockwise with z to the right, drawn out along x. It is wound outward.
+pub fn prism(section: &[DVec2], stern_m: f64, bow_m: f64) -> Vec<[DVec3; 3]> {
+    let at = |x_m, index: usize| DVec3::new(x_m, section[index % section.len()].y, section[index % section.len()].x);
+    let sides = (0..section.len()).flat_map(|i| {
+        [[at(stern_m, i), at(bow_m, i), at(bow_m, i + 1)], [at(stern_m, i), at(bow_m, i + 1), at(stern_m, i + 1)]]
+    });
+    let ends =
+        (2..section.len()).flat_map(|i| [[0, i - 1, i].map(|i| at(stern_m, i)), [0, i, i - 1].map(|i| at(bow_m, i))]);
+    sides.chain(ends).collect()
+}
+
+pub fn cuboid(least_m: DVec3, greatest_m: DVec3) -> Vec<[DVec3; 3]> {
+    let (a, b) = (least_m, greatest_m);
+    prism(&[(a.z, a.y), (b.z, a.y), (b.z, b.y), (a.z, b.y)].map(DVec2::from), a.x, b.x)
 }

@@ -71,11 +71,13 @@ fn ocean_size(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(|size| OCEAN_SIZES.contains(size)).ok_or("give a power of two from 128 to 1024")
 }
 
+pub fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("give three numbers with commas between them")
+}
+
 fn swell(text: &str) -> Result<Waves, &'static str> {
-    match text.split(',').map(|part| part.trim().parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
-        Ok(&[hs_m, tp_s, degrees]) => Ok(Waves::swell(hs_m, tp_s).coming_from(degrees.to_radians())),
-        _ => Err("give a height, a period and a bearing, such as 1.5,12,90"),
-    }
+    three_numbers(text).map(|[hs_m, tp_s, degrees]| Waves::swell(hs_m, tp_s).coming_from(degrees.to_radians()))
 }
 
 impl Flags {

@@ -7,6 +7,7 @@ mod files;
 mod flags;
 #[cfg(feature = "backends")]
 mod graphics;
+mod hull;
 mod output;
 mod plot;
 mod points;
@@ -39,6 +40,8 @@ enum Command {
     Sea(sea::Arguments),
     /// Read x,z,t as CSV, and write the water's height, normal and velocity there
     Sample(sample::Arguments),
+    /// Print how a ship model floats: its hydrostatics, stability and natural periods
+    Hull(hull::Arguments),
     /// Time the FFT kernels on this machine's adapter
     #[cfg(feature = "backends")]
     Bench(bench::Arguments),
@@ -47,6 +50,7 @@ enum Command {
 fn run(Cli { command, flags }: Cli) -> Result<()> {
     match command {
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
+        Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
         Some(Command::Sample(arguments)) => sample::run(&arguments, &flags),
         #[cfg(feature = "backends")]
         Some(Command::Bench(arguments)) => bench::run(&arguments, &flags),

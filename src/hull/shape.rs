@@ -1,0 +1,112 @@
+//! A closed hull as triangles, and exact integrals over the part of it below a level.
+
+use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
+
+/// A closed surface, wound anticlockwise seen from outside.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Shape {
+    pub vertices_m: Vec<DVec3>,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// What lies below still water, in world axes and measured from the point of the surface above the shape's origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Immersion {
+    pub volume_m3: f64,
+    pub centre_m: DVec3,
+    pub wetted_area_m2: f64,
+    pub waterplane_area_m2: f64,
+    /// The waterplane's centroid (x, z), and its second moments about that.
+    pub flotation_m: DVec2,
+    pub waterplane_moments_m4: DMat2,
+}
+
+/// A triangle's normal, as long as its area.
+pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
+    0.5 * (b - a).cross(c - a)
+}
+
+/// The part of a triangle below y = 0, as up to two triangles wound the same way.
+fn below_zero(mut corners: [DVec3; 3]) -> [Option<[DVec3; 3]>; 2] {
+    let wet = corners.map(|corner| corner.y < 0.0);
+    let Some(odd) = (0..3).find(|&i| wet[i] != wet[(i + 1) % 3] && wet[i] != wet[(i + 2) % 3]) else {
+        return [wet[0].then_some(corners), None];
+    };
+    corners.rotate_left(odd);
+    let [a, b, c] = corners;
+    let [ab, ac] = [b, c].map(|end| a.lerp(end, a.y / (a.y - end.y)));
+    if wet[odd] { [Some([a, ab, ac]), None] } else { [Some([ab, b, c]), Some([ab, c, ac])] }
+}
+
+impl Shape {
+    pub fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
+        triangle.map(|index| self.vertices_m[index as usize])
+    }
+
+    /// The least and greatest corner of its box, once turned.
+    pub fn bounds_m(&self, world_from_shape: DMat3) -> [DVec3; 2] {
+        let turned = self.vertices_m.iter().map(|&vertex_m| world_from_shape * vertex_m);
+        turned.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
+    }
+
+    /// The triangles under still water, when the shape is turned and its origin is `height_m` up.
+    pub fn wetted(&self, world_from_shape: DMat3, height_m: f64) -> impl Iterator<Item = [DVec3; 3]> {
+        let placed = move |corner_m| world_from_shape * corner_m + DVec3::Y * height_m;
+        self.triangles.iter().flat_map(move |&triangle| below_zero(self.corners(triangle).map(placed))).flatten()
+    }
+
+    /// By the divergence theorem, with fields that vanish on the waterplane, so that it needs no lid. The mean over a
+    /// triangle's edge midpoints is exact for these quadratics.
+    pub fn immersion(&self, world_from_shape: DMat3, height_m: f64) -> Immersion {
+        let (mut volume_m3, mut wetted_area_m2, mut waterplane_area_m2) = (0.0, 0.0, 0.0);
+        let (mut moment_m4, mut first_m3, mut second_m4) = (DVec3::ZERO, DVec2::ZERO, DMat2::ZERO);
+        let outer = |it: DVec2| DMat2::from_cols(it * it.x, it * it.y);
+        for [a, b, c] in self.wetted(world_from_shape, height_m) {
+            let area_m2 = area_vector([a, b, c]);
+            wetted_area_m2 += area_m2.length();
+            waterplane_area_m2 -= area_m2.y;
+            let weight_m2 = area_m2.y / 3.0;
+            for point_m in [a.midpoint(b), b.midpoint(c), c.midpoint(a)] {
+                volume_m3 += weight_m2 * point_m.y;
+                moment_m4 += weight_m2 * point_m.y * point_m.with_y(0.5 * point_m.y);
+                first_m3 -= weight_m2 * point_m.xz();
+                second_m4 -= outer(point_m.xz()) * weight_m2;
+            }
+        }
+        let flotation_m = first_m3 / waterplane_area_m2.max(1e-9 * wetted_area_m2).max(f64::MIN_POSITIVE);
+        Immersion {
+            volume_m3,
+            centre_m: moment_m4 / volume_m3.max(f64::MIN_POSITIVE),
+            wetted_area_m2,
+            waterplane_area_m2,
+            flotation_m,
+            waterplane_moments_m4: second_m4 - outer(flotation_m) * waterplane_area_m2,
+        }
+    }
+
+    /// The whole shape's volume (m³) and its centroid.
+    #[cfg(feature = "import")]
+    pub fn solid(&self) -> (f64, DVec3) {
+        let depth_m = self.bounds_m(DMat3::IDENTITY)[1].y + 1.0;
+        let sunk = self.immersion(DMat3::IDENTITY, -depth_m);
+        (sunk.volume_m3, sunk.centre_m + DVec3::Y * depth_m)
+    }
+
+    /// The height (m) of its origin at which it displaces `volume_m3`: Newton's method, kept inside a bracket.
+    pub fn floating_height_m(&self, world_from_shape: DMat3, volume_m3: f64) -> f64 {
+        let [least_m, greatest_m] = self.bounds_m(world_from_shape);
+        let (mut sunk_m, mut dry_m) = (-greatest_m.y, -least_m.y);
+        let mut height_m = 0.5 * (sunk_m + dry_m);
+        for _ in 0..60 {
+            let immersion = self.immersion(world_from_shape, height_m);
+            let excess_m3 = immersion.volume_m3 - volume_m3;
+            if excess_m3.abs() < 1e-11 * volume_m3 {
+                break;
+            }
+            *(if excess_m3 > 0.0 { &mut sunk_m } else { &mut dry_m }) = height_m;
+            let newton_m = height_m + excess_m3 / immersion.waterplane_area_m2;
+            height_m = if sunk_m < newton_m && newton_m < dry_m { newton_m } else { 0.5 * (sunk_m + dry_m) };
+        }
+        height_m
+    }
+}

@@ -1,0 +1,252 @@
+//! Models become hulls that float, heel and swing as the references and closed forms say.
+#![cfg(feature = "import")]
+
+mod common;
+
+use std::f64::consts::{PI, TAU};
+
+use common::{assert_close, cell, cuboid, prism, reference};
+use deepswell::Hull;
+use deepswell::glam::{DMat3, DVec2, DVec3};
+use deepswell::import::{Axis, HullSettings, Loading, Model, Prepared};
+
+type Triangles = Vec<[DVec3; 3]>;
+
+fn afloat(triangles: Triangles, settings: &HullSettings) -> deepswell::Result<Prepared> {
+    Model::from_triangles(triangles)?.prepare(settings)
+}
+
+/// With the waterline at zero, and the centre of mass on it amidships.
+fn at_the_origin() -> HullSettings {
+    let mut settings = HullSettings::new(Loading::Waterline(0.0));
+    settings.centre_of_mass_m = Some(DVec3::ZERO);
+    settings
+}
+
+/// 12 m by 4 m, with 1 m under water and 1 m above.
+fn barge() -> Triangles {
+    cuboid(DVec3::new(-6.0, -1.0, -2.0), DVec3::new(6.0, 1.0, 2.0))
+}
+
+#[track_caller]
+fn assert_floats(hull: &Hull, volume_m3: f64, waterplane_m2: f64, gm_m: f64, case: &str) {
+    let found = hull.hydrostatics();
+    assert_close(found.volume_m3, volume_m3, 0.005, &format!("{case}: volume"));
+    assert_close(found.waterplane_area_m2, waterplane_m2, 0.02, &format!("{case}: waterplane"));
+    assert_close(found.gm_transverse_m, gm_m, 0.02, &format!("{case}: GM"));
+}
+
+#[track_caller]
+fn assert_floats_like_the_barge(hull: &Hull, case: &str) {
+    assert_floats(hull, 48.0, 48.0, 16.0 / 12.0 - 0.5, case);
+}
+
+fn says(lines: &[String], words: &str) -> bool {
+    lines.iter().any(|line| line.contains(words))
+}
+
+#[test]
+fn the_reference_hulls_have_their_hydrostatics_righting_arms_and_natural_periods() {
+    for (row, expected) in reference("hulls.csv").iter().zip(reference("hydrostatics.csv")) {
+        let (name, number) = (&row["hull"], |column: &str| cell(row, column).unwrap());
+        let mut settings = HullSettings::new(Loading::Waterline(0.0));
+        settings.centre_of_mass_m = Some(["com_x_m", "com_y_m", "com_z_m"].map(number).into());
+        settings.gyration_m = Some(["gyration_roll_m", "gyration_pitch_m", "gyration_yaw_m"].map(number));
+        let model = Model::load(format!("{}/tests/reference/{name}.obj", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let Prepared { hull, repairs, warnings, assumptions, .. } = model.prepare(&settings).unwrap();
+        assert_eq!([repairs, warnings, assumptions].concat(), [""; 0]);
+
+        let check = |what: &str, found: f64, expected: f64, share| {
+            println!("{name} {what}: {:+.2}%", 100.0 * (found / expected - 1.0));
+            assert_close(found, expected, share, &format!("{name} {what}"));
+        };
+        let (upright, periods) = (hull.hydrostatics(), hull.natural_periods());
+        for (column, found, share) in [
+            ("volume_m3", upright.volume_m3, 0.005),
+            ("waterplane_area_m2", upright.waterplane_area_m2, 0.02),
+            ("gm_transverse_m", upright.gm_transverse_m, 0.02),
+            ("gm_longitudinal_m", upright.gm_longitudinal_m, 0.02),
+        ] {
+            check(column, found, cell(&expected, column).unwrap(), share);
+        }
+        let own = |table| reference(table).into_iter().filter(|row| row["hull"] == *name);
+        for (row, found) in own("natural_periods.csv").zip([periods.heave_s, periods.pitch_s, periods.roll_s]) {
+            check(&row["mode"], found.unwrap(), cell(&row, "period_s").unwrap(), 0.05);
+        }
+        let errors_m = own("gz.csv").map(|row| {
+            let heeled = hull.heeled(cell(&row, "heel_deg").unwrap().to_radians()).unwrap();
+            (heeled.righting_arm_m() - cell(&row, "gz_free_trim_m").unwrap()).abs()
+        });
+        let worst_m = errors_m.fold(0.0, f64::max);
+        println!("{name} righting arm: {:.2} cm", 100.0 * worst_m);
+        assert!(worst_m < 0.02);
+    }
+}
+
+#[test]
+fn a_long_barge_a_v_bottom_and_catamarans_float_as_geometry_says() {
+    let long = cuboid(DVec3::new(-150.0, -10.0, -20.0), DVec3::new(150.0, 8.0, 20.0));
+    assert_floats(
+        &afloat(long, &at_the_origin()).unwrap().hull,
+        120_000.0,
+        12_000.0,
+        1600.0 / 120.0 - 5.0,
+        "long barge",
+    );
+
+    let vee = prism(&[DVec2::new(0.0, -1.0), DVec2::new(3.0, 1.0), DVec2::new(-3.0, 1.0)], -5.0, 5.0);
+    assert_floats(&afloat(vee, &at_the_origin()).unwrap().hull, 15.0, 30.0, 22.5 / 15.0 - 1.0 / 3.0, "V bottom");
+
+    for width_m in [1.2, 0.4] {
+        let float =
+            |z_m: f64| cuboid(DVec3::new(-5.0, -0.5, z_m - 0.5 * width_m), DVec3::new(5.0, 1.0, z_m + 0.5 * width_m));
+        let bridge = cuboid(DVec3::new(-4.0, 0.9, -2.5), DVec3::new(3.0, 1.5, 2.5));
+        let hull = afloat([float(-2.5), float(2.5), bridge].concat(), &at_the_origin()).unwrap().hull;
+        let gm_m = 2.0 * (6.25 + width_m * width_m / 12.0) - 0.25;
+        assert_floats(&hull, 10.0 * width_m, 20.0 * width_m, gm_m, "catamaran");
+        let periods = hull.natural_periods();
+        assert!(
+            [periods.heave_s, periods.pitch_s, periods.roll_s].iter().all(|it| (0.8..4.0).contains(&it.unwrap())),
+            "{periods:?}"
+        );
+    }
+}
+
+#[test]
+fn a_small_spherical_buoy_heaves_at_the_period_that_theory_gives() {
+    let point = |i: u32, j: u32| {
+        let ring = DVec2::from_angle(TAU * f64::from(i) / 96.0) * (PI * f64::from(j) / 48.0).sin();
+        0.15 * DVec3::new(ring.x, (PI * f64::from(j) / 48.0).cos(), ring.y)
+    };
+    let quads = (0..96)
+        .flat_map(|i| (0..48).map(move |j| [point(i, j), point(i + 1, j), point(i + 1, j + 1), point(i, j + 1)]));
+    let sphere = quads.flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
+    let hull = afloat(sphere, &HullSettings::new(Loading::Waterline(0.0))).unwrap().hull;
+    assert_close(hull.hydrostatics().volume_m3, TAU / 3.0 * 0.15_f64.powi(3), 0.005, "volume");
+    // A floating hemisphere carries along about 0.42 of its own mass there, so ω²·r/g = 1.5 / 1.42.
+    assert_close(
+        hull.natural_periods().heave_s.unwrap(),
+        TAU * (0.15 * 1.42 / (1.5 * 9.81_f64)).sqrt(),
+        0.02,
+        "period",
+    );
+}
+
+#[test]
+fn a_damaged_model_floats_like_a_sound_one_and_the_repair_is_named() {
+    let is_deck = |triangle: &[DVec3; 3]| triangle.iter().all(|corner| corner.y == 1.0);
+    let inward = |triangles: Triangles| triangles.into_iter().map(|[a, b, c]| [a, c, b]).collect::<Triangles>();
+    let mut holed = barge();
+    let [a, b, c] = holed.swap_remove(holed.iter().position(|it| it.iter().all(|corner| corner.z == 2.0)).unwrap());
+    holed.extend([[a, b, a.lerp(c, 0.9)], [b, c, a.lerp(c, 0.95)]]);
+    let mast = cuboid(DVec3::new(-0.1, 0.0, -0.1), DVec3::new(0.1, 15.0, 0.1));
+    let sail = vec![[DVec3::new(0.0, 2.0, 0.0), DVec3::new(0.0, 15.0, 0.0), DVec3::new(-7.0, 2.0, 3.0)]];
+    let cases = [
+        ("inward", inward(barge())),
+        ("doubled", [barge(), inward(barge())].concat()),
+        ("capped", barge().into_iter().filter(|it| !is_deck(it)).collect()),
+        ("open edges", holed),
+        ("masts", [barge(), mast, sail].concat()),
+    ];
+    for (repair, triangles) in cases {
+        let prepared = afloat(triangles, &at_the_origin()).unwrap();
+        assert_floats_like_the_barge(&prepared.hull, repair);
+        assert!(says(&prepared.repairs, repair), "{:?}", prepared.repairs);
+        // On its side it is half under water, if it is closed and no taller than it should be.
+        assert_close(prepared.hull.heeled(PI / 2.0).unwrap().draught_m, 2.0, 0.02, repair);
+    }
+}
+
+#[test]
+fn the_hull_is_closed_even_and_within_its_budget() {
+    for budget in [100, 600] {
+        let mut settings = at_the_origin();
+        settings.panels = budget;
+        let hull = afloat(barge(), &settings).unwrap().hull;
+        let areas: Vec<DVec3> = hull.panels().map(|[a, b, c]| 0.5 * (b - a).cross(c - a)).collect();
+        assert!((budget - 4..=budget).contains(&(areas.len() as u32)) && areas.iter().sum::<DVec3>().length() < 1e-9);
+        assert!(areas.iter().all(|area| area.length() < 4.0 * 160.0 / f64::from(budget)));
+    }
+}
+
+#[test]
+fn the_same_shape_floats_the_same_however_its_file_has_it() {
+    let lopsided = [barge(), cuboid(DVec3::new(2.0, -1.5, -1.0), DVec3::new(7.0, 1.5, 1.0))].concat();
+    let usual = afloat(lopsided.clone(), &HullSettings::new(Loading::Waterline(0.2))).unwrap();
+    // In centimetres, far from the origin, with −Z up and the bow toward +Y.
+    let file_from_hull = DMat3::from_cols(DVec3::Y, DVec3::NEG_Z, DVec3::NEG_X);
+    let offset_m = DVec3::new(300.0, -20.0, 5.0);
+    for scale in [0.01, -0.01] {
+        let moved =
+            lopsided.iter().map(|it| it.map(|corner_m| (file_from_hull * corner_m + offset_m) / scale)).collect();
+        let mut settings = HullSettings::new(Loading::Waterline(4.8)).with_axes(Axis::MinusZ, Axis::PlusY);
+        settings.scale = scale;
+        let other = afloat(moved, &settings).unwrap();
+        let [a, b] = [&usual, &other].map(|it| (it.hull.hydrostatics(), it.hull.natural_periods()));
+        assert_floats(&other.hull, a.0.volume_m3, a.0.waterplane_area_m2, a.0.gm_transverse_m, "moved");
+        assert_close(b.1.pitch_s.unwrap(), a.1.pitch_s.unwrap(), 0.01, "pitch period");
+        assert!(other.centre_of_mass_m.abs_diff_eq(file_from_hull * usual.centre_of_mass_m + offset_m, 0.01));
+        assert!(b.0.trim_rad.abs() < 1e-6 && b.0.gm_transverse_m > 0.2 && says(&other.assumptions, "level and stable"));
+    }
+}
+
+#[test]
+fn a_mass_sets_the_draught_and_its_place_the_trim() {
+    let mut settings = HullSettings::new(Loading::Mass(0.5 * 48.0 * 1025.0));
+    settings.centre_of_mass_m = Some(DVec3::new(-0.2, -0.5, 0.0));
+    let upright = afloat(barge(), &settings).unwrap().hull.hydrostatics();
+    let trim_rad = 0.2 / (144.0 / 6.0 - 0.25);
+    assert_close(upright.trim_rad, trim_rad, 0.005, "trim");
+    assert_close(upright.draught_m, 0.5 + 6.0 * trim_rad, 0.005, "draught");
+}
+
+#[test]
+fn a_doubtful_hull_gets_a_warning() {
+    let mut top_heavy = at_the_origin();
+    top_heavy.centre_of_mass_m = Some(DVec3::Y * 2.0);
+    let prepared = afloat(barge(), &top_heavy).unwrap();
+    assert!(says(&prepared.warnings, "capsize") && prepared.hull.natural_periods().roll_s.is_none());
+
+    let mut in_centimetres = HullSettings::default();
+    in_centimetres.scale = 100.0;
+    assert!(says(&afloat(barge(), &in_centimetres).unwrap().warnings, "centimetres"));
+    for (up, bow) in [(Axis::PlusZ, Axis::PlusX), (Axis::PlusX, Axis::PlusZ)] {
+        assert!(says(&afloat(barge(), &HullSettings::default().with_axes(up, bow)).unwrap().warnings, "up axis"));
+    }
+}
+
+#[test]
+fn what_cannot_float_gets_a_cause_and_a_remedy() {
+    let (sheet, usual) = ([DVec3::ZERO, DVec3::X, DVec3::Z], HullSettings::default());
+    let cases = [
+        (vec![], usual, "no triangles"),
+        (vec![sheet], usual, "flat"),
+        (vec![[DVec3::ONE; 3]], usual, "flat"),
+        (vec![DVec3::AXES], usual, "encloses no volume"),
+        (vec![[DVec3::NAN; 3]], usual, "NaN"),
+        (barge(), HullSettings::new(Loading::Mass(1e5)), "100.0 t is more than this hull can float (98.4 t"),
+        (barge(), HullSettings::new(Loading::Mass(f64::NAN)), "mass (kg)"),
+        (barge(), HullSettings::new(Loading::Waterline(1.5)), "keel at -1.000 m and its top at 1.000 m"),
+        (barge(), HullSettings::new(Loading::Waterline(-1.5)), "off the hull"),
+        (barge(), usual.with_axes(Axis::MinusX, Axis::PlusX), "same axis"),
+    ];
+    for (triangles, settings, expected) in cases {
+        let message = afloat(triangles, &settings).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn any_heap_of_triangles_gives_a_finite_hull_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut settings = HullSettings::default();
+    settings.panels = 100;
+    let heaps = [4, 12, 40, 150].map(|count| {
+        let heap = (0..count).map(|_| [(); 3].map(|()| DVec3::new(random.f64(), random.f64(), random.f64()))).collect();
+        afloat(heap, &settings).ok()
+    });
+    assert!(heaps.iter().any(Option::is_some));
+    for Prepared { hull, .. } in heaps.iter().flatten() {
+        assert!(hull.panels().len() <= 100 && hull.heeled(2.0).unwrap().centre_of_buoyancy_m.is_finite());
+    }
+}

@@ -1,0 +1,227 @@
+//! Model files read as people really save them, and damaged ones are refused.
+#![cfg(feature = "import")]
+
+mod common;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use common::{assert_close, cuboid};
+use deepswell::glam::DVec3;
+use deepswell::import::{Axis, HullSettings, Loading, Model};
+use serde_json::{Value, json};
+
+/// 4 m by 2 m by 2 m.
+fn corners() -> Vec<DVec3> {
+    cuboid(DVec3::new(-2.0, -1.0, -1.0), DVec3::new(2.0, 1.0, 1.0)).concat()
+}
+
+fn floats(corners: &[DVec3]) -> Vec<u8> {
+    corners.iter().flat_map(|corner| corner.as_vec3().to_array()).flat_map(f32::to_le_bytes).collect()
+}
+
+fn obj() -> String {
+    let vertices = corners().into_iter().map(|DVec3 { x, y, z }| format!("v {x} {y} {z}\n"));
+    let faces = (0..12).map(|face| format!("f {} {} {}\n", 3 * face + 1, 3 * face + 2, 3 * face + 3));
+    ["mtllib missing.mtl\no hull\nusemtl oak\n".to_owned()].into_iter().chain(vertices).chain(faces).collect()
+}
+
+fn text_stl(corners: &[DVec3]) -> String {
+    let facet = |corners: &[DVec3]| {
+        let vertices: String = corners.iter().map(|DVec3 { x, y, z }| format!("  vertex {x:e} {y} {z}\n")).collect();
+        format!("facet normal nan nan nan\n outer loop\n{vertices} endloop\nendfacet\n")
+    };
+    format!("solid\n{}endsolid\n", corners.chunks(3).map(facet).collect::<String>())
+}
+
+fn binary_stl(count: u32) -> Vec<u8> {
+    let facets = corners().chunks(3).flat_map(|it| [vec![0; 12], floats(it), vec![0; 2]]).flatten().collect();
+    [format!("{:80}", "solid but binary\n").into_bytes(), count.to_le_bytes().into(), facets].concat()
+}
+
+fn buffer() -> Vec<u8> {
+    [floats(&corners()), (0..36).collect()].concat()
+}
+
+/// The box at half size, in a node that mirrors it and doubles it, and a tender beside it.
+fn gltf(uri: Option<&str>) -> Value {
+    let mut file = json!({
+        "asset": { "version": "2.0" },
+        "extensionsRequired": ["KHR_texture_transform"],
+        "scenes": [{ "nodes": [0, 2] }],
+        "nodes": [
+            { "name": "ship", "scale": [-2, 2, 2], "children": [1] },
+            { "mesh": 0, "scale": [0.5, 0.5, 0.5] },
+            { "name": "tender", "mesh": 0, "translation": [0, 0, 4] },
+        ],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [-2, -1, -1], "max": [2, 1, 1] },
+            { "bufferView": 1, "componentType": 5121, "count": 36, "type": "SCALAR" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 432 }, { "buffer": 0, "byteOffset": 432, "byteLength": 36 }],
+        "buffers": [{ "byteLength": 468 }],
+    });
+    if let Some(uri) = uri {
+        file["buffers"][0]["uri"] = uri.into();
+    }
+    file
+}
+
+fn glb() -> Vec<u8> {
+    let json = gltf(None).to_string();
+    let json = format!("{json:0$}", json.len().next_multiple_of(4)).into_bytes();
+    let word = |value: usize| (value as u32).to_le_bytes().to_vec();
+    let chunks = [word(json.len()), b"JSON".into(), json, word(468), b"BIN\0".into(), buffer()].concat();
+    [b"glTF".into(), word(2), word(12 + chunks.len()), chunks].concat()
+}
+
+fn load(name: &str, contents: impl AsRef<[u8]>) -> deepswell::Result<Model> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("côte à côte.bin"), buffer()).unwrap();
+    std::fs::write(folder.path().join(name), contents).unwrap();
+    Model::load(folder.path().join(name))
+}
+
+fn displacement_m3(model: &Model) -> f64 {
+    let mut settings = HullSettings::new(Loading::Waterline(0.0));
+    settings.panels = 100;
+    model.prepare(&settings).unwrap().hull.hydrostatics().volume_m3
+}
+
+#[test]
+fn every_format_gives_the_same_hull() {
+    let windows = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n\r\n")).into_bytes();
+    let corners = corners();
+    let files = [
+        ("a.obj", obj().into_bytes()),
+        ("Bateau d'été.OBJ", windows(obj())),
+        ("a.obj", [b"# caf\xe9\r", obj().replace('\n', "\r").as_bytes()].concat()),
+        ("a.stl", text_stl(&corners).into_bytes()),
+        ("a.STL", windows(text_stl(&corners).to_uppercase())),
+        ("a.stl", (text_stl(&corners[..6]) + &text_stl(&corners[6..])).into_bytes()),
+        ("a.stl", binary_stl(12)),
+    ];
+    for (index, (name, contents)) in files.into_iter().enumerate() {
+        assert_close(displacement_m3(&load(name, contents).unwrap()), 8.0, 0.002, &format!("file {index}"));
+    }
+}
+
+#[test]
+fn gltf_nodes_are_placed_and_can_be_chosen() {
+    let embedded = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()));
+    let files = [
+        ("a.gltf", gltf(Some(&embedded)).to_string().into_bytes()),
+        ("a.gltf", format!("\u{feff}{}", gltf(Some("c%C3%B4te%20à côte.bin"))).into_bytes()),
+        ("a.glb", glb()),
+    ];
+    for (name, contents) in files {
+        let model = load(name, contents).unwrap();
+        assert_close(displacement_m3(&model), 16.0, 0.01, "both");
+        assert_close(displacement_m3(&model.clone().only(&["ship"]).unwrap()), 8.0, 0.002, "the ship");
+        assert!(model.only(&["shop"]).unwrap_err().to_string().contains(r#"["ship", "tender"]"#));
+    }
+}
+
+#[test]
+fn a_damaged_file_gets_a_cause_and_a_remedy() {
+    let spoilt = |pointer: &str, value: Value| {
+        let mut file = gltf(Some("côte à côte.bin"));
+        *file.pointer_mut(pointer).unwrap() = value;
+        ("a.gltf", file.to_string().into_bytes())
+    };
+    let cases = [
+        (("a.fbx", vec![1]), "export it as .obj"),
+        (("a.obj", vec![]), "empty"),
+        (("a.obj", b"v 0 0 0".into()), "no triangles"),
+        (("a.obj", (obj() + "f 1 2 99").into_bytes()), "damaged"),
+        (("a.obj", obj().replacen("v -2", "v nan", 1).into_bytes()), "NaN"),
+        (("a.stl", binary_stl(u32::MAX)), "claims 4294967295 triangles"),
+        (("a.stl", binary_stl(12)[..300].into()), "cut short"),
+        (("a.stl", text_stl(&corners()).replace("endsolid", "").into_bytes()), "cut short"),
+        (("a.glb", glb()[..900].into()), "cut short"),
+        (spoilt("/buffers/0/uri", json!("gone.bin")), "\"gone.bin\" must lie beside it"),
+        (spoilt("/accessors/0/count", json!(20)), "index is out of range"),
+        (spoilt("/accessors/0/count", json!(4000)), "shorter than its mesh"),
+        (spoilt("/accessors/0/count", json!(u64::MAX)), "4 million"),
+        (spoilt("/accessors/0/count", json!(0)), "damaged"),
+        (spoilt("/accessors/1/componentType", json!(5126)), "accessor 1"),
+        (spoilt("/meshes/0/primitives/0/attributes/POSITION", json!(7)), "not there"),
+        (spoilt("/nodes/0/children", json!([0])), "not a tree"),
+        (spoilt("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), "compressed"),
+    ];
+    for ((name, contents), expected) in cases {
+        let message = load(name, contents).unwrap_err().to_string();
+        assert!(message.contains(name) && message.contains(expected), "{expected}: {message}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_file_panics() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for (name, sound) in [
+        ("a.obj", obj().into_bytes()),
+        ("a.stl", text_stl(&corners()).into_bytes()),
+        ("a.stl", binary_stl(12)),
+        ("a.glb", glb()),
+    ] {
+        let refused = (0..1500).filter(|_| {
+            let mut bytes = sound.clone();
+            bytes[random.usize(..sound.len())] = random.choice(*b"\0\xff-01279/ \n").unwrap();
+            bytes.truncate(if random.u8(..8) == 0 { random.usize(..sound.len()) } else { sound.len() });
+            load(name, bytes).is_err()
+        });
+        assert!((100..1500).contains(&refused.count()), "{name}");
+    }
+}
+
+/// Other people's models, from the folder that `DEEPSWELL_SAMPLES` names.
+fn sample(name: &str) -> Model {
+    let folder = std::env::var_os("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names the folder of samples");
+    Model::load(std::path::Path::new(&folder).join("hulls").join(name)).unwrap()
+}
+
+#[test]
+#[ignore = "needs sample models that are not ours to ship"]
+fn sample_models_float_upright_at_their_waterlines() {
+    let samples = [
+        ("dtmb5415.stl", Axis::PlusZ, Axis::PlusX, 6.15, Some(8386.47)),
+        ("test_ship.stl", Axis::MinusZ, Axis::PlusX, -3.111, Some(247.82)),
+        // Its two closed pontoons. Summing its four open fittings as if they were closed would add 0.013.
+        ("wam-v-base_collision_406.stl", Axis::PlusZ, Axis::PlusX, 0.2, Some(0.4754)),
+        ("hull_hydro.obj", Axis::PlusZ, Axis::PlusX, 0.0, Some(0.04835)),
+        ("ship_dark.gltf", Axis::PlusY, Axis::MinusZ, 0.6, None),
+        ("MergedFull.obj", Axis::PlusY, Axis::MinusZ, -1.1, None),
+    ];
+    for (name, up, bow, waterline_m, volume_m3) in samples {
+        let prepared =
+            sample(name).prepare(&HullSettings::new(Loading::Waterline(waterline_m)).with_axes(up, bow)).unwrap();
+        assert!(
+            prepared.warnings.is_empty() && prepared.hull.natural_periods().heave_s.is_some(),
+            "{name}: {prepared:?}"
+        );
+        assert!(prepared.hull.heeled(0.3).unwrap().righting_arm_m() > 0.0, "{name}");
+        if let Some(volume_m3) = volume_m3 {
+            println!("{name}: {:+.2}%", 100.0 * (prepared.hull.hydrostatics().volume_m3 / volume_m3 - 1.0));
+            assert_close(prepared.hull.hydrostatics().volume_m3, volume_m3, 0.02, name);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs sample models that are not ours to ship"]
+fn sample_dtmb_5415_has_its_published_volume_and_righting_arms() {
+    let (model, settings) =
+        (sample("dtmb5415.stl"), |loading| HullSettings::new(loading).with_axes(Axis::PlusZ, Axis::PlusX));
+    let volume_m3 = model.prepare(&settings(Loading::Waterline(6.15))).unwrap().hull.hydrostatics().volume_m3;
+    assert_close(volume_m3, 8424.0, 0.01, "volume");
+
+    // Ariffin (2017), every 5° of heel.
+    let published_m = [0.171, 0.339, 0.505, 0.674, 0.848, 0.993, 1.069, 1.077, 1.025, 0.924];
+    let mut loaded = settings(Loading::Mass(8_635_000.0));
+    loaded.centre_of_mass_m = Some(DVec3::new(71.67, 0.0, 7.555));
+    let hull = model.prepare(&loaded).unwrap().hull;
+    let found_m = |step: u8| hull.heeled(5.0 * f64::from(step).to_radians()).unwrap().righting_arm_m();
+    let worst_m =
+        published_m.iter().zip(1..).map(|(published_m, step)| (found_m(step) - published_m).abs()).fold(0.0, f64::max);
+    println!("volume {volume_m3:.0} m³, righting arm within {:.1} cm", 100.0 * worst_m);
+    assert!(worst_m < 0.04);
+}
