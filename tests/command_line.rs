@@ -9,7 +9,7 @@ use std::process::{Child, Command, Output, Stdio};
 use common::{assert_close, assert_one_sea};
 use tempfile::TempDir;
 
-/// The command, in a folder of its own and with no display.
+/// The command, in a folder of its own and with no desktop session.
 struct Shell(TempDir);
 
 impl Shell {
@@ -23,7 +23,8 @@ impl Shell {
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
             .env_remove("DISPLAY")
-            .env_remove("WAYLAND_DISPLAY");
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("XDG_RUNTIME_DIR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

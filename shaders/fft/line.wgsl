@@ -81,7 +81,8 @@ fn swap(seat: Seat, first: u32, step: u32, v: Block) -> Block {
 // Multiplies the four pairs by `base` times 1, w, w² and w³.
 fn twiddle_quad(quad: Quad, base: vec2f, w: mat3x4f) -> Quad {
     let low = times(w[0], base);
-    return Quad(times(quad[0], base), times(quad[1], low.xy), times(quad[2], low.zw), times(quad[3], times(w[1], base).xy));
+    let cube = times(w[1], base).xy;
+    return Quad(times(quad[0], base), times(quad[1], low.xy), times(quad[2], low.zw), times(quad[3], cube));
 }
 
 // One radix-16 step, on what earlier steps have split into `stride` interleaved sequences.
@@ -100,7 +101,8 @@ fn radix16_step(seat: Seat, stride: u32, input: Block) -> Block {
 }
 
 fn load_quad(first: u32, place: vec3u) -> Quad {
-    return Quad(load(first, place), load(first + TEAM, place), load(first + 2u * TEAM, place), load(first + 3u * TEAM, place));
+    let at = first + vec4u(0u, 1u, 2u, 3u) * TEAM;
+    return Quad(load(at.x, place), load(at.y, place), load(at.z, place), load(at.w, place));
 }
 
 // Transforms the line that `load` finds at `place`. Every invocation of the workgroup must call this.

@@ -8,5 +8,6 @@
 fn main(@builtin(global_invocation_id) cell: vec3u) {
     let index = cell.y * SIZE + cell.x;
     let next = index + SIZE * SIZE;
-    write_maps(cell.xy, cascade, vec4f(first_half[index], first_half[next]), vec4f(second_half[index], second_half[next]));
+    let displacements = vec4f(first_half[index], first_half[next]);
+    write_maps(cell.xy, cascade, displacements, vec4f(second_half[index], second_half[next]));
 }

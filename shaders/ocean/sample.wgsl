@@ -54,7 +54,8 @@ fn ocean_tile_step(cascade: u32, step_m: vec2f) -> vec2f {
 fn ocean_uv(cascade: u32, anchor: vec2i, source_m: vec2f) -> vec2f {
     let it = ocean.cascades[cascade];
     // An integer product wraps at a whole tile with no rounding.
-    let units = it.fixed_tile_from_world.xy * bitcast<u32>(anchor.x) + it.fixed_tile_from_world.zw * bitcast<u32>(anchor.y);
+    let metres = bitcast<vec2u>(anchor);
+    let units = it.fixed_tile_from_world.xy * metres.x + it.fixed_tile_from_world.zw * metres.y;
     let rest = it.rounded_away.xy * f32(anchor.x) + it.rounded_away.zw * f32(anchor.y);
     return vec2f(units) / 4294967296.0 + rest + ocean_tile_step(cascade, source_m);
 }
@@ -111,7 +112,8 @@ fn ocean_jacobian(strain: vec3f) -> f32 {
 
 // How hard a wave with this strain is breaking, from 0 to 1.
 fn ocean_breaking(strain: vec3f) -> f32 {
-    return saturate((ocean.breaking_jacobian.x - ocean_jacobian(strain)) / (ocean.breaking_jacobian.x - ocean.breaking_jacobian.y));
+    let range = ocean.breaking_jacobian;
+    return saturate((range.x - ocean_jacobian(strain)) / (range.x - range.y));
 }
 
 struct OceanSurface {
@@ -131,7 +133,8 @@ fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: ve
     let lengths_m = vec2f(length(side_m), length(other_side_m));
     let long_side_m = select(other_side_m, side_m, lengths_m.x > lengths_m.y);
     let length_m = max(max(lengths_m.x, lengths_m.y), 1e-6);
-    let width_m = max(abs(side_m.x * other_side_m.y - side_m.y * other_side_m.x) / length_m, length_m / ocean.anisotropy);
+    let area_m2 = abs(determinant(mat2x2f(side_m, other_side_m)));
+    let width_m = max(area_m2 / length_m, length_m / ocean.anisotropy);
 
     var slope = vec2f();
     var strain = vec3f();

@@ -1,4 +1,4 @@
-// The sky's radiance: sunlight scattered by air and haze, behind one layer of cloud. The sun's irradiance in space is 1.
+// The sky's radiance: sunlight scattered by air and haze, behind one layer of cloud. The noon sun's irradiance is 1.
 
 // Optical depths straight up. `render/frame.rs` has the same.
 const AIR_DEPTH = vec3f(0.046, 0.108, 0.265);
@@ -17,7 +17,8 @@ fn clear_sky(direction: vec3f) -> vec3f {
     let cosine = dot(direction, frame.sun_direction);
     let depth = AIR_DEPTH + HAZE_DEPTH;
     let opacity = 1.0 - exp(-depth * air_mass(max(direction.y, 0.0)) * 0.6);
-    let phase = (AIR_DEPTH * 3.0 / (16.0 * PI) * (1.0 + cosine * cosine) + HAZE_DEPTH * henyey_greenstein(cosine, 0.72)) / depth;
+    let rayleigh = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
+    let phase = (AIR_DEPTH * rayleigh + HAZE_DEPTH * henyey_greenstein(cosine, 0.72)) / depth;
     // Light scattered high up has crossed less air than what reaches the sea. What scatters again is bluer still.
     let once = pow(frame.sunlight, vec3f(mix(0.9, 0.25, sqrt(saturate(direction.y))))) * phase;
     let again = vec3f(0.028, 0.050, 0.069) * sqrt(frame.sun_direction.y + 0.02) * 1.4;

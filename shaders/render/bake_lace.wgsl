@@ -19,6 +19,7 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     let uv = (vec2f(texel.xy) + 0.5) / vec2f(textureDimensions(lace_map));
     let bent = uv + 0.035 * vec2f(gradient_noise(uv * 16.0, 16), gradient_noise(uv * 16.0 + 5.5, 16));
     let walls = 0.8 * from_a_wall(bent * 16.0, 16) + 0.6 * from_a_wall(bent * 64.0, 64);
-    let patches = 0.55 * gradient_noise(uv * 8.0, 8) + 0.45 * gradient_noise(uv * 32.0, 32) + 0.3 * gradient_noise(uv * 128.0, 128);
+    let patches = 0.55 * gradient_noise(uv * 8.0, 8) + 0.45 * gradient_noise(uv * 32.0, 32)
+        + 0.3 * gradient_noise(uv * 128.0, 128);
     textureStore(lace_map, texel.xy, 0, vec4f(smoothstep(-0.1, 0.85, walls + patches)));
 }

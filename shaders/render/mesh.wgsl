@@ -26,12 +26,13 @@ struct Varyings {
 @vertex
 fn vertex(in: Vertex, at: Placement) -> Varyings {
     let relative_m = mat3x3f(at.x_axis, at.y_axis, at.z_axis) * in.position + at.origin_m;
-    let normal = mat3x3f(cross(at.y_axis, at.z_axis), cross(at.z_axis, at.x_axis), cross(at.x_axis, at.y_axis)) * in.normal;
+    let cofactors = mat3x3f(cross(at.y_axis, at.z_axis), cross(at.z_axis, at.x_axis), cross(at.x_axis, at.y_axis));
     let anchored_m = relative_m + frame.camera_m;
     // One step toward the water's source is near enough for a stain.
     let source_m = anchored_m.xz - ocean_displacement(frame.anchor, anchored_m.xz, 1.0).xz;
     let above_water_m = anchored_m.y - ocean_displacement(frame.anchor, source_m, 1.0).y;
-    return Varyings(frame.clip_from_relative * vec4f(relative_m, 1.0), relative_m, normalize(normal), in.colour, above_water_m);
+    let clip = frame.clip_from_relative * vec4f(relative_m, 1.0);
+    return Varyings(clip, relative_m, normalize(cofactors * in.normal), in.colour, above_water_m);
 }
 
 @fragment

@@ -23,6 +23,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         radiance = sky_light(direction, 0.0);
     }
     let from_the_sun = distance(direction, frame.sun_direction) / SUN_RADIUS_RAD;
-    let glare = 60.0 * smoothstep(1.1, 0.9, from_the_sun) + 2.0 / (1.0 + from_the_sun * from_the_sun);
+    let glare = 60.0 * (1.0 - smoothstep(0.9, 1.1, from_the_sun)) + 2.0 / (1.0 + from_the_sun * from_the_sun);
     return developed(radiance + direct_light() * frame.sunshine * glare);
 }

@@ -37,7 +37,8 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyin
 
     // Detail depends on distance alone, so patches of different sizes agree where they touch.
     let detail_m = 1.2 * distance_to(source_m) / (frame.patch_range * frame.patch_quads);
-    let relative_m = vec3f(source_m.x, 0.0, source_m.y) - frame.camera_m + ocean_displacement(frame.anchor, source_m, detail_m);
+    let displacement_m = ocean_displacement(frame.anchor, source_m, detail_m);
+    let relative_m = vec3f(source_m.x, 0.0, source_m.y) - frame.camera_m + displacement_m;
     return Varyings(frame.clip_from_relative * vec4f(relative_m, 1.0), relative_m, source_m, ambient_light());
 }
 
@@ -61,8 +62,8 @@ fn lace(source_m: vec2f, cover: f32, footprint_m: f32) -> f32 {
     let uv = (vec2f(frame.anchor & vec2i(LACE_M - 1)) + source_m) / f32(LACE_M);
     let level = log2(max(footprint_m / f32(LACE_M) * f32(textureDimensions(lace_map).x), 1.0));
     let threshold = textureSampleLevel(lace_map, trilinear, uv, 0, level).x;
-    let near = smoothstep(0.0, 0.7, 1.35 * cover - 0.9 * threshold + 0.08) * saturate(8.0 * cover) * (1.0 - 0.3 * threshold);
-    return mix(near, cover, smoothstep(0.1, 1.0, footprint_m));
+    let near = smoothstep(0.0, 0.7, 1.35 * cover - 0.9 * threshold + 0.08) * saturate(8.0 * cover);
+    return mix(near * (1.0 - 0.3 * threshold), cover, smoothstep(0.1, 1.0, footprint_m));
 }
 
 @fragment
@@ -83,11 +84,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
     let daylight = in.ambient + direct_light() * frame.sun_direction.y / PI;
     let crest = saturate(1.5 * (1.0 - surface.jacobian) + 0.15);
-    let backlit = pow(saturate(0.5 - 0.5 * dot(to_eye, frame.sun_direction)), 3.0) * saturate(2.5 * dot(normal.xz, to_eye.xz) + 0.2);
+    let toward_the_sun = saturate(0.5 - 0.5 * dot(to_eye, frame.sun_direction));
+    let backlit = pow(toward_the_sun, 3.0) * saturate(2.5 * dot(normal.xz, to_eye.xz) + 0.2);
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
     let cover = max(ocean_foam(frame.anchor, in.source_m, footprint_m), 0.7 * surface.breaking);
     // Bubbles under the foam light the water up.
-    let upwelling = (DEEP_COLOUR + 0.5 * CREST_COLOUR * cover) * daylight + CREST_COLOUR * crest * backlit * 0.5 * daylight;
+    let upwelling = (DEEP_COLOUR + 0.5 * CREST_COLOUR * (cover + crest * backlit)) * daylight;
 
     var water = mix(upwelling, reflected, mean_fresnel(cosine, sigma));
     // Real glitter is points far brighter than white among dark water, so a pixel of it is seldom wholly white.

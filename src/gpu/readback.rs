@@ -42,9 +42,9 @@ pub struct Heights {
 ///
 /// ```
 /// use deepswell::gpu::{HeightReadback, Ocean};
-/// use deepswell::{glam::DVec2, wgpu};
+/// use deepswell::{Result, glam::DVec2, wgpu};
 ///
-/// fn each_frame(readback: &mut HeightReadback, ocean: &Ocean, encoder: &mut wgpu::CommandEncoder) -> deepswell::Result<()> {
+/// fn frame(readback: &mut HeightReadback, ocean: &Ocean, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
 ///     if let Some(answer) = readback.receive() {
 ///         println!("{} m at {} s", answer.heights_m[0], answer.time_s);
 ///     }

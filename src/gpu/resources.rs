@@ -128,7 +128,8 @@ pub(crate) fn check_limit(size: u32, what: &str, needed: u64, limit: u64) -> Res
         return Ok(());
     }
     Err(Error::Gpu(format!(
-        "size {size} is too large for this adapter: it needs {needed} {what}, and the limit is {limit}; use a smaller size"
+        "size {size} is too large for this adapter: it needs {needed} {what}, and the limit is {limit}; \
+         use a smaller size"
     )))
 }
 

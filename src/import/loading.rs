@@ -55,7 +55,8 @@ fn displacement_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {
         Loading::Usual => Ok(USUAL_SHARE_UNDER_WATER * whole_m3),
         Loading::Mass(mass_kg) if mass_kg < whole_m3 * settings.density_kg_m3 => Ok(mass_kg / settings.density_kg_m3),
         Loading::Mass(mass_kg) => Err(Error::Invalid(format!(
-            "{} is more than this hull can float ({} fully sunk); lower the mass, or check the scale: the hull is {:.2} m long",
+            "{} is more than this hull can float ({} fully sunk); \
+             lower the mass, or check the scale: the hull is {:.2} m long",
             weight(mass_kg),
             weight(whole_m3 * settings.density_kg_m3),
             greatest_m.x - least_m.x,
@@ -67,7 +68,8 @@ fn displacement_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {
                 return Ok(volume_m3);
             }
             Err(Error::Invalid(format!(
-                "the waterline {level_m} m is off the hull; give one between its keel at {:.3} m and its top at {:.3} m, or check the up axis",
+                "the waterline {level_m} m is off the hull; \
+                 give one between its keel at {:.3} m and its top at {:.3} m, or check the up axis",
                 sign * least_m.y,
                 sign * greatest_m.y,
             )))

@@ -89,6 +89,11 @@ impl Sea {
         self.settings.waves.wind_m_s(self.settings.dispersion())
     }
 
+    /// How far (m) the surface is raised to put back the mean level that chop takes away.
+    pub(crate) fn lift_m(&self) -> f64 {
+        self.settings.chop * self.modes().map(Mode::sag_m).sum::<f64>()
+    }
+
     /// The cascades, with ripples added to the shortest tile up to `last_bin`. They are too small to float anything,
     /// and are only drawn.
     #[cfg(feature = "gpu")]

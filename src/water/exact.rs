@@ -26,7 +26,6 @@ pub struct ExactWater<'a> {
     sea: &'a Sea,
     /// amplitude · e^i(phase − ωt) of each mode, cascade by cascade.
     phasors: Vec<Vec<Complex64>>,
-    /// Puts back the mean level that chop takes away.
     lift_m: f64,
 }
 
@@ -50,7 +49,7 @@ impl<'a> ExactWater<'a> {
             Complex64::from_polar(mode.amplitude_m, mode.phase_rad - TAU * (mode.frequency_hz * time_s).fract())
         };
         let phasors = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor).collect()).collect();
-        Ok(Self { sea, phasors, lift_m: sea.settings().chop * sea.modes().map(Mode::sag_m).sum::<f64>() })
+        Ok(Self { sea, phasors, lift_m: sea.lift_m() })
     }
 
     /// The height (m) of the surface at a world (x, z).

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::WaterSample;
-use crate::sea::{Mode, Sea, Steepness};
+use crate::sea::{Sea, Steepness};
 
 /// A half-line, or a length of one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,12 +56,10 @@ impl Envelope {
     const SHORTEST_LEAP_M: f64 = 0.01;
 
     pub fn of(sea: &Sea) -> Self {
-        let chop = sea.settings().chop;
-        let rms = Steepness::of(sea.modes(), chop);
-        let lift_m = chop * sea.modes().map(Mode::sag_m).sum::<f64>();
+        let rms = Steepness::of(sea.modes(), sea.settings().chop);
         // Chop steepens the slopes that it squeezes.
         let squeeze = (1.0 - 2.0 * rms.strain).max(0.25);
-        Self { height_m: 7.0 * rms.height_m + lift_m + 1e-3, slope: 4.0 * rms.slope / squeeze }
+        Self { height_m: 7.0 * rms.height_m + sea.lift_m() + 1e-3, slope: 4.0 * rms.slope / squeeze }
     }
 
     pub fn cast(

@@ -66,6 +66,12 @@ fn run(Cli { command, flags }: Cli) -> Result<()> {
 }
 
 fn main() -> ExitCode {
+    // Without this folder, as in a container, Mesa's device-select layer prints lines that look like errors of ours.
+    #[expect(unsafe_code, reason = "no safe call sets the environment that a C library reads")]
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {

@@ -84,7 +84,7 @@ impl FftSettings {
 /// use deepswell::gpu::{Fft, FftSettings};
 /// use deepswell::wgpu;
 ///
-/// fn transform(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, grids: &wgpu::Buffer) -> deepswell::Result<()> {
+/// fn run(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, grids: &wgpu::Buffer) -> deepswell::Result<()> {
 ///     let batch = Fft::new(device, FftSettings::new(256))?.bind(grids)?; // Once.
 ///     batch.record(encoder); // Every frame.
 ///     Ok(())

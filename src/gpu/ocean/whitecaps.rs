@@ -1,7 +1,7 @@
 //! Where waves break: the Jacobian threshold that gives the observed cover of foam.
 //!
-//! A linear sea almost never folds, so waiting for a negative Jacobian gives no foam, and no fixed threshold suits every
-//! wind. Instead the threshold is set so that the Jacobian crosses it just often enough.
+//! A linear sea almost never folds, so waiting for a negative Jacobian gives no foam, and no fixed threshold suits
+//! every wind. Instead the threshold is set so that the Jacobian crosses it just often enough.
 
 use std::f64::consts::TAU;
 

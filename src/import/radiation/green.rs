@@ -1,6 +1,6 @@
 //! The potential of a pulsing source under a free surface, in deep water (Wehausen and Laitone 1960, §13).
 //!
-//! G = 1/r + 1/r′ + 2K·(L + iπ·e^(−a)·J₀(X)). Here r′ is the distance to the source's image above the surface, K = ω²/g,
+//! G = 1/r + 1/r′ + 2K·(L + iπ·e^(−a)·J₀(X)). r′ is the distance to the source's image above the surface, K = ω²/g,
 //! X is K times the level distance, a is K times the two depths added, and L = PV ∫ e^(−ka)·J₀(kX) / (k − 1) dk.
 
 use std::f64::consts::PI;

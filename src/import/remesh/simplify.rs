@@ -1,7 +1,7 @@
 //! Collapses edges until a shape fits its budget of panels.
 //!
 //! A simplifier for drawing keeps the old vertices, so a curved hull shrinks and a flat one turns to slivers. Here each
-//! new vertex keeps the volume exactly (Lindstrom and Turk 1998), and short edges go first, so that panels come out even.
+//! new vertex keeps the volume exactly (Lindstrom and Turk 1998), and short edges go first, so panels come out even.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
