@@ -1,4 +1,4 @@
-//! A model file becomes a [`Hull`](crate::Hull): reading, repair, remeshing, loading, and the panel solve.
+//! A model file becomes a [`Hull`]: reading, repair, remeshing, loading, and the panel solve.
 //!
 //! ```no_run
 //! use deepswell::import::{HullSettings, Loading, Model};
