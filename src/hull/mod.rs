@@ -17,4 +17,4 @@ pub use hydrostatics::Hydrostatics;
 pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
 #[cfg(feature = "import")]
-pub(crate) use shape::{Shape, area_vector};
+pub(crate) use shape::{Shape, area_vector, box_around};

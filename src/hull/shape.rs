@@ -26,6 +26,11 @@ pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
     0.5 * (b - a).cross(c - a)
 }
 
+/// The least and greatest corner of the box around some points.
+pub(crate) fn box_around(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
+    points.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
+}
+
 /// The part of a triangle below y = 0, as up to two triangles wound the same way.
 fn below_zero(mut corners: [DVec3; 3]) -> [Option<[DVec3; 3]>; 2] {
     let wet = corners.map(|corner| corner.y < 0.0);
@@ -45,8 +50,7 @@ impl Shape {
 
     /// The least and greatest corner of its box, once turned.
     pub fn bounds_m(&self, world_from_shape: DMat3) -> [DVec3; 2] {
-        let turned = self.vertices_m.iter().map(|&vertex_m| world_from_shape * vertex_m);
-        turned.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
+        box_around(self.vertices_m.iter().map(|&vertex_m| world_from_shape * vertex_m))
     }
 
     /// The triangles under still water, when the shape is turned and its origin is `height_m` up.

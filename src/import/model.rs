@@ -6,16 +6,14 @@ use glam::{DMat3, DVec3};
 
 use super::{HullSettings, read};
 use crate::error::{check_position, require};
+use crate::hull::box_around;
 use crate::{Error, Result};
 
 pub(super) type Triangle = [DVec3; 3];
 
 /// The least and greatest corner of the box around some triangles.
 pub(super) fn bounds(triangles: &[Triangle]) -> [DVec3; 2] {
-    triangles
-        .as_flattened()
-        .iter()
-        .fold([DVec3::MAX, DVec3::MIN], |[least, greatest], &it| [least.min(it), greatest.max(it)])
+    box_around(triangles.as_flattened().iter().copied())
 }
 
 #[derive(Clone, Debug)]

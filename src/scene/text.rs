@@ -30,14 +30,17 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     // The version comes first, since a newer file may well have keys that are unknown here.
     let Versioned { version } = toml::from_str(text).map_err(|error| explain(text, &error))?;
     if let Some(version) = &version {
-        let remedy = match *version.get_ref() {
-            0 => "versions start at 1; write `version = 1`".to_owned(),
+        let refuse =
+            |remedy: &str| Err(Error::Invalid(format!("line {}: {remedy}", line_at(text, version.span().start))));
+        match *version.get_ref() {
+            0 => return refuse("versions start at 1; write `version = 1`"),
             found if found > newest => {
-                format!("version {found} is newer than this deepswell reads ({newest}); upgrade deepswell")
+                return refuse(&format!(
+                    "version {found} is newer than this deepswell reads ({newest}); upgrade deepswell"
+                ));
             }
-            _ => String::new(),
-        };
-        require(remedy.is_empty(), &format!("line {}: {remedy}", line_at(text, version.span().start)))?;
+            _ => {}
+        }
     }
     let parsed = toml::from_str(text).map_err(|error| explain(text, &error))?;
     require(version.is_some(), &format!("there is no version; put `version = {newest}` on the first line"))?;

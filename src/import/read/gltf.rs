@@ -18,7 +18,9 @@ const DEEPEST_NODE: usize = 100;
 
 pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
     let is_short_glb = bytes.starts_with(b"glTF") && bytes.get(8..12).is_none_or(|it| it[1..] == [0; 3] && it[0] < 12);
-    require(!is_short_glb, &damaged("its header is wrong").to_string())?;
+    if is_short_glb {
+        return Err(damaged("its header is wrong"));
+    }
     let gltf::Gltf { document, mut blob } =
         gltf::Gltf::from_slice_without_validation(without_mark(bytes)).map_err(damaged)?;
     let document = validated(document.into_json())?;

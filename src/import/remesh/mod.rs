@@ -50,6 +50,5 @@ pub(super) fn closed_shape(triangles: &[Triangle], panels: usize, repairs: &mut 
         repairs.push("left out masts, sails and other parts with little or no volume".to_owned());
     }
     let shape = simplify::to_budget(contour, panels);
-    require(shape.solid().0 > 0.0, &hollow().to_string())?;
-    Ok(shape)
+    if shape.solid().0 > 0.0 { Ok(shape) } else { Err(hollow()) }
 }
