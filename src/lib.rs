@@ -46,7 +46,7 @@ pub use sea::{
     Cascade, Depth, Dispersion, Mode, Sea, SeaSettings, SeaStatistics, Spectrum, Spreading, Strength, Tile, Waves,
 };
 pub use view::{Camera, Sky};
-pub use water::{ExactWater, Ray, RayHit, Water, WaterSample, WaterView};
+pub use water::{ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]

@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 use common::{
     PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of,
@@ -268,4 +268,54 @@ fn the_evaluator_fits_in_16_megabytes_and_a_tick_allocates_nothing() {
         water.cast_ray(Ray::new(DVec3::Y * 9.0, DVec3::NEG_ONE));
     });
     assert_eq!(ticking.count_total, 0);
+}
+
+#[test]
+fn under_a_low_wave_pressure_and_motion_are_airy_s() {
+    for depth_m in [1e4, 12.0] {
+        let (a, omega, time_s) = (0.01, TAU / 7.0, 3.3);
+        let settings = SeaSettings::new(Waves::regular(2.0 * a, 7.0).coming_from(PI))
+            .with_depth(Depth::Metres(depth_m))
+            .with_current(DVec2::new(0.0, 1.5));
+        let (k, sea) = (settings.dispersion().wavenumber(omega), sea(&settings));
+        let (mut water, exact) = (Water::new(&sea), ExactWater::new(&sea, time_s).unwrap());
+        water.set_time(time_s).unwrap();
+        for point_m in (1..40).map(|i| DVec3::new(7.0, -0.3, 2.0) * f64::from(i)) {
+            let (sin, cos) = (k * point_m.x - omega * time_s).sin_cos();
+            let (kh, ky) = ((k * depth_m).min(40.0), k * point_m.y);
+            let (level, upward) = (a * (kh + ky).cosh() / kh.sinh(), a * (kh + ky).sinh() / kh.sinh());
+            for flow in [water.flow(point_m), exact.flow(point_m)] {
+                let head_m = flow.pressure_pa / (1025.0 * 9.81) + point_m.y;
+                assert!((head_m - level * kh.tanh() * cos).abs() < 0.005 * a, "{flow:?}");
+                let velocity_m_s = DVec3::new(omega * level * cos, omega * upward * sin, 1.5);
+                assert!(flow.velocity_m_s.abs_diff_eq(velocity_m_s, 0.005 * a), "{flow:?}");
+                let acceleration_m_s2 = DVec3::new(level * sin, -upward * cos, 0.0) * omega * omega;
+                assert!(flow.acceleration_m_s2.abs_diff_eq(acceleration_m_s2, 0.005 * a), "{flow:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_slices_give_the_direct_sum_s_flow_at_every_depth() {
+    for (hs_m, tp_s) in PROMISED_SEAS {
+        let sea = sea_of(Waves::height(hs_m, tp_s));
+        let (mut water, exact) = (Water::new(&sea), ExactWater::new(&sea, 9.0).unwrap());
+        // The slices are made at one time, and must follow to the next.
+        water.flow(DVec3::ZERO);
+        water.set_time(9.0).unwrap();
+        for depth_m in [0.0, 1.0, 4.0, 15.0, 60.0] {
+            let under = |at: DVec2| DVec3::new(at.x, water.height(at) - depth_m, at.y);
+            let points_m: Vec<_> = scatter(40, DVec2::ZERO, 2000.0).into_iter().map(under).collect();
+            let pairs: Vec<_> = points_m.iter().map(|&at| (water.flow(at), exact.flow(at))).collect();
+            let head_m = rms(pairs.iter().map(|(a, b)| (a.pressure_pa - b.pressure_pa) / (1025.0 * 9.81)));
+            let speed_m_s = rms(pairs.iter().map(|(a, b)| a.velocity_m_s.distance(b.velocity_m_s)));
+            println!("Hs {hs_m} m, {depth_m} m down: head {head_m:.4} m, velocity {speed_m_s:.4} m/s");
+            assert!(head_m < 0.005 * hs_m && speed_m_s < 0.08);
+            assert!(depth_m > 0.0 || pairs.iter().all(|(flow, _)| flow.pressure_pa < 10.0));
+        }
+        let aloft = water.flow(DVec3::Y * 50.0);
+        assert!(aloft.pressure_pa == 0.0 && aloft.depth_m < -30.0);
+        assert_eq!(water.flow(DVec3::NAN), exact.flow(DVec3::NAN));
+    }
 }

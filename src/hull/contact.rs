@@ -59,7 +59,7 @@ impl Contact {
             height_m,
             draught_m,
             sinking_m_s,
-            relative_m_s: velocity_m_s - sample.velocity_m_s * motion,
+            relative_m_s: velocity_m_s - water.settings().current().lerp(sample.velocity_m_s, motion),
             full_lift_n,
             damping_n_s_m: probe.damping * critical_n_s_m,
             guess: Wetness::of(draught_m, height_m),

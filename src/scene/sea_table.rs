@@ -1,5 +1,6 @@
 //! A scene file's `[sea]`, `[[sea.swell]]` and `[[sea.tile]]` tables.
 
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::options::{SpectrumName, SpreadingName, WaveOptions};
@@ -55,6 +56,8 @@ wave_table!(SeaTable {
     chop: Option<f64>,
     gravity: Option<f64>,
     density: Option<f64>,
+    current: Option<DVec2>,
+    air: Option<DVec2>,
     seed: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     swell: Vec<SwellTable>,
@@ -86,6 +89,8 @@ impl SeaTable {
             chop: self.chop.unwrap_or(usual.chop),
             gravity_m_s2: self.gravity.unwrap_or(usual.gravity_m_s2),
             density_kg_m3: self.density.unwrap_or(usual.density_kg_m3),
+            current_m_s: self.current.unwrap_or_default(),
+            air_m_s: self.air,
             seed: self.seed.unwrap_or(usual.seed),
             tiles: if self.tile.is_empty() { usual.tiles } else { tiles.collect() },
         };
@@ -101,6 +106,8 @@ impl From<&SeaSettings> for SeaTable {
             chop: Some(sea.chop),
             gravity: Some(sea.gravity_m_s2),
             density: Some(sea.density_kg_m3),
+            current: Some(sea.current_m_s).filter(|&it| it != DVec2::ZERO),
+            air: sea.air_m_s,
             seed: Some(sea.seed),
             // A swell with no spreading named would come back narrow.
             swell: sea

@@ -18,6 +18,17 @@ pub struct Dispersion {
     pub(crate) depth: Depth,
 }
 
+/// What is left of a wave's pressure, as a head of water, at some depth under its surface. Gradients are upward.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Decay {
+    /// For each metre of the wave's height there.
+    pub head: f64,
+    pub head_gradient_per_m: f64,
+    /// A steady head to add, for each m² of the wave's variance.
+    pub mean_per_m: f64,
+    pub mean_gradient_per_m2: f64,
+}
+
 impl Dispersion {
     /// Angular frequency (rad/s) of a wave with wavenumber `k` (rad/m).
     pub fn angular_frequency(self, k: f64) -> f64 {
@@ -52,6 +63,27 @@ impl Dispersion {
         match self.depth {
             Depth::Deep => 1.0,
             Depth::Metres(h) => (k * h).tanh(),
+        }
+    }
+
+    /// Airy's cosh k(h − d) / cosh kh, at `depth_m` under a wave with wavenumber `k` (rad/m).
+    ///
+    /// Measuring depth from a moving, chopped surface gives the pressure a false mean, which would make a neutral float
+    /// creep up or down. The steady part swaps that for the true one, −ρ⟨w²⟩ (Longuet-Higgins and Stewart 1964).
+    pub(crate) fn decay(self, k: f64, depth_m: f64, chop: f64) -> Decay {
+        let (direct, echo, bed) = match self.depth {
+            Depth::Deep => ((-k * depth_m).exp(), 0.0, 0.0),
+            Depth::Metres(h) => {
+                ((-k * depth_m.min(h)).exp(), (-k * (2.0 * h - depth_m.min(h))).exp(), (-2.0 * k * h).exp())
+            }
+        };
+        let (cosh, sinh) = ((direct + echo) / (1.0 + bed), (direct - echo) / (1.0 + bed));
+        let tanh = self.orbit_roundness(k);
+        Decay {
+            head: cosh,
+            head_gradient_per_m: k * sinh,
+            mean_per_m: k * (sinh + (chop * cosh - sinh * sinh) / tanh),
+            mean_gradient_per_m2: k * k * (cosh + (chop - 2.0 * cosh) * sinh / tanh),
         }
     }
 

@@ -1,5 +1,7 @@
 //! The description of a whole sea.
 
+use glam::{DVec2, DVec3};
+
 use super::{Depth, Dispersion, MAX_CASCADES, Spectrum, Tile, Waves, tile};
 use crate::Result;
 use crate::error::{check, require};
@@ -28,6 +30,11 @@ pub struct SeaSettings {
     pub gravity_m_s2: f64,
     /// The water's density, from 1 to 20,000. It changes how things float, and not the waves.
     pub density_kg_m3: f64,
+    /// A steady current (x, z), up to 20 m/s. It carries what floats, and leaves the waves as they are.
+    pub current_m_s: DVec2,
+    /// The velocity (x, z) of the air that pushes on hulls and sails, up to 100 m/s. With `None`, the default, it is
+    /// the wind that raises the waves.
+    pub air_m_s: Option<DVec2>,
     /// Chooses the phases: another seed is another sea with the same statistics.
     pub seed: u64,
     /// The repeating squares that hold the waves, from long to short, each 2 to 7.5 times as long as the next.
@@ -53,6 +60,8 @@ impl SeaSettings {
             chop: 1.0,
             gravity_m_s2: Self::EARTH_GRAVITY_M_S2,
             density_kg_m3: 1025.0,
+            current_m_s: DVec2::ZERO,
+            air_m_s: None,
             seed: 0,
             tiles: tile::usual_tiles(),
         }
@@ -82,6 +91,18 @@ impl SeaSettings {
         Self { chop, ..self }
     }
 
+    /// The same sea with a current (x, z).
+    #[must_use]
+    pub fn with_current(self, current_m_s: DVec2) -> Self {
+        Self { current_m_s, ..self }
+    }
+
+    /// The same waves under air that moves at this velocity (x, z).
+    #[must_use]
+    pub fn with_air(self, air_m_s: DVec2) -> Self {
+        Self { air_m_s: Some(air_m_s), ..self }
+    }
+
     /// The same sea state with other phases.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
@@ -91,6 +112,10 @@ impl SeaSettings {
     /// The relation between wavelength and period in this water.
     pub fn dispersion(&self) -> Dispersion {
         Dispersion { gravity_m_s2: self.gravity_m_s2, depth: self.depth }
+    }
+
+    pub(crate) fn current(&self) -> DVec3 {
+        DVec3::new(self.current_m_s.x, 0.0, self.current_m_s.y)
     }
 
     pub(super) fn systems(&self) -> impl Iterator<Item = &Waves> {
@@ -104,6 +129,8 @@ impl SeaSettings {
         check("chop", self.chop, 0.0..=3.0)?;
         check("gravity (m/s²)", self.gravity_m_s2, 0.1..=100.0)?;
         check("density (kg/m³)", self.density_kg_m3, 1.0..=20_000.0)?;
+        check("the current's speed (m/s)", self.current_m_s.length(), 0.0..=20.0)?;
+        check("the air's speed (m/s)", self.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
         check("the number of swells", self.swells.len() as f64, 0.0..=16.0)?;
         self.systems().try_for_each(|waves| waves.check(self.depth))?;
         tile::check_tiles(&self.tiles)?;

@@ -5,8 +5,9 @@ use std::f64::consts::TAU;
 use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
 use num_complex::Complex64;
 
+use super::flow::Orbit;
 use super::ray::Envelope;
-use super::{Ray, RayHit, WaterSample, is_in_the_world, surface_normal};
+use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world, surface_normal};
 use crate::Result;
 use crate::error::check_time;
 use crate::sea::{Mode, Sea};
@@ -32,6 +33,8 @@ pub struct ExactWater<'a> {
 /// The water that belongs at one source position.
 #[derive(Clone, Copy)]
 struct Particle {
+    /// Its source, from the position that was asked about.
+    offset_m: DVec2,
     displacement_m: DVec3,
     velocity_m_s: DVec3,
     height_gradient: DVec2,
@@ -66,8 +69,25 @@ impl<'a> ExactWater<'a> {
         WaterSample {
             height_m: particle.displacement_m.y,
             normal: surface_normal(particle.height_gradient, particle.shift_gradient),
-            velocity_m_s: particle.velocity_m_s,
+            velocity_m_s: particle.velocity_m_s + self.sea.settings().current(),
         }
+    }
+
+    /// Pressure, velocity and acceleration at a point.
+    pub fn flow(&self, point_m: DVec3) -> Flow {
+        let settings = self.sea.settings();
+        let particle = self.particle_now_at(point_m.xz());
+        let mut orbit = Orbit { surface_m: particle.displacement_m.y, ..Orbit::default() };
+        self.each_wave(point_m.xz(), particle.offset_m, |mode, cos, sin| {
+            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
+            let decay = settings.dispersion().decay(k.length(), (orbit.surface_m - point_m.y).max(0.0), settings.chop);
+            let (level, upward) = (DVec3::new(k.x, 0.0, k.y) * decay.head, DVec3::Y * decay.head_gradient_per_m);
+            orbit.head_m += decay.head * cos + mode.variance_m2() * decay.mean_per_m;
+            orbit.head_gradient += upward * cos - level * sin;
+            orbit.head_gradient.y += mode.variance_m2() * decay.mean_gradient_per_m2;
+            orbit.velocity_m_s += (level * cos + upward * sin) * (settings.gravity_m_s2 / omega);
+        });
+        Flow::new(settings, point_m, orbit)
     }
 
     /// Where a ray first crosses the surface, from above or below.
@@ -101,11 +121,9 @@ impl<'a> ExactWater<'a> {
         particle
     }
 
-    /// The water whose source is `position_m + offset_m`. The two stay apart to keep their precision far out.
-    fn particle_from(&self, position_m: DVec2, offset_m: DVec2) -> Particle {
-        let (mut height_m, mut rise_m_s) = (self.lift_m, 0.0);
-        let (mut shift_m, mut flow_m_s, mut height_gradient) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
-        let mut shift_gradient = DMat2::ZERO;
+    /// Visits each wave at `position_m + offset_m`, with its amplitude times the cosine and the sine of its phase. The
+    /// two parts of the place stay apart to keep their precision far out.
+    fn each_wave(&self, position_m: DVec2, offset_m: DVec2, mut visit: impl FnMut(&Mode, f64, f64)) {
         for (cascade, phasors) in self.sea.cascades().iter().zip(&self.phasors) {
             // e^i(k·x) is the product of one factor for each of the tile's axes.
             let at = cascade.tile().wrap(position_m) + cascade.tile().tile_from_world() * offset_m;
@@ -115,17 +133,28 @@ impl<'a> ExactWater<'a> {
             for (mode, phasor) in cascade.modes().iter().zip(phasors) {
                 let index = (mode.bin + reach).as_usizevec2();
                 let Complex64 { re: cos, im: sin } = phasor * along[index.x] * across[index.y];
-                let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
-                height_m += cos;
-                rise_m_s += omega * sin;
-                height_gradient -= k * sin;
-                shift_m -= mode.sway * sin;
-                flow_m_s += mode.sway * (omega * cos);
-                shift_gradient -= DMat2::from_cols(mode.sway * (k.x * cos), mode.sway * (k.y * cos));
+                visit(mode, cos, sin);
             }
         }
+    }
+
+    /// The water whose source is `position_m + offset_m`.
+    fn particle_from(&self, position_m: DVec2, offset_m: DVec2) -> Particle {
+        let (mut height_m, mut rise_m_s) = (self.lift_m, 0.0);
+        let (mut shift_m, mut flow_m_s, mut height_gradient) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
+        let mut shift_gradient = DMat2::ZERO;
+        self.each_wave(position_m, offset_m, |mode, cos, sin| {
+            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
+            height_m += cos;
+            rise_m_s += omega * sin;
+            height_gradient -= k * sin;
+            shift_m -= mode.sway * sin;
+            flow_m_s += mode.sway * (omega * cos);
+            shift_gradient -= DMat2::from_cols(mode.sway * (k.x * cos), mode.sway * (k.y * cos));
+        });
         let chop = self.sea.settings().chop;
         Particle {
+            offset_m,
             displacement_m: DVec3::new(chop * shift_m.x, height_m, chop * shift_m.y),
             velocity_m_s: DVec3::new(flow_m_s.x, rise_m_s, flow_m_s.y),
             height_gradient,

@@ -1,14 +1,16 @@
 //! One cascade on the CPU: its harmonics, and the maps that they make at a given time.
 
 use std::f64::consts::TAU;
+use std::sync::OnceLock;
 
 use fearless_simd::{Level, Simd, dispatch, f32x8, f64x8, prelude::*};
 use glam::DMat2;
 use num_complex::Complex32;
 
 use super::map::{Map, Transform, Workspace};
+use super::profile::{Profile, SLICES};
 use super::resolution;
-use crate::sea::{Cascade, Harmonic, spline_response};
+use crate::sea::{Cascade, Harmonic, SeaSettings, spline_response};
 
 const LANES: usize = 8;
 
@@ -38,9 +40,29 @@ impl Pack {
         }
         pack
     }
+
+    /// The real and imaginary parts of height, the same of its rate of change, and the angular frequency.
+    #[inline(always)]
+    fn at<S: Simd>(&self, simd: S, time_s: f64) -> [f32x8<S>; 5] {
+        let [start_re, start_im] = pair(simd, &self.at_start);
+        let [quarter_re, quarter_im] = pair(simd, &self.at_quarter);
+
+        // Whole turns are dropped in f64, so the phase is as good after a year as at the start.
+        let frequency_hz = f64x8::load_array(simd, self.frequency_hz);
+        let turns = frequency_hz * time_s;
+        let (sin, cos) = sin_cos_turns(narrowed(turns - turns.round_ties_even()));
+        let omega = narrowed(frequency_hz * TAU);
+        [
+            start_re * cos + quarter_re * sin,
+            start_im * cos + quarter_im * sin,
+            (quarter_re * cos - start_re * sin) * omega,
+            (quarter_im * cos - start_im * sin) * omega,
+            omega,
+        ]
+    }
 }
 
-/// One cascade as three maps of B-spline coefficients, indexed by undisplaced position.
+/// One cascade as maps of B-spline coefficients, indexed by undisplaced position.
 #[derive(Clone)]
 pub(super) struct Layer {
     /// Sideways displacement (m), x and z, with chop.
@@ -49,63 +71,102 @@ pub(super) struct Layer {
     pub rise: Map,
     /// Sideways velocity (m/s), x and z.
     pub flow: Map,
+    /// Pressure head (m) and velocity potential (m²/s). They cost nothing until something asks for them.
+    slices: OnceLock<[Map; SLICES]>,
+    pub profile: Profile,
     /// Turns world (x, z) into (row, column) of the maps.
     pub texel_from_world: DMat2,
     pub longest_wave_m: f64,
     pub transform: Transform,
     chop: f32,
+    gravity_m_s2: f32,
     packs: Vec<Pack>,
-    /// The spectra of the three maps.
-    spectra: [Vec<Complex32>; 3],
+    spectra: Spectra,
 }
 
+/// Those of the surface's three maps, and then of the three slices.
+type Spectra = [Vec<Complex32>; 3];
+
 impl Layer {
-    pub fn new(cascade: &Cascade, size: usize, chop: f64) -> Self {
+    pub fn new(cascade: &Cascade, size: usize, sea: &SeaSettings) -> Self {
         let reach = cascade.reach().min(resolution::reach_of(size));
-        let packs: Vec<Pack> = cascade.harmonics(reach, chop).chunks(LANES).map(|it| Pack::new(it, size)).collect();
+        let packs: Vec<Pack> = cascade.harmonics(reach, sea.chop).chunks(LANES).map(|it| Pack::new(it, size)).collect();
         Self {
             shift: Map::new(size),
             rise: Map::new(size),
             flow: Map::new(size),
+            slices: OnceLock::new(),
+            profile: Profile::new(cascade, sea.dispersion(), sea.chop),
             texel_from_world: cascade.tile().tile_from_world() * size as f64,
             longest_wave_m: cascade.longest_wave_m(),
             transform: Transform::new(size, reach as usize),
-            chop: chop as f32,
+            chop: sea.chop as f32,
+            gravity_m_s2: sea.gravity_m_s2 as f32,
             spectra: std::array::from_fn(|_| vec![Complex32::ZERO; packs.len() * LANES]),
             packs,
         }
     }
 
     pub fn evolve(&mut self, level: Level, time_s: f64, workspace: &mut Workspace) {
-        dispatch!(level, simd => self.evolve_spectra(simd, time_s));
-        for (spectrum, map) in self.spectra.iter().zip([&mut self.shift, &mut self.rise, &mut self.flow]) {
+        let mut spectra = std::mem::take(&mut self.spectra);
+        dispatch!(level, simd => self.surface_spectra(simd, time_s, &mut spectra));
+        for (spectrum, map) in spectra.iter().zip([&mut self.shift, &mut self.rise, &mut self.flow]) {
             self.transform.run(spectrum, map, workspace);
+        }
+        if let Some(mut slices) = self.slices.take() {
+            self.fill_slices(level, time_s, &mut slices, &mut spectra, workspace);
+            self.slices = slices.into();
+        }
+        self.spectra = spectra;
+    }
+
+    /// The first call makes them, and from then on [`evolve`](Self::evolve) keeps them up.
+    #[inline]
+    pub fn slices(&self, level: Level, time_s: f64) -> &[Map; SLICES] {
+        self.slices.get_or_init(|| {
+            let mut slices = std::array::from_fn(|_| Map::new(self.transform.size()));
+            let mut workspace = Workspace::new([&self.transform].into_iter());
+            self.fill_slices(level, time_s, &mut slices, &mut self.spectra.clone(), &mut workspace);
+            slices
+        })
+    }
+
+    fn fill_slices(&self, level: Level, time_s: f64, maps: &mut [Map], spectra: &mut Spectra, work: &mut Workspace) {
+        dispatch!(level, simd => self.slice_spectra(simd, time_s, spectra));
+        for (spectrum, map) in spectra.iter_mut().zip(maps) {
+            // The mean has a depth profile of its own.
+            spectrum[self.transform.middle_bin()] = Complex32::ZERO;
+            self.transform.run(spectrum, map, work);
         }
     }
 
     #[inline(always)]
-    fn evolve_spectra<S: Simd>(&mut self, simd: S, time_s: f64) {
-        let [shift, rise, flow] = self.spectra.each_mut().map(|spectrum| spectrum.chunks_exact_mut(LANES));
+    fn surface_spectra<S: Simd>(&self, simd: S, time_s: f64, spectra: &mut Spectra) {
+        let [shift, rise, flow] = spectra.each_mut().map(|spectrum| spectrum.chunks_exact_mut(LANES));
         for (((pack, shift), rise), flow) in self.packs.iter().zip(shift).zip(rise).zip(flow) {
-            let [start_re, start_im] = pair(simd, &pack.at_start);
-            let [quarter_re, quarter_im] = pair(simd, &pack.at_quarter);
+            let [height_re, height_im, rate_re, rate_im, _] = pack.at(simd, time_s);
             let [sway_x, sway_z] = pair(simd, &pack.sway);
-
-            // Whole turns are dropped in f64, so the phase is as good after a year as at the start.
-            let frequency_hz = f64x8::load_array(simd, pack.frequency_hz);
-            let turns = frequency_hz * time_s;
-            let (sin, cos) = sin_cos_turns(narrowed(turns - turns.round_ties_even()));
-            let omega = narrowed(frequency_hz * TAU);
-
-            let (height_re, height_im) = (start_re * cos + quarter_re * sin, start_im * cos + quarter_im * sin);
-            let rate_re = (quarter_re * cos - start_re * sin) * omega;
-            let rate_im = (quarter_im * cos - start_im * sin) * omega;
 
             // Two real fields a and b share a transform as a + i·b. Sideways, that is i·(sway_x + i·sway_z)·height.
             store(rise, height_re - rate_im, height_im + rate_re);
             store(flow, -(sway_z * rate_re + sway_x * rate_im), sway_x * rate_re - sway_z * rate_im);
             let (x, z) = (sway_x * self.chop, sway_z * self.chop);
             store(shift, -(z * height_re + x * height_im), x * height_re - z * height_im);
+        }
+    }
+
+    #[inline(always)]
+    fn slice_spectra<S: Simd>(&self, simd: S, time_s: f64, spectra: &mut Spectra) {
+        for (index, pack) in self.packs.iter().enumerate() {
+            let [height_re, height_im, rate_re, rate_im, omega] = pack.at(simd, time_s);
+            // By Bernoulli, the potential changes at −g times the head.
+            let gain = f32x8::splat(simd, self.gravity_m_s2) / omega.mul_add(omega, 1e-20);
+            let (re, im) = (height_re - rate_im * gain, height_im + rate_re * gain);
+            let offset = omega - self.profile.middle_rad_s;
+            for (spectrum, [constant, linear, square]) in spectra.iter_mut().zip(self.profile.polynomials) {
+                let share = offset.mul_add(square, linear).mul_add(offset, constant);
+                store(&mut spectrum[index * LANES..][..LANES], re * share, im * share);
+            }
         }
     }
 }

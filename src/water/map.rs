@@ -52,6 +52,11 @@ impl Transform {
         2 * self.reach + 1
     }
 
+    /// Where the constant term is in a spectrum.
+    pub fn middle_bin(&self) -> usize {
+        self.band().pow(2) / 2
+    }
+
     /// Fills `map` from the square of bins −reach..=reach, given row by row.
     ///
     /// Only the band's rows are transformed. The result is left transposed, which saves a second transpose: each row of

@@ -1,11 +1,13 @@
-//! The CPU evaluators: height, normal, velocity and rays, with no GPU.
+//! The CPU evaluators: height, normal, velocity, pressure and rays, with no GPU.
 //!
 //! [`Water`] runs the sea's modes through small FFTs once a tick and then answers any number of queries cheaply.
 //! [`ExactWater`] sums every mode for each query, at any time.
 
 mod exact;
+mod flow;
 mod layer;
 mod map;
+mod profile;
 mod query;
 mod ray;
 mod resolution;
@@ -15,6 +17,7 @@ use fearless_simd::Level;
 use glam::{DMat2, DVec2, DVec3};
 
 pub use exact::ExactWater;
+pub use flow::Flow;
 use layer::Layer;
 pub use query::WaterView;
 use ray::Envelope;
@@ -32,7 +35,7 @@ pub struct WaterSample {
     pub height_m: f64,
     /// A unit vector, pointing out of the water.
     pub normal: DVec3,
-    /// Of the water at the surface: the orbital velocity of linear theory, whatever the chop.
+    /// Of the water at the surface: the orbital velocity of linear theory, whatever the chop, and the current.
     pub velocity_m_s: DVec3,
 }
 
@@ -67,6 +70,7 @@ pub struct Water {
     inversion_steps: u32,
     envelope: Envelope,
     mean_wavenumber_rad_m: f64,
+    air_m_s: DVec2,
     simd: Level,
 }
 
@@ -95,7 +99,7 @@ impl Water {
         let chop = sea.settings().chop;
         // Errors add in squares. A few cascades and the inversion share the tolerance.
         let sized = sea.cascades().iter().filter_map(|it| Some((it, resolution::size_for(it, 0.6 * tolerance_m)?)));
-        let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, chop)).collect();
+        let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, sea.settings())).collect();
         layers.sort_by(|a, b| b.longest_wave_m.total_cmp(&a.longest_wave_m));
         let steepness = Steepness::of(sea.modes(), chop);
         let weighted_rad_m: f64 = sea.modes().map(|mode| mode.variance_m2() * mode.wavevector_rad_m.length()).sum();
@@ -107,6 +111,7 @@ impl Water {
             inversion_steps: steepness.inversion_steps(tolerance_m),
             envelope: Envelope::of(sea),
             mean_wavenumber_rad_m: weighted_rad_m / steepness.height_m.powi(2).max(f64::MIN_POSITIVE),
+            air_m_s: sea.settings().air_m_s.unwrap_or_else(|| sea.settings().waves.direction() * sea.wind_m_s()),
             simd: Level::new(),
         };
         water.evolve();
@@ -179,6 +184,25 @@ impl Water {
     /// If the two slices differ in length.
     pub fn samples(&self, positions_m: &[DVec2], samples: &mut [WaterSample]) -> Result<()> {
         self.waves_longer_than(0.0).samples(positions_m, samples)
+    }
+
+    /// Pressure, velocity and acceleration at a point. From the first such query on, [`set_time`](Self::set_time) keeps
+    /// three more maps for each cascade that was asked, and takes up to twice as long.
+    pub fn flow(&self, point_m: DVec3) -> Flow {
+        self.waves_longer_than(0.0).flow(point_m)
+    }
+
+    /// The same at many points: the very same values as one at a time, but faster.
+    ///
+    /// # Errors
+    /// If the two slices differ in length.
+    pub fn flows(&self, points_m: &[DVec3], flows: &mut [Flow]) -> Result<()> {
+        self.waves_longer_than(0.0).flows(points_m, flows)
+    }
+
+    /// The velocity (m/s) of the air over the sea.
+    pub fn air_m_s(&self) -> DVec3 {
+        DVec3::new(self.air_m_s.x, 0.0, self.air_m_s.y)
     }
 
     /// Where a ray first crosses the surface, from above or below.

@@ -63,8 +63,9 @@ impl WaterView<'_> {
     }
 
     fn fill_samples(&self, positions_m: &[DVec2], samples: &mut [WaterSample]) {
+        let current_m_s = self.water.settings.current();
         for (positions_m, samples) in positions_m.chunks(BLOCK).zip(samples.chunks_mut(BLOCK)) {
-            dispatch!(self.water.simd, simd => Block::new(simd, *self, positions_m).samples(samples));
+            dispatch!(self.water.simd, simd => Block::new(simd, *self, positions_m).samples(samples, current_m_s));
         }
     }
 }
@@ -76,7 +77,7 @@ impl std::fmt::Debug for WaterView<'_> {
 }
 
 /// Up to [`BLOCK`] positions, and the water that has moved to each.
-struct Block<'a, S: Simd> {
+pub(super) struct Block<'a, S: Simd> {
     simd: S,
     layers: &'a [Layer],
     positions_m: &'a [DVec2],
@@ -88,7 +89,7 @@ struct Block<'a, S: Simd> {
 
 impl<'a, S: Simd> Block<'a, S> {
     #[inline(always)]
-    fn new(simd: S, view: WaterView<'a>, positions_m: &'a [DVec2]) -> Self {
+    pub fn new(simd: S, view: WaterView<'a>, positions_m: &'a [DVec2]) -> Self {
         let (mut x, mut z) = ([0.0; BLOCK], [0.0; BLOCK]);
         for ((x, z), position_m) in x.iter_mut().zip(&mut z).zip(positions_m) {
             (*x, *z) = (position_m.x, position_m.y);
@@ -116,7 +117,7 @@ impl<'a, S: Simd> Block<'a, S> {
 
     /// The patches of one layer at the present estimate of each source.
     #[inline(always)]
-    fn patches(&self, index: usize) -> Patches<S> {
+    pub fn patches(&self, index: usize) -> Patches<S> {
         let layer = &self.layers[index];
         let [x_axis, z_axis] = [0, 1].map(|axis| layer.texel_from_world.col(axis).as_vec2());
         let ([row, column], [x, z]) = (self.texels[index], self.shift_m);
@@ -144,7 +145,7 @@ impl<'a, S: Simd> Block<'a, S> {
     }
 
     #[inline(always)]
-    fn heights(&self, heights_m: &mut [f64]) {
+    pub fn heights(&self, heights_m: &mut [f64]) {
         let [found_m, _] = self.sum(|layer| layer.rise.floats());
         for ((height_m, found_m), &position_m) in heights_m.iter_mut().zip(found_m.to_array()).zip(self.positions_m) {
             *height_m = if is_in_the_world(position_m) { found_m.into() } else { 0.0 };
@@ -152,7 +153,7 @@ impl<'a, S: Simd> Block<'a, S> {
     }
 
     #[inline(always)]
-    fn samples(&self, samples: &mut [WaterSample]) {
+    fn samples(&self, samples: &mut [WaterSample], current_m_s: DVec3) {
         let zero = f32x8::splat(self.simd, 0.0);
         let mut sums = [Sums { rise: zero, flow: zero, rise_gradient: [zero; 2], shift_gradient: [zero; 2] }; BLOCK];
         for (index, layer) in self.layers.iter().enumerate() {
@@ -167,7 +168,7 @@ impl<'a, S: Simd> Block<'a, S> {
             }
         }
         for ((sample, sums), &position_m) in samples.iter_mut().zip(&sums).zip(self.positions_m) {
-            *sample = if is_in_the_world(position_m) { sums.sample() } else { WaterSample::default() };
+            *sample = if is_in_the_world(position_m) { sums.sample(current_m_s) } else { WaterSample::default() };
         }
     }
 }
@@ -182,7 +183,11 @@ fn wrapped<S: Simd>(simd: S, x: &[f64], z: &[f64], texels_per_m: DVec2, size: f6
 
 /// Adds a gradient along a map's rows and columns to one along world x and z.
 #[inline(always)]
-fn add_in_world<S: Simd>(sum: &mut [Partial<S>; 2], [by_row, by_column]: [Partial<S>; 2], texel_from_world: Mat2) {
+pub(super) fn add_in_world<S: Simd>(
+    sum: &mut [Partial<S>; 2],
+    [by_row, by_column]: [Partial<S>; 2],
+    texel_from_world: Mat2,
+) {
     for (sum, axis) in sum.iter_mut().zip([texel_from_world.x_axis, texel_from_world.y_axis]) {
         *sum = by_row.mul_add(axis.x, by_column.mul_add(axis.y, *sum));
     }
@@ -199,19 +204,19 @@ struct Sums<S: Simd> {
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    fn sample(&self) -> WaterSample {
+    fn sample(&self, current_m_s: DVec3) -> WaterSample {
         let (rise, flow) = (fields(self.rise), fields(self.flow));
         let height_gradient = DVec2::new(fields(self.rise_gradient[0]).x, fields(self.rise_gradient[1]).x);
         let shift_gradient = DMat2::from_cols(fields(self.shift_gradient[0]), fields(self.shift_gradient[1]));
         WaterSample {
             height_m: rise.x,
             normal: surface_normal(height_gradient, shift_gradient),
-            velocity_m_s: DVec3::new(flow.x, rise.y, flow.y),
+            velocity_m_s: DVec3::new(flow.x, rise.y, flow.y) + current_m_s,
         }
     }
 }
 
 #[inline(always)]
-fn fields<S: Simd>(sum: Partial<S>) -> DVec2 {
+pub(super) fn fields<S: Simd>(sum: Partial<S>) -> DVec2 {
     Vec2::from(finish(sum)).as_dvec2()
 }
