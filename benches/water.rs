@@ -1,45 +1,16 @@
 //! The CPU evaluator beside what it replaces: `cargo bench --bench water [-- --csv]`.
 
+mod common;
+
 use std::f32::consts::TAU;
 use std::hint::black_box;
-use std::io::Write;
-use std::time::Instant;
 
+use common::case;
 use deepswell::glam::{DVec2, DVec3, Vec2};
 use deepswell::{ExactWater, Ray, Sea, SeaSettings, Water, WaterSample, Waves};
 use num_complex::Complex32;
 
 const POINTS: usize = 4096;
-
-struct Case<'a> {
-    name: &'static str,
-    about: &'static str,
-    /// How many of the thing measured one run does.
-    items: usize,
-    run: Box<dyn FnMut() + 'a>,
-}
-
-fn case<'a>(name: &'static str, about: &'static str, items: usize, run: impl FnMut() + 'a) -> Case<'a> {
-    Case { name, about, items, run: Box::new(run) }
-}
-
-/// Each case's median time (ns) for one item. The cases take turns, so that a busy spell slows them all alike.
-fn medians(cases: &mut [Case]) -> Vec<f64> {
-    const ROUNDS: usize = 41;
-    let mut times = vec![Vec::new(); cases.len()];
-    for _ in 0..ROUNDS {
-        for (case, times) in cases.iter_mut().zip(&mut times) {
-            (case.run)();
-            let (start, mut runs) = (Instant::now(), 0);
-            while start.elapsed().as_millis() < 5 {
-                (case.run)();
-                runs += 1;
-            }
-            times.push(start.elapsed().as_nanos() as f64 / (runs * case.items) as f64);
-        }
-    }
-    times.iter_mut().map(|times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1).collect()
-}
 
 /// What games usually do: the eight strongest waves, summed in scalar `f32` with three inversion steps.
 fn gerstner8(sea: &Sea) -> impl Fn(DVec2) -> f32 {
@@ -111,15 +82,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             drop(black_box(Sea::new(sea.settings()).map(|it| Water::new(&it))))
         }),
     ];
-    let times = medians(&mut cases);
-
-    let csv = std::env::args().any(|argument| argument == "--csv");
-    let mut report = String::from(if csv { "case,ns\n" } else { "The default sea, on one core; medians.\n" });
-    for (Case { name, about, .. }, ns) in cases.iter().zip(times) {
-        report += &if csv { format!("{name},{ns:.1}\n") } else { format!("{name:<13}{ns:>12.1} ns  {about}\n") };
-    }
-    match std::io::stdout().write_all(report.as_bytes()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(common::report("The default sea", ("ns", 1.0), &mut cases)?)
 }

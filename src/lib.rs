@@ -4,9 +4,9 @@
 //! |---|---|---|
 //! | Describe a sea | [`SeaSettings`], [`Waves`], [`Sea`] | |
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
-//! | Float a body in your own physics engine | [`Floater`], [`Probe`] | |
+//! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`] | |
 //! | Float bodies in ours | `World` | `world` |
-//! | Turn a model into a [`Hull`] | `import::Model` | `import` |
+//! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Load and save scenes | `Scene` | `scene` |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
@@ -17,8 +17,10 @@
 //! and east is +Z. A bearing is clockwise from north, and waves are given by the bearing that they come *from*. A
 //! position on the sea is a `DVec2` of world (x, z). A body's bow is +X and its starboard +Z.
 
+#[cfg(any(feature = "import", feature = "render"))]
+mod brig;
 mod error;
-#[cfg(feature = "scene")]
+#[cfg(feature = "import")]
 mod files;
 #[cfg(feature = "gpu")]
 pub mod gpu;
@@ -30,6 +32,8 @@ pub mod render;
 #[cfg(feature = "scene")]
 mod scene;
 mod sea;
+#[cfg(feature = "import")]
+mod text;
 mod view;
 mod water;
 #[cfg(feature = "world")]
@@ -38,10 +42,12 @@ mod world;
 pub use error::{Error, Result};
 pub use glam;
 pub use hull::{
-    BodyState, Floater, Hull, Hydrostatics, MassProperties, NaturalPeriods, Probe, ProbeReading, TimeStep, Wrench,
+    Anchor, BodyState, Compartment, Controls, Damping, Displacement, Fin, Floater, Force, ForceKind, Handling, Hole,
+    HoleId, Hull, Hydrostatics, MassProperties, NaturalPeriods, Probe, ProbeReading, Propeller, Rig, Rope, Sail, Ship,
+    ShipSettings, Slam, TimeStep, Wrench,
 };
 #[cfg(feature = "scene")]
-pub use scene::{Scene, SpectrumName, SpreadingName, WaveOptions};
+pub use scene::{Launched, Scene, SceneShip, SpectrumName, SpreadingName, WaveOptions};
 pub use sea::{
     Cascade, Depth, Dispersion, Mode, Sea, SeaSettings, SeaStatistics, Spectrum, Spreading, Strength, Tile, Waves,
 };
@@ -50,7 +56,7 @@ pub use water::{ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]
-pub use world::{BodyId, BodySettings, Shape, World};
+pub use world::{Berth, BodyId, BodySettings, Cleat, Impact, LineId, Shape, World};
 
 /// Compiles and runs the code in the README and the manual.
 #[cfg(all(doctest, feature = "viewer"))]

@@ -1,5 +1,7 @@
 //! The plain data that passes between a physics engine and the water.
 
+use std::ops::{Add, AddAssign, Mul, Sub};
+
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::Result;
@@ -140,16 +142,57 @@ pub struct Wrench {
 
 impl Wrench {
     /// Adds a force that acts `arm_m` from the centre of mass.
+    #[inline]
     pub(crate) fn push(&mut self, arm_m: DVec3, force_n: DVec3) {
         self.force_n += force_n;
         self.torque_n_m += arm_m.cross(force_n);
     }
+
+    pub(super) fn from_array([x, y, z, about @ ..]: [f64; 6]) -> Self {
+        Self { force_n: DVec3::new(x, y, z), torque_n_m: about.into() }
+    }
+
+    pub(super) fn turned(self, rotation: DMat3) -> Self {
+        Self { force_n: rotation * self.force_n, torque_n_m: rotation * self.torque_n_m }
+    }
 }
 
-impl std::ops::Add for Wrench {
+impl Add for Wrench {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self { force_n: self.force_n + other.force_n, torque_n_m: self.torque_n_m + other.torque_n_m }
+    }
+}
+
+impl AddAssign for Wrench {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sub for Wrench {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self + other * -1.0
+    }
+}
+
+impl Mul<f64> for Wrench {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self { force_n: self.force_n * factor, torque_n_m: self.torque_n_m * factor }
+    }
+}
+
+impl std::iter::Sum for Wrench {
+    fn sum<I: Iterator<Item = Self>>(wrenches: I) -> Self {
+        wrenches.fold(Self::default(), Self::add)
     }
 }

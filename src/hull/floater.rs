@@ -127,7 +127,7 @@ impl Floater {
         let rotation = DMat3::from_quat(body.world_from_body);
         let inertia_kg_m2 = rotation * self.mass.inertia_kg_m2 * rotation.transpose();
         let bare = Inertia::rigid(self.mass.mass_kg, inertia_kg_m2);
-        let velocity = Twist { linear_m_s: body.velocity_m_s, angular_rad_s: body.angular_velocity_rad_s };
+        let velocity = Twist::of(body);
         let gravity_m_s2 = water.settings().gravity_m_s2;
         let weight = Wrench { force_n: DVec3::NEG_Y * self.mass.mass_kg * gravity_m_s2, ..Wrench::default() };
 
@@ -194,8 +194,7 @@ impl Floater {
                 break;
             }
         }
-        let total = dry.effort(change, seconds);
-        Wrench { force_n: total.force_n - others.force_n, torque_n_m: total.torque_n_m - others.torque_n_m }
+        dry.effort(change, seconds) - others
     }
 }
 

@@ -3,18 +3,32 @@
 
 mod body;
 mod contact;
+mod equation;
 mod floater;
 mod hydrostatics;
 mod prepared;
 mod probes;
 mod shape;
+mod ship;
+mod situation;
+mod skin;
 mod solve;
+mod stored;
 mod unseen;
 
 pub use body::{BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};
 pub use hydrostatics::Hydrostatics;
+#[cfg(feature = "import")]
+pub(crate) use prepared::{Afloat, Share};
 pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
 #[cfg(feature = "import")]
 pub(crate) use shape::{Shape, area_vector, box_around};
+pub use ship::{
+    Anchor, Compartment, Controls, Damping, Fin, Force, ForceKind, Handling, Hole, HoleId, Propeller, Rig, Rope, Sail,
+    Ship, ShipSettings,
+};
+#[cfg(feature = "import")]
+pub(crate) use skin::ramp;
+pub use skin::{Displacement, Slam};

@@ -52,6 +52,17 @@ impl Probe {
         RING.map(|(name, x, z)| Self { volume_m3, ..Self::new(name, cell_m * DVec3::new(x, 0.0, z), cell_m) }).into()
     }
 
+    /// The same probe, with whichever of these a file gives.
+    #[cfg(feature = "import")]
+    pub(crate) fn tuned(self, volume_m3: Option<f64>, strength: Option<f64>, damping: Option<f64>) -> Self {
+        Self {
+            volume_m3: volume_m3.unwrap_or(self.volume_m3),
+            strength: strength.unwrap_or(self.strength),
+            damping: damping.unwrap_or(self.damping),
+            ..self
+        }
+    }
+
     /// The upright extent (m) of the cell when the body is turned: that of the upright cell with the same variance.
     pub(super) fn height_m(&self, up_in_body: DVec3) -> f64 {
         (self.size_m * up_in_body).length()
@@ -67,7 +78,7 @@ impl Probe {
         self.strength * self.volume_m3 * Self::fill(-centre_height_m - self.position_m.y, self.size_m.y)
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         for axis in 0..3 {
             check("a probe's position (m)", self.position_m[axis], -1e4..=1e4)?;
             check("a probe's size (m)", self.size_m[axis], 1e-3..=1e4)?;

@@ -31,16 +31,19 @@ pub(crate) fn box_around(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
     points.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
 }
 
-/// The part of a triangle below y = 0, as up to two triangles wound the same way.
-fn below_zero(mut corners: [DVec3; 3]) -> [Option<[DVec3; 3]>; 2] {
-    let wet = corners.map(|corner| corner.y < 0.0);
+/// The part of a triangle where a linear `depth` is positive, as up to two triangles wound the same way.
+pub(crate) fn wet_part<F: Fn(DVec3) -> f64>(
+    mut corners: [DVec3; 3],
+    depth: F,
+) -> impl Iterator<Item = [DVec3; 3]> + use<F> {
+    let wet = corners.map(|corner| depth(corner) > 0.0);
     let Some(odd) = (0..3).find(|&i| wet[i] != wet[(i + 1) % 3] && wet[i] != wet[(i + 2) % 3]) else {
-        return [wet[0].then_some(corners), None];
+        return [wet[0].then_some(corners), None].into_iter().flatten();
     };
     corners.rotate_left(odd);
     let [a, b, c] = corners;
-    let [ab, ac] = [b, c].map(|end| a.lerp(end, a.y / (a.y - end.y)));
-    if wet[odd] { [Some([a, ab, ac]), None] } else { [Some([ab, b, c]), Some([ab, c, ac])] }
+    let [ab, ac] = [b, c].map(|end| a.lerp(end, depth(a) / (depth(a) - depth(end))));
+    if wet[odd] { [Some([a, ab, ac]), None] } else { [Some([ab, b, c]), Some([ab, c, ac])] }.into_iter().flatten()
 }
 
 impl Shape {
@@ -53,10 +56,13 @@ impl Shape {
         box_around(self.vertices_m.iter().map(|&vertex_m| world_from_shape * vertex_m))
     }
 
-    /// The triangles under still water, when the shape is turned and its origin is `height_m` up.
-    pub fn wetted(&self, world_from_shape: DMat3, height_m: f64) -> impl Iterator<Item = [DVec3; 3]> {
+    /// The triangles under still water, when the shape is turned and its origin is `height_m` up, each with the index
+    /// of the triangle that it was cut from.
+    pub fn wetted(&self, world_from_shape: DMat3, height_m: f64) -> impl Iterator<Item = (usize, [DVec3; 3])> {
         let placed = move |corner_m| world_from_shape * corner_m + DVec3::Y * height_m;
-        self.triangles.iter().flat_map(move |&triangle| below_zero(self.corners(triangle).map(placed))).flatten()
+        self.triangles.iter().enumerate().flat_map(move |(index, &triangle)| {
+            wet_part(self.corners(triangle).map(placed), |point_m| -point_m.y).map(move |part_m| (index, part_m))
+        })
     }
 
     /// By the divergence theorem, with fields that vanish on the waterplane, so that it needs no lid. The mean over a
@@ -65,7 +71,7 @@ impl Shape {
         let (mut volume_m3, mut wetted_area_m2, mut waterplane_area_m2) = (0.0, 0.0, 0.0);
         let (mut moment_m4, mut first_m3, mut second_m4) = (DVec3::ZERO, DVec2::ZERO, DMat2::ZERO);
         let outer = |it: DVec2| DMat2::from_cols(it * it.x, it * it.y);
-        for [a, b, c] in self.wetted(world_from_shape, height_m) {
+        for (_, [a, b, c]) in self.wetted(world_from_shape, height_m) {
             let area_m2 = area_vector([a, b, c]);
             wetted_area_m2 += area_m2.length();
             waterplane_area_m2 -= area_m2.y;
@@ -89,7 +95,6 @@ impl Shape {
     }
 
     /// The whole shape's volume (m³) and its centroid.
-    #[cfg(feature = "import")]
     pub fn solid(&self) -> (f64, DVec3) {
         let depth_m = self.bounds_m(DMat3::IDENTITY)[1].y + 1.0;
         let sunk = self.immersion(DMat3::IDENTITY, -depth_m);

@@ -6,7 +6,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::Wrench;
+use super::{BodyState, Wrench};
 
 /// A body's linear and angular velocity, or a change in them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,7 +16,21 @@ pub(super) struct Twist {
 }
 
 impl Twist {
+    pub fn of(body: &BodyState) -> Self {
+        Self { linear_m_s: body.velocity_m_s, angular_rad_s: body.angular_velocity_rad_s }
+    }
+
+    #[inline]
+    pub fn linear(linear_m_s: DVec3) -> Self {
+        Self { linear_m_s, angular_rad_s: DVec3::ZERO }
+    }
+
+    pub fn turned(self, rotation: DMat3) -> Self {
+        Self { linear_m_s: rotation * self.linear_m_s, angular_rad_s: rotation * self.angular_rad_s }
+    }
+
     /// At the point `arm_m` from the centre of mass.
+    #[inline]
     pub fn at(&self, arm_m: DVec3) -> DVec3 {
         self.linear_m_s + self.angular_rad_s.cross(arm_m)
     }
@@ -38,7 +52,14 @@ impl std::ops::Sub for Twist {
     }
 }
 
-/// A symmetric 6×6 mass matrix in world axes, as three blocks.
+impl Wrench {
+    #[inline]
+    pub(super) fn power_w(&self, velocity: Twist) -> f64 {
+        self.force_n.dot(velocity.linear_m_s) + self.torque_n_m.dot(velocity.angular_rad_s)
+    }
+}
+
+/// A symmetric 6×6 matrix of mass or of damping, as three blocks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Inertia {
     linear: DMat3,
@@ -48,6 +69,56 @@ pub(super) struct Inertia {
 }
 
 impl Inertia {
+    pub const ZERO: Self = Self { linear: DMat3::ZERO, coupling: DMat3::ZERO, angular: DMat3::ZERO };
+
+    pub fn diagonal(linear: DVec3, angular: DVec3) -> Self {
+        Self { linear: DMat3::from_diagonal(linear), angular: DMat3::from_diagonal(angular), ..Self::ZERO }
+    }
+
+    /// The symmetric part of a matrix, with its couplings weakened until no motion can draw energy from it.
+    pub fn nearest_passive(rows: [[f64; 6]; 6]) -> Self {
+        let scale = |i: usize| rows[i][i].max(0.0).sqrt();
+        let coupling = |i: usize, j: usize| {
+            (0.5 * (rows[i][j] + rows[j][i]) / (scale(i) * scale(j)).max(f64::MIN_POSITIVE)).clamp(-1.0, 1.0)
+        };
+        let unit = |kept: f64| {
+            std::array::from_fn(|i| std::array::from_fn(|j| if i == j { 1.0 } else { kept * coupling(i, j) }))
+        };
+        let unit = (0..=100)
+            .rev()
+            .map(|percent| unit(0.01 * f64::from(percent)))
+            .find(|&it| is_positive(it))
+            .unwrap_or_default();
+        let block = |row: usize, column: usize| {
+            let cell = |i: usize, j: usize| unit[i][j] * scale(i) * scale(j);
+            DMat3::from_cols_array(&std::array::from_fn(|index| cell(row + index % 3, column + index / 3)))
+        };
+        Self { linear: block(0, 0), coupling: block(0, 3), angular: block(3, 3) }
+    }
+
+    /// The diagonals of its linear and its angular block.
+    pub fn diagonals(&self) -> (DVec3, DVec3) {
+        (self.linear.diagonal(), self.angular.diagonal())
+    }
+
+    pub fn turned(self, rotation: DMat3) -> Self {
+        let [linear, coupling, angular] =
+            [self.linear, self.coupling, self.angular].map(|block| rotation * block * rotation.transpose());
+        Self { linear, coupling, angular }
+    }
+
+    /// The same, but blind to motion along a unit vector, and making no force along it.
+    pub fn without_linear(self, direction: DVec3) -> Self {
+        let rest = DMat3::IDENTITY - outer(direction, direction);
+        Self { linear: rest * self.linear * rest, coupling: rest * self.coupling, ..self }
+    }
+
+    /// The same for turning about a unit vector.
+    pub fn without_angular(self, axis: DVec3) -> Self {
+        let rest = DMat3::IDENTITY - outer(axis, axis);
+        Self { coupling: self.coupling * rest, angular: rest * self.angular * rest, ..self }
+    }
+
     pub fn rigid(mass_kg: f64, inertia_kg_m2: DMat3) -> Self {
         Self { linear: DMat3::IDENTITY * mass_kg, coupling: DMat3::ZERO, angular: inertia_kg_m2 }
     }
@@ -80,12 +151,57 @@ impl Inertia {
 
     /// The wrench that makes this change of velocity in `seconds`.
     pub fn effort(&self, change: Twist, seconds: f64) -> Wrench {
-        let Twist { linear_m_s, angular_rad_s } = change;
+        self.times(change) * seconds.recip()
+    }
+
+    #[inline]
+    pub fn times(&self, Twist { linear_m_s, angular_rad_s }: Twist) -> Wrench {
         Wrench {
-            force_n: (self.linear * linear_m_s + self.coupling * angular_rad_s) / seconds,
-            torque_n_m: (self.coupling.transpose() * linear_m_s + self.angular * angular_rad_s) / seconds,
+            force_n: self.linear * linear_m_s + self.coupling * angular_rad_s,
+            torque_n_m: self.coupling.transpose() * linear_m_s + self.angular * angular_rad_s,
         }
     }
+}
+
+impl std::ops::Add for Inertia {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, it: Self) -> Self {
+        Self {
+            linear: self.linear + it.linear,
+            coupling: self.coupling + it.coupling,
+            angular: self.angular + it.angular,
+        }
+    }
+}
+
+impl std::ops::AddAssign for Inertia {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl std::ops::Mul<f64> for Inertia {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f64) -> Self {
+        Self { linear: self.linear * factor, coupling: self.coupling * factor, angular: self.angular * factor }
+    }
+}
+
+/// Whether a symmetric matrix is positive definite: whether every pivot of Gauss's elimination is.
+fn is_positive(mut rows: [[f64; 6]; 6]) -> bool {
+    (0..6).all(|pivot| {
+        let above = rows[pivot];
+        for row in &mut rows[pivot + 1..] {
+            let factor = row[pivot] / above[pivot];
+            row.iter_mut().zip(above).for_each(|(cell, above)| *cell -= factor * above);
+        }
+        above[pivot] > 0.0
+    })
 }
 
 fn outer(column: DVec3, row: DVec3) -> DMat3 {

@@ -2,18 +2,18 @@
 
 use glam::{DMat3, DVec3};
 
-use super::{HullSettings, Loading, Prepared};
-use crate::hull::Shape;
-use crate::{Error, Hull, Hydrostatics, MassProperties, NaturalPeriods, Result};
+use super::{HullSettings, Loading};
+use crate::hull::{Afloat, Shape};
+use crate::{Error, Hydrostatics, MassProperties, Result};
 
 const USUAL_SHARE_UNDER_WATER: f64 = 0.4;
 /// Ordinary ships have a metacentric height of about this share of their beam.
 const USUAL_GM_OVER_BEAM: f64 = 0.08;
 
-pub(super) fn float(mut shape: Shape, settings: &HullSettings) -> Result<Prepared> {
+pub(super) fn float(mut shape: Shape, settings: &HullSettings, assumptions: &mut Vec<String>) -> Result<Afloat> {
     let [least_m, greatest_m] = shape.bounds_m(DMat3::IDENTITY);
     let size_m = greatest_m - least_m;
-    let (file_from_hull, mut assumptions) = (settings.hull_from_file().transpose(), Vec::new());
+    let file_from_hull = settings.hull_from_file().transpose();
 
     let volume_m3 = displacement_m3(&shape, settings)?;
     let mass_kg = volume_m3 * settings.density_kg_m3;
@@ -40,9 +40,7 @@ pub(super) fn float(mut shape: Shape, settings: &HullSettings) -> Result<Prepare
 
     shape.vertices_m.iter_mut().for_each(|vertex_m| *vertex_m -= centre_m);
     let upright = Hydrostatics::settle(&shape, volume_m3, 0.0);
-    let hull = Hull { shape, mass, upright, periods: NaturalPeriods::default() };
-    let warnings = warnings(&upright, size_m);
-    Ok(Prepared { hull, centre_of_mass_m: file_from_hull * centre_m, repairs: Vec::new(), assumptions, warnings })
+    Ok(Afloat { shape, mass, upright, origin_m: centre_m })
 }
 
 fn weight(mass_kg: f64) -> String {
@@ -85,7 +83,7 @@ fn stable_centre_m(shape: &Shape, volume_m3: f64, beam_m: f64) -> DVec3 {
     level.centre_of_buoyancy_m.with_y(shape.solid().1.y.min(metacentre_m - USUAL_GM_OVER_BEAM * beam_m))
 }
 
-fn warnings(upright: &Hydrostatics, size_m: DVec3) -> Vec<String> {
+pub(super) fn warnings(upright: &Hydrostatics, size_m: DVec3) -> Vec<String> {
     let DVec3 { x: length, y: depth, z: beam } = size_m;
     let gm_m = upright.gm_transverse_m.min(upright.gm_longitudinal_m);
     let list_deg = (-upright.righting_arm_m() / upright.gm_transverse_m).atan().to_degrees();

@@ -10,25 +10,30 @@
 
 mod loading;
 mod model;
+mod nodes;
 mod radiation;
 mod read;
 mod remesh;
 mod settings;
+mod ship_file;
 mod survey;
+
+use std::path::Path;
 
 use glam::DVec3;
 
 pub use model::Model;
 pub use settings::{Axis, HullSettings, Loading};
+pub use ship_file::{Draft, Look, ShipFile};
 
-use crate::{Hull, Result};
+use crate::{Hull, Result, text};
 
 /// A hull, and what was done to get it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Prepared {
     /// The hull.
-    pub hull: Hull,
+    pub hull: std::sync::Arc<Hull>,
     /// Where its origin is, in the model's own axes after scaling.
     pub centre_of_mass_m: DVec3,
     /// What was wrong with the model, and what was done about it.
@@ -39,19 +44,73 @@ pub struct Prepared {
     pub warnings: Vec<String>,
 }
 
+/// The steps of preparing a hull, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// Looking for holes and doubled faces.
+    Surveying,
+    /// Making a closed hull.
+    Remeshing,
+    /// The panel solve.
+    Solving,
+}
+
 impl Model {
-    /// Makes a closed hull from the model, floats it, and finds its natural periods. This takes about a second.
+    /// Makes a closed hull from the model, floats it, and solves for how it moves the water. This takes about a second.
     ///
     /// # Errors
     /// If a setting is out of range, the model encloses no volume, or the hull cannot float as asked.
     pub fn prepare(&self, settings: &HullSettings) -> Result<Prepared> {
+        self.prepare_with_progress(settings, |_| {})
+    }
+
+    /// As [`prepare`](Self::prepare), calling `progress` as each step begins.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn prepare_with_progress(&self, settings: &HullSettings, mut progress: impl FnMut(Step)) -> Result<Prepared> {
         settings.check()?;
+        progress(Step::Surveying);
         let triangles = self.in_hull_axes(settings)?;
-        let mut repairs = survey::faults(&triangles);
+        let (mut repairs, mut assumptions) = (survey::faults(&triangles), Vec::new());
+        progress(Step::Remeshing);
         let shape = remesh::closed_shape(&triangles, settings.panels as usize, &mut repairs)?;
-        let mut prepared = loading::float(shape, settings)?;
-        prepared.repairs = repairs;
-        prepared.hull.periods = radiation::natural_periods(&prepared.hull, settings);
-        Ok(prepared)
+        let afloat = loading::float(shape, settings, &mut assumptions)?;
+        progress(Step::Solving);
+        let (periods, shares) = radiation::solve(&afloat, settings);
+        let hull = Hull::new(afloat, periods, shares, self.fingerprint(settings));
+        Ok(Prepared { repairs, assumptions, ..Prepared::of(hull, settings) })
+    }
+}
+
+impl Hull {
+    /// Reads a file that [`save`](Self::save) wrote.
+    ///
+    /// # Errors
+    /// As [`from_bytes`](Self::from_bytes), or if it cannot be read.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        text::read_bytes(path).and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| text::in_file(path, &error))
+    }
+
+    /// Writes it to a file, whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        text::write(path.as_ref(), &self.to_bytes())
+    }
+}
+
+impl Prepared {
+    fn of(hull: Hull, settings: &HullSettings) -> Self {
+        Self {
+            centre_of_mass_m: settings.hull_from_file().transpose() * hull.afloat.origin_m,
+            repairs: Vec::new(),
+            assumptions: Vec::new(),
+            warnings: loading::warnings(&hull.hydrostatics(), hull.size_m()),
+            hull: hull.into(),
+        }
     }
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use glam::{DMat3, DVec3};
 
-use super::{HullSettings, read};
+use super::{HullSettings, Loading, read};
 use crate::error::{check_position, require};
 use crate::hull::box_around;
-use crate::{Error, Result};
+use crate::{Result, text};
 
 pub(super) type Triangle = [DVec3; 3];
 
@@ -16,17 +16,19 @@ pub(super) fn bounds(triangles: &[Triangle]) -> [DVec3; 2] {
     box_around(triangles.as_flattened().iter().copied())
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Part {
     /// Its own name, and those of the nodes above it.
     pub names: Vec<String>,
     pub triangles: Vec<Triangle>,
+    /// For a node with no mesh, the box that it marks.
+    pub empty_box: Option<[DVec3; 2]>,
 }
 
 /// The triangles of a model. They need not be watertight.
 #[derive(Clone, Debug)]
 pub struct Model {
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
 }
 
 impl Model {
@@ -36,9 +38,7 @@ impl Model {
     /// If the file cannot be read, is damaged or too large, or has no triangles.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read::parts(path)
-            .and_then(Self::of)
-            .map_err(|error| Error::File { path: path.to_owned(), reason: error.to_string() })
+        read::parts(path).and_then(Self::of).map_err(|error| text::in_file(path, &error))
     }
 
     /// A model from triangles in memory.
@@ -47,12 +47,12 @@ impl Model {
     /// If there are none or more than 4 million, or a corner is NaN.
     pub fn from_triangles(triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Result<Self> {
         Self::of(vec![Part {
-            names: Vec::new(),
             triangles: triangles.into_iter().take(read::MOST_TRIANGLES + 1).collect(),
+            ..Part::default()
         }])
     }
 
-    fn of(parts: Vec<Part>) -> Result<Self> {
+    pub(super) fn of(parts: Vec<Part>) -> Result<Self> {
         let count = parts.iter().map(|part| part.triangles.len()).sum();
         read::check_count(count)?;
         require(count > 0, "it has no triangles; export the hull as a mesh with faces")?;
@@ -61,26 +61,40 @@ impl Model {
         Ok(Self { parts })
     }
 
-    /// Only the glTF nodes, with their children, or the OBJ objects and groups that have these names.
-    ///
-    /// # Errors
-    /// If no triangles have one of the names. The message lists the names that there are.
-    pub fn only(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
-        let known: std::collections::BTreeSet<&str> =
-            self.parts.iter().flat_map(|it| &it.names).map(String::as_str).collect();
-        if let Some(name) = names.iter().map(AsRef::as_ref).find(|name| !known.contains(name)) {
-            let some: Vec<_> = known.into_iter().take(40).collect();
-            return Err(Error::Invalid(format!("the model has no node {name:?}; choose among {some:?}")));
+    /// Its triangles, as its file has them.
+    pub fn triangles(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.parts.iter().flat_map(|part| &part.triangles).copied()
+    }
+
+    /// How many triangles it has.
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.triangles.len()).sum()
+    }
+
+    /// A number that changes whenever the hull prepared with these settings would. Stored hulls rely on it.
+    pub(super) fn fingerprint(&self, settings: &HullSettings) -> u32 {
+        let loading = match settings.loading {
+            Loading::Usual => [0.0, 0.0],
+            Loading::Mass(mass_kg) => [1.0, mass_kg],
+            Loading::Waterline(level_m) => [2.0, level_m],
+        };
+        let centre_m = settings.centre_of_mass_m.unwrap_or(DVec3::INFINITY);
+        let vectors =
+            [settings.up.vector(), settings.bow.vector(), centre_m, settings.gyration_m.unwrap_or_default().into()];
+        let numbers = [settings.scale, settings.panels.into(), settings.density_kg_m3, settings.gravity_m_s2];
+        let corners = self.parts.iter().flat_map(|part| part.triangles.as_flattened());
+        let mut hasher = crc32fast::Hasher::new();
+        for number in corners.chain(&vectors).flat_map(DVec3::to_array).chain(numbers).chain(loading) {
+            hasher.update(&(number as f32).to_le_bytes());
         }
-        self.parts.retain(|part| part.names.iter().any(|own| names.iter().any(|name| name.as_ref() == own)));
-        Self::of(self.parts)
+        hasher.finalize()
     }
 
     /// Every triangle, in metres with the bow toward +X and +Y up.
     pub(super) fn in_hull_axes(&self, settings: &HullSettings) -> Result<Vec<Triangle>> {
         let transform: DMat3 = settings.hull_from_file() * settings.scale;
-        let all = self.parts.iter().flat_map(|part| &part.triangles);
-        let triangles: Vec<Triangle> = all.map(|triangle| triangle.map(|corner| transform * corner)).collect();
+        let triangles: Vec<Triangle> =
+            self.triangles().map(|triangle| triangle.map(|corner| transform * corner)).collect();
         for corner_m in bounds(&triangles) {
             check_position("a vertex, after scaling (m)", &corner_m.to_array())?;
         }

@@ -6,21 +6,27 @@ use crate::error::{check, check_position, require};
 use crate::{Result, SeaSettings};
 
 /// A direction along one of a file's axes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Axis {
     #[cfg_attr(feature = "cli", value(name = "+x", alias = "x"))]
+    #[serde(rename = "+x", alias = "+X", alias = "x", alias = "X")]
     PlusX,
     #[cfg_attr(feature = "cli", value(name = "-x"))]
+    #[serde(rename = "-x", alias = "-X")]
     MinusX,
     #[cfg_attr(feature = "cli", value(name = "+y", alias = "y"))]
+    #[serde(rename = "+y", alias = "+Y", alias = "y", alias = "Y")]
     PlusY,
     #[cfg_attr(feature = "cli", value(name = "-y"))]
+    #[serde(rename = "-y", alias = "-Y")]
     MinusY,
     #[cfg_attr(feature = "cli", value(name = "+z", alias = "z"))]
+    #[serde(rename = "+z", alias = "+Z", alias = "z", alias = "Z")]
     PlusZ,
     #[cfg_attr(feature = "cli", value(name = "-z"))]
+    #[serde(rename = "-z", alias = "-Z")]
     MinusZ,
 }
 

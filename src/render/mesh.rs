@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, Vec4};
+use glam::{DAffine3, DVec3, Mat3, Vec3, Vec4};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -21,6 +21,27 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// Flat-shaded triangles of one linear colour. They may be wound either way.
+    pub fn from_triangles(triangles: impl IntoIterator<Item = [DVec3; 3]>, colour: Vec3) -> Self {
+        let vertices = triangles.into_iter().flat_map(|corners @ [a, b, c]| {
+            let normal = (b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3();
+            corners.map(|corner| Vertex { position: corner.as_vec3(), normal, colour: colour.extend(0.0).into() })
+        });
+        let vertices: Vec<_> = vertices.collect();
+        Self { indices: (0..vertices.len() as u32).collect(), vertices }
+    }
+
+    /// The same mesh, moved, turned or stretched.
+    #[must_use]
+    pub fn transformed(mut self, transform: DAffine3) -> Self {
+        let for_normals: Mat3 = transform.matrix3.inverse().transpose().as_mat3();
+        for vertex in &mut self.vertices {
+            vertex.position = transform.transform_point3(vertex.position.as_dvec3()).as_vec3();
+            vertex.normal = (for_normals * vertex.normal).normalize_or(Vec3::Y);
+        }
+        self
+    }
+
     pub(super) fn empty() -> Self {
         Self { vertices: Vec::new(), indices: Vec::new() }
     }
@@ -68,10 +89,7 @@ impl Mesh {
     }
 
     /// Shrinks a model that was built at `size` to fit a body of size 1.
-    pub(super) fn normalised(mut self, size: Vec3) -> Self {
-        for vertex in &mut self.vertices {
-            (vertex.position, vertex.normal) = (vertex.position / size, (vertex.normal * size).normalize());
-        }
-        self
+    pub(super) fn normalised(self, size: Vec3) -> Self {
+        self.transformed(DAffine3::from_scale(size.as_dvec3().recip()))
     }
 }

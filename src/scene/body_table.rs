@@ -75,13 +75,7 @@ impl From<&BodySettings> for BodyTable {
 
 impl From<ProbeTable> for Probe {
     fn from(table: ProbeTable) -> Self {
-        let usual = Self::new(table.name, table.position, table.size);
-        Self {
-            volume_m3: table.volume.unwrap_or(usual.volume_m3),
-            strength: table.strength.unwrap_or(usual.strength),
-            damping: table.damping.unwrap_or(usual.damping),
-            ..usual
-        }
+        Self::new(table.name, table.position, table.size).tuned(table.volume, table.strength, table.damping)
     }
 }
 

@@ -1,17 +1,23 @@
-//! Scene files: a sea, a sky, a camera and floating bodies, as versioned TOML.
+//! Scene files: a sea, a sky, a camera, ships and floating bodies, as versioned TOML.
 
 mod body_table;
 mod options;
 mod sea_table;
+mod ship_table;
 mod tables;
-mod text;
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use options::{SpectrumName, SpreadingName, WaveOptions};
+pub use ship_table::SceneShip;
 use tables::SceneTable;
 
 use crate::error::{check, require};
+use crate::import::ShipFile;
+use crate::text::{self, in_file};
 use crate::{BodyId, BodySettings, Camera, Error, Result, Sea, SeaSettings, Sky, World};
 
 /// Everything that `deepswell view` shows.
@@ -30,10 +36,24 @@ pub struct Scene {
     pub sky: Sky,
     /// Where the camera starts.
     pub camera: Camera,
-    /// The name of the body that the camera keeps up with.
+    /// The name of the ship or body that the camera keeps up with.
     pub follow: Option<String>,
-    /// Up to 10,000 floating bodies.
+    /// Up to 1,000 ships.
+    pub ships: Vec<SceneShip>,
+    /// Up to 10,000 simple floating bodies.
     pub bodies: Vec<BodySettings>,
+}
+
+/// A scene's ships and bodies, afloat.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Launched {
+    /// Where they float.
+    pub world: World,
+    /// In the scene's order, each with its file.
+    pub ships: Vec<(BodyId, Arc<ShipFile>)>,
+    /// In the scene's order.
+    pub bodies: Vec<BodyId>,
 }
 
 impl Scene {
@@ -42,13 +62,17 @@ impl Scene {
         Self::parse(include_str!("../../assets/scenes/demo.toml")).expect("the built-in scene is valid")
     }
 
-    /// Reads a scene file.
+    /// Reads a scene file. Its ships' files are found from its folder, and read when it is launched.
     ///
     /// # Errors
     /// If it cannot be read, is over 4 MB, or fails to [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))
+        let mut scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))?;
+        for file in scene.ships.iter_mut().filter_map(|ship| ship.file.as_mut()) {
+            *file = text::beside(path.parent().unwrap_or(path), file);
+        }
+        Ok(scene)
     }
 
     /// Reads the text of a scene file.
@@ -67,9 +91,11 @@ impl Scene {
     /// # Errors
     /// If a setting is invalid, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let written = crate::files::write_whole(path, self.to_toml()?.as_bytes());
-        written.map_err(|error| in_file(path, &format_args!("cannot write it ({error}); check that its folder exists")))
+        let (path, mut scene) = (path.as_ref(), self.clone());
+        for file in scene.ships.iter_mut().filter_map(|ship| ship.file.as_mut()) {
+            *file = text::path_from(path, file).into();
+        }
+        text::write(path, scene.to_toml()?.as_bytes())
     }
 
     /// The text of its file.
@@ -81,15 +107,26 @@ impl Scene {
         toml::to_string(&SceneTable::from(self)).map_err(|error| Error::Invalid(error.to_string()))
     }
 
-    /// A world with the scene's bodies afloat on `sea` at `time_s`, and their ids in the scene's order.
+    /// Puts the scene's ships and bodies afloat on `sea` at `time_s`.
     ///
     /// # Errors
-    /// If a body or the time is invalid.
-    pub fn launch(&self, sea: &Sea, time_s: f64) -> Result<(World, Vec<BodyId>)> {
-        let mut world = World::new(sea);
+    /// If a ship's file cannot be used, or a body or the time is invalid.
+    pub fn launch(&self, sea: &Sea, time_s: f64) -> Result<Launched> {
+        let (mut world, mut files, mut ships) = (World::new(sea), HashMap::new(), Vec::new());
         world.set_time(time_s)?;
-        let ids = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
-        Ok((world, ids))
+        for ship in &self.ships {
+            let file: &Arc<ShipFile> = match files.entry(&ship.file) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    entry.insert(ship.file.as_ref().map_or_else(|| Ok(ShipFile::brig()), ShipFile::load)?.into())
+                }
+            };
+            let id = world.add_ship(&file.settings, ship.berth)?;
+            world.ship_mut(id).map(|it| it.set_controls(ship.controls)).transpose()?;
+            ships.push((id, file.clone()));
+        }
+        let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
+        Ok(Launched { world, ships, bodies })
     }
 
     fn check(&self) -> Result<()> {
@@ -97,15 +134,14 @@ impl Scene {
         self.sky.check()?;
         self.camera.check()?;
         check("the number of bodies", self.bodies.len() as f64, 0.0..=10_000.0)?;
+        check("the number of ships", self.ships.len() as f64, 0.0..=1000.0)?;
+        self.ships.iter().try_for_each(SceneShip::check)?;
         self.bodies.iter().try_for_each(|body| body.floater().map(drop))?;
-        let named = |name: &String| self.bodies.iter().filter(|body| body.name == *name).count();
+        let names = self.ships.iter().map(|ship| &ship.name).chain(self.bodies.iter().map(|body| &body.name));
+        let named = |name: &String| names.clone().filter(|&own| own == name).count();
         require(
             self.follow.iter().all(|name| named(name) == 1),
-            "the camera's `follow` must be the name of exactly one body",
+            "the camera's `follow` must be the name of exactly one ship or body",
         )
     }
-}
-
-fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
-    Error::File { path: path.to_owned(), reason: reason.to_string() }
 }

@@ -7,7 +7,8 @@ use toml::Spanned;
 use super::Scene;
 use super::body_table::BodyTable;
 use super::sea_table::SeaTable;
-use super::text::located;
+use super::ship_table::ShipTable;
+use crate::text::located;
 use crate::{Camera, Result, Sky};
 
 pub(super) const VERSION: u32 = 1;
@@ -30,6 +31,8 @@ pub(super) struct SceneTable {
     sky: Option<Spanned<SkyTable>>,
     camera: Option<Spanned<CameraTable>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ship: Vec<Spanned<ShipTable>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     body: Vec<Spanned<BodyTable>>,
 }
 
@@ -47,17 +50,19 @@ impl SceneTable {
         }
         scene.bodies =
             self.body.into_iter().map(|it| located(text, it, BodyTable::into_settings)).collect::<Result<_>>()?;
+        scene.ships = self.ship.into_iter().map(|it| located(text, it, ShipTable::into_ship)).collect::<Result<_>>()?;
         Ok(scene)
     }
 }
 
 impl From<&Scene> for SceneTable {
-    fn from(Scene { sea, sky, camera, follow, bodies }: &Scene) -> Self {
+    fn from(Scene { sea, sky, camera, follow, ships, bodies }: &Scene) -> Self {
         Self {
             version: Some(VERSION),
             sea: Some(unplaced(sea.into())),
             sky: Some(unplaced(SkyTable::from(*sky))),
             camera: Some(unplaced(CameraTable::new(*camera, follow.clone()))),
+            ship: ships.iter().map(|ship| unplaced(ship.into())).collect(),
             body: bodies.iter().map(|body| unplaced(body.into())).collect(),
         }
     }

@@ -1,173 +1,47 @@
-//! One floating body: its description, and its place in rapier.
+//! One floating body's place in rapier.
 
-use glam::{DQuat, DVec2, DVec3};
+use glam::DVec3;
 use rapier3d_f64::prelude::{
     self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use crate::error::{check, check_position};
-use crate::{BodyState, Floater, MassProperties, Probe, Result, Water, Wrench};
+use super::BodyId;
+use crate::{BodyState, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
 
-/// The form of a body, which fills a box of its size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
-#[non_exhaustive]
-pub enum Shape {
-    /// A crate, a raft or a barge.
-    #[default]
-    Box,
-    /// A cylinder lying along the body's length.
-    Barrel,
-    /// A hull with a pointed bow.
-    Ship,
-}
-
-impl Shape {
-    /// The share of its box that it fills.
-    fn fullness(self) -> f64 {
-        match self {
-            Self::Box => 1.0,
-            Self::Barrel => std::f64::consts::FRAC_PI_4,
-            Self::Ship => 0.6,
-        }
-    }
-
-    fn collider(self, size_m: DVec3) -> ColliderBuilder {
-        let half_m = 0.5 * size_m;
-        let section = |x: f64, width: f64| {
-            (0..12).map(move |i| DVec2::from_angle(f64::from(i) * std::f64::consts::TAU / 12.0)).map(move |round| {
-                let across = if self == Self::Ship && round.x > 0.0 { DVec2::new(1.0, round.y) } else { round };
-                half_m * DVec3::new(x, across.x, across.y * width)
-            })
-        };
-        let sections: &[(f64, f64)] = match self {
-            Self::Box => &[],
-            Self::Barrel => &[(-1.0, 1.0), (1.0, 1.0)],
-            Self::Ship => &[(-1.0, 0.7), (-0.4, 1.0), (0.3, 1.0), (0.7, 0.65), (1.0, 0.05)],
-        };
-        let points: Vec<DVec3> = sections.iter().flat_map(|&(x, width)| section(x, width)).collect();
-        let rounded = if points.is_empty() { None } else { ColliderBuilder::convex_hull(&points) };
-        rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z))
-    }
-}
-
-/// The description of a floating body.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BodySettings {
-    /// For people and debug views.
-    pub name: String,
-    /// What it collides as and is drawn as.
-    pub shape: Shape,
-    /// Length, height and beam, each from 1 cm to 10 km. The centre of mass is in the middle.
-    pub size_m: DVec3,
-    /// From 1 g up. A body heavier than the water that it can displace sinks.
-    pub mass_kg: f64,
-    /// Where it starts, as world (x, z).
-    pub position_m: DVec2,
-    /// How far above its floating height it starts.
-    pub drop_m: f64,
-    /// The bearing of its bow.
-    pub heading_rad: f64,
-    /// Probes placed by hand. With none, eight are laid out from its size.
-    pub probes: Vec<Probe>,
-    /// Multiplies every probe's strength.
-    pub strength: f64,
-    /// Replaces every probe's damping.
-    pub damping: Option<f64>,
-}
-
-impl BodySettings {
-    /// A body at the origin, afloat with its bow to the north.
-    pub fn new(shape: Shape, size_m: DVec3, mass_kg: f64) -> Self {
-        Self {
-            name: String::new(),
-            shape,
-            size_m,
-            mass_kg,
-            position_m: DVec2::ZERO,
-            drop_m: 0.0,
-            heading_rad: 0.0,
-            probes: Vec::new(),
-            strength: 1.0,
-            damping: None,
-        }
-    }
-
-    /// A uniform box at the origin, afloat with its bow to the north.
-    pub fn floating_box(size_m: DVec3, mass_kg: f64) -> Self {
-        Self::new(Shape::Box, size_m, mass_kg)
-    }
-
-    /// The same body, starting at another world (x, z).
-    #[must_use]
-    pub fn at(self, position_m: DVec2) -> Self {
-        Self { position_m, ..self }
-    }
-
-    /// The same body, with its bow on another bearing.
-    #[must_use]
-    pub fn heading(self, heading_rad: f64) -> Self {
-        Self { heading_rad, ..self }
-    }
-
-    /// The same body, starting this far above its floating height.
-    #[must_use]
-    pub fn dropped_from(self, drop_m: f64) -> Self {
-        Self { drop_m, ..self }
-    }
-
-    /// The same body, with probes placed by hand.
-    #[must_use]
-    pub fn with_probes(self, probes: Vec<Probe>) -> Self {
-        Self { probes, ..self }
-    }
-
-    /// The body's floater, which checks every setting.
-    pub(crate) fn floater(&self) -> Result<Floater> {
-        check_position("a body's position (m)", &self.position_m.to_array())?;
-        check("a body's drop (m)", self.drop_m, -1e4..=1e4)?;
-        check("a body's heading (degrees)", self.heading_rad.to_degrees(), -3600.0..=3600.0)?;
-        check("a body's strength", self.strength, 0.0..=100.0)?;
-        let whole_box = Floater::from_box(self.size_m, self.mass_kg)?;
-        let (probes, fullness) =
-            if self.probes.is_empty() { (whole_box.probes(), self.shape.fullness()) } else { (&self.probes[..], 1.0) };
-        let tuned = probes.iter().map(|probe| Probe {
-            volume_m3: probe.volume_m3 * fullness,
-            strength: probe.strength * self.strength,
-            damping: self.damping.unwrap_or(probe.damping),
-            ..probe.clone()
-        });
-        Floater::new(whole_box.mass(), tuned.collect())
-    }
+/// What floats a body.
+pub(super) enum Buoyancy {
+    Probes(Box<Floater>),
+    Panels(Box<Ship>),
 }
 
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
-    pub floater: Floater,
+    pub buoyancy: Buoyancy,
     /// As it was a tick ago.
     pub previous: BodyState,
-    /// The host's forces for the next tick.
+    /// The host's forces and the lines', for the next tick.
     pub pushes: Wrench,
 }
 
 impl Body {
-    pub fn new(settings: &BodySettings, water: &Water, physics: &mut PhysicsWorld) -> Result<Self> {
-        let floater = settings.floater()?;
-        let surface_m = water.waves_longer_than(settings.size_m.max_element()).height(settings.position_m);
-        let height_m = surface_m + floater.resting_height_m(water.settings()) + settings.drop_m;
-        // A bearing runs clockwise seen from above, and a rotation about +Y the other way.
-        let state = BodyState::at(DVec3::new(settings.position_m.x, height_m, settings.position_m.y))
-            .with_rotation(DQuat::from_rotation_y(-settings.heading_rad));
-
-        let MassProperties { mass_kg, inertia_kg_m2 } = floater.mass();
+    pub fn new(
+        id: BodyId,
+        buoyancy: Buoyancy,
+        collider: ColliderBuilder,
+        state: BodyState,
+        physics: &mut PhysicsWorld,
+    ) -> Self {
+        let MassProperties { mass_kg, inertia_kg_m2 } = match &buoyancy {
+            Buoyancy::Probes(floater) => floater.mass(),
+            Buoyancy::Panels(ship) => ship.hull().mass(),
+        };
         let mass = rapier::MassProperties::new(DVec3::ZERO, mass_kg, inertia_kg_m2.diagonal());
         // rapier would put a body to sleep in a calm, and no wave would wake it.
         let rigid = RigidBodyBuilder::dynamic().can_sleep(false);
-        let (handle, _) = physics.insert(rigid, settings.shape.collider(settings.size_m).mass_properties(mass));
-        let mut body = Self { handle, floater, previous: state, pushes: Wrench::default() };
+        let (handle, _) = physics.insert(rigid, collider.mass_properties(mass).user_data(id.0.into()));
+        let mut body = Self { handle, buoyancy, previous: state, pushes: Wrench::default() };
         body.teleport(state, physics);
-        Ok(body)
+        body
     }
 
     pub fn teleport(&mut self, state: BodyState, physics: &mut PhysicsWorld) {
@@ -176,7 +50,26 @@ impl Body {
         rigid.set_linvel(state.velocity_m_s, true);
         rigid.set_angvel(state.angular_velocity_rad_s, true);
         self.previous = state;
-        self.floater.reset();
+        match &mut self.buoyancy {
+            Buoyancy::Probes(floater) => floater.reset(),
+            Buoyancy::Panels(ship) => ship.reset(),
+        }
+    }
+
+    pub fn apply_forces(&mut self, water: &Water, step: TimeStep, physics: &mut PhysicsWorld) -> Result<()> {
+        let rigid = &mut physics.bodies[self.handle];
+        self.previous = state_of(rigid);
+        let afloat = match &mut self.buoyancy {
+            Buoyancy::Probes(floater) => floater.wrench(water, &self.previous, step)?,
+            Buoyancy::Panels(ship) => ship.wrench(water, &self.previous, step)?,
+        };
+        let Wrench { force_n, torque_n_m } = afloat + std::mem::take(&mut self.pushes);
+        // rapier keeps a force until it is reset.
+        rigid.reset_forces(false);
+        rigid.reset_torques(false);
+        rigid.add_force(force_n, false);
+        rigid.add_torque(torque_n_m, false);
+        Ok(())
     }
 }
 

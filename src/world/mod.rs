@@ -1,17 +1,26 @@
 //! Rigid bodies on rapier, afloat on one sea and stepped at a fixed tick.
 
+mod berth;
 mod body;
+mod contacts;
+mod lines;
+mod settings;
+mod ships;
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use rapier3d_f64::prelude::PhysicsWorld;
+use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 
-use body::{Body, state_of};
-pub use body::{BodySettings, Shape};
+pub use berth::Berth;
+use body::{Body, Buoyancy, state_of};
+pub use contacts::Impact;
+use lines::Line;
+pub use lines::{Cleat, LineId};
+pub use settings::{BodySettings, Shape};
 
 use crate::error::{check, check_time};
-use crate::{BodyState, Error, Floater, Result, Sea, TimeStep, Water, Wrench};
+use crate::{BodyState, Error, Floater, Result, Sea, TimeStep, Water};
 
 /// Names one body of a [`World`]. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -32,7 +41,9 @@ pub struct World {
     water: Water,
     physics: PhysicsWorld,
     bodies: BTreeMap<BodyId, Body>,
-    bodies_added: u64,
+    grounds: BTreeMap<BodyId, ColliderHandle>,
+    lines: BTreeMap<LineId, Line>,
+    ids_given: u64,
     start_s: f64,
     ticks: u64,
     rate_hz: f64,
@@ -46,7 +57,9 @@ impl World {
             water: Water::new(sea),
             physics,
             bodies: BTreeMap::new(),
-            bodies_added: 0,
+            grounds: BTreeMap::new(),
+            lines: BTreeMap::new(),
+            ids_given: 0,
             start_s: 0.0,
             ticks: 0,
             rate_hz: 60.0,
@@ -88,24 +101,34 @@ impl World {
         &self.water
     }
 
-    /// Adds a body.
+    /// Adds a simple body, which floats on probes.
     ///
     /// # Errors
     /// If a setting is out of range.
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
-        let body = Body::new(settings, &self.water, &mut self.physics)?;
-        let id = BodyId(self.bodies_added);
-        self.bodies_added += 1;
-        self.bodies.insert(id, body);
-        Ok(id)
+        let floater = settings.floater()?;
+        let state = settings.starting_state(&floater, &self.water);
+        Ok(self.insert(Buoyancy::Probes(floater.into()), settings.shape.collider(settings.size_m), state))
+    }
+
+    fn insert(&mut self, buoyancy: Buoyancy, collider: ColliderBuilder, state: BodyState) -> BodyId {
+        let id = self.new_id();
+        self.bodies.insert(id, Body::new(id, buoyancy, collider, state, &mut self.physics));
+        id
+    }
+
+    fn new_id(&mut self) -> BodyId {
+        self.ids_given += 1;
+        BodyId(self.ids_given)
     }
 
     /// Removes a body, and says whether it was there.
     pub fn remove(&mut self, id: BodyId) -> bool {
         self.bodies.remove(&id).and_then(|body| self.physics.remove_body(body.handle)).is_some()
+            || self.grounds.remove(&id).and_then(|handle| self.physics.remove_collider(handle)).is_some()
     }
 
-    /// Every body, in the order added.
+    /// Every floating body, in the order added.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
         self.bodies.keys().copied()
     }
@@ -121,9 +144,9 @@ impl World {
         Some(self.bodies.get(&id)?.previous.blend(&self.state(id)?, share))
     }
 
-    /// A body's mass and probes, and what they last found.
+    /// A body's mass and probes, and what they last found, if it floats on probes.
     pub fn floater(&self, id: BodyId) -> Option<&Floater> {
-        self.bodies.get(&id).map(|body| &body.floater)
+        if let Buoyancy::Probes(floater) = &self.bodies.get(&id)?.buoyancy { Some(floater) } else { None }
     }
 
     /// Teleports a body.
@@ -146,6 +169,16 @@ impl World {
         check("a push's force (N)", force_n.length(), 0.0..=1e15)?;
         check("a push's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
         body.pushes.push(arm_m, force_n);
+        Ok(())
+    }
+
+    /// Twists a body for the next tick, about world axes.
+    ///
+    /// # Errors
+    /// If the body has been removed, or a number is not finite.
+    pub fn twist(&mut self, id: BodyId, torque_n_m: DVec3) -> Result<()> {
+        check("a twist's torque (N·m)", torque_n_m.length(), 0.0..=1e19)?;
+        self.bodies.get_mut(&id).ok_or_else(missing)?.pushes.torque_n_m += torque_n_m;
         Ok(())
     }
 
@@ -177,18 +210,8 @@ impl World {
     fn apply_forces(&mut self) -> Result<()> {
         let parameters = &self.physics.integration_parameters;
         let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
-        for body in self.bodies.values_mut() {
-            let rigid = &mut self.physics.bodies[body.handle];
-            body.previous = state_of(rigid);
-            let Wrench { force_n, torque_n_m } =
-                body.floater.wrench(&self.water, &body.previous, step)? + std::mem::take(&mut body.pushes);
-            // rapier keeps a force until it is reset.
-            rigid.reset_forces(false);
-            rigid.reset_torques(false);
-            rigid.add_force(force_n, false);
-            rigid.add_torque(torque_n_m, false);
-        }
-        Ok(())
+        self.pull_lines(step.seconds);
+        self.bodies.values_mut().try_for_each(|body| body.apply_forces(&self.water, step, &mut self.physics))
     }
 }
 

@@ -1,6 +1,9 @@
 //! What the tests share.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+#[cfg(feature = "scene")]
+pub mod ships;
+
 use std::collections::HashMap;
 
 use deepswell::glam::{DVec2, DVec3};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use deepswell::glam::DVec2;
 use deepswell::{Depth, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Waves};
 
 #[derive(clap::Args)]
@@ -53,6 +54,9 @@ pub struct Flags {
     /// Gravity [default: 9.81]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S2")]
     gravity: Option<f64>,
+    /// A steady current: its speed, and the bearing that it flows toward
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S,DEG", value_parser = current)]
+    current: Option<DVec2>,
     /// Another seed is another sea of the same state [default: 0]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "N")]
     seed: Option<u64>,
@@ -71,9 +75,17 @@ fn ocean_size(text: &str) -> Result<u32, &'static str> {
     text.parse().ok().filter(|size| OCEAN_SIZES.contains(size)).ok_or("give a power of two from 128 to 1024")
 }
 
+fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
+    text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<f64>>>()?.try_into().ok()
+}
+
 pub fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
-    let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or("give three numbers with commas between them")
+    numbers(text).ok_or("give three numbers with commas between them")
+}
+
+fn current(text: &str) -> Result<DVec2, &'static str> {
+    let [speed_m_s, degrees] = numbers(text).ok_or("give a speed and a bearing with a comma between them")?;
+    Ok(DVec2::from_angle(degrees.to_radians()) * speed_m_s)
 }
 
 fn swell(text: &str) -> Result<Waves, &'static str> {
@@ -96,6 +108,7 @@ impl Flags {
         settings.depth = self.depth.map_or(settings.depth, Depth::Metres);
         settings.chop = self.chop.unwrap_or(settings.chop);
         settings.gravity_m_s2 = self.gravity.unwrap_or(settings.gravity_m_s2);
+        settings.current_m_s = self.current.unwrap_or(settings.current_m_s);
         settings.seed = self.seed.unwrap_or(settings.seed);
         let sea = Sea::new(settings)?;
         Ok((scene, sea))

@@ -1,80 +1,49 @@
 //! `deepswell hull`: how a ship model floats.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use deepswell::import::{Axis, HullSettings, Loading, Model, Prepared};
+use deepswell::import::{Draft, Prepared};
 use deepswell::{Hydrostatics, NaturalPeriods};
 
-use crate::flags::{Flags, three_numbers};
+use crate::flags::Flags;
+use crate::hull_flags::{HullFlags, Loaded, MESH_HELP, has_extension};
 use crate::output::{file_ending_in, note};
 use crate::plot;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    hull: HullFlags,
+    #[arg(help = MESH_HELP)]
+    mesh: PathBuf,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     /// Also plot the righting arm
     #[arg(long, value_name = "FILE.svg", value_parser = file_ending_in("svg"))]
     plot: Option<PathBuf>,
+    /// Write a first ship file, with the prepared hull beside it; or only the hull, if the name ends in .hull
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    hull: HullFlags,
 }
 
-#[derive(clap::Args)]
-struct HullFlags {
-    /// An OBJ, STL, glTF or GLB file. It need not be watertight
-    mesh: PathBuf,
-    /// Which way is up in the file
-    #[arg(long, allow_hyphen_values = true, ignore_case = true, default_value = "+y", value_name = "AXIS")]
-    up: Axis,
-    /// Which way the bow points in the file
-    #[arg(long, allow_hyphen_values = true, ignore_case = true, default_value = "+x", value_name = "AXIS")]
-    bow: Axis,
-    /// Metres to one of the file's units
-    #[arg(long, allow_hyphen_values = true, default_value_t = 1.0, value_name = "S")]
-    scale: f64,
-    /// [default: enough to put 40% of the hull under water]
-    #[arg(long, allow_hyphen_values = true, value_name = "KG", conflicts_with = "waterline")]
-    mass: Option<f64>,
-    /// The surface's coordinate along the up axis's letter, after scaling; instead of --mass
-    #[arg(long, allow_hyphen_values = true, value_name = "H")]
-    waterline: Option<f64>,
-    /// The centre of mass, in the file's axes after scaling [default: where it floats level and stable]
-    #[arg(long, allow_hyphen_values = true, value_name = "X,Y,Z", value_parser = three_numbers)]
-    com: Option<[f64; 3]>,
-    /// The radii of gyration in metres [default: an ordinary ship's]
-    #[arg(long, allow_hyphen_values = true, value_name = "ROLL,PITCH,YAW", value_parser = three_numbers)]
-    gyration: Option<[f64; 3]>,
-    /// Use only this glTF node or OBJ object; may be repeated
-    #[arg(long, value_name = "NAME")]
-    node: Vec<String>,
-    /// The most triangles in the closed hull, from 100 to 2000 [default: 600]
-    #[arg(long, allow_hyphen_values = true, value_name = "N")]
-    panels: Option<u32>,
-}
-
-impl HullFlags {
-    fn prepare(&self, flags: &Flags) -> Result<Prepared> {
-        let water = flags.scene()?.0.sea;
-        let loading = self.mass.map(Loading::Mass).or(self.waterline.map(Loading::Waterline)).unwrap_or_default();
-        let mut settings = HullSettings::new(loading).with_axes(self.up, self.bow);
-        (settings.scale, settings.panels) = (self.scale, self.panels.unwrap_or(settings.panels));
-        (settings.centre_of_mass_m, settings.gyration_m) = (self.com.map(Into::into), self.gyration);
-        (settings.density_kg_m3, settings.gravity_m_s2) = (water.density_kg_m3, water.gravity_m_s2);
-
-        let model = Model::load(&self.mesh)?;
-        let chosen = if self.node.is_empty() { Ok(model) } else { model.only(&self.node) };
-        let prepared = chosen.and_then(|model| model.prepare(&settings)).context(self.mesh.display().to_string())?;
-        prepared.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
-        Ok(prepared)
+fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
+    if has_extension(path, "hull") {
+        return Ok(loaded.prepared.hull.save(path)?);
     }
+    let (model, axes) =
+        loaded.model.as_ref().context("that is a ship file already; to store its hull, end the name in .hull")?;
+    Draft::new(&arguments.mesh, model, &arguments.hull.node, axes, &loaded.settings).save(path)?;
+    note(&format!("Saved. Sail it with: deepswell view --ship {}", path.display()));
+    Ok(())
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = arguments.hull.prepare(flags)?;
+    let loaded = arguments.hull.load(&arguments.mesh, &flags.scene()?.0.sea)?;
+    arguments.save.iter().try_for_each(|path| save(path, arguments, &loaded))?;
+    let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = loaded.prepared;
     let righting_arm = |degrees: f64| Ok((degrees, hull.heeled(degrees.to_radians())?.righting_arm_m()));
     let gz = (0..=180).step_by(5).map(f64::from).map(righting_arm).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &arguments.plot {

@@ -5,12 +5,15 @@ mod bench;
 #[path = "../../files.rs"]
 mod files;
 mod flags;
+mod float;
 #[cfg(feature = "backends")]
 mod graphics;
 mod hull;
+mod hull_flags;
 mod output;
 mod plot;
 mod points;
+mod rao;
 mod sample;
 mod sea;
 #[cfg(feature = "viewer")]
@@ -42,6 +45,10 @@ enum Command {
     Sample(sample::Arguments),
     /// Print how a ship model floats: its hydrostatics, stability and natural periods
     Hull(hull::Arguments),
+    /// Measure a hull's heave, pitch and roll in regular waves, as CSV
+    Rao(rao::Arguments),
+    /// Float a hull on the sea, and write its motion as CSV
+    Float(float::Arguments),
     /// Time the FFT kernels on this machine's adapter
     #[cfg(feature = "backends")]
     Bench(bench::Arguments),
@@ -51,6 +58,8 @@ fn run(Cli { command, flags }: Cli) -> Result<()> {
     match command {
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
+        Some(Command::Rao(arguments)) => rao::run(&arguments, &flags),
+        Some(Command::Float(arguments)) => float::run(&arguments, &flags),
         Some(Command::Sample(arguments)) => sample::run(&arguments, &flags),
         #[cfg(feature = "backends")]
         Some(Command::Bench(arguments)) => bench::run(&arguments, &flags),

@@ -10,14 +10,22 @@ use nalgebra::{DMatrix, Matrix6};
 use num_complex::Complex64;
 
 use super::green::{rankine, wave_term};
-use crate::Hull;
-use crate::hull::area_vector;
+use crate::hull::{Afloat, Shape, area_vector};
 
 struct Panel {
+    /// The hull's triangle that it is the wet part of.
+    triangle: usize,
     corners_m: [DVec3; 3],
     centre_m: DVec3,
     normal: DVec3,
     area_m2: f64,
+}
+
+impl Panel {
+    fn new((triangle, corners_m): (usize, [DVec3; 3])) -> Self {
+        let (normal, area_m2) = area_vector(corners_m).normalize_and_length();
+        Self { triangle, corners_m, centre_m: corners_m.iter().sum::<DVec3>() / 3.0, normal, area_m2 }
+    }
 }
 
 pub(super) struct Panels {
@@ -29,13 +37,8 @@ pub(super) struct Panels {
 }
 
 impl Panels {
-    pub fn of(hull: &Hull) -> Self {
-        let upright = &hull.upright;
-        let panel = |corners_m: [DVec3; 3]| {
-            let (normal, area_m2) = area_vector(corners_m).normalize_and_length();
-            Panel { corners_m, centre_m: corners_m.iter().sum::<DVec3>() / 3.0, normal, area_m2 }
-        };
-        let wetted = hull.shape.wetted(upright.world_from_hull(), upright.height_m).map(panel);
+    pub fn of(Afloat { shape, upright, .. }: &Afloat) -> Self {
+        let wetted = shape.wetted(upright.world_from_hull(), upright.height_m).map(Panel::new);
         let panels: Vec<Panel> = wetted.filter(|panel| panel.area_m2 > 1e-6 * upright.wetted_area_m2).collect();
 
         let motions = DMatrix::from_fn(panels.len(), 6, |index, motion| {
@@ -55,13 +58,15 @@ impl Panels {
         self.panels.len()
     }
 
-    /// The added mass over the water's density, for waves of wavenumber `k` (rad/m). `None` if the system is singular.
-    pub fn added_volume(&self, k: f64) -> Option<Matrix6<f64>> {
+    /// Each panel's potential for each motion, in waves of wavenumber `k` (rad/m). `None` if the system is singular.
+    pub fn potentials(&self, k: f64) -> Option<DMatrix<Complex64>> {
         let count = self.panels.len();
         let (mut single, mut double) = (DMatrix::zeros(count, count), DMatrix::zeros(count, count));
         for (i, j) in (0..count).flat_map(|i| (0..=i).map(move |j| (i, j))) {
             let (a_m, b_m) = (self.panels[i].centre_m, self.panels[j].centre_m);
             let (away, apart_m) = (b_m - a_m).xz().normalize_and_length();
+            // A panel's own image may be very near, and the term's logarithm is then taken as its mean over the panel.
+            let apart_m = if i == j { 0.3 * self.panels[i].area_m2.sqrt() } else { apart_m };
             let (wave, slope) = wave_term(k * apart_m, -k * (a_m.y + b_m.y));
             for (at, source, away) in [(i, j, away), (j, i, -away)] {
                 let Panel { normal, area_m2, .. } = self.panels[source];
@@ -72,13 +77,47 @@ impl Panels {
                 double[(at, source)] = if at == source { TAU } else { 0.0 } - flux - wave_flux;
             }
         }
-        let potentials = double.lu().solve(&-(single * &self.motions))?;
+        double.lu().solve(&-(single * &self.motions)).filter(|it| it.iter().all(|potential| potential.is_finite()))
+    }
+
+    /// The added mass over the water's density.
+    pub fn added_volume(&self, potentials: &DMatrix<Complex64>) -> Matrix6<f64> {
         let added = Matrix6::from_fn(|force, motion| {
             let push = |(index, panel): (usize, &Panel)| {
                 potentials[(index, motion)].re * self.motions[(index, force)].re * panel.area_m2
             };
             -self.panels.iter().enumerate().map(push).sum::<f64>()
         });
-        Some(0.5 * (added + added.transpose()))
+        0.5 * (added + added.transpose())
     }
+
+    /// The mean of one motion's potential over the wet part of each of the hull's triangles.
+    pub fn by_triangle(&self, potentials: &DMatrix<Complex64>, motion: usize, triangles: usize) -> Vec<Complex64> {
+        let mut sums = vec![(Complex64::ZERO, f64::MIN_POSITIVE); triangles];
+        for (panel, potential) in self.panels.iter().zip(potentials.column(motion)) {
+            let (sum, area_m2) = sums[panel.triangle];
+            sums[panel.triangle] = (sum + potential * panel.area_m2, area_m2 + panel.area_m2);
+        }
+        sums.into_iter().map(|(sum, area_m2)| sum / area_m2).collect()
+    }
+}
+
+/// The depth (m) of the water that each triangle carries along when the whole shape is far under the surface. It is the
+/// same equation with G = 1/r, for motion along the triangle's own normal.
+pub(super) fn sunk_thicknesses_m(shape: &Shape) -> Vec<f64> {
+    let panels: Vec<Panel> = shape.triangles.iter().map(|&it| shape.corners(it)).enumerate().map(Panel::new).collect();
+    let (mut double, mut driven) =
+        (DMatrix::identity(panels.len(), panels.len()) * TAU, DMatrix::zeros(panels.len(), 3));
+    for source in panels.iter().filter(|panel| panel.area_m2 > 0.0) {
+        for at in &panels {
+            let (potential, flux) = rankine(source.corners_m, at.centre_m);
+            double[(at.triangle, source.triangle)] -= if at.triangle == source.triangle { 0.0 } else { flux };
+            (0..3).for_each(|axis| driven[(at.triangle, axis)] += potential * source.normal[axis]);
+        }
+    }
+    let carried = double.lu().solve(&driven).unwrap_or(driven * 0.0);
+    let whole_m = panels.iter().map(|panel| panel.area_m2).sum::<f64>().sqrt();
+    let thickness_m =
+        |panel: &Panel| (0..3).map(|axis| carried[(panel.triangle, axis)] * panel.normal[axis]).sum::<f64>();
+    panels.iter().map(|panel| thickness_m(panel).max(1e-3 * whole_m).min(whole_m)).collect()
 }

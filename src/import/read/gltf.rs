@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::{DMat4, Mat4, Vec3};
+use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 
@@ -40,11 +40,19 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
         }
         let file_from_node = file_from_parent * Mat4::from_cols_array_2d(&node.transform().matrix()).as_dmat4();
         names.push(node.name().unwrap_or_default().chars().take(200).collect::<String>());
+        let named = || names.iter().filter(|name| !name.is_empty()).cloned().collect();
+        if node.mesh().is_none() && node.name().is_some() {
+            let (middle, half) =
+                (file_from_node.w_axis.truncate(), DMat3::from_mat4(file_from_node).abs() * DVec3::ONE);
+            count += 100;
+            check_count(count)?;
+            parts.push(Part { names: named(), triangles: Vec::new(), empty_box: Some([middle - half, middle + half]) });
+        }
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
             let triangles = triangles(&primitive, &buffers, file_from_node)?;
             count += triangles.len().max(100);
             check_count(count)?;
-            parts.push(Part { names: names.iter().filter(|name| !name.is_empty()).cloned().collect(), triangles });
+            parts.push(Part { names: named(), triangles, empty_box: None });
         }
         waiting.extend(node.children().map(|child| (child, file_from_node, names.clone())));
     }

@@ -14,7 +14,11 @@ pub(super) fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
         tobj::load_obj_buf(&mut text(bytes).as_bytes(), &options, |_| Ok(Default::default())).map_err(damaged)?;
     let part = |tobj::Model { mesh, name }| {
         let corner = |index: u32| Vec3::from_slice(&mesh.positions[3 * index as usize..]).as_dvec3();
-        Part { names: vec![name], triangles: mesh.indices.as_chunks().0.iter().map(|it| it.map(corner)).collect() }
+        Part {
+            names: vec![name],
+            triangles: mesh.indices.as_chunks().0.iter().map(|it| it.map(corner)).collect(),
+            empty_box: None,
+        }
     };
     Ok(models.into_iter().map(part).collect())
 }

@@ -9,10 +9,13 @@ use std::collections::BinaryHeap;
 use glam::{DMat3, DVec3};
 
 use super::quadric::Quadric;
-use crate::hull::{Shape, area_vector};
+use crate::hull::{Shape, area_vector, ramp};
 
 /// An edge costs as much as moving its surroundings by this share of its length.
 const EVENNESS: f64 = 0.05;
+
+/// At the top of a hull an edge costs only this much, so that a cluttered deck leaves panels for the bottom.
+const ALOFT: f64 = 0.1;
 
 /// The cost as bits, which sort as the numbers do; the edge; and the sum of its ends' ages when it was costed.
 type Candidate = Reverse<(u64, [u32; 2], u32)>;
@@ -25,6 +28,7 @@ struct Simplifier {
     ages: Vec<u32>,
     queue: BinaryHeap<Candidate>,
     live: usize,
+    half_height_m: f64,
 }
 
 pub(super) fn to_budget(mut shape: Shape, panels: usize) -> Shape {
@@ -32,7 +36,7 @@ pub(super) fn to_budget(mut shape: Shape, panels: usize) -> Shape {
     let [least_m, greatest_m] = shape.bounds_m(DMat3::IDENTITY);
     let middle_m = least_m.midpoint(greatest_m);
     shape.vertices_m.iter_mut().for_each(|vertex_m| *vertex_m -= middle_m);
-    let mut simplifier = Simplifier::new(shape);
+    let mut simplifier = Simplifier::new(shape, greatest_m.y - middle_m.y);
     // A collapse that was refused may be sound later. In the end the budget matters more than a fold.
     for is_careful in [true, true, true, false] {
         simplifier.run(panels, is_careful);
@@ -43,7 +47,7 @@ pub(super) fn to_budget(mut shape: Shape, panels: usize) -> Shape {
 }
 
 impl Simplifier {
-    fn new(shape: Shape) -> Self {
+    fn new(shape: Shape, half_height_m: f64) -> Self {
         let count = shape.vertices_m.len();
         let (mut around, mut quadrics) = (vec![Vec::new(); count], vec![Quadric::ZERO; count]);
         for (index, &triangle) in shape.triangles.iter().enumerate() {
@@ -54,7 +58,15 @@ impl Simplifier {
                 quadrics[vertex] = quadrics[vertex] + Quadric::plane(corners[0], normal, area_m2);
             }
         }
-        Self { live: shape.triangles.len(), shape, around, quadrics, ages: vec![0; count], queue: BinaryHeap::new() }
+        Self {
+            live: shape.triangles.len(),
+            shape,
+            around,
+            quadrics,
+            ages: vec![0; count],
+            queue: BinaryHeap::new(),
+            half_height_m,
+        }
     }
 
     fn run(&mut self, panels: usize, is_careful: bool) {
@@ -102,7 +114,8 @@ impl Simplifier {
         for edge in self.neighbours(vertex).into_iter().filter(|&other| is_wanted(other)).map(|other| [vertex, other]) {
             let ([a, b], quadric) = self.ends(edge);
             let error = quadric.at(quadric.least(a.midpoint(b), 1e-4).0).max(0.0);
-            let cost = error + (EVENNESS * a.distance_squared(b)).powi(2);
+            let weight = ALOFT.powf(ramp(a.y.min(b.y) / self.half_height_m, -0.6, 0.6));
+            let cost = weight * (error + (EVENNESS * a.distance_squared(b)).powi(2));
             self.queue.push(Reverse((cost.to_bits(), edge, self.age(edge))));
         }
     }

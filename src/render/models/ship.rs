@@ -1,35 +1,21 @@
 //! A two-masted sailing ship, in metres. `along` runs from 0 at the stern to 1 at the bow.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
 use glam::{Quat, Vec3, Vec4};
 
 use super::{OAK, PINE, TAR, weathered};
+use crate::brig::{SIZE, deck, planking};
 use crate::render::Mesh;
 
-/// The hull's box, whose middle is the origin.
-const SIZE: Vec3 = Vec3::new(24.0, 4.6, 6.8);
-const BULWARK: f32 = 0.7;
 const OCHRE: Vec4 = Vec4::new(0.55, 0.33, 0.07, 0.0);
 const COPPER: Vec4 = Vec4::new(0.16, 0.05, 0.03, 0.0);
 const CANVAS: Vec4 = Vec4::new(0.74, 0.68, 0.56, 0.45);
 
-/// The height of the rail, which rises toward both ends.
-fn sheer(along: f32) -> f32 {
-    0.5 * SIZE.y + 3.4 * (along - 0.45).powi(2)
-}
-
-/// A point of the planking, `up` from the keel (0) to the rail (1), on the side −1 or 1.
-fn planking(along: f32, up: f32, side: f32) -> Vec3 {
-    let (fore, aft) = (((along - 0.5) * 2.0).max(0.0), ((0.4 - along) / 0.4).max(0.0));
-    let breadth = (1.0 - fore.powf(2.0 + 1.5 * up)) * (1.0 - aft * aft * (0.8 - 0.48 * up));
-    let section = (FRAC_PI_2 * (1.5 * up).min(1.0)).sin().powf(0.7) - 0.5 * (up - 0.66).max(0.0).powi(2);
-    let rake = (1.0 - up).powi(2) * (1.2 * aft - 3.2 * fore * fore);
-    let y = -0.5 * SIZE.y + (sheer(along) + 0.5 * SIZE.y) * up;
-    Vec3::new((along - 0.5) * SIZE.x + rake, y, side * 0.5 * SIZE.z * breadth * section)
-}
-
 impl Mesh {
+    /// The size (m) at which [`ship`](Self::ship) is the built-in brig.
+    pub const SHIP_SIZE_M: glam::DVec3 = glam::DVec3::new(SIZE.x as f64, SIZE.y as f64, SIZE.z as f64);
+
     /// A two-masted sailing ship. Its hull fits the body's size, and its rig stands above.
     pub fn ship() -> Self {
         let mut mesh = Self::empty();
@@ -73,8 +59,7 @@ impl Mesh {
         const PLANKS: u32 = 14;
         for plank in 0..PLANKS {
             self.sheet([24, 1], weathered(PINE, plank), |u, v| {
-                let up = 1.0 - BULWARK / (sheer(u) + 0.5 * SIZE.y);
-                planking(u, up, 2.0 * (plank as f32 + v) / PLANKS as f32 - 1.0)
+                planking(u, deck(u), 2.0 * (plank as f32 + v) / PLANKS as f32 - 1.0)
             });
         }
         self.block(Vec3::new(-10.2, 1.6, -1.6), Vec3::new(-6.2, 3.5, 1.6), OAK);

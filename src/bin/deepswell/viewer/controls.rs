@@ -50,7 +50,7 @@ impl Controls {
         if self.is_paused { 0.0 } else { self.time_scale }
     }
 
-    pub fn steer(&mut self, context: &egui::Context, stage: &mut Stage, seconds: f64) {
+    pub fn steer(&mut self, context: &egui::Context, stage: &mut Stage, seconds: f64) -> anyhow::Result<()> {
         let over_the_panel = context.is_pointer_over_egui();
         let is_editing = context.egui_wants_keyboard_input() || context.any_popup_open();
         let typing = std::mem::replace(&mut self.was_editing, is_editing) || is_editing;
@@ -67,13 +67,17 @@ impl Controls {
             if !typing && !input.modifiers.command {
                 self.travel(camera, input, seconds);
                 self.press_keys(input);
+                let ship = stage.steered().and_then(|id| stage.world.ship_mut(id));
+                return ship.map_or(Ok(()), |ship| super::helm::press_keys(ship, input, seconds));
             }
-        });
+            Ok(())
+        })?;
         let is_orbiting = self.mode == CameraMode::Orbit;
         if let Some(followed_m) = stage.followed_m().filter(|_| is_orbiting && !stage.is_following) {
             stage.scene.camera.target_m = followed_m;
         }
         stage.is_following = is_orbiting;
+        Ok(())
     }
 
     fn press_keys(&mut self, input: &egui::InputState) {

@@ -1,12 +1,11 @@
-//! The debug views: the spectrum, the textures, the probes and the pass times.
+//! The debug views: the spectrum, the textures, what floats things and the pass times.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use deepswell::glam::DVec3;
 use deepswell::gpu::Gpu;
 use deepswell::{Sea, SeaStatistics, wgpu};
-use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::map_view::MapView;
 use super::overlay::Overlay;
@@ -24,7 +23,7 @@ pub struct Inspector {
     spectrum: Option<SpectrumPlot>,
     shows_spectrum: bool,
     shows_maps: bool,
-    shows_probes: bool,
+    shows_floating: bool,
 }
 
 impl Inspector {
@@ -36,7 +35,7 @@ impl Inspector {
             spectrum: None,
             shows_spectrum: false,
             shows_maps: false,
-            shows_probes: false,
+            shows_floating: false,
         }
     }
 
@@ -48,7 +47,7 @@ impl Inspector {
         [
             (&mut self.shows_spectrum, "Spectrum (F1)", egui::Key::F1),
             (&mut self.shows_maps, "Textures (F2)", egui::Key::F2),
-            (&mut self.shows_probes, "Probes (F3)", egui::Key::F3),
+            (&mut self.shows_floating, "Floating (F3)", egui::Key::F3),
             (&mut self.timer.is_wanted, "Pass times (F4)", egui::Key::F4),
         ]
     }
@@ -82,8 +81,8 @@ impl Inspector {
             ui.monospace(format!("Physics (CPU) {:9.3} ms", self.physics.as_secs_f64() * 1e3));
             ui.monospace(format!("Ocean memory  {:9.1} MB", stage.ocean.memory_bytes() as f64 / 1e6));
         });
-        if self.shows_probes {
-            draw_probes(context, stage);
+        if self.shows_floating {
+            super::float_view::draw(context, stage);
         }
     }
 
@@ -136,38 +135,5 @@ impl SpectrumPlot {
         }
         ui.label(format!("0 to {most_hz:.2} Hz, peak {top:.2} m²/Hz"));
         self.cascades.iter().for_each(|line| drop(ui.monospace(line)));
-    }
-}
-
-/// Each probe as a dot, yellow when dry and blue when covered, with a line to the surface.
-fn draw_probes(context: &egui::Context, stage: &Stage) {
-    const NAMED_WITHIN_SIZES: f64 = 4.0;
-    let (painter, screen, camera) =
-        (context.layer_painter(egui::LayerId::background()), context.content_rect(), stage.camera());
-    let clip_from_relative = camera.clip_from_relative(screen.aspect_ratio().into());
-    let project = |point_m: DVec3| -> Option<Pos2> {
-        let clip = clip_from_relative * (point_m - camera.position_m).extend(1.0);
-        let to_screen =
-            egui::emath::RectTransform::from_to(Rect::from_min_max(pos2(-1.0, -1.0), pos2(1.0, 1.0)), screen);
-        (clip.w > 0.1).then(|| to_screen * pos2((clip.x / clip.w) as f32, (-clip.y / clip.w) as f32))
-    };
-    for (&id, body) in stage.ids.iter().zip(&stage.scene.bodies) {
-        let Some(floater) = stage.world.floater(id) else { continue };
-        for (probe, reading) in floater.probes().iter().zip(floater.readings()) {
-            let surface_m = reading.position_m.with_y(reading.water_height_m);
-            let Some((dot, surface)) = project(reading.position_m).zip(project(surface_m)) else { continue };
-            let colour = Color32::YELLOW.lerp_to_gamma(Color32::from_rgb(0, 110, 255), reading.fill as f32);
-            painter.line_segment([dot, surface], Stroke::new(1.5, Color32::WHITE));
-            painter.circle(dot, 3.5, colour, Stroke::new(1.0, Color32::BLACK));
-            if reading.position_m.distance(camera.position_m) < NAMED_WITHIN_SIZES * body.size_m.length() {
-                painter.text(
-                    dot + vec2(6.0, 0.0),
-                    Align2::LEFT_CENTER,
-                    &probe.name,
-                    FontId::proportional(12.0),
-                    Color32::WHITE,
-                );
-            }
-        }
     }
 }

@@ -1,9 +1,13 @@
 //! `deepswell view`: the ocean in a window, or in a picture.
 
 mod controls;
+mod fleet;
+mod float_view;
+mod helm;
 mod inspector;
 mod map_view;
 mod overlay;
+mod own_ship;
 mod panel;
 mod pass_timer;
 mod screen;
@@ -19,6 +23,7 @@ use deepswell::glam::UVec2;
 use deepswell::render::Quality;
 
 use crate::flags::Flags;
+use crate::hull_flags::HullFlags;
 use crate::output::file_ending_in;
 
 #[derive(clap::Args, Default)]
@@ -35,6 +40,11 @@ pub struct Arguments {
     /// [default: to suit the adapter in a window, high in a picture]
     #[arg(long, ignore_case = true)]
     quality: Option<QualityName>,
+    /// Sail your own ship: a ship file, or a model with the hull flags
+    #[arg(long, value_name = "FILE")]
+    ship: Option<PathBuf>,
+    #[command(flatten)]
+    hull: HullFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -66,8 +76,15 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
+    let (mut scene, sea) = flags.scene()?;
+    anyhow::ensure!(
+        arguments.ship.is_some() || arguments.hull == HullFlags::default(),
+        "the hull flags need a model; give --ship FILE"
+    );
+    let put_in = |path: &PathBuf| own_ship::put_in(&mut scene, path, &arguments.hull, flags.scene.is_none());
+    let _draft = arguments.ship.as_ref().map(put_in).transpose()?;
     match &arguments.screenshot {
-        Some(path) => screenshot::save(path, arguments, flags),
-        None => window::open(arguments, flags),
+        Some(path) => screenshot::save(path, (scene, sea), arguments, flags),
+        None => window::open((scene, sea), arguments, flags),
     }
 }

@@ -8,6 +8,7 @@ use deepswell::gpu::{FftKernel, Gpu};
 use egui::{CollapsingHeader, Ui};
 
 use super::controls::{CameraMode, Controls, HELP};
+use super::helm;
 use super::inspector::Inspector;
 use super::overlay::Overlay;
 use super::sea_editor::{self, angle, number};
@@ -16,6 +17,8 @@ use crate::flags::OCEAN_SIZES;
 
 pub struct Panel {
     pub inspector: Inspector,
+    /// Not while the ship is a bare model, which a scene cannot name.
+    pub can_save: bool,
     figures: SeaStatistics,
     notice: Option<String>,
     /// What came of the last change or save.
@@ -29,6 +32,7 @@ impl Panel {
     pub fn new(gpu: &Gpu, overlay: &mut Overlay, stage: &Stage, loaded: Option<&Path>, notice: Option<String>) -> Self {
         Self {
             inspector: Inspector::new(gpu, overlay),
+            can_save: true,
             figures: stage.sea.statistics(),
             notice,
             status: None,
@@ -60,6 +64,10 @@ impl Panel {
             Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),
             None => {}
         }
+        let ship = section(ui, "Ship", true, |ui| {
+            let steered = stage.steered().and_then(|id| stage.state(id).zip(stage.world.ship_mut(id)));
+            steered.map_or(Ok(()), |(state, ship)| helm::show(ui, ship, &state))
+        });
         let sea = section(ui, "Sea", true, |ui| self.sea(ui, stage));
         let sky = section(ui, "Sky", false, |ui| {
             angle(ui, &mut stage.scene.sky.sun_bearing_rad, 360.0, "sun's bearing");
@@ -72,8 +80,8 @@ impl Panel {
             self.inspector.switches(ui);
             Ok(())
         });
-        ui.small(HELP);
-        [saved, sea, sky, simulation, debug].into_iter().collect()
+        ui.small(format!("{HELP} {}", helm::HELP));
+        [saved, ship, sea, sky, simulation, debug].into_iter().collect()
     }
 
     fn sea(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
@@ -93,6 +101,10 @@ impl Panel {
             || ui.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
         ui.text_edit_singleline(&mut self.path);
         if clicked {
+            anyhow::ensure!(
+                self.can_save,
+                "A scene needs a ship file. Make one with `deepswell hull MODEL --save SHIP.toml`."
+            );
             let path = PathBuf::from(&self.path);
             if self.confirmed.replace(path.clone()).as_ref() != Some(&path) && path.exists() {
                 anyhow::bail!("{} exists. Save again to replace it.", self.path);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use deepswell::glam::UVec2;
-use deepswell::wgpu;
+use deepswell::{Scene, Sea, wgpu};
 
 use super::Arguments;
 use super::stage::{Look, Pass, Stage};
@@ -17,8 +17,8 @@ const LONGEST_FLOAT_S: f64 = 60.0;
 const FOAM_STEPS: u32 = 40;
 const FOAM_STEP_S: f64 = 0.125;
 
-pub fn save(path: &Path, arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (scene, time_s, size) = (flags.scene()?, arguments.time.unwrap_or(10.0), arguments.resolution());
+pub fn save(path: &Path, scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
+    let (time_s, size) = (arguments.time.unwrap_or(10.0), arguments.resolution());
     let gpu = crate::graphics::open_headless(flags)?;
     let look = Look { format: FORMAT, quality: arguments.quality().unwrap_or_default(), size: flags.size };
     let launch_s = if (0.0..=LONGEST_FLOAT_S).contains(&time_s) { 0.0 } else { time_s - LONGEST_FLOAT_S };

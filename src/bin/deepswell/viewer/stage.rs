@@ -3,8 +3,10 @@
 use anyhow::Result;
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean, OceanSettings};
-use deepswell::render::{Instance, Mesh, MeshId, Quality, Renderer};
-use deepswell::{BodyId, BodyState, Camera, Scene, Sea, SeaSettings, Shape, World, wgpu};
+use deepswell::render::{Instance, Quality, Renderer};
+use deepswell::{BodyId, BodyState, Camera, Launched, Scene, Sea, SeaSettings, World, wgpu};
+
+use super::fleet::Fleet;
 
 /// The steps of a frame, in order.
 #[derive(Clone, Copy, Debug)]
@@ -24,16 +26,15 @@ pub struct Stage {
     pub scene: Scene,
     pub sea: Sea,
     pub world: World,
-    /// The scene's bodies, in its order.
-    pub ids: Vec<BodyId>,
+    /// The scene's ships and then its bodies, in its order.
+    ids: Vec<BodyId>,
     pub ocean: Ocean,
     /// The time that is drawn: within the world's latest tick.
     pub time_s: f64,
     /// Whether the camera keeps up with the body that the scene follows.
     pub is_following: bool,
     renderer: Renderer,
-    /// A crate, a barrel and a ship.
-    meshes: [MeshId; 3],
+    fleet: Fleet,
     instances: Vec<Instance>,
 }
 
@@ -44,14 +45,19 @@ pub struct Look {
     pub size: Option<u32>,
 }
 
+fn all_of(Launched { world, ships, bodies, .. }: Launched) -> (World, Vec<BodyId>) {
+    (world, ships.into_iter().map(|(id, _)| id).chain(bodies).collect())
+}
+
 impl Stage {
     pub fn new(gpu: &Gpu, (scene, sea): (Scene, Sea), time_s: f64, look: &Look) -> Result<Self> {
-        let (world, ids) = scene.launch(&sea, time_s)?;
+        let launched = scene.launch(&sea, time_s)?;
         let settings = look.quality.ocean_settings();
         let ocean = Ocean::new(&gpu.device, &gpu.queue, &sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality);
-        let meshes = [Mesh::wooden_crate(), Mesh::barrel(), Mesh::ship()].map(|mesh| renderer.add_mesh(&mesh));
-        Ok(Self { scene, sea, world, ids, ocean, time_s, is_following: true, renderer, meshes, instances: Vec::new() })
+        let fleet = Fleet::new(&mut renderer, &scene, &launched)?;
+        let (world, ids) = all_of(launched);
+        Ok(Self { scene, sea, world, ids, ocean, time_s, is_following: true, renderer, fleet, instances: Vec::new() })
     }
 
     pub fn set_sea(&mut self, settings: &SeaSettings) -> Result<()> {
@@ -70,7 +76,7 @@ impl Stage {
     /// Puts the bodies back where the scene has them.
     pub fn relaunch(&mut self) -> Result<()> {
         self.following(|stage| {
-            (stage.world, stage.ids) = stage.scene.launch(&stage.sea, stage.time_s)?;
+            (stage.world, stage.ids) = all_of(stage.scene.launch(&stage.sea, stage.time_s)?);
             Ok(())
         })
     }
@@ -95,14 +101,24 @@ impl Stage {
         Ok(())
     }
 
-    pub fn followed_m(&self) -> Option<DVec3> {
-        let index = self.scene.bodies.iter().position(|body| Some(&body.name) == self.scene.follow.as_ref())?;
-        Some(self.state(index)?.position_m)
+    fn followed(&self) -> Option<BodyId> {
+        let Scene { ships, bodies, follow, .. } = &self.scene;
+        let mut names = ships.iter().map(|ship| &ship.name).chain(bodies.iter().map(|body| &body.name));
+        names.position(|name| Some(name) == follow.as_ref()).map(|index| self.ids[index])
     }
 
-    /// One of the scene's bodies, as it is drawn.
-    pub fn state(&self, index: usize) -> Option<BodyState> {
-        self.world.state_at(self.ids[index], self.time_s)
+    pub fn followed_m(&self) -> Option<DVec3> {
+        Some(self.state(self.followed()?)?.position_m)
+    }
+
+    /// The ship that the keys steer: the followed one, or else the first.
+    pub fn steered(&self) -> Option<BodyId> {
+        self.followed().into_iter().chain(self.ids.first().copied()).find(|&id| self.world.ship(id).is_some())
+    }
+
+    /// A ship or a body, as it is drawn.
+    pub fn state(&self, id: BodyId) -> Option<BodyState> {
+        self.world.state_at(id, self.time_s)
     }
 
     /// The scene's camera, lifted clear of any wave that would swamp it.
@@ -115,14 +131,17 @@ impl Stage {
         camera
     }
 
-    /// The scene with its bodies where they have drifted to.
+    /// The scene with its ships and bodies where they have got to.
     pub fn snapshot(&self) -> Scene {
         let mut scene = self.scene.clone();
-        for (index, body) in scene.bodies.iter_mut().enumerate() {
-            if let Some(state) = self.state(index) {
-                body.position_m = (state.position_m.xz() * 100.0).round() / 100.0;
-                body.heading_rad = (state.world_from_body * DVec3::X).xz().to_angle().to_degrees().round().to_radians();
-            }
+        let berths = scene.ships.iter_mut().map(|ship| (&mut ship.berth.position_m, &mut ship.berth.heading_rad));
+        let places = berths.chain(scene.bodies.iter_mut().map(|body| (&mut body.position_m, &mut body.heading_rad)));
+        for ((position_m, heading_rad), state) in places.zip(self.ids.iter().filter_map(|&id| self.state(id))) {
+            *position_m = (state.position_m.xz() * 100.0).round() / 100.0;
+            *heading_rad = (state.world_from_body * DVec3::X).xz().to_angle().to_degrees().round().to_radians();
+        }
+        for (ship, afloat) in scene.ships.iter_mut().zip(self.ids.iter().filter_map(|&id| self.world.ship(id))) {
+            ship.controls = afloat.controls();
         }
         scene
     }
@@ -138,24 +157,12 @@ impl Stage {
             Pass::Foam => self.ocean.update_foam(encoder, self.focus_m())?,
             Pass::Mips => self.ocean.update_mips(encoder),
             Pass::Picture => {
-                self.gather_instances();
+                self.instances.clear();
+                self.instances.extend(self.fleet.instances(&self.ids, |id| self.world.state_at(id, self.time_s)));
                 self.renderer.set_sky(self.scene.sky)?;
                 self.renderer.draw(encoder, target, &self.ocean, &self.camera(), &self.instances)?;
             }
         }
         Ok(())
-    }
-
-    fn gather_instances(&mut self) {
-        let [wooden_crate, barrel, ship] = self.meshes;
-        self.instances.clear();
-        for (index, body) in self.scene.bodies.iter().enumerate() {
-            let mesh = match body.shape {
-                Shape::Barrel => barrel,
-                Shape::Ship => ship,
-                _ => wooden_crate,
-            };
-            self.instances.extend(self.state(index).map(|state| Instance::new(mesh, state, body.size_m)));
-        }
     }
 }

@@ -17,12 +17,12 @@ use super::panel::Panel;
 use super::screen::Screen;
 use super::stage::{Look, Pass, Stage};
 use crate::flags::Flags;
+use crate::hull_flags::has_extension;
 
-pub fn open(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let scene = Some(flags.scene()?);
+pub fn open(scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
     let no_display =
         |_| anyhow!("there is no display to open a window on; use `deepswell view --screenshot ocean.png`");
-    let mut app = App { arguments, flags, scene, viewer: None, outcome: Ok(()) };
+    let mut app = App { arguments, flags, scene: Some(scene), viewer: None, outcome: Ok(()) };
     EventLoop::new().map_err(no_display)?.run_app(&mut app)?;
     app.outcome
 }
@@ -107,7 +107,8 @@ impl Viewer {
         let look = Look { format: screen.format, quality, size: flags.size };
         let stage = Stage::new(&screen.gpu, scene, arguments.time.unwrap_or(0.0), &look)?;
         let mut overlay = Overlay::new(&screen);
-        let panel = Panel::new(&screen.gpu, &mut overlay, &stage, flags.scene.as_deref(), notice);
+        let mut panel = Panel::new(&screen.gpu, &mut overlay, &stage, flags.scene.as_deref(), notice);
+        panel.can_save = arguments.ship.as_ref().is_none_or(|path| has_extension(path, "toml"));
         let now = Instant::now();
         Ok(Self { stage, overlay, panel, controls: Controls::default(), screen, last_frame: now, titled: (now, 0) })
     }
@@ -124,10 +125,12 @@ impl Viewer {
         let ticking = Instant::now();
         stage.advance_to(stage.time_s + seconds * controls.speed_of_time())?;
         panel.inspector.physics = ticking.elapsed();
+        let mut steered = Ok(());
         overlay.run(&screen.window, |context| {
-            controls.steer(context, stage, seconds);
+            steered = controls.steer(context, stage, seconds);
             panel.show(context, &screen.gpu, stage, controls);
         });
+        steered?;
 
         let mut encoder = screen.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         panel.inspector.timer.begin(&mut encoder);

@@ -1,7 +1,7 @@
-//! Reads versioned TOML, and words its errors as one line with a remedy.
+//! Reads and writes the project's own files, and words their errors as one line with a remedy.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -12,17 +12,48 @@ use crate::{Error, Result};
 
 const MOST_BYTES: u64 = 4_000_000;
 
-pub(super) fn read(path: &Path) -> Result<String> {
+pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
+    Error::File { path: path.to_owned(), reason: reason.to_string() }
+}
+
+/// Whole, or not at all.
+pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    crate::files::write_whole(path, contents)
+        .map_err(|error| in_file(path, &format_args!("cannot write it ({error}); check that its folder exists")))
+}
+
+/// How the `file` should name `other`, so that the two can be moved together.
+pub(crate) fn path_from(file: &Path, other: &Path) -> String {
+    let [file, other] = [file, other].map(|path| {
+        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let folder = whole.parent().and_then(|folder| folder.canonicalize().ok());
+        folder.zip(whole.file_name()).map_or(whole.clone(), |(folder, name)| folder.join(name))
+    });
+    let relative = file.parent().and_then(|folder| pathdiff::diff_paths(&other, folder));
+    relative.unwrap_or(other).to_string_lossy().replace('\\', "/")
+}
+
+/// The file that a file in `folder` names, with either kind of slash.
+pub(crate) fn beside(folder: &Path, path: &Path) -> PathBuf {
+    folder.join(path.to_string_lossy().replace('\\', "/"))
+}
+
+pub(crate) fn read(path: &Path) -> Result<String> {
+    String::from_utf8(read_bytes(path)?)
+        .map_err(|_| Error::Invalid("it is not UTF-8 text; save it as UTF-8".to_owned()))
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::Invalid(format!("cannot read it ({error}); check the path")))?;
     require(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 4 MB; is it the right file?")?;
-    String::from_utf8(bytes).map_err(|_| Error::Invalid("it is not UTF-8 text; save it as UTF-8".to_owned()))
+    Ok(bytes)
 }
 
 /// Parses a file whose `version` must be from 1 to `newest`.
-pub(super) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+pub(crate) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Spanned<u32>>,
@@ -48,7 +79,7 @@ pub(super) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
 }
 
 /// Converts one table, and puts its line in front of any error.
-pub(super) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(T) -> Result<U>) -> Result<U> {
+pub(crate) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(T) -> Result<U>) -> Result<U> {
     let start = table.span().start;
     convert(table.into_inner())
         .map_err(|error| Error::Invalid(format!("the table at line {}: {error}", line_at(text, start))))

@@ -1,0 +1,52 @@
+//! Mooring and tow lines.
+
+use crate::Result;
+use crate::error::check;
+
+/// An elastic line, which pulls only when it is taut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rope {
+    /// When slack.
+    pub length_m: f64,
+    /// The pull for each metre of stretch.
+    pub stiffness_n_m: f64,
+    /// The pull at which it parts. The default is never.
+    pub breaking_n: f64,
+}
+
+impl Rope {
+    /// A line that stretches by a tenth under `working_n`, as nylon does under its working load.
+    pub fn new(length_m: f64, working_n: f64) -> Self {
+        Self { length_m, stiffness_n_m: 10.0 * working_n / length_m, breaking_n: f64::INFINITY }
+    }
+
+    /// The same line, parting at this pull.
+    #[must_use]
+    pub fn breaking_at(self, breaking_n: f64) -> Self {
+        Self { breaking_n, ..self }
+    }
+
+    /// The pull (N) to hold for `seconds`, when its ends are `distance_m` apart and parting at `parting_m_s`.
+    /// `mass_kg` is the mass that the line feels: the two ends' reduced mass.
+    ///
+    /// It is the pull at the end of the step, so no stiffness can make it unstable.
+    pub fn tension_n(&self, distance_m: f64, parting_m_s: f64, mass_kg: f64, seconds: f64) -> f64 {
+        const SHARE_OF_CRITICAL: f64 = 0.25;
+        let stretch_m = distance_m + parting_m_s * seconds - self.length_m;
+        if stretch_m <= 0.0 {
+            return 0.0;
+        }
+        let damping_kg_s = 2.0 * SHARE_OF_CRITICAL * (self.stiffness_n_m * mass_kg).sqrt();
+        let yielding = 1.0 + (self.stiffness_n_m * seconds + damping_kg_s) * seconds / mass_kg;
+        // A line that has only just come taut cannot yet brake.
+        let spring_n = self.stiffness_n_m * stretch_m;
+        (spring_n + (damping_kg_s * parting_m_s).clamp(-spring_n, spring_n)) / yielding
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check("a line's length (m)", self.length_m, 0.01..=1e5)?;
+        check("a line's stiffness (N/m)", self.stiffness_n_m, 1e-3..=1e15)?;
+        check("a line's breaking load (N)", self.breaking_n, 1e-3..=f64::INFINITY)
+    }
+}

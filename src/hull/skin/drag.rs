@@ -1,0 +1,79 @@
+//! Resistance: along the hull, across it, and in the air.
+
+use glam::DVec3;
+
+use super::{Skin, Wetting};
+use crate::hull::Wrench;
+use crate::hull::equation::Equation;
+use crate::hull::situation::{AIR_DENSITY_KG_M3, Situation};
+use crate::hull::solve::{Inertia, Twist};
+
+const VISCOSITY_M2_S: f64 = 1.19e-6;
+/// A panel's pressure over the flow's dynamic pressure. Front and back add up to a bluff body's drag coefficient of 1.
+const PRESSURE_COEFFICIENT: f64 = 0.5;
+/// A hull's friction over that of a flat plate.
+const FORM_FACTOR: f64 = 1.15;
+
+/// The ITTC's line of 1957.
+fn friction_coefficient(reynolds: f64) -> f64 {
+    0.075 / (reynolds.max(1e4).log10() - 2.0).powi(2)
+}
+
+/// Wave-making resistance over weight. By Michell's thin-ship theory it goes as volume over length cubed. The rise with
+/// the Froude number is that of ordinary displacement hulls: slight to 0.3, steep to 0.5, and then level.
+fn wave_making_share(froude: f64, fullness: f64) -> f64 {
+    let hump = (froude / 0.45).powi(6);
+    11.0 * fullness.min(0.012) * hump / (1.0 + hump)
+}
+
+impl Skin {
+    pub(in crate::hull) fn drag(&self, wetting: &Wetting, now: &Situation, equation: &mut Equation) {
+        let (length_m, half_density) = (self.size_m.x, 0.5 * now.density_kg_m3);
+        let speed_m_s = (now.velocity.linear_m_s.x - wetting.velocity_m_s.x).abs();
+        let friction = FORM_FACTOR * friction_coefficient(speed_m_s * length_m / VISCOSITY_M2_S);
+        let lift_kg_m3_s = now.density_kg_m3 * speed_m_s / length_m;
+
+        let (mut across, mut across_kg_s) = (Wrench::default(), Inertia::ZERO);
+        let (mut along, mut along_kg_s) = (Wrench::default(), 0.0);
+        for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > 0.0) {
+            // Across the hull the flow separates. Under way it also gives a slender body's lift: the water that each
+            // section carries is shed at the stern.
+            let linear_m_s = now.velocity.linear_m_s - touch.velocity_m_s;
+            let crossing = Twist { linear_m_s: linear_m_s.with_x(0.0), ..now.velocity };
+            let pressed = patch.plate_m2.times(crossing);
+            let normal_m_s = (pressed.power_w(crossing).max(0.0) / patch.area_m2).sqrt();
+            let rate_kg_m2_s =
+                touch.wetness * (half_density * PRESSURE_COEFFICIENT * normal_m_s + lift_kg_m3_s * patch.thickness_m);
+            across += pressed * -rate_kg_m2_s;
+            across_kg_s += patch.plate_m2 * rate_kg_m2_s;
+
+            let ahead_m_s = linear_m_s.x + now.velocity.angular_rad_s.cross(patch.centre_m).x;
+            let area_m2 = touch.wetness * (friction * patch.area_m2 + PRESSURE_COEFFICIENT * patch.bluff_m2);
+            let rate_kg_s = half_density * area_m2 * ahead_m_s.abs();
+            along.push(patch.centre_m, DVec3::X * (-rate_kg_s * ahead_m_s));
+            along_kg_s += rate_kg_s;
+        }
+        across.force_n.x = 0.0;
+        let mut damping_kg_s = across_kg_s.without_linear(DVec3::X);
+        damping_kg_s.add_point_along(DVec3::ZERO, DVec3::X, along_kg_s);
+        equation.resist(across + along, damping_kg_s);
+
+        // The waves that a hull makes are as long as 2π·speed²/g, and it makes none from deeper than they reach.
+        let lift_n = wetting.pressure.force_n.dot(now.up).max(0.0);
+        let fullness = lift_n / (now.density_kg_m3 * now.gravity_m_s2 * length_m.powi(3));
+        let nearness = (-2.0 * now.gravity_m_s2 * wetting.cover_m / speed_m_s.max(1e-3).powi(2)).exp();
+        let waves_n = lift_n * nearness * wave_making_share(speed_m_s / (now.gravity_m_s2 * length_m).sqrt(), fullness);
+        let mut waves_kg_s = Inertia::ZERO;
+        waves_kg_s.add_point_along(DVec3::ZERO, DVec3::X, waves_n / speed_m_s.max(1e-3));
+        equation.damp(waves_kg_s, now.velocity - Twist::linear(wetting.velocity_m_s));
+    }
+
+    /// The wind on the dry part of the hull. Gives the force.
+    pub(in crate::hull) fn windage(&self, wetting: &Wetting, now: &Situation, equation: &mut Equation) -> DVec3 {
+        let dry_share = (1.0 - wetting.wet_m2 / self.area_m2).max(0.0);
+        let dry_m2 = self.dry_plate_m2 * wetting.upright + self.plate_m2 * (dry_share * (1.0 - wetting.upright));
+        let relative = now.velocity - Twist::linear(now.air_m_s);
+        let speed_m_s = relative.linear_m_s.length() + 0.5 * self.reach_m * relative.angular_rad_s.length();
+        equation.damp(dry_m2 * (0.5 * AIR_DENSITY_KG_M3 * PRESSURE_COEFFICIENT * speed_m_s), relative).force_n
+    }
+}

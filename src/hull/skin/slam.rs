@@ -1,0 +1,53 @@
+//! Slamming, after von Kármán (1929): a patch that enters the water must bring the water that it will carry up to its
+//! own speed.
+
+use glam::DVec3;
+
+use super::{Skin, Wetting};
+use crate::hull::Wrench;
+use crate::hull::equation::Equation;
+use crate::hull::situation::Situation;
+use crate::hull::solve::{Inertia, Twist};
+
+/// Ochi's threshold (1964): an entry is a slam above this Froude number.
+const SLAMMING_FROUDE: f64 = 0.093;
+
+/// A part of a hull striking the water during one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slam {
+    /// Where, in the world.
+    pub position_m: DVec3,
+    /// How fast it met the water, along its normal.
+    pub speed_m_s: f64,
+    /// The area that went in.
+    pub area_m2: f64,
+    /// The momentum that it would give the water if it were not slowed.
+    pub impulse_n_s: f64,
+}
+
+impl Skin {
+    pub(in crate::hull) fn slam(&self, wetting: &mut Wetting, now: &Situation, equation: &mut Equation) {
+        let threshold_m_s = SLAMMING_FROUDE * (now.gravity_m_s2 * self.size_m.x).sqrt();
+        let (mut wrench, mut damping_kg_s) = (Wrench::default(), Inertia::ZERO);
+        wetting.slams.clear();
+        for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > touch.was) {
+            let entered = touch.wetness - touch.was;
+            let mass_kg_m2 = now.density_kg_m3 * patch.thickness_m.max(wetting.film_m) * entered;
+            let relative = now.velocity - Twist::linear(touch.velocity_m_s);
+            wrench += patch.plate_m2.times(relative) * (-mass_kg_m2 / now.seconds);
+            damping_kg_s += patch.plate_m2 * (mass_kg_m2 / now.seconds);
+
+            let speed_m_s = -relative.at(patch.centre_m).dot(patch.even_pressure.force_n) / patch.area_m2;
+            if speed_m_s > threshold_m_s {
+                wetting.slams.push(Slam {
+                    position_m: now.to_world(patch.centre_m),
+                    speed_m_s,
+                    area_m2: entered * patch.area_m2,
+                    impulse_n_s: mass_kg_m2 * patch.area_m2 * speed_m_s,
+                });
+            }
+        }
+        equation.resist(wrench, damping_kg_s);
+    }
+}

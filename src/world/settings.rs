@@ -1,0 +1,147 @@
+//! The description of a simple body, which floats on probes.
+
+use glam::{DVec2, DVec3};
+use rapier3d_f64::prelude::ColliderBuilder;
+
+use super::berth::{Berth, turned_to};
+use crate::error::check;
+use crate::{BodyState, Floater, Probe, Result, Water};
+
+/// The form of a body, which fills a box of its size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[non_exhaustive]
+pub enum Shape {
+    /// A crate, a raft or a barge.
+    #[default]
+    Box,
+    /// A cylinder lying along the body's length.
+    Barrel,
+    /// A hull with a pointed bow.
+    Ship,
+}
+
+impl Shape {
+    /// The share of its box that it fills.
+    fn fullness(self) -> f64 {
+        match self {
+            Self::Box => 1.0,
+            Self::Barrel => std::f64::consts::FRAC_PI_4,
+            Self::Ship => 0.6,
+        }
+    }
+
+    pub(super) fn collider(self, size_m: DVec3) -> ColliderBuilder {
+        let half_m = 0.5 * size_m;
+        let section = |x: f64, width: f64| {
+            (0..12).map(move |i| DVec2::from_angle(f64::from(i) * std::f64::consts::TAU / 12.0)).map(move |round| {
+                let across = if self == Self::Ship && round.x > 0.0 { DVec2::new(1.0, round.y) } else { round };
+                half_m * DVec3::new(x, across.x, across.y * width)
+            })
+        };
+        let sections: &[(f64, f64)] = match self {
+            Self::Box => &[],
+            Self::Barrel => &[(-1.0, 1.0), (1.0, 1.0)],
+            Self::Ship => &[(-1.0, 0.7), (-0.4, 1.0), (0.3, 1.0), (0.7, 0.65), (1.0, 0.05)],
+        };
+        let points: Vec<DVec3> = sections.iter().flat_map(|&(x, width)| section(x, width)).collect();
+        let rounded = if points.is_empty() { None } else { ColliderBuilder::convex_hull(&points) };
+        rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z))
+    }
+}
+
+/// The description of a simple body, which floats on probes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodySettings {
+    /// For people and debug views.
+    pub name: String,
+    /// What it collides as and is drawn as.
+    pub shape: Shape,
+    /// Length, height and beam, each from 1 cm to 10 km. The centre of mass is in the middle.
+    pub size_m: DVec3,
+    /// From 1 g up. A body heavier than the water that it can displace sinks.
+    pub mass_kg: f64,
+    /// Where it starts, as world (x, z).
+    pub position_m: DVec2,
+    /// How far above its floating height it starts.
+    pub drop_m: f64,
+    /// The bearing of its bow.
+    pub heading_rad: f64,
+    /// Probes placed by hand. With none, eight are laid out from its size.
+    pub probes: Vec<Probe>,
+    /// Multiplies every probe's strength.
+    pub strength: f64,
+    /// Replaces every probe's damping.
+    pub damping: Option<f64>,
+}
+
+impl BodySettings {
+    /// A body at the origin, afloat with its bow to the north.
+    pub fn new(shape: Shape, size_m: DVec3, mass_kg: f64) -> Self {
+        Self {
+            name: String::new(),
+            shape,
+            size_m,
+            mass_kg,
+            position_m: DVec2::ZERO,
+            drop_m: 0.0,
+            heading_rad: 0.0,
+            probes: Vec::new(),
+            strength: 1.0,
+            damping: None,
+        }
+    }
+
+    /// A uniform box at the origin, afloat with its bow to the north.
+    pub fn floating_box(size_m: DVec3, mass_kg: f64) -> Self {
+        Self::new(Shape::Box, size_m, mass_kg)
+    }
+
+    /// The same body, starting at another world (x, z).
+    #[must_use]
+    pub fn at(self, position_m: DVec2) -> Self {
+        Self { position_m, ..self }
+    }
+
+    /// The same body, with its bow on another bearing.
+    #[must_use]
+    pub fn heading(self, heading_rad: f64) -> Self {
+        Self { heading_rad, ..self }
+    }
+
+    /// The same body, starting this far above its floating height.
+    #[must_use]
+    pub fn dropped_from(self, drop_m: f64) -> Self {
+        Self { drop_m, ..self }
+    }
+
+    /// The same body, with probes placed by hand.
+    #[must_use]
+    pub fn with_probes(self, probes: Vec<Probe>) -> Self {
+        Self { probes, ..self }
+    }
+
+    /// The body's floater, which checks every setting.
+    pub(crate) fn floater(&self) -> Result<Floater> {
+        Berth::at(self.position_m).heading(self.heading_rad).dropped_from(self.drop_m).check()?;
+        check("a body's strength", self.strength, 0.0..=100.0)?;
+        let whole_box = Floater::from_box(self.size_m, self.mass_kg)?;
+        let (probes, fullness) =
+            if self.probes.is_empty() { (whole_box.probes(), self.shape.fullness()) } else { (&self.probes[..], 1.0) };
+        let tuned = probes.iter().map(|probe| Probe {
+            volume_m3: probe.volume_m3 * fullness,
+            strength: probe.strength * self.strength,
+            damping: self.damping.unwrap_or(probe.damping),
+            ..probe.clone()
+        });
+        Floater::new(whole_box.mass(), tuned.collect())
+    }
+
+    pub(super) fn starting_state(&self, floater: &Floater, water: &Water) -> BodyState {
+        let surface_m = water.waves_longer_than(self.size_m.max_element()).height(self.position_m);
+        let height_m = surface_m + floater.resting_height_m(water.settings()) + self.drop_m;
+        BodyState::at(DVec3::new(self.position_m.x, height_m, self.position_m.y))
+            .with_rotation(turned_to(self.heading_rad))
+    }
+}
