@@ -9,7 +9,7 @@ use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::ShipFile;
 use deepswell::{
     Berth, BodyState, Controls, Floater, Flow, Hull, Result, Sea, SeaSettings, Ship, ShipSettings, TimeStep, Water,
-    WaterSample, World,
+    WaterSample, World, Wrench,
 };
 
 /// Each case goes through this many bodies, each on its own wave.
@@ -30,13 +30,25 @@ fn fleet(sea: &Sea, settings: &ShipSettings) -> Result<World> {
     Ok(world)
 }
 
-/// The same state is given again and again, which a body would take for a force. So each is reset first.
-fn ship_forces<'a>(ship: Ship, water: &'a Water, states: &'a [BodyState], step: TimeStep) -> impl FnMut() + 'a {
-    let mut ships = vec![ship; states.len()];
+/// The water and every body's state, on one tick.
+type Moment = (Water, Vec<BodyState>);
+
+fn moment(world: &World) -> Moment {
+    (world.water().clone(), world.bodies().filter_map(|id| world.state(id)).collect())
+}
+
+/// Goes back and forth between two ticks, so that each call sees the water rise and fall on the body.
+fn forces<'a, T: Clone + 'a>(
+    body: T,
+    moments: &'a [Moment; 2],
+    wrench: fn(&mut T, &Water, &BodyState, TimeStep) -> Result<Wrench>,
+) -> impl FnMut() + 'a {
+    let (mut bodies, step) = (vec![body; BODIES], TimeStep::new(1.0 / 60.0).with_substeps(4));
     move || {
-        for (ship, state) in ships.iter_mut().zip(states) {
-            ship.reset();
-            black_box(ship.wrench(water, black_box(state), step).expect("a valid state"));
+        for (water, states) in moments {
+            for (body, state) in bodies.iter_mut().zip(states) {
+                black_box(wrench(body, water, black_box(state), step).expect("a valid state"));
+            }
         }
     }
 }
@@ -44,44 +56,43 @@ fn ship_forces<'a>(ship: Ship, water: &'a Water, states: &'a [BodyState], step: 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (sea, brig) = (Sea::new(&SeaSettings::default())?, ShipFile::brig().settings);
     let mut world = fleet(&sea, &brig)?;
-    let (water, step) = (world.water().clone(), TimeStep::new(1.0 / 60.0).with_substeps(4));
-    let states: Vec<BodyState> = world.bodies().filter_map(|id| world.state(id)).collect();
-    let soundings = world.bodies().filter_map(|id| world.ship(id)).map(|ship| ship.soundings(&water));
-    let soundings: Vec<_> = soundings.map(|(view, points_m)| (view, points_m.to_vec())).collect();
+    let before = moment(&world);
+    world.step()?;
+    let moments = [before, moment(&world)];
+    let ships = || world.bodies().filter_map(|id| world.ship(id));
+    let soundings: Vec<_> = moments.iter().flat_map(|(water, _)| ships().map(|ship| ship.soundings(water))).collect();
     let mut flows = vec![Flow::default(); soundings[0].1.len()];
 
     let mut fitted = Ship::new(&brig)?;
     fitted.set_controls(Controls::default().with_throttle(0.5).with_sail(1.0))?;
-    let mut floaters = vec![Floater::from_box(DVec3::new(6.0, 1.5, 2.4), 9000.0)?; BODIES];
-    let probes = floaters[0].probes().to_vec();
+    let floater = Floater::from_box(DVec3::new(6.0, 1.5, 2.4), 9000.0)?;
+    let probes = floater.probes().to_vec();
     let probed = |state: &BodyState| probes.iter().map(|it| state.to_world(it.position_m).xz()).collect::<Vec<_>>();
-    let (probed_m, mut samples): (Vec<_>, _) = (states.iter().map(probed).collect(), [WaterSample::default(); 8]);
-    let (probed_water, stored) = (water.waves_longer_than(probes[0].size_m.z), brig.hull.to_bytes());
+    let probings = moments.iter().flat_map(|(water, states)| {
+        states.iter().map(|state| (water.waves_longer_than(probes[0].size_m.z), probed(state)))
+    });
+    let (probings, mut samples): (Vec<_>, _) = (probings.collect(), [WaterSample::default(); 8]);
+    let stored = brig.hull.to_bytes();
 
     let bare = Ship::new(&ShipSettings::new(brig.hull.clone()))?;
     let mut cases = [
-        case("hull", "one default hull's forces for a tick", BODIES, ship_forces(bare, &water, &states, step)),
-        case("hull-queries", "its water queries alone", BODIES, || {
+        case("hull", "one default hull's forces for a tick", 2 * BODIES, forces(bare, &moments, Ship::wrench)),
+        case("hull-queries", "its water queries alone", 2 * BODIES, || {
             for (view, points_m) in &soundings {
                 view.flows(black_box(points_m), black_box(&mut flows)).expect("equal lengths");
             }
         }),
-        case("probes", "one 8-probe body's forces for a tick", BODIES, || {
-            for (floater, state) in floaters.iter_mut().zip(&states) {
-                floater.reset();
-                black_box(floater.wrench(&water, black_box(state), step).expect("a valid state"));
-            }
-        }),
-        case("probe-queries", "its water queries alone", BODIES, || {
-            for positions_m in &probed_m {
-                probed_water.samples(black_box(positions_m), black_box(&mut samples)).expect("equal lengths");
+        case("probes", "one 8-probe body's forces for a tick", 2 * BODIES, forces(floater, &moments, Floater::wrench)),
+        case("probe-queries", "its water queries alone", 2 * BODIES, || {
+            for (view, positions_m) in &probings {
+                view.samples(black_box(positions_m), black_box(&mut samples)).expect("equal lengths");
             }
         }),
         case(
             "ship",
             "the hull with a propeller, two fins and four sails",
-            BODIES,
-            ship_forces(fitted, &water, &states, step),
+            2 * BODIES,
+            forces(fitted, &moments, Ship::wrench),
         ),
         case("100-ships", "a whole tick of 100 such ships: water, forces and rapier", 1, || {
             world.step().expect("a tick")

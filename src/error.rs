@@ -41,6 +41,7 @@ pub enum Error {
 }
 
 /// Passes if `value` lies in `range`, which NaN never does.
+#[inline]
 pub(crate) fn check(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<()> {
     if range.contains(&value) {
         return Ok(());

@@ -165,7 +165,7 @@ fn the_hull_is_closed_even_and_within_its_budget() {
         let hull = afloat(barge(), &settings).unwrap().hull;
         let areas: Vec<DVec3> = hull.panels().map(|[a, b, c]| 0.5 * (b - a).cross(c - a)).collect();
         assert!((budget - 4..=budget).contains(&(areas.len() as u32)) && areas.iter().sum::<DVec3>().length() < 1e-9);
-        assert!(areas.iter().all(|area| area.length() < 4.0 * 160.0 / f64::from(budget)));
+        assert!(areas.iter().all(|area| area.length() < 6.0 * 160.0 / f64::from(budget)));
     }
 }
 

@@ -110,9 +110,12 @@ fn a_fore_and_aft_rig_makes_way_upwind_and_no_rig_sails_into_it() {
     sloop.fins = vec![Fin::keel(DVec3::NEG_Y * 1.8, 3.0, 1.6), Fin::rudder(DVec3::new(-5.0, -1.3, 0.0), 0.9, 1.3)];
     let beating = sail(&sloop, 50.0);
     assert!(beating.velocity_m_s.x > 0.7 && angles(&beating).x > 0.02);
-    assert!(sail(&sloop, 0.0).velocity_m_s.x < 0.1);
     assert!(sail(&brig(), 90.0).velocity_m_s.z > 2.0 && sail(&brig(), 180.0).velocity_m_s.x < -2.0);
-    assert!(sail(&brig(), 20.0).velocity_m_s.x < 0.1);
+    for settings in [sloop, brig()] {
+        let mut in_irons =
+            Trial::new(&settings, &wind, 30.0, Berth::default()).ordered(Controls::default().with_sail(1.0));
+        assert!(in_irons.after(5.0).velocity_m_s.x < 0.0 && force_n(&mut in_irons, ForceKind::Sail).x < 0.0);
+    }
 }
 
 #[test]

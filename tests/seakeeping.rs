@@ -3,7 +3,7 @@
 
 mod common;
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 use std::process::Command;
 
 use common::ships::{REFERENCE_HULLS, Trial, angles, reference_hull};
@@ -39,8 +39,17 @@ fn a_free_decay_shows_the_natural_periods() {
             (pair[0] * pair[1] < 0.0).then(|| tick as f64 + pair[0] / (pair[0] - pair[1]))
         };
         let crossings: Vec<f64> = swing.windows(2).enumerate().filter_map(crossing).collect();
-        let period_s = (crossings[2] - crossings[0]) / 60.0;
-        println!("{} {mode}: {:+.1}%", row["hull"], 100.0 * (period_s / expected_s - 1.0));
+        let seen_s = (crossings[2] - crossings[0]) / 60.0;
+        // Damping lengthens a period, by as much as the fall from one peak to the next says.
+        let peak = |half: usize| {
+            swing[crossings[half] as usize..crossings[half + 1] as usize].iter().fold(0.0, |top, it| it.abs().max(top))
+        };
+        let period_s = seen_s / (peak(0) / peak(1)).ln().hypot(PI) * PI;
+        println!(
+            "{} {mode}: {:+.1?}% as seen and undamped",
+            row["hull"],
+            [seen_s, period_s].map(|it| 100.0 * (it / expected_s - 1.0))
+        );
         assert_close(period_s, expected_s, 0.05, &format!("{} {mode}", row["hull"]));
     }
 }

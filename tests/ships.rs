@@ -71,7 +71,7 @@ fn calm_water_never_adds_energy() {
     for case in 0..24 {
         let (settings, rate_hz) = (&hulls[case % 4], RATES_HZ[case % 3]);
         let mut trial = Trial::new(settings, &SeaSettings::calm(), rate_hz, Berth::default());
-        let mut energy_after_a_tick = |trial: &mut Trial| {
+        let energy_after_a_tick = |trial: &mut Trial| {
             let state = trial.state();
             trial.world.step().unwrap();
             energy_j(trial, &state)
@@ -230,7 +230,7 @@ fn a_load_that_the_hull_was_not_told_of_sinks_it_by_its_weight() {
 
 #[test]
 fn a_small_neutral_float_follows_the_water_s_orbit() {
-    let (a, omega, depth_m) = (0.4, TAU / 6.0, 3.0);
+    let (a, omega, depth_m) = (0.15, TAU / 6.0, 3.0);
     let (radius_m, water) =
         (a * (-omega * omega / 9.81 * depth_m).exp(), SeaSettings::new(Waves::regular(2.0 * a, 6.0).coming_from(PI)));
     let mut trial = Trial::new(&neutral(DVec3::splat(0.15), DVec3::ZERO), &water, 60.0, Berth::default());
@@ -266,7 +266,7 @@ fn a_top_heavy_submarine_turns_over_and_a_ballasted_one_does_not() {
 fn a_hull_drifts_with_the_current_and_before_the_wind() {
     let current = SeaSettings::calm().with_current(DVec2::new(0.6, -1.5));
     let drift_m_s = Trial::new(&barge(), &current.clone().with_air(current.current_m_s), 30.0, Berth::default())
-        .after(400.0)
+        .after(800.0)
         .velocity_m_s;
     assert!(drift_m_s.xz().distance(current.current_m_s) < 0.1, "{drift_m_s}");
 

@@ -32,6 +32,7 @@ pub(super) struct Contact {
 }
 
 impl Contact {
+    #[inline]
     pub fn new(
         probe: &Probe,
         sample: &WaterSample,

@@ -132,10 +132,16 @@ impl Floater {
         let weight = Wrench { force_n: DVec3::NEG_Y * self.mass.mass_kg * gravity_m_s2, ..Wrench::default() };
 
         self.feel_the_water(water, body, rotation, step)?;
-        let foresight = self.foresight(inertia_kg_m2.inverse(), step.seconds);
+        let inverse_inertia = inertia_kg_m2.inverse();
+        let foresight = self.foresight(inverse_inertia, step.seconds);
         let burden = self.unseen.burden(bare, velocity, gravity_m_s2, self.reach_m);
         let wrench = self.solve(burden.inertia, weight + burden.wrench, foresight, step.seconds);
-        self.unseen.expect(velocity, bare.response(weight + wrench, step.seconds), step.seconds);
+        let impulse = (weight + wrench) * step.seconds;
+        let change = Twist {
+            linear_m_s: impulse.force_n / self.mass.mass_kg,
+            angular_rad_s: inverse_inertia * impulse.torque_n_m,
+        };
+        self.unseen.expect(velocity, change, step.seconds);
         Ok(wrench)
     }
 
@@ -159,8 +165,8 @@ impl Floater {
         // Sums over the modes of motion, so never less than the fastest one's.
         let (mut omega_squared, mut decay_rate) = (0.0, 0.0);
         for contact in &self.contacts {
-            let lever = contact.arm_m.cross(DVec3::Y);
-            let mobility = 1.0 / self.mass.mass_kg + lever.dot(inverse_inertia * lever);
+            let (DVec3 { x, z, .. }, DMat3 { x_axis, z_axis, .. }) = (contact.arm_m, inverse_inertia);
+            let mobility = self.mass.mass_kg.recip() + z * z * x_axis.x - 2.0 * x * z * x_axis.z + x * x * z_axis.z;
             omega_squared += mobility * contact.full_lift_n / contact.height_m;
             decay_rate += mobility * contact.damping_n_s_m;
         }

@@ -52,13 +52,6 @@ impl std::ops::Sub for Twist {
     }
 }
 
-impl Wrench {
-    #[inline]
-    pub(super) fn power_w(&self, velocity: Twist) -> f64 {
-        self.force_n.dot(velocity.linear_m_s) + self.torque_n_m.dot(velocity.angular_rad_s)
-    }
-}
-
 /// A symmetric 6×6 matrix of mass or of damping, as three blocks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Inertia {
@@ -97,6 +90,7 @@ impl Inertia {
     }
 
     /// The diagonals of its linear and its angular block.
+    #[inline]
     pub fn diagonals(&self) -> (DVec3, DVec3) {
         (self.linear.diagonal(), self.angular.diagonal())
     }
@@ -124,10 +118,11 @@ impl Inertia {
     }
 
     /// Adds a point mass at `arm_m` from the centre of mass.
+    #[inline]
     pub fn add_point(&mut self, arm_m: DVec3, mass_kg: f64) {
-        let moment = arm_m * mass_kg;
+        let moment @ DVec3 { x, y, z } = arm_m * mass_kg;
         self.linear += DMat3::from_diagonal(DVec3::splat(mass_kg));
-        self.coupling += DMat3::from_cols(DVec3::X.cross(moment), DVec3::Y.cross(moment), DVec3::Z.cross(moment));
+        self.coupling += DMat3::from_cols_array(&[0.0, -z, y, z, 0.0, -x, -y, x, 0.0]);
         self.angular += DMat3::from_diagonal(DVec3::splat(moment.dot(arm_m))) - outer(moment, arm_m);
     }
 

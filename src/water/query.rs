@@ -56,6 +56,10 @@ impl WaterView<'_> {
         Ok(())
     }
 
+    pub(crate) fn simd(&self) -> fearless_simd::Level {
+        self.water.simd
+    }
+
     fn fill_heights(&self, positions_m: &[DVec2], heights_m: &mut [f64]) {
         for (positions_m, heights_m) in positions_m.chunks(BLOCK).zip(heights_m.chunks_mut(BLOCK)) {
             dispatch!(self.water.simd, simd => Block::new(simd, *self, positions_m).heights(heights_m));

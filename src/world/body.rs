@@ -27,7 +27,7 @@ impl Body {
     pub fn new(
         id: BodyId,
         buoyancy: Buoyancy,
-        collider: ColliderBuilder,
+        colliders: Vec<ColliderBuilder>,
         state: BodyState,
         physics: &mut PhysicsWorld,
     ) -> Self {
@@ -37,8 +37,12 @@ impl Body {
         };
         let mass = rapier::MassProperties::new(DVec3::ZERO, mass_kg, inertia_kg_m2.diagonal());
         // rapier would put a body to sleep in a calm, and no wave would wake it.
-        let rigid = RigidBodyBuilder::dynamic().can_sleep(false);
-        let (handle, _) = physics.insert(rigid, collider.mass_properties(mass).user_data(id.0.into()));
+        let handle = physics.insert_body(RigidBodyBuilder::dynamic().can_sleep(false));
+        for (collider, mass) in
+            colliders.into_iter().zip([mass].into_iter().chain(std::iter::repeat_with(Default::default)))
+        {
+            physics.insert_collider(collider.mass_properties(mass).user_data(id.0.into()), Some(handle));
+        }
         let mut body = Self { handle, buoyancy, previous: state, pushes: Wrench::default() };
         body.teleport(state, physics);
         body

@@ -1,11 +1,20 @@
 //! Static ground, and what struck what.
 
 use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, ContactPair, PhysicsWorld, TriMeshFlags};
+use rapier3d_f64::prelude::{ColliderBuilder, ContactPair, Group, InteractionGroups, PhysicsWorld, TriMeshFlags};
 
 use super::{BodyId, World};
 use crate::error::{check, check_position};
 use crate::{Error, Result};
+
+pub(super) const SHIP: Group = Group::GROUP_1;
+pub(super) const SIMPLE: Group = Group::GROUP_2;
+const GROUND: Group = Group::GROUP_3;
+
+/// A collider of one kind, that meets only these kinds.
+pub(super) fn meeting(collider: ColliderBuilder, kind: Group, meets: Group) -> ColliderBuilder {
+    collider.collision_groups(InteractionGroups::all().with_memberships(kind).with_filter(meets))
+}
 
 /// Two bodies pressing on each other during one tick.
 ///
@@ -32,10 +41,13 @@ impl World {
         let corners_m = triangles_m.as_flattened();
         corners_m.iter().try_for_each(|corner_m| check_position("a corner of the ground (m)", &corner_m.to_array()))?;
         let indices = (0..triangles_m.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-        let collider =
-            ColliderBuilder::trimesh_with_flags(corners_m.to_vec(), indices, TriMeshFlags::MERGE_DUPLICATE_VERTICES)
-                .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))?;
-        let id = self.new_id();
+        let collider = ColliderBuilder::trimesh_with_flags(
+            corners_m.to_vec(),
+            indices,
+            TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
+        )
+        .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))?;
+        let (id, collider) = (self.new_id(), meeting(collider, GROUND, Group::ALL));
         self.grounds.insert(id, self.physics.insert_collider(collider.user_data(id.0.into()), None));
         Ok(id)
     }

@@ -10,7 +10,7 @@ mod ships;
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
+use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, Group, PhysicsWorld};
 
 pub use berth::Berth;
 use body::{Body, Buoyancy, state_of};
@@ -108,12 +108,13 @@ impl World {
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
         let floater = settings.floater()?;
         let state = settings.starting_state(&floater, &self.water);
-        Ok(self.insert(Buoyancy::Probes(floater.into()), settings.shape.collider(settings.size_m), state))
+        let collider = contacts::meeting(settings.shape.collider(settings.size_m), contacts::SIMPLE, Group::ALL);
+        Ok(self.insert(Buoyancy::Probes(floater.into()), vec![collider], state))
     }
 
-    fn insert(&mut self, buoyancy: Buoyancy, collider: ColliderBuilder, state: BodyState) -> BodyId {
+    fn insert(&mut self, buoyancy: Buoyancy, colliders: Vec<ColliderBuilder>, state: BodyState) -> BodyId {
         let id = self.new_id();
-        self.bodies.insert(id, Body::new(id, buoyancy, collider, state, &mut self.physics));
+        self.bodies.insert(id, Body::new(id, buoyancy, colliders, state, &mut self.physics));
         id
     }
 

@@ -1,9 +1,10 @@
 //! Ships in the world, and the convex pieces that they collide as.
 
 use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, Pose, SharedShape};
+use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape, TriMeshFlags};
 
 use super::body::Buoyancy;
+use super::contacts::{SHIP, SIMPLE, meeting};
 use super::{Berth, BodyId, World};
 use crate::error::require;
 use crate::{Hull, Result, Ship, ShipSettings};
@@ -15,7 +16,7 @@ impl World {
     /// If a setting is out of range.
     pub fn add_ship(&mut self, settings: &ShipSettings, berth: Berth) -> Result<BodyId> {
         let (ship, state) = (Ship::new(settings)?, berth.state(&settings.hull, &self.water)?);
-        Ok(self.insert(Buoyancy::Panels(ship.into()), collider(settings)?, state))
+        Ok(self.insert(Buoyancy::Panels(ship.into()), colliders(settings)?, state))
     }
 
     /// Adds a ship as its [floater](ShipSettings::floater): on probes, with no fittings.
@@ -25,7 +26,7 @@ impl World {
     pub fn add_hulk(&mut self, settings: &ShipSettings, berth: Berth) -> Result<BodyId> {
         settings.check()?;
         let (floater, state) = (settings.floater()?, berth.state(&settings.hull, &self.water)?);
-        Ok(self.insert(Buoyancy::Probes(floater.into()), collider(settings)?, state))
+        Ok(self.insert(Buoyancy::Probes(floater.into()), colliders(settings)?, state))
     }
 
     /// A body's ship, if it is one.
@@ -39,10 +40,20 @@ impl World {
     }
 }
 
-fn collider(settings: &ShipSettings) -> Result<ColliderBuilder> {
-    let pieces = if settings.collision_m.is_empty() { cut(&settings.hull) } else { convex(&settings.collision_m) };
+/// Ships meet each other and the ground as convex pieces, which cannot pass into one another. Simple bodies meet a
+/// ship's very panels instead, since a crate rocks for ever on a piece with many faces.
+fn colliders(settings: &ShipSettings) -> Result<Vec<ColliderBuilder>> {
+    let is_given = !settings.collision_m.is_empty();
+    let pieces = if is_given { convex(&settings.collision_m) } else { cut(&settings.hull) };
     require(!pieces.is_empty(), "every collision piece is flat; give them some depth")?;
-    Ok(ColliderBuilder::compound(pieces.into_iter().map(|piece| (Pose::IDENTITY, piece)).collect()))
+    let solid = ColliderBuilder::compound(pieces.into_iter().map(|piece| (Pose::IDENTITY, piece)).collect());
+    let shape = settings.hull.afloat.shape.clone();
+    let panels =
+        ColliderBuilder::trimesh_with_flags(shape.vertices_m, shape.triangles, TriMeshFlags::FIX_INTERNAL_EDGES);
+    Ok(match panels.ok().filter(|_| !is_given) {
+        Some(panels) => vec![meeting(solid, SHIP, !SIMPLE), meeting(panels, SHIP, SIMPLE)],
+        None => vec![meeting(solid, SHIP, Group::ALL)],
+    })
 }
 
 fn convex(pieces_m: &[Vec<DVec3>]) -> Vec<SharedShape> {

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::patch::Panel;
 
 /// Six of the water's blocks of queries.
-const PATCHES: usize = 96;
+pub(super) const PATCHES: usize = 96;
 /// A panel that is dry at rest counts for this much, so patches are smaller where the water is.
 const DRY_WEIGHT: f64 = 0.1;
 

@@ -1,6 +1,6 @@
 //! Resistance: along the hull, across it, and in the air.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::{Skin, Wetting};
 use crate::hull::Wrench;
@@ -33,30 +33,25 @@ impl Skin {
         let friction = FORM_FACTOR * friction_coefficient(speed_m_s * length_m / VISCOSITY_M2_S);
         let lift_kg_m3_s = now.density_kg_m3 * speed_m_s / length_m;
 
-        let (mut across, mut across_kg_s) = (Wrench::default(), Inertia::ZERO);
-        let (mut along, mut along_kg_s) = (Wrench::default(), 0.0);
+        let (mut wrench, mut linear_kg_s, mut angular) = (Wrench::default(), DVec3::ZERO, DVec3::ZERO);
         for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > 0.0) {
             // Across the hull the flow separates. Under way it also gives a slender body's lift: the water that each
-            // section carries is shed at the stern.
-            let linear_m_s = now.velocity.linear_m_s - touch.velocity_m_s;
-            let crossing = Twist { linear_m_s: linear_m_s.with_x(0.0), ..now.velocity };
-            let pressed = patch.plate_m2.times(crossing);
-            let normal_m_s = (pressed.power_w(crossing).max(0.0) / patch.area_m2).sqrt();
-            let rate_kg_m2_s =
-                touch.wetness * (half_density * PRESSURE_COEFFICIENT * normal_m_s + lift_kg_m3_s * patch.thickness_m);
-            across += pressed * -rate_kg_m2_s;
-            across_kg_s += patch.plate_m2 * rate_kg_m2_s;
+            // section carries is shed at the stern. Both act at the middle of the area that faces the flow.
+            let through_m_s = now.velocity.at(patch.centre_m) - touch.velocity_m_s;
+            let facing_m2 = patch.plate_m2.diagonals().0.with_x(0.0);
+            let crossing_m_s = (facing_m2.dot(through_m_s * through_m_s) / patch.area_m2).sqrt();
+            let across_kg_m2_s = half_density * PRESSURE_COEFFICIENT * crossing_m_s + lift_kg_m3_s * patch.thickness_m;
+            let along_m2 = friction * patch.area_m2 + PRESSURE_COEFFICIENT * patch.bluff_m2;
+            let rate_kg_s =
+                (facing_m2 * across_kg_m2_s).with_x(half_density * along_m2 * through_m_s.x.abs()) * touch.wetness;
 
-            let ahead_m_s = linear_m_s.x + now.velocity.angular_rad_s.cross(patch.centre_m).x;
-            let area_m2 = touch.wetness * (friction * patch.area_m2 + PRESSURE_COEFFICIENT * patch.bluff_m2);
-            let rate_kg_s = half_density * area_m2 * ahead_m_s.abs();
-            along.push(patch.centre_m, DVec3::X * (-rate_kg_s * ahead_m_s));
-            along_kg_s += rate_kg_s;
+            wrench.push(patch.centre_m, -rate_kg_s * through_m_s);
+            let squares_m2 = patch.centre_m * patch.centre_m;
+            linear_kg_s += rate_kg_s;
+            angular += rate_kg_s.yzx() * squares_m2.zxy() + rate_kg_s.zxy() * squares_m2.yzx();
         }
-        across.force_n.x = 0.0;
-        let mut damping_kg_s = across_kg_s.without_linear(DVec3::X);
-        damping_kg_s.add_point_along(DVec3::ZERO, DVec3::X, along_kg_s);
-        equation.resist(across + along, damping_kg_s);
+        // Half as much again as the diagonal keeps the step stable, whatever the couplings are.
+        equation.resist(wrench, Inertia::diagonal(linear_kg_s, angular) * 1.5);
 
         // The waves that a hull makes are as long as 2π·speed²/g, and it makes none from deeper than they reach.
         let lift_n = wetting.pressure.force_n.dot(now.up).max(0.0);

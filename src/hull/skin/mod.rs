@@ -3,6 +3,7 @@
 //! Asking the water is the dear part, so panels are gathered into about a hundred *patches*, each of which asks once.
 //! Everything here is in the hull's own axes, about its centre of mass.
 
+mod clip;
 mod cluster;
 mod drag;
 mod patch;
@@ -81,6 +82,11 @@ impl Skin {
             panels,
             patches,
         }
+    }
+
+    /// Where it asks the water.
+    pub fn centres_m(&self) -> impl Iterator<Item = DVec3> {
+        self.patches.iter().map(|patch| patch.centre_m)
     }
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::{DMat3, DVec3};
 
+use super::clip::Pack;
 use super::pressure::linear_pressure;
 use crate::hull::Wrench;
 use crate::hull::prepared::Share;
@@ -61,6 +62,7 @@ impl Gain {
 #[derive(Clone, Debug)]
 pub(super) struct Patch {
     pub panels: Range<usize>,
+    pub packs: Vec<Pack>,
     /// Where it asks the water.
     pub centre_m: DVec3,
     /// How far its corners lie from there, along each axis.
@@ -124,6 +126,7 @@ impl Patch {
 
         Self {
             panels: first..first + panels.len(),
+            packs: Pack::all(panels, centre_m),
             reach_m: corners_m.fold(DVec3::ZERO, |reach_m, corner_m| reach_m.max((corner_m - centre_m).abs())),
             resting_wetness: wet_m2 / area_m2,
             even_pressure: pressed(&|_| 1.0),

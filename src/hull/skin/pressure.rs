@@ -2,11 +2,12 @@
 //!
 //! Across one patch the pressure is taken as linear, which is exact in still water.
 
+use fearless_simd::{Level, dispatch};
 use glam::DVec3;
 
-use super::Skin;
 use super::patch::Patch;
 use super::wetting::{Touch, Wetting};
+use super::{Skin, clip};
 use crate::hull::shape::{area_vector, wet_part};
 use crate::hull::{BodyState, Wrench};
 
@@ -21,7 +22,6 @@ pub struct Displacement {
 }
 
 /// What a pressure does to a triangle, given its values at the corners.
-#[inline]
 pub(super) fn linear_pressure([a, b, c]: [DVec3; 3], area_vector_m2: DVec3, pressures: [f64; 3]) -> Wrench {
     let sum: f64 = pressures.iter().sum();
     let moment = a * (pressures[0] + sum) + b * (pressures[1] + sum) + c * (pressures[2] + sum);
@@ -29,7 +29,6 @@ pub(super) fn linear_pressure([a, b, c]: [DVec3; 3], area_vector_m2: DVec3, pres
 }
 
 impl Touch {
-    #[inline]
     fn head_at(&self, patch: &Patch, point_m: DVec3) -> f64 {
         self.head_m + self.gradient.dot(point_m - patch.centre_m)
     }
@@ -39,34 +38,18 @@ impl Skin {
     /// What the head of water does to a patch, and the share of it that is wet. The head varies over the patch by at
     /// most `reach_m` either way.
     #[inline]
-    pub(super) fn press(&self, patch: &Patch, touch: &Touch, reach_m: f64) -> (Wrench, f64) {
+    pub(super) fn press(&self, level: Level, patch: &Patch, touch: &Touch, reach_m: f64) -> (Wrench, f64) {
         if touch.head_m <= -reach_m {
             return (Wrench::default(), 0.0);
         }
         if touch.head_m >= reach_m {
             return (patch.even_pressure * touch.head_m + patch.sloping_pressure.of(touch.gradient), 1.0);
         }
-        let (mut wrench, mut wet_m2) = (Wrench::default(), 0.0);
-        for panel in &self.panels[patch.panels.clone()] {
-            let heads_m = panel.corners_m.map(|corner_m| touch.head_at(patch, corner_m));
-            let wet = heads_m.map(|head_m| head_m > 0.0);
-            let is_mostly_wet = wet.iter().filter(|&&it| it).count() >= 2;
-            if is_mostly_wet {
-                wrench += linear_pressure(panel.corners_m, panel.area_vector_m2, heads_m);
-                wet_m2 += panel.area_m2;
-            }
-            // The surface cuts off the odd corner. That is all there is, or else it is what must be taken back.
-            if let Some(odd) = wet.iter().position(|&it| it != is_mostly_wet) {
-                let (tip_m, head_m) = (panel.corners_m[odd], heads_m[odd]);
-                let [b, c] = [(odd + 1) % 3, (odd + 2) % 3];
-                let [to_b, to_c] = [b, c].map(|end| head_m / (head_m - heads_m[end]));
-                let cut_m = [tip_m, tip_m.lerp(panel.corners_m[b], to_b), tip_m.lerp(panel.corners_m[c], to_c)];
-                let share = (to_b * to_c).copysign(head_m);
-                wrench += linear_pressure(cut_m, panel.area_vector_m2 * share, [head_m, 0.0, 0.0]);
-                wet_m2 += panel.area_m2 * if is_mostly_wet { -share.abs() } else { share };
-            }
-        }
-        (wrench, wet_m2 / patch.area_m2)
+        let [x, y, z, about @ .., wet_m2] =
+            dispatch!(level, simd => clip::press(simd, &patch.packs, touch.head_m, touch.gradient));
+        let mut wrench = Wrench { torque_n_m: about.into(), ..Wrench::default() };
+        wrench.push(patch.centre_m, DVec3::new(x, y, z));
+        (wrench, (wet_m2 / patch.area_m2).clamp(0.0, 1.0))
     }
 
     /// Every wet triangle of the last tick, with the patch that it belongs to.

@@ -1,7 +1,8 @@
 //! The water that a hull carries along, and the waves that it makes by moving.
 //!
 //! Each patch has a fixed share of both, from the panel solve. The shares act on its motion *relative to the water*,
-//! which gives radiation and diffraction together. Far from upright they give way to a layer of water on each patch.
+//! which gives radiation and diffraction together. What they do not cover, and everything when the hull is far from
+//! upright, carries a plain layer of water.
 
 use std::f64::consts::SQRT_2;
 
@@ -45,13 +46,15 @@ impl Skin {
         let (mut layer_m3, mut pushed, mut dragged) = (Inertia::ZERO, Wrench::default(), Wrench::default());
         for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > 0.0) {
             let acceleration_m_s2 = touch.acceleration_m_s2 - wetting.acceleration_m_s2;
-            if upright * patch.resting_wetness > 0.0 {
-                let share = upright * (touch.wetness / patch.resting_wetness).min(1.0);
+            let kept = touch.wetness.min(patch.resting_wetness);
+            if upright * kept > 0.0 {
+                let share = upright * kept / patch.resting_wetness;
                 pushed += patch.added_m3.of(acceleration_m_s2 * share);
                 dragged += patch.damping_m3_s.of((touch.velocity_m_s - wetting.velocity_m_s) * share);
             }
-            let thickness_m = (patch.thickness_m.max(wetting.film_m) - upright * patch.thickness_m) * touch.wetness;
-            if thickness_m > 0.0 {
+            let thickness_m =
+                patch.thickness_m.max(wetting.film_m) * touch.wetness - upright * patch.thickness_m * kept;
+            if thickness_m > 1e-5 * patch.thickness_m {
                 layer_m3 += patch.plate_m2 * thickness_m;
                 pushed += patch.plate_m2.times(Twist::linear(acceleration_m_s2 * thickness_m));
             }
@@ -82,7 +85,7 @@ impl Skin {
                 0.35 * (now.gravity_m_s2 / self.thickness_m).sqrt() * (-wetting.cover_m / self.thickness_m).exp();
             let (level, across) = now.up.any_orthonormal_pair();
             let bobbing_m3 = layer_m3.without_linear(level).without_linear(across).without_angular(now.up);
-            equation.damp(bobbing_m3 * (rate_per_s * density_kg_m3), relative);
+            equation.damp(bobbing_m3 * (rate_per_s * density_kg_m3 * (4.0 - 4.0 * upright).min(1.0)), relative);
         }
     }
 }

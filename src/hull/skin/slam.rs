@@ -4,10 +4,9 @@
 use glam::DVec3;
 
 use super::{Skin, Wetting};
-use crate::hull::Wrench;
 use crate::hull::equation::Equation;
 use crate::hull::situation::Situation;
-use crate::hull::solve::{Inertia, Twist};
+use crate::hull::solve::Twist;
 
 /// Ochi's threshold (1964): an entry is a slam above this Froude number.
 const SLAMMING_FROUDE: f64 = 0.093;
@@ -29,14 +28,18 @@ pub struct Slam {
 impl Skin {
     pub(in crate::hull) fn slam(&self, wetting: &mut Wetting, now: &Situation, equation: &mut Equation) {
         let threshold_m_s = SLAMMING_FROUDE * (now.gravity_m_s2 * self.size_m.x).sqrt();
-        let (mut wrench, mut damping_kg_s) = (Wrench::default(), Inertia::ZERO);
         wetting.slams.clear();
         for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > touch.was) {
             let entered = touch.wetness - touch.was;
             let mass_kg_m2 = now.density_kg_m3 * patch.thickness_m.max(wetting.film_m) * entered;
             let relative = now.velocity - Twist::linear(touch.velocity_m_s);
-            wrench += patch.plate_m2.times(relative) * (-mass_kg_m2 / now.seconds);
-            damping_kg_s += patch.plate_m2 * (mass_kg_m2 / now.seconds);
+            equation.push(patch.plate_m2.times(relative) * (-mass_kg_m2 / now.seconds));
+            // That shares the momentum out exactly if the layer has the new water in it. Where the panel solve's shares
+            // stand in for the layer, they might be too light to keep it stable.
+            let unlayered = wetting.upright * (touch.wetness.min(patch.resting_wetness) - touch.was);
+            if unlayered > 0.0 {
+                equation.carry(patch.plate_m2 * (now.density_kg_m3 * patch.thickness_m * unlayered), Twist::default());
+            }
 
             let speed_m_s = -relative.at(patch.centre_m).dot(patch.even_pressure.force_n) / patch.area_m2;
             if speed_m_s > threshold_m_s {
@@ -48,6 +51,5 @@ impl Skin {
                 });
             }
         }
-        equation.resist(wrench, damping_kg_s);
     }
 }

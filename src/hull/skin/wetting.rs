@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::cluster::PATCHES;
 use super::{Skin, Slam, ramp};
 use crate::hull::Wrench;
 use crate::hull::situation::Situation;
@@ -23,8 +24,6 @@ pub(super) struct Touch {
 
 #[derive(Clone, Debug)]
 pub(in crate::hull) struct Wetting {
-    points_m: Vec<DVec3>,
-    flows: Vec<Flow>,
     pub(super) touches: Vec<Touch>,
     pub slams: Vec<Slam>,
     /// Whether there was a tick before this one.
@@ -47,8 +46,6 @@ impl Wetting {
     pub fn new(skin: &Skin) -> Self {
         let count = skin.patches.len();
         Self {
-            points_m: vec![DVec3::ZERO; count],
-            flows: vec![Flow::default(); count],
             touches: vec![Touch::default(); count],
             slams: Vec::with_capacity(count),
             has_past: false,
@@ -62,37 +59,39 @@ impl Wetting {
         }
     }
 
-    /// Where the patches last asked the water, in the world.
-    pub fn points_m(&self) -> &[DVec3] {
-        &self.points_m
-    }
-
     /// The wet area over that at rest, up to 1.
     pub fn grip(&self, skin: &Skin) -> f64 {
         (self.wet_m2 / skin.resting_wet_m2.max(1e-3 * skin.area_m2)).min(1.0)
     }
 
     pub fn feel(&mut self, skin: &Skin, now: &Situation) -> Result<()> {
-        for (point_m, patch) in self.points_m.iter_mut().zip(&skin.patches) {
+        let (mut points_m, mut flows) = ([DVec3::ZERO; PATCHES], [Flow::default(); PATCHES]);
+        for (point_m, patch) in points_m.iter_mut().zip(&skin.patches) {
             *point_m = now.to_world(patch.centre_m);
         }
-        now.water.flows(&self.points_m, &mut self.flows)?;
+        now.water.flows(&points_m[..skin.patches.len()], &mut flows[..skin.patches.len()])?;
 
         // A panel that carries this much water cannot bob faster than 0.7 rad a tick, however light the hull is.
         self.film_m = 2.0 * now.gravity_m_s2 * now.seconds * now.seconds;
         let (mut pressure, mut velocity_m3_s, mut acceleration_m3_s2) = (Wrench::default(), DVec3::ZERO, DVec3::ZERO);
         let (mut wet_m2, mut kept_m2, mut depth_m3, mut cover_m) = (0.0, 0.0, 0.0, f64::MAX);
-        let found = self.flows.iter().zip(&self.points_m);
+        let found = flows.iter().zip(&points_m);
         for ((touch, patch), (flow, point_m)) in self.touches.iter_mut().zip(&skin.patches).zip(found) {
             let was = touch.wetness;
             *touch = Touch::new(&now.softened(flow, point_m.y), now);
             let reach_m = touch.gradient.abs().dot(patch.reach_m);
-            let (wrench, covered) = skin.press(patch, touch, reach_m);
+            depth_m3 += touch.depth_m * patch.area_m2;
+            cover_m = if touch.depth_m < cover_m { touch.depth_m } else { cover_m };
 
             // The film clings for a little way above the surface, and as far as the patch will fall in this tick.
             // Otherwise a light hull would plunge in during one tick, and be thrown out harder in the next.
             let falling_m_s = (now.velocity.at(patch.centre_m) - touch.velocity_m_s).dot(touch.gradient).max(0.0);
-            let clinging = (1.0 + (touch.head_m - reach_m) / (self.film_m + falling_m_s * now.seconds)).clamp(0.0, 1.0);
+            let clings_m = self.film_m + falling_m_s * now.seconds;
+            if touch.head_m + reach_m + clings_m <= 0.0 {
+                continue;
+            }
+            let clinging = (1.0 + (touch.head_m - reach_m) / clings_m).clamp(0.0, 1.0);
+            let (wrench, covered) = skin.press(now.water.simd(), patch, touch, reach_m);
             touch.wetness = covered.max(clinging * clinging);
             touch.was = if self.has_past { was } else { touch.wetness };
 
@@ -102,8 +101,6 @@ impl Wetting {
             acceleration_m3_s2 += touch.acceleration_m_s2 * area_m2;
             wet_m2 += area_m2;
             kept_m2 += touch.wetness.min(patch.resting_wetness) * patch.area_m2;
-            depth_m3 += touch.depth_m * patch.area_m2;
-            cover_m = cover_m.min(touch.depth_m);
         }
 
         let per_m2 = wet_m2.max(f64::MIN_POSITIVE).recip();
@@ -122,12 +119,12 @@ impl Touch {
     #[inline]
     fn new(flow: &Flow, now: &Situation) -> Self {
         // Euler's equation gives the gradient. Linear waves can fall faster than gravity, but real ones break first.
-        let mut lean = flow.acceleration_m_s2 / now.gravity_m_s2;
+        let mut lean = flow.acceleration_m_s2 * now.gravity_m_s2.recip();
         lean.y = lean.y.max(-0.7);
         let dry_m = flow.depth_m.min(0.0) * (1.0 + lean.y);
         let lean = now.hull_from_world * lean;
         Self {
-            head_m: flow.pressure_pa / (now.density_kg_m3 * now.gravity_m_s2) + dry_m,
+            head_m: flow.pressure_pa * (now.density_kg_m3 * now.gravity_m_s2).recip() + dry_m,
             gradient: -now.up - lean,
             depth_m: flow.depth_m,
             velocity_m_s: now.hull_from_world * flow.velocity_m_s,
