@@ -16,7 +16,12 @@ fn error_of(text: &str) -> String {
 
 #[test]
 fn a_version_1_file_opens_whole() {
-    let Scene { sea, sky, camera, follow, bodies, .. } = Scene::parse(VERSION_1).unwrap();
+    let Scene { sea, sky, camera, follow, ships, bodies, .. } = Scene::parse(VERSION_1).unwrap();
+    assert_eq!(
+        (ships[0].berth.speed_m_s, ships[0].berth.heel_rad, ships[0].controls.helm),
+        (2.0, 5_f64.to_radians(), -0.25)
+    );
+    assert_eq!((sea.current_m_s, sea.air_m_s), (DVec2::new(0.5, -1.0), Some(DVec2::new(-9.0, 2.0))));
     let waves = Waves::wind(15.0, Some(1e5)).with_spectrum(Spectrum::Tma { gamma: 2.5 });
     assert_eq!(sea.waves, waves.with_spreading(Spreading::Cos2s { s: 12.0 }).coming_from(30_f64.to_radians()));
     assert_eq!(sea.swells[0], Waves::swell(1.5, 13.0).coming_from(100_f64.to_radians()));
@@ -45,6 +50,7 @@ fn a_saved_scene_loads_as_it_was() {
     let mut awkward = Scene::parse(VERSION_1).unwrap();
     awkward.sea.seed = u64::MAX;
     awkward.bodies[1].name = "\"Æ\"\n[[body]]\\".to_owned();
+    awkward.ships[0].file = None;
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("baie d'été.toml");
     for scene in [Scene::default(), Scene::demo(), awkward] {

@@ -47,13 +47,9 @@ impl Sketch {
     fn dot(&self, point_m: DVec3, colour: Color32, label: &str) {
         if let Some(dot) = self.project(point_m) {
             self.painter.circle(dot, 3.5, colour, Stroke::new(1.0, Color32::BLACK));
-            self.painter.text(
-                dot + vec2(6.0, 0.0),
-                Align2::LEFT_CENTER,
-                label,
-                FontId::proportional(12.0),
-                Color32::WHITE,
-            );
+            for (offset, colour) in [(vec2(7.0, 1.0), Color32::BLACK), (vec2(6.0, 0.0), Color32::WHITE)] {
+                self.painter.text(dot + offset, Align2::LEFT_CENTER, label, FontId::proportional(12.0), colour);
+            }
         }
     }
 
@@ -74,7 +70,7 @@ impl Sketch {
             if (b - a).cross(c - a).dot(self.eye_m - a) > 0.0 {
                 [[a, b], [b, c], [c, a]]
                     .into_iter()
-                    .for_each(|edge| self.line(edge, 0.6, Color32::from_white_alpha(70)));
+                    .for_each(|edge| self.line(edge, 1.0, Color32::from_rgba_unmultiplied(255, 120, 220, 130)));
             }
         }
         ship.waterline().for_each(|ends_m| self.line(ends_m.map(|it| state.to_world(it)), 2.0, Color32::CYAN));

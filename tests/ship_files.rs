@@ -1,0 +1,272 @@
+//! Ship files and stored hulls, and the commands that make and float them.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::path::Path;
+use std::process::Command;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use common::ships::{Trial, angles, reference_hull, reference_path};
+use common::{assert_close, cuboid, sea};
+use deepswell::glam::{DVec3, Vec3};
+use deepswell::import::{Look, ShipFile};
+use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings};
+use serde_json::json;
+
+const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
+const VERSION_1: &str = include_str!("files/ship-v1.toml");
+const STORED: &[u8] = include_bytes!("files/ship-v1.hull");
+
+/// Standard output, or else standard error.
+fn run(folder: &Path, arguments: &str) -> Result<String, String> {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_deepswell")).args(arguments.split(' ')).current_dir(folder).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn rows(csv: &str) -> Vec<[f64; 10]> {
+    assert!(csv.starts_with("t,x,y,z,roll,pitch,yaw,vx,vy,vz\n"));
+    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+#[test]
+fn version_1_opens_whole_in_the_hull_s_axes() {
+    let ShipFile { name, settings, look, hull_from_model, .. } = ShipFile::parse(VERSION_1, FILES).unwrap();
+    assert_eq!((&name[..], look, settings.roll_damping), ("box", Look::Panels, 0.08));
+    assert_close(settings.hull.mass().mass_kg, 48.0 * 1025.0, 1e-3, "mass");
+    let near = |found: DVec3, expected: [f64; 3]| assert!(found.distance(expected.into()) < 1e-9, "{found}");
+    near(hull_from_model.transform_point3(DVec3::new(-200.0, -600.0, 0.0)), [6.0, -0.5, 2.0]);
+    near(settings.propellers[0].position_m, [-5.5, -0.2, 0.0]);
+    near(settings.anchor.unwrap().position_m, [6.0, 1.5, -1.0]);
+    near(settings.probes[0].size_m, [12.0, 2.0, 4.0]);
+    assert_eq!(settings.fins.iter().map(|it| it.greatest_angle_rad).collect::<Vec<_>>(), [30_f64.to_radians(), 0.0]);
+    assert_eq!(
+        (settings.sails[0].rig, settings.handling.damping.pitch_per_s, settings.handling.top_speed_m_s),
+        (Rig::Square, 0.5, Some(7.0))
+    );
+    assert_close(Ship::new(&settings).unwrap().floods_m3().next().unwrap().1, 0.5 * 24.0, 0.01, "the compartment");
+    assert_close(
+        Trial::calm(&settings).ordered(Controls::default().with_throttle(1.0)).after(20.0).velocity_m_s.x,
+        7.0,
+        0.1,
+        "speed",
+    );
+
+    for saved in [
+        VERSION_1.replace('\n', "\r\n"),
+        format!("\u{feff}{VERSION_1}"),
+        VERSION_1.replace("\"ship-v1", "\".\\\\ship-v1"),
+    ] {
+        assert_eq!(ShipFile::parse(&saved, FILES).unwrap().settings.fins, settings.fins);
+    }
+}
+
+#[test]
+fn a_stored_hull_is_small_and_floats_exactly_as_it_did() {
+    let hull = reference_hull("vee");
+    let bytes = hull.to_bytes();
+    assert!(bytes.len() * 2000 / hull.panels().len() < 200_000, "even with the most panels");
+    let path =
+        |hull| Trial::new(&ShipSettings::new(hull), &SeaSettings::default(), 60.0, Default::default()).after(3.0);
+    assert_eq!(path(Hull::from_bytes(&bytes).unwrap().into()), path(hull));
+}
+
+#[test]
+fn no_damage_to_a_stored_hull_panics() {
+    let error = |bytes: &[u8]| Hull::from_bytes(bytes).unwrap_err().to_string();
+    assert!(error(b"v 0 0 0").contains("not a prepared hull") && error(&STORED[..900]).contains("cut short"));
+    assert!(error(&[&STORED[..16], &[9], &STORED[17..]].concat()).contains("upgrade"));
+    let mut random = fastrand::Rng::with_seed(5);
+    for _ in 0..300 {
+        let mut bytes = STORED[..STORED.len() - 4].to_vec();
+        let end = if random.bool() { 200 } else { bytes.len() };
+        let place = random.usize(16..end);
+        bytes[place] ^= random.u8(1..);
+        assert!(Hull::from_bytes(&[&bytes, &STORED[STORED.len() - 4..]].concat()).is_err());
+        // With its checksum put right, it may load. It must then not panic.
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        if let Ok(mut ship) = Hull::from_bytes(&bytes).and_then(|hull| Ship::new(&ShipSettings::new(hull))) {
+            let water = deepswell::Water::new(&sea(&SeaSettings::calm()));
+            let wrench = ship.wrench(&water, &Default::default(), deepswell::TimeStep::new(0.02));
+            assert!(wrench.is_ok_and(|it| it.force_n.is_finite()), "byte {place}");
+        }
+    }
+}
+
+#[test]
+fn a_bad_ship_file_gets_a_line_and_a_remedy() {
+    for (old, new, words) in [
+        ("version = 1", "version = 2", "upgrade deepswell"),
+        ("diameter", "diametre", "line 21: unknown key `diametre`; the nearest is `diameter`"),
+        ("span = 0.9", "span = -1.0", "line 24: a fin's span (m) is -1.0"),
+        ("span = 0.9\n", "", "line 24: it has no span"),
+        ("position = [0.0, 6.0, 0.3]", "node = 'rudder'", "no node \"rudder\""),
+        ("power = 20_000.0", "power = nan", "power (W) is NaN"),
+        ("[0.0, -4.5, 1.0]", "[0.0, -45.0, 1.0]", "\"bow\" lies outside the hull"),
+        ("ship-v1.hull", "gone.hull", "gone.hull: cannot read it"),
+        ("prepared = \"ship-v1.hull\"", "", "there is no hull"),
+        ("waterline = 1.0", "waterline = 1.0\nmass = 5.0", "only one of mass and waterline"),
+        ("heel_limit = 40.0", "heel_limit = 400.0", "heel limit"),
+        ("[anchor]", "[collision]\n[anchor]", "no mesh"),
+    ] {
+        let error = ShipFile::parse(&VERSION_1.replacen(old, new, 1), FILES).unwrap_err().to_string();
+        assert!(error.contains(words) && !error.contains('\n'), "{error}");
+    }
+}
+
+/// A box for a hull, with a sail, a compartment that sticks out of it, a smaller box to collide as, and two empty nodes.
+fn rigged_gltf() -> String {
+    let corners: Vec<u8> = cuboid(DVec3::NEG_ONE, DVec3::ONE)
+        .as_flattened()
+        .iter()
+        .flat_map(|it| it.as_vec3().to_array())
+        .flat_map(f32::to_le_bytes)
+        .collect();
+    json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1, 2, 3, 4, 5]}],
+        "nodes": [
+            {"name": "Sailboat", "mesh": 0, "scale": [6, 1, 2]},
+            {"name": "Sail.001", "mesh": 0, "translation": [1, 6, 0], "scale": [0.001, 4, 3]},
+            {"name": "compartment_aft", "mesh": 0, "translation": [-4, 0, 0], "scale": [3, 3, 3]},
+            {"name": "collision", "mesh": 0, "scale": [5, 1, 2]},
+            {"name": "Rudder", "translation": [-6, -0.8, 0], "scale": [0.4, 0.5, 0.05]},
+            {"name": "probe 1", "translation": [2, 0, 0]},
+        ],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": Vec3::NEG_ONE, "max": Vec3::ONE}],
+        "bufferViews": [{"buffer": 0, "byteLength": corners.len()}],
+        "buffers": [{"byteLength": corners.len(), "uri": format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&corners))}],
+    })
+    .to_string()
+}
+
+#[test]
+fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, file) = (folder.path(), folder.path().join("ships/first.toml"));
+    std::fs::create_dir(folder.join("ships")).unwrap();
+    std::fs::write(folder.join("bå't.gltf"), rigged_gltf()).unwrap();
+    let save = "hull bå't.gltf --waterline 0 --com 0,-0.2,0 --panels 200 --roll-damping 0.1 --save ships/first.toml";
+    run(folder, save).unwrap();
+    assert!(run(folder, save).unwrap_err().contains("exists already"));
+
+    let ShipFile { settings, .. } =
+        ShipFile::load_with_progress(&file, |step| panic!("the stored hull was not used: {step:?}")).unwrap();
+    assert_close(settings.hull.hydrostatics().volume_m3, 48.0, 0.01, "volume, without the markers");
+    assert!(
+        settings.fins[0].position_m.distance(DVec3::new(-6.0, -0.6, 0.0)) < 1e-6
+            && settings.probes[0].name == "probe 1"
+    );
+    assert_close(settings.fins[0].area_m2, 0.8, 1e-6, "the rudder's area");
+    assert_eq!((settings.sails.len(), settings.sails[0].rig, settings.roll_damping), (1, Rig::Square, 0.1));
+    assert_close(
+        Ship::new(&settings).unwrap().floods_m3().next().unwrap().1,
+        40.0,
+        0.01,
+        "the part of the compartment in the hull",
+    );
+    let turning = *rows(&run(folder, "float ships/first.toml --wind 0 --seconds 30 --throttle 1 --helm 0.5").unwrap())
+        .last()
+        .unwrap();
+    assert!(turning[1] > 10.0 && turning[3] > 1.0, "{turning:?}");
+
+    let edited = std::fs::read_to_string(&file).unwrap().replace("waterline = 0.0", "waterline = 0.5")
+        + "[collision]\nnodes = ['collision']";
+    std::fs::write(&file, edited).unwrap();
+    let stale = ShipFile::load(&file).unwrap();
+    assert!(
+        stale.prepared.warnings[0].contains("has changed")
+            && stale.settings.collision_m[0].iter().all(|it| it.x.abs() == 5.0)
+    );
+    assert_close(stale.settings.hull.hydrostatics().volume_m3, 72.0, 0.01, "volume, prepared afresh");
+    run(folder, "hull ships/first.toml --save ships/first.hull").unwrap();
+    assert!(ShipFile::load(&file).unwrap().prepared.warnings.is_empty());
+
+    let mut scene = Scene::default();
+    scene.ships = vec![SceneShip::default(); 2];
+    scene.ships.iter_mut().for_each(|ship| (ship.file, ship.controls.sail) = (Some(file.clone()), 0.5));
+    scene.save(folder.join("scene.toml")).unwrap();
+    assert!(std::fs::read_to_string(folder.join("scene.toml")).unwrap().contains("file = \"ships/first.toml\""));
+    let launched = Scene::load(folder.join("scene.toml")).unwrap().launch(&sea(&SeaSettings::calm()), 0.0).unwrap();
+    assert_eq!(launched.world.ship(launched.ships[1].0).unwrap().controls().sail, 0.5);
+}
+
+#[test]
+fn float_writes_a_row_a_tick_from_the_start_that_it_is_given() {
+    let folder = Path::new(FILES);
+    let float = |flags: &str| {
+        run(
+            folder,
+            &format!("float {} --waterline 0 --com 0,-0.5,0 --panels 150 --wind 0 {flags}", reference_path("barge")),
+        )
+    };
+    for model in ["hull", "probes"] {
+        let resting = rows(&float(&format!("--model {model} --seconds 5 --rate 30")).unwrap());
+        assert_eq!((resting.len(), resting[150][0]), (151, 5.0));
+        assert!(
+            resting.iter().all(|row| (row[2] + 0.5).abs() < 1e-3 && row[4].abs() < 0.02 && row[5].abs() < 0.02),
+            "{model}"
+        );
+    }
+    let thrown = rows(&float("--seconds 0.5 --drop 6 --heel -10 --speed -2").unwrap());
+    assert_eq!([0, 1, 3, 4, 7, 8].map(|column| thrown[0][column]), [0.0, 0.0, 0.0, -10.0, -2.0, 0.0]);
+    assert_close(thrown[30][8], -0.5 * 9.81, 0.01, "free fall");
+
+    for (arguments, words) in [
+        ("float ship-v1.toml --seconds -1", "--seconds is -1"),
+        ("float ship-v1.toml --seconds 1 --rate 0", "tick rate"),
+        ("float ship-v1.toml --seconds 1 --heel nan", "heel (degrees) is NaN"),
+        ("float ship-v1.toml --seconds 1 --roll-damping -1", "roll damping is -1"),
+        ("float ship-v1.toml --seconds 1 --mass 5", "leave the hull flags out"),
+        ("float ship-v1.toml --seconds 1 --model probes --helm 1", "need --model hull"),
+        ("rao ship-v1.toml --heading 90 --wavelengths 20,-3", "give lengths from"),
+        ("rao ship-v1.toml --heading inf --wavelengths 20", "--heading is inf"),
+        ("hull ship-v1.toml --save copy.toml", "a ship file already"),
+    ] {
+        let error = run(folder, arguments).unwrap_err();
+        assert!(error.contains(words) && error.lines().count() == 1, "{error}");
+    }
+}
+
+#[test]
+#[ignore = "needs sample models that are not ours to ship"]
+fn sample_models_become_ships_that_float_upright_and_steer() {
+    let samples = std::env::var("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names the folder of samples");
+    for flags in [
+        "dtmb5415.stl --up +z --waterline 6.15",
+        "test_ship.stl --up -z --waterline -3.111",
+        "wam-v-base_collision_406.stl --up +z --waterline 0.2",
+        "hull_hydro.obj --up +z --waterline 0",
+        "ship_dark.gltf --bow -z --waterline 0.6",
+        "MergedFull.obj --bow -z --waterline -1.1",
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        run(folder.path(), &format!("hull {samples}/hulls/{flags} --save ship.toml")).unwrap();
+        let settings = ShipFile::load(folder.path().join("ship.toml")).unwrap().settings;
+        let (length_m, mut trial) = (settings.hull.size_m().x, Trial::calm(&settings));
+        let (start, rested) = (trial.state(), trial.after(20.0));
+        assert!(
+            angles(&rested).x.abs() < 0.02 && (rested.position_m.y - start.position_m.y).abs() < 1e-3 * length_m,
+            "{flags}"
+        );
+
+        let (mut trial, seconds) = (trial.ordered(Controls::default().with_throttle(1.0)), 15.0 * length_m.sqrt());
+        let speed_m_s = trial.after(seconds).velocity_m_s.length();
+        let turning = trial.ordered(Controls::default().with_throttle(1.0).with_helm(1.0)).after(seconds);
+        let (froude, lengths) = (
+            speed_m_s / (9.81 * length_m).sqrt(),
+            -2.0 * turning.velocity_m_s.length() / turning.angular_velocity_rad_s.y / length_m,
+        );
+        println!(
+            "{flags}: Froude {froude:.2}, turns in {lengths:.1} lengths, heeled {:.1}°",
+            angles(&turning).x.to_degrees()
+        );
+        assert!(
+            (0.15..0.5).contains(&froude) && (0.8..8.0).contains(&lengths) && angles(&turning).x.abs() < 0.3,
+            "{flags}"
+        );
+    }
+}
