@@ -63,6 +63,7 @@ pub use world::{Berth, BodyId, BodySettings, Cleat, Impact, LineId, Shape, World
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/sea.md")]
 #[doc = include_str!("../docs/water.md")]
-#[doc = include_str!("../docs/floating.md")]
+#[doc = include_str!("../docs/probes.md")]
+#[doc = include_str!("../docs/ships.md")]
 #[doc = include_str!("../docs/gpu.md")]
 struct Manual;
