@@ -5,9 +5,10 @@ use std::time::Instant;
 
 use deepswell::glam::{DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean};
-use deepswell::render::{Instance, Mesh, Quality, Renderer};
+use deepswell::import::ShipFile;
+use deepswell::render::{Brig, Quality, Renderer};
 use deepswell::wgpu::CurrentSurfaceTexture;
-use deepswell::{BodySettings, Camera, Sea, SeaSettings, Shape, Waves, World};
+use deepswell::{Berth, Camera, Controls, Sea, SeaSettings, Waves, World};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -30,16 +31,17 @@ fn start(window: Arc<Window>) -> Result<Frame> {
     let mut ocean = Ocean::new(&device, &queue, &sea, quality.ocean_settings())?;
     let mut renderer = Renderer::new(&device, &queue, config.format, quality);
 
-    let size_m = DVec3::new(24.0, 4.6, 6.8);
-    let (ship, mesh) =
-        (world.add(&BodySettings::new(Shape::Ship, size_m, 230_000.0))?, renderer.add_mesh(&Mesh::ship()));
+    let ship = world.add_ship(&ShipFile::brig().settings, Berth::default().heading(2.0))?;
+    world.ship_mut(ship).ok_or("the ship has gone")?.set_controls(Controls::default().with_sail(1.0))?;
+    let brig = Brig::new(&mut renderer);
     let clock = Instant::now();
 
     Ok(Box::new(move || {
         window.request_redraw();
         let time_s = clock.elapsed().as_secs_f64();
         world.advance_to(time_s)?;
-        let state = world.state_at(ship, time_s).ok_or("the ship has gone")?;
+        let (state, afloat) = world.state_at(ship, time_s).zip(world.ship(ship)).ok_or("the ship has gone")?;
+        let instances: Vec<_> = brig.instances(afloat, state, world.water().air_m_s()).collect();
         let target_m = state.position_m.with_y(5.0);
         let camera = Camera::new(target_m + DVec3::new(-18.0, 3.0, -38.0), target_m);
 
@@ -58,7 +60,7 @@ fn start(window: Arc<Window>) -> Result<Frame> {
         let mut encoder = device.create_command_encoder(&Default::default());
         ocean.update(&mut encoder, time_s, camera.position_m.xz())?;
         let target = frame.texture.create_view(&Default::default());
-        renderer.draw(&mut encoder, &target, &ocean, &camera, &[Instance::new(mesh, state, size_m)])?;
+        renderer.draw(&mut encoder, &target, &ocean, &camera, &instances)?;
         queue.submit([encoder.finish()]);
         queue.present(frame);
         Ok(())

@@ -7,16 +7,28 @@ use glam::Vec3;
 
 /// The hull's box, whose middle is the origin.
 pub(crate) const SIZE: Vec3 = Vec3::new(24.0, 4.6, 6.8);
-const BULWARK: f32 = 0.7;
+/// Where the quarterdeck ends.
+pub(crate) const BREAK: f32 = 0.26;
+const BULWARK: f32 = 0.8;
+const CABIN_HEIGHT: f32 = 1.4;
 
 /// The height of the rail, which rises toward both ends.
 fn sheer(along: f32) -> f32 {
     0.5 * SIZE.y + 3.4 * (along - 0.45).powi(2)
 }
 
-/// How far up the planking the deck is.
-pub(crate) fn deck(along: f32) -> f32 {
+/// How far up the planking the main deck is.
+pub(crate) fn main_deck(along: f32) -> f32 {
     1.0 - BULWARK / (sheer(along) + 0.5 * SIZE.y)
+}
+
+/// The same for the quarterdeck, which lies above the rail.
+pub(crate) fn quarterdeck(along: f32) -> f32 {
+    1.0 + (CABIN_HEIGHT - BULWARK) / (sheer(along) + 0.5 * SIZE.y)
+}
+
+fn deck(along: f32) -> f32 {
+    if along < BREAK { quarterdeck(along) } else { main_deck(along) }
 }
 
 /// A point of the planking, `up` from the keel (0) to the rail (1), on the side −1 or 1.
@@ -24,13 +36,12 @@ pub(crate) fn planking(along: f32, up: f32, side: f32) -> Vec3 {
     let (fore, aft) = (((along - 0.5) * 2.0).max(0.0), ((0.4 - along) / 0.4).max(0.0));
     let breadth = (1.0 - fore.powf(2.0 + 1.5 * up)) * (1.0 - aft * aft * (0.8 - 0.48 * up));
     let section = (FRAC_PI_2 * (1.5 * up).min(1.0)).sin().powf(0.7) - 0.5 * (up - 0.66).max(0.0).powi(2);
-    let rake = (1.0 - up).powi(2) * (1.2 * aft - 3.2 * fore * fore);
+    let rake = (1.0 - up).max(0.0).powi(2) * (1.2 * aft - 3.2 * fore * fore);
     let y = -0.5 * SIZE.y + (sheer(along) + 0.5 * SIZE.y) * up;
     Vec3::new((along - 0.5) * SIZE.x + rake, y, side * 0.5 * SIZE.z * breadth * section)
 }
 
 /// The watertight hull: its planking up to the deck, the deck, and the transom.
-#[cfg(feature = "import")]
 pub(crate) fn hull() -> Vec<[glam::DVec3; 3]> {
     const STEPS: u8 = 24;
     let sheets: [&dyn Fn(f32, f32) -> Vec3; 4] = [

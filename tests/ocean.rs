@@ -166,12 +166,11 @@ fn foam_builds_and_decays_at_the_same_rate_at_any_frame_rate() {
 
 #[test]
 fn foam_covers_about_as_much_as_monahan_saw_and_none_in_a_light_breeze() {
-    let mut ocean = ocean(&sea(&SeaSettings::calm()), small());
-    for wind_m_s in [2.5, 8.0, 13.0, 20.0] {
-        ocean.set_sea(&sea_of(Waves::wind(wind_m_s, Some(2e5))));
+    for (wind_m_s, size) in [(2.5, 128), (8.0, 128), (13.0, 128), (20.0, 128), (8.0, 256), (20.0, 256)] {
+        let mut ocean = ocean(&sea_of(Waves::wind(wind_m_s, Some(2e5))), small().with_size(size));
         run(&mut ocean, 0.0, 10, 10, DVec2::ZERO);
         let (cover, observed) = (mean(&foam(&ocean)[128 * 128..]), 3.84e-6 * wind_m_s.powf(3.41));
-        println!("{wind_m_s} m/s: {cover:.4}, against {observed:.4}");
+        println!("{wind_m_s} m/s at {size}: {cover:.4}, against {observed:.4}");
         assert!(if wind_m_s < 3.0 { cover == 0.0 } else { (0.5..2.0).contains(&(cover / observed)) });
     }
 }

@@ -3,49 +3,11 @@
 
 mod common;
 
-use common::{gpu, sea, sea_of};
-use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
-use deepswell::gpu::Ocean;
-use deepswell::render::{Instance, Mesh, Quality, Renderer};
-use deepswell::{BodyState, Camera, Sea, SeaSettings, Sky, Water, Waves, wgpu};
-
-const SIDE: usize = 256;
-const TIME_S: f64 = 7.0;
-
-struct Studio {
-    renderer: Renderer,
-    ocean: Ocean,
-    target: wgpu::TextureView,
-}
-
-impl Studio {
-    fn new(sea: &Sea, quality: Quality) -> Self {
-        let format = wgpu::TextureFormat::Rgba8UnormSrgb;
-        let target = gpu().device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: SIDE as u32, height: SIDE as u32, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
-        Self {
-            renderer: Renderer::new(&gpu().device, &gpu().queue, format, quality),
-            ocean: Ocean::new(&gpu().device, &gpu().queue, sea, quality.ocean_settings()).unwrap(),
-            target: target.create_view(&wgpu::TextureViewDescriptor::default()),
-        }
-    }
-
-    fn shoot(&mut self, camera: &Camera, instances: &[Instance]) -> deepswell::Result<Vec<[u8; 4]>> {
-        gpu().run(|encoder| {
-            self.ocean.update(encoder, TIME_S, camera.position_m.xz())?;
-            self.renderer.draw(encoder, &self.target, &self.ocean, camera, instances)
-        })??;
-        Ok(bytemuck::pod_collect_to_vec(&gpu().read_texture(self.target.texture(), 0)?))
-    }
-}
+use common::studio::{SIDE, Studio, camera, sky, target};
+use common::{rms, sea, sea_of};
+use deepswell::glam::{DVec2, DVec3, UVec2, Vec3};
+use deepswell::render::{Instance, Mesh, Panorama, Quality, Splash};
+use deepswell::{BodyState, Camera, SeaSettings, Sky, Water, Waves, wgpu};
 
 fn brightness(pixels: &[[u8; 4]]) -> f64 {
     pixels.iter().map(|pixel| f64::from(pixel[1])).sum::<f64>() / pixels.len() as f64
@@ -80,21 +42,135 @@ fn the_sea_reaches_the_horizon_and_mirrors_more_as_it_nears_it() {
 }
 
 #[test]
-fn the_drawn_water_meets_a_post_at_the_height_that_physics_gives() {
-    let sea = sea_of(Waves::regular(3.0, 7.0).coming_from(0.4));
-    let (mut studio, mut water) = (Studio::new(&sea, Quality::High), Water::new(&sea));
-    water.set_time(TIME_S).unwrap();
-    let post = studio.renderer.add_mesh(&Mesh::wooden_crate());
-    for at_m in [DVec2::ZERO, DVec2::new(17.0, 4.0), DVec2::new(5e6 + 40.0, -2e6)] {
-        // The camera aims at the waterline, so the post should end at the middle row. A pixel is 4 mm.
-        let waterline_m = DVec3::new(at_m.x, water.height(at_m), at_m.y);
-        let mut camera = Camera::new(waterline_m + DVec3::new(0.0, 2.0, 5.0), waterline_m);
-        camera.field_of_view_rad = 10_f64.to_radians();
-        let instance = Instance::new(post, BodyState::at(waterline_m + DVec3::Y * 0.3), DVec3::new(0.2, 3.0, 0.001));
-        let [with, without] = [&[instance][..], &[]].map(|instances| studio.shoot(&camera, instances).unwrap());
-        let last_row = (0..SIDE).rfind(|row| with[row * SIDE + SIDE / 2] != without[row * SIDE + SIDE / 2]).unwrap();
-        assert!(last_row.abs_diff(SIDE / 2) <= 2, "at {at_m} the post ends at row {last_row}");
+fn no_pixel_is_nan_or_black_from_any_place_in_any_light() {
+    let storm = sea_of(Waves::wind(25.0, None));
+    let mut studio = Studio::linear(&storm, Quality::Low, Sky::default());
+    let mut water = Water::new(&storm);
+    water.set_time(studio.time_s).unwrap();
+    let (ship, surface_m) = (studio.renderer.add_mesh(&Mesh::ship()), water.height(DVec2::ZERO));
+    let instances =
+        [DVec3::new(24.0, 4.6, 6.8), DVec3::ZERO].map(|it| Instance::new(ship, BodyState::at(DVec3::X * 30.0), it));
+    for (elevation_deg, clouds) in [(0.0, 0.5), (90.0, 0.0), (20.0, 1.0)] {
+        studio.renderer.set_sky(sky(elevation_deg, clouds)).unwrap();
+        for (height_m, toward) in
+            [(0.0, DVec3::X), (-8.0, DVec3::Y), (0.5, DVec3::NEG_Y), (2000.0, DVec3::X), (9.0, DVec3::Y)]
+        {
+            let pixels = studio.radiance(&camera(DVec3::Y * (surface_m + height_m), toward, 90.0), &instances);
+            assert!(
+                pixels.iter().all(|it| it.is_finite() && it.max_element() > 0.0),
+                "{elevation_deg}°, {height_m} m up"
+            );
+        }
     }
+}
+
+#[test]
+fn nothing_pops_as_the_camera_moves() {
+    // The camera crosses the places where the anchor, the foam's maps and the grid's largest patches all change.
+    let mut studio = Studio::new(&sea_of(Waves::wind(6.0, None)), Quality::Medium);
+    studio.renderer.set_sky(sky(40.0, 1.0)).unwrap();
+    for border_m in [0.5, 2.0, 512.0] {
+        let places_m = [-0.003, -0.001, 0.001].map(|it| DVec3::new(border_m + it, 4.0, 0.2));
+        let [a, b, c] = places_m.map(|it| studio.shoot(&camera(it, DVec3::new(1.0, -0.2, 0.4), 50.0), &[]).unwrap());
+        let change =
+            |a: &[[u8; 4]], b: &[[u8; 4]]| rms(a.iter().zip(b).map(|(a, b)| f64::from(a[1]) - f64::from(b[1])));
+        let (within, across) = (change(&a, &b), change(&b, &c));
+        assert!(across < 1.3 * within && within < 2.0, "at {border_m} m: {within}, and then {across}");
+    }
+}
+
+#[test]
+fn a_splash_throws_spray_that_falls_back() {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Low);
+    let camera = camera(DVec3::new(0.0, 9.0, 9.0), DVec3::new(0.0, -1.0, -1.1), 50.0);
+    let still = studio.shoot(&camera, &[]).unwrap();
+    studio.renderer.splash(Splash::new(DVec3::ZERO, DVec3::Y * 4.0, 1.5));
+    studio.renderer.splash(Splash::new(DVec3::NAN, DVec3::Y, 1.0));
+    let later = [0.01, 0.4, 1.9].map(|seconds| {
+        studio.time_s += seconds;
+        studio.shoot(&camera, &[]).unwrap()
+    });
+    assert!(brightness(&later[1]) > brightness(&still) + 0.5 && later[2] == still);
+}
+
+#[test]
+fn a_panorama_lights_the_scene_with_its_sun_at_the_sky_s_bearing() {
+    let size = UVec2::new(256, 128);
+    let mut pixels = vec![Vec3::new(3.0, 1.0, 1.0); 256 * 128];
+    (pixels[42 * 256 + 77], pixels[5]) = (Vec3::splat(2e4), Vec3::NAN);
+    let folder = tempfile::tempdir().unwrap();
+    let image = image::Rgb32FImage::from_raw(size.x, size.y, bytemuck::cast_slice(&pixels).to_vec()).unwrap();
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(80.0, 1.0));
+    for name in ["sky.hdr", "SKY.EXR"] {
+        let path = folder.path().join(name);
+        image.save(&path).unwrap();
+        studio.renderer.set_panorama(Some(&Panorama::load(&path).unwrap()));
+        // Its sun is 30° up, so the flat sea mirrors it 30° down.
+        let [up, down] = [1.0, -0.58].map(|y| {
+            studio.radiance(&camera(DVec3::Y * 5.0, DVec3::new(1.0, y, 0.0), 10.0), &[])[SIDE * (SIDE + 1) / 2]
+        });
+        assert!(up.x > 2.0 * up.y && down.y > 5.0 * up.y, "{up}, {down}");
+
+        let bytes = std::fs::read(&path).unwrap();
+        std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+        assert!(Panorama::load(&path).unwrap_err().to_string().contains("damaged or cut short"));
+    }
+    let error = |contents: &[u8]| {
+        std::fs::write(folder.path().join("bad.hdr"), contents).unwrap();
+        Panorama::load(folder.path().join("bad.hdr")).unwrap_err().to_string()
+    };
+    assert!(error(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 20000 +X 40000\n").contains("scale it down"));
+    assert!(error(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 64 +X 64\n").contains("twice as wide"));
+    assert!(error(b"\x89PNG\r\n\x1a\n").contains("save it as .hdr") && error(b"").contains("damaged"));
+    assert!(Panorama::new(size, &vec![Vec3::ZERO; 256 * 128]).unwrap_err().to_string().contains("black"));
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn a_gltf_model_keeps_its_colours_and_a_damaged_texture_gets_a_message() {
+    let folder = tempfile::tempdir().unwrap();
+    let corners: [f32; 15] = [0.0, 0.0, -9.0, 0.0, 0.0, 9.0, 0.0, 18.0, 0.0, 0.0, 0.5, 1.0, 0.5, 0.5, 0.5];
+    std::fs::write(folder.path().join("sail.bin"), bytemuck::cast_slice(&corners)).unwrap();
+    image::RgbImage::from_fn(8, 1, |x, _| if x < 4 { [255, 0, 255] } else { [0, 255, 255] }.into())
+        .save(folder.path().join("sail.png"))
+        .unwrap();
+    let file = serde_json::json!({
+        "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 0, 1], "baseColorTexture": {"index": 0}}}],
+        "textures": [{"source": 0}], "images": [{"uri": "sail.png"}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, -9], "max": [0, 18, 9]},
+            {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"},
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 60}], "buffers": [{"uri": "sail.bin", "byteLength": 60}],
+    });
+    std::fs::write(folder.path().join("sail.gltf"), file.to_string()).unwrap();
+    let model = deepswell::import::Model::load(folder.path().join("sail.gltf")).unwrap();
+
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Low);
+    let instance =
+        Instance::new(studio.renderer.add_mesh(&Mesh::from_model(&model).unwrap()), BodyState::default(), DVec3::ONE);
+    let pixels = studio.shoot(&camera(DVec3::new(-10.0, 3.0, 0.0), DVec3::X, 60.0), &[instance]).unwrap();
+    let [left, right] = [SIDE / 4, 3 * SIDE / 4].map(|column| pixels[SIDE * SIDE / 2 + column]);
+    assert!(
+        left[0] > 100 && left[1].max(left[2]) < 60 && right[1] > 100 && right[0].max(right[2]) < 60,
+        "{left:?}, {right:?}"
+    );
+
+    std::fs::write(folder.path().join("sail.png"), b"\x89PNG\r\n\x1a\n").unwrap();
+    assert!(Mesh::from_model(&model).unwrap_err().to_string().contains("export it again as PNG or JPEG"));
+}
+
+#[test]
+fn a_picture_at_1440p_needs_under_256_mb() {
+    let Studio { mut renderer, ocean, .. } = Studio::new(&sea(&SeaSettings::default()), Quality::High);
+    renderer.add_mesh(&Mesh::ship());
+    renderer
+        .prepare(&target(wgpu::TextureFormat::Rgba8UnormSrgb, 2560, 1440), &ocean, &Camera::default(), &[])
+        .unwrap();
+    println!("{} bytes, and {} for the ocean", renderer.memory_bytes(), ocean.memory_bytes());
+    assert!(renderer.memory_bytes() + ocean.memory_bytes() < 256_000_000);
 }
 
 #[test]

@@ -27,6 +27,10 @@ fn a_version_1_file_opens_whole() {
     assert_eq!(sea.swells[0], Waves::swell(1.5, 13.0).coming_from(100_f64.to_radians()));
     assert_eq!((sea.depth, sea.chop, sea.gravity_m_s2, sea.density_kg_m3), (Depth::Metres(20.0), 0.8, 9.8, 1000.0));
     assert_eq!((sea.seed, sea.swells[1].spectrum, sea.tiles[1].length_m), (42, Spectrum::Regular, 100.0));
+    assert_eq!(
+        (sky.gloom, sky.visibility_m, sky.exposure_stops, sky.water_absorption_per_m.z),
+        (0.25, 9000.0, -0.5, 0.2)
+    );
     assert_eq!((sky.clouds, sky.sun_elevation_rad), (0.7, 12_f64.to_radians()));
     assert_eq!((camera.position_m, follow.as_deref()), (DVec3::new(-20.0, 6.0, 3.0), Some("launch")));
     assert_eq!(
@@ -50,10 +54,10 @@ fn a_saved_scene_loads_as_it_was() {
     let mut awkward = Scene::parse(VERSION_1).unwrap();
     awkward.sea.seed = u64::MAX;
     awkward.bodies[1].name = "\"Æ\"\n[[body]]\\".to_owned();
-    awkward.ships[0].file = None;
+    (awkward.ships[0].file, awkward.panorama) = (None, None);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("baie d'été.toml");
-    for scene in [Scene::default(), Scene::demo(), awkward] {
+    for scene in Scene::names().filter_map(Scene::named).chain([Scene::default(), awkward]) {
         scene.save(&path).unwrap();
         assert_eq!(Scene::load(&path).unwrap(), scene);
     }

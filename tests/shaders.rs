@@ -5,10 +5,15 @@ use std::path::{Path, PathBuf};
 
 const PRELUDE: &str =
     "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false; const ACROSS = true;
-                       const OCEAN_GROUP = 1; const SHARP_CLOUDS = true;";
+                       const OCEAN_GROUP = 1; const SHARP_CLOUDS = true; const CLOUD_STEPS = 8; const VIEW = 0;
+                       const WAKE_SIZE = 64u; const OUTLINE_BINDING = 8;";
+
+/// What every drawing stage builds on.
+const DRAWING: &str =
+    "ocean/sample render/frame render/patterns render/lighting render/optics render/sunbeams render/hulls";
 
 /// Each stage, after the files that it builds on.
-const STAGES: [&str; 17] = [
+const STAGES: &[&str] = &[
     "mipmap",
     "fft/butterfly",
     "fft/radix fft/line fft/store_line fft/fused_folded",
@@ -20,11 +25,19 @@ const STAGES: [&str; 17] = [
     "ocean/write_maps ocean/assemble",
     "ocean/sample ocean/foam",
     "ocean/sample ocean/readback",
-    "ocean/sample render/frame render/lighting render/surface",
-    "ocean/sample render/frame render/lighting render/mesh",
-    "render/frame render/noise render/atmosphere render/bake_sky",
-    "render/frame render/noise render/atmosphere render/lighting render/sky",
-    "render/noise render/bake_lace",
+    "render/noise render/bake_patterns",
+    "render/frame render/patterns render/atmosphere render/clouds render/bake_sky",
+    "ocean/sample render/frame render/lens",
+    "ocean/sample render/frame render/hulls render/wake_common render/wake_stir",
+    "render/frame render/wake_common render/wake_turn",
+    "render/frame render/wake_common render/wake_write",
+    "ocean/sample render/frame render/noise render/spray_step",
+    "DRAWING render/surface_grid render/foam_lace render/surface",
+    "DRAWING render/surface_grid render/surface_flat",
+    "DRAWING render/mesh_vertex render/mesh",
+    "DRAWING render/mesh_vertex render/shadow",
+    "DRAWING render/atmosphere render/clouds render/sky",
+    "DRAWING render/noise render/spray",
     "render/map_view",
 ];
 
@@ -41,7 +54,7 @@ fn every_shader_is_valid() {
     let mut unchecked: BTreeSet<PathBuf> = files_under(&root).into_iter().collect();
     for stage in STAGES {
         let mut source = PRELUDE.to_owned();
-        for path in stage.split(' ').map(|name| root.join(name).with_extension("wgsl")) {
+        for path in stage.replace("DRAWING", DRAWING).split(' ').map(|name| root.join(name).with_extension("wgsl")) {
             source += &std::fs::read_to_string(&path).unwrap();
             unchecked.remove(&path);
         }

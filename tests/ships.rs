@@ -172,7 +172,9 @@ fn weather_a_storm(seconds: f64) {
             }
         }
         println!("{rate_hz} Hz, farthest from the surface (m) and fastest (m/s): {worst:.1?}");
-        assert!(worst.iter().all(|it| it.x < 25.0 && it.y < 45.0));
+        // The last is lighter than the air, and at times blows along with the wind.
+        assert!(worst[..5].iter().all(|it| it.x < 25.0 && it.y < 15.0), "{worst:?}");
+        assert!(worst[5].x < 25.0 && worst[5].y < 1.1 * world.water().air_m_s().length(), "{worst:?}");
     }
 }
 

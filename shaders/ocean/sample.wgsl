@@ -15,6 +15,8 @@ struct OceanCascade {
     longest_wave_m: f32,
     // Its share in breaking waves.
     breaking_weight: f32,
+    // Its mean square slope if its waves are short enough to stand in for ripples, and otherwise zero.
+    ripple_variance: f32,
 }
 
 struct Ocean {
@@ -128,6 +130,20 @@ struct OceanSurface {
 
 // The surface over a footprint around a source. Its two sides are, in a fragment shader, dpdx and dpdy of the source.
 fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: vec2f) -> OceanSurface {
+    return ocean_rippled_surface(anchor, source_m, side_m, other_side_m, 0.0, 1.0);
+}
+
+// The same, for a livelier picture. A spectrum holds only about half the slopes that a real sea has, and the rest is
+// plain roughness. This gives `share` of that rest to the short waves, by steepening their normals. `gust` then scales
+// the slopes of both.
+fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: vec2f, share: f32, gust: f32) -> OceanSurface {
+    var held = 1e-9;
+    for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
+        held += ocean.cascades[cascade].ripple_variance;
+    }
+    let given = min(share * ocean.ripple_variance, 2.0 * held);
+    let steepening = gust * sqrt(1.0 + given / held);
+
     // A long, thin footprint takes several round taps along its length. Samplers can do that, but each driver does it
     // its own way, and some software ones not at all well.
     let lengths_m = vec2f(length(side_m), length(other_side_m));
@@ -139,7 +155,7 @@ fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: ve
     var slope = vec2f();
     var strain = vec3f();
     var breaking_strain = vec3f();
-    var variance = ocean.ripple_variance;
+    var variance = (ocean.ripple_variance - given) * gust * gust;
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
         let it = ocean.cascades[cascade];
         let tap_m = max(width_m, it.texel_m);
@@ -154,8 +170,9 @@ fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: ve
             stretch += textureSampleLevel(ocean_jacobian_map, ocean_bilinear, uv, cascade, level).xyz / taps;
             uv += step;
         }
-        slope += moments.xy;
-        variance += max(moments.z + moments.w - dot(moments.xy, moments.xy), 0.0);
+        let gain = select(1.0, steepening, it.ripple_variance > 0.0);
+        slope += gain * moments.xy;
+        variance += gain * gain * max(moments.z + moments.w - dot(moments.xy, moments.xy), 0.0);
         strain += stretch;
         breaking_strain += stretch * it.breaking_weight;
     }

@@ -1,57 +1,54 @@
-// The sky's radiance: sunlight scattered by air and haze, behind one layer of cloud. The noon sun's irradiance is 1.
+// The clear sky: sunlight scattered by air and haze round a round Earth, and absorbed by ozone. Lengths are in km.
 
-// Optical depths straight up. `render/frame.rs` has the same.
+const EARTH_RADIUS = 6360.0;
+// Optical depths straight up, and the heights over which air and haze thin. `render/frame.rs` has the same.
 const AIR_DEPTH = vec3f(0.046, 0.108, 0.265);
-const HAZE_DEPTH = 0.035;
+const OZONE_DEPTH = vec3f(0.0098, 0.0282, 0.0013);
+const AIR_HEIGHT = 8.0;
+const HAZE_HEIGHT = 1.2;
+const OZONE_HEIGHT = 25.0;
 
-// How many zeniths' worth of air a ray at this height passes through (Rozenberg).
-fn air_mass(up: f32) -> f32 {
-    return 1.0 / (up + 0.025 * exp(-11.0 * up));
+// Some haze lies higher than the visibility at sea level tells of.
+fn haze_depth() -> f32 {
+    return 0.02 + 1e3 / max(frame.visibility_m, 8e3);
 }
 
-fn henyey_greenstein(cosine: f32, g: f32) -> f32 {
-    return (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
+// How many zeniths' worth of a layer a ray crosses that climbs at this sine: Chapman's function, after Schüler.
+fn air_mass(up: f32, height: f32) -> f32 {
+    let grazing = sqrt(0.5 * PI * EARTH_RADIUS / height);
+    return grazing / ((grazing - 1.0) * max(up, 0.0) + 1.0);
+}
+
+fn sunlight_at(height: f32, up: f32) -> vec3f {
+    let ozone = inverseSqrt(up * up + 2.0 * OZONE_HEIGHT / EARTH_RADIUS) * saturate(1.5 - 0.5 * height / OZONE_HEIGHT);
+    let air = AIR_DEPTH * exp(-height / AIR_HEIGHT) * air_mass(up, AIR_HEIGHT);
+    return exp(-air - OZONE_DEPTH * ozone - haze_depth() * exp(-height / HAZE_HEIGHT) * air_mass(up, HAZE_HEIGHT));
 }
 
 fn clear_sky(direction: vec3f) -> vec3f {
+    const STEPS = 12;
+    const TOP = 50.0;
+    let up = max(direction.y, 0.004);
+    let reach = sqrt(EARTH_RADIUS * (EARTH_RADIUS * up * up + 2.0 * TOP)) - EARTH_RADIUS * up;
     let cosine = dot(direction, frame.sun_direction);
-    let depth = AIR_DEPTH + HAZE_DEPTH;
-    let opacity = 1.0 - exp(-depth * air_mass(max(direction.y, 0.0)) * 0.6);
     let rayleigh = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
-    let phase = (AIR_DEPTH * rayleigh + HAZE_DEPTH * henyey_greenstein(cosine, 0.72)) / depth;
-    // Light scattered high up has crossed less air than what reaches the sea. What scatters again is bluer still.
-    let once = pow(frame.sunlight, vec3f(mix(0.9, 0.25, sqrt(saturate(direction.y))))) * phase;
-    let again = vec3f(0.028, 0.050, 0.069) * sqrt(frame.sun_direction.y + 0.02) * 1.4;
-    return opacity * (once + again) * 1.25;
-}
+    let mie = 0.62 * henyey_greenstein(cosine, 0.55) + 0.09 * henyey_greenstein(cosine, 0.9);
+    // Light that has scattered before comes from all round, and is the blue of the sky higher up.
+    let again = sunlight_at(12.0, frame.sun_direction.y) * vec3f(0.024, 0.037, 0.056) * sqrt(frame.sun_direction.y + 0.1);
+    let hazy = again + sunlight_at(1.0, frame.sun_direction.y) * 0.085 * frame.sun_direction.y;
 
-fn cloud_shape(start: vec2f, octaves: u32) -> f32 {
-    var at = start;
-    var sum = 0.0;
-    var weight = 1.0;
-    for (var octave = 0u; octave < octaves; octave++) {
-        sum += weight * gradient_noise(at, 256);
-        at = mat2x2f(1.7, 1.2, -1.2, 1.7) * at + 7.3;
-        weight *= 0.54;
+    var radiance = vec3f();
+    var clearness = vec3f(1.0);
+    for (var step = 0; step < STEPS; step++) {
+        let ends = reach * pow(vec2f(f32(step), f32(step + 1)) / f32(STEPS), vec2f(2.5));
+        let along = 0.5 * (ends.x + ends.y);
+        let height = along * (up + 0.5 * along / EARTH_RADIUS);
+        let air = AIR_DEPTH / AIR_HEIGHT * exp(-height / AIR_HEIGHT);
+        let haze = haze_depth() / HAZE_HEIGHT * exp(-height / HAZE_HEIGHT);
+        let sun = sunlight_at(height, frame.sun_direction.y + along / EARTH_RADIUS * cosine);
+        let through = exp(-(air + haze) * (ends.y - ends.x));
+        radiance += clearness * (1.0 - through) * (air * (sun * rayleigh + again) + haze * (sun * mie + hazy)) / (air + haze);
+        clearness *= through;
     }
-    return sum;
-}
-
-fn sky_radiance(direction: vec3f) -> vec3f {
-    let up = max(direction.y, 0.0);
-    // The layer curves down to the horizon, so it is never seen quite edge on.
-    let at = direction.xz / (up + 0.16) * 1.15 + vec2f(3.1, 11.4);
-    let edge = mix(0.62, -0.95, frame.clouds);
-    let thickness = max(cloud_shape(at, 7u) - edge, 0.0);
-    let sunward = max(cloud_shape(at + 0.14 * frame.sun_direction.xz - 0.08 * direction.xz, 4u) - edge, 0.0);
-
-    let cosine = dot(direction, frame.sun_direction);
-    let lit = exp(-2.6 * sunward - 0.6 * thickness) * (0.13 + 0.3 * henyey_greenstein(cosine, 0.6));
-    let shade = vec3f(0.088, 0.102, 0.128) * sqrt(frame.sun_direction.y + 0.02) * (0.65 + 0.6 * exp(-2.0 * thickness));
-    let cloud = frame.sunlight * (lit + 0.02) + shade;
-    let cover = (1.0 - exp(-14.0 * thickness * thickness - 2.0 * thickness)) * smoothstep(0.0, 0.1, frame.clouds);
-
-    let clear = clear_sky(direction);
-    let horizon = mix(clear, shade + 0.045 * frame.sunlight, smoothstep(0.4, 1.0, frame.clouds));
-    return mix(horizon, mix(clear, cloud, cover), smoothstep(0.0, 0.16, up));
+    return radiance;
 }

@@ -1,12 +1,14 @@
-// The baked sky as a light, haze, and the way from radiance to a pixel.
+// The sky and the sun as lights, haze, and the way from radiance to a pixel.
 
-@group(0) @binding(1) var trilinear: sampler;
-@group(0) @binding(2) var sky_map: texture_2d_array<f32>;
-@group(0) @binding(3) var lace_map: texture_2d_array<f32>;
+@group(0) @binding(4) var sky_map: texture_2d_array<f32>;
+@group(0) @binding(5) var<uniform> lens: Lens;
+@group(0) @binding(6) var shadow_map: texture_depth_2d;
+@group(0) @binding(7) var comparison: sampler_comparison;
 
-// The distance (m) over which haze takes all but 1/e of the contrast, and the height (m) over which it thins.
-const HAZE_DISTANCE_M = 9000.0;
-const HAZE_HEIGHT_M = 900.0;
+// The height (m) over which haze thins.
+const HAZE_HEIGHT_M = 700.0;
+// Makes daylight at sea level white.
+const WHITE_BALANCE = vec3f(0.88, 1.0, 1.17);
 
 // The sky's radiance, blurred over `blur_rad`.
 fn sky_light(direction: vec3f, blur_rad: f32) -> vec3f {
@@ -18,24 +20,46 @@ fn sky_light(direction: vec3f, blur_rad: f32) -> vec3f {
     return textureSampleLevel(sky_map, trilinear, vec2f(uv.x, clamp(uv.y, margin, 1.0 - margin)), 0, log2(texels)).rgb;
 }
 
-// The sky's mean radiance.
-fn ambient_light() -> vec3f {
-    return textureSampleLevel(sky_map, trilinear, vec2f(0.5), 0, 16.0).rgb;
+// The radiance of level white ground.
+fn daylight() -> vec3f {
+    return lens.ambient + lens.direct * frame.sun_direction.y / PI;
 }
 
-fn direct_light() -> vec3f {
-    return frame.sunlight * frame.sunshine;
+// The share of the sun that no mesh hides, softened over `texels` of the shadow map.
+fn sunniness(relative_m: vec3f, texels: f32) -> f32 {
+    let at = (frame.shadow_from_relative * vec4f(relative_m, 1.0)).xyz;
+    if max(abs(at.x), abs(at.y)) > 0.99 {
+        return 1.0;
+    }
+    let step = texels / f32(textureDimensions(shadow_map).x);
+    var sum = 0.0;
+    for (var tap = 0; tap < 4; tap++) {
+        let offset = array(vec2f(0.9, 0.3), vec2f(-0.3, 0.9), vec2f(-0.9, -0.3), vec2f(0.3, -0.9))[tap];
+        sum += textureSampleCompareLevel(shadow_map, comparison, at.xy * vec2f(0.5, -0.5) + 0.5 + offset * step, max(at.z, 1e-6));
+    }
+    return 0.25 * sum;
 }
 
+// Koschmieder's law: at the visibility, 2% of the contrast is left.
 fn hazed(radiance: vec3f, relative_m: vec3f) -> vec3f {
     let thinning = 1.0 + max(frame.camera_m.y, 0.0) / HAZE_HEIGHT_M;
-    let clear = exp(-length(relative_m) / (HAZE_DISTANCE_M * thinning));
+    let clear = exp(-3.9 * length(relative_m) / (frame.visibility_m * thinning));
     return mix(sky_light(vec3f(relative_m.x, 0.0, relative_m.z), 0.0), radiance, clear);
 }
 
 // Exposes, and rolls highlights off toward white as film does. The target's format applies the sRGB curve.
 fn developed(radiance: vec3f) -> vec4f {
-    let exposed = max(radiance * frame.exposure, vec3f());
-    let bled = exposed + 0.08 * max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0);
-    return vec4f(bled * inverseSqrt(1.0 + bled * bled), 1.0);
+    let exposed = clamp(radiance * lens.exposure * WHITE_BALANCE, vec3f(), vec3f(6e4));
+    if frame.is_linear != 0u {
+        return vec4f(exposed, 1.0);
+    }
+    let bled = exposed + 0.06 * max(max(exposed.r, max(exposed.g, exposed.b)) - 1.0, 0.0);
+    let curved = pow(bled, vec3f(1.16));
+    return vec4f(curved * pow(1.0 + pow(curved, vec3f(1.7)), vec3f(-1.0 / 1.7)), 1.0);
+}
+
+// Noise of under one level of an 8-bit picture, which hides the bands in a smooth sky (Jimenez 2014).
+fn dithered(colour: vec4f, pixel: vec2f) -> vec4f {
+    let noise = fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))) - 0.5;
+    return vec4f(colour.rgb + noise * sqrt(colour.rgb) * f32(1u - frame.is_linear) / 128.0, colour.a);
 }

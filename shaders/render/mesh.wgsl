@@ -1,47 +1,87 @@
-// Draws coloured meshes, lit by the sun and the sky, and wet where the sea has just been.
+// Draws meshes, lit by the sun and the sky, and wet where the sea has just been. The prelude gives VIEW: whether they
+// are seen directly, mirrored in the surface, or through it.
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    // Linear colour, then the share of light that shines through from behind.
-    @location(2) colour: vec4f,
-}
+const DIRECT = 0;
+const MIRRORED = 1;
+const THROUGH = 2;
 
-// The mesh's axes, scaled, and its origin relative to the camera.
-struct Placement {
-    @location(3) x_axis: vec3f,
-    @location(4) y_axis: vec3f,
-    @location(5) z_axis: vec3f,
-    @location(6) origin_m: vec3f,
-}
+@group(2) @binding(0) var colour_map: texture_2d_array<f32>;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) relative_m: vec3f,
     @location(1) normal: vec3f,
     @location(2) colour: vec4f,
-    @location(3) above_water_m: f32,
+    @location(3) uv: vec2f,
+}
+
+// Two steps toward the water's source, among the longer waves, are near enough for a stain.
+fn depth_of(relative_m: vec3f) -> f32 {
+    let at_m = relative_m + frame.camera_m;
+    if abs(at_m.y) > frame.wave_reach_m + 1.0 {
+        return -at_m.y;
+    }
+    let source_m = at_m.xz - ocean_displacement(frame.anchor, at_m.xz, 2.0).xz;
+    return ocean_displacement(frame.anchor, source_m, 0.5).y - at_m.y;
 }
 
 @vertex
 fn vertex(in: Vertex, at: Placement) -> Varyings {
-    let relative_m = mat3x3f(at.x_axis, at.y_axis, at.z_axis) * in.position + at.origin_m;
+    let relative_m = placed(in, at);
+    var seen_m = relative_m;
+    if VIEW == MIRRORED {
+        seen_m.y += 2.0 * depth_of(vec3f(relative_m.x, -frame.camera_m.y, relative_m.z)) - 2.0 * (relative_m.y + frame.camera_m.y);
+    } else if VIEW == THROUGH {
+        // Refraction makes a thing look shallower, and the more so the lower the eye.
+        let down = abs(normalize(relative_m).y);
+        seen_m.y += max(depth_of(relative_m), 0.0) * (1.0 - max(down, 0.3) / sqrt(WATER_INDEX * WATER_INDEX - 1.0 + down * down));
+    }
     let cofactors = mat3x3f(cross(at.y_axis, at.z_axis), cross(at.z_axis, at.x_axis), cross(at.x_axis, at.y_axis));
-    let anchored_m = relative_m + frame.camera_m;
-    // One step toward the water's source is near enough for a stain.
-    let source_m = anchored_m.xz - ocean_displacement(frame.anchor, anchored_m.xz, 1.0).xz;
-    let above_water_m = anchored_m.y - ocean_displacement(frame.anchor, source_m, 1.0).y;
-    let clip = frame.clip_from_relative * vec4f(relative_m, 1.0);
-    return Varyings(clip, relative_m, normalize(cofactors * in.normal), in.colour, above_water_m);
+    return Varyings(frame.clip_from_relative * vec4f(seen_m, 1.0), relative_m, normalize(cofactors * in.normal), in.colour, in.uv);
+}
+
+fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
+    let to_eye = -normalize(in.relative_m);
+    let facing = dot(normal, frame.sun_direction);
+    let shadow_texel_m = 2.0 / (length(transpose(frame.shadow_from_relative)[0].xyz) * f32(textureDimensions(shadow_map).x));
+    var sun = lens.direct * sunniness(in.relative_m + (2.0 * normal * sign(facing) + frame.sun_direction) * shadow_texel_m, 1.0);
+    // Half of what an upright face sees is sea, which sends back a little of the sky and of the sun.
+    let around = sky_light(normalize(vec3f(normal.x, max(normal.y, 0.0) + 0.6, normal.z)), 1.2);
+    var sky = mix(0.16 * around + 0.035 * daylight(), around, 0.5 + 0.5 * normal.y) + in.colour.a * 0.6 * lens.ambient;
+    if depth_m > 0.0 {
+        sun *= daylight_left(depth_m) * caustic(in.relative_m, 0.05 + 0.02 * depth_m);
+        sky = (sky + 3.0 * deep_colour() * daylight()) * daylight_left(depth_m);
+    }
+    // Wet wood is darker, and shines.
+    let wet = smoothstep(-0.5, -0.15, depth_m + 0.5 * luminance(albedo));
+    let diffuse = albedo * mix(1.0, 0.55, wet) * (sky + sun * (max(facing, 0.0) + in.colour.a * max(-facing, 0.0)) / PI);
+    let gloss = mix(14.0, 90.0, wet);
+    let sheen = sun * max(facing, 0.0) * (gloss + 8.0) / (8.0 * PI) * pow(saturate(dot(normal, normalize(to_eye + frame.sun_direction))), gloss);
+    let shine = mix(0.02, fresnel(saturate(dot(normal, to_eye)) * 0.7 + 0.3, 1.45), wet) * f32(depth_m < 0.0 && in.colour.a == 0.0);
+    return diffuse + shine * (sheen + sky);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
+    let paint = textureSample(colour_map, trilinear, in.uv, 0);
     let normal = faceForward(normalize(in.normal), in.relative_m, in.normal);
-    let facing = dot(normal, frame.sun_direction);
-    let sun = direct_light() * (max(facing, 0.0) + in.colour.a * max(-facing, 0.0)) / PI;
-    // The sea below sends back little light.
-    let sky = ambient_light() * (0.62 + 0.38 * normal.y + 0.4 * in.colour.a);
-    let wet = mix(0.45, 1.0, smoothstep(0.1, 0.35, in.above_water_m));
-    return developed(hazed(in.colour.rgb * wet * (sun + sky), in.relative_m));
+    var depth_m = depth_of(in.relative_m);
+    if paint.a < 0.5 || (VIEW == MIRRORED && depth_m > 0.05) || (VIEW == THROUGH && depth_m < -0.05) {
+        discard;
+    }
+    if depth_m > -0.5 && is_in_a_hull(in.relative_m + 0.15 * normal) {
+        depth_m = -0.5;
+    }
+    let radiance = lit(in, in.colour.rgb * paint.rgb, normal, depth_m);
+    if VIEW == MIRRORED {
+        return vec4f(radiance, 1.0);
+    }
+    if VIEW == THROUGH {
+        let clear = clearness(1.4 * max(depth_m, 0.0));
+        return vec4f(radiance * clear / WATER_INDEX, luminance(clear));
+    }
+    if lens.depth_m > 0.3 || (lens.depth_m > -0.3 && depth_m > 0.0) {
+        return developed(fogged(radiance, in.relative_m));
+    }
+    return developed(hazed(radiance, in.relative_m));
 }

@@ -1,6 +1,6 @@
-// Draws the sky behind everything else. The prelude gives SHARP_CLOUDS: whether to work them out for each pixel.
+// Draws what is behind everything else. The prelude gives SHARP_CLOUDS: whether to work them out for each pixel.
 
-const SUN_RADIUS_RAD = 0.0065;
+const SUN_RADIUS_RAD = 0.0052;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -16,13 +16,18 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
-    var radiance: vec3f;
-    if SHARP_CLOUDS {
-        radiance = sky_radiance(direction);
+    // A ray that goes down and never meets the surface must have started under it.
+    if lens.depth_m > 0.3 || (lens.depth_m > -0.3 && direction.y < 0.0) {
+        return dithered(developed(murk(direction) * sunbeams(direction, 1e3)), in.clip.xy);
+    }
+    var sky: vec4f;
+    if SHARP_CLOUDS || frame.panorama_turns >= 0.0 {
+        sky = sky_radiance(direction, in.clip.xy);
     } else {
-        radiance = sky_light(direction, 0.0);
+        let uv = sky_uv(direction);
+        sky = textureSampleLevel(sky_map, trilinear, vec2f(uv.x, clamp(uv.y, 0.004, 0.996)), 0, 0.0);
     }
     let from_the_sun = distance(direction, frame.sun_direction) / SUN_RADIUS_RAD;
-    let glare = 60.0 * (1.0 - smoothstep(0.9, 1.1, from_the_sun)) + 2.0 / (1.0 + from_the_sun * from_the_sun);
-    return developed(radiance + direct_light() * frame.sunshine * glare);
+    let glare = 400.0 * (1.0 - smoothstep(0.9, 1.1, from_the_sun)) + 5.0 / (1.0 + from_the_sun * from_the_sun);
+    return dithered(developed(sky.rgb + frame.sunlight * sky.a * sky.a * glare), in.clip.xy);
 }

@@ -1,100 +1,146 @@
-// Draws the sea: patches of a level-of-detail grid (Strugar's CDLOD), displaced and shaded through `ocean/sample.wgsl`.
+// Shades the sea, from above and from below.
 
-// The share of the light going down that the deep scatters back up, and the colour of light through a thin crest.
-const DEEP_COLOUR = vec3f(0.0020, 0.0165, 0.0270);
-const CREST_COLOUR = vec3f(0.010, 0.115, 0.100);
-const FOAM_COLOUR = vec3f(0.72, 0.75, 0.76);
-// The foam's pattern repeats over this many metres: a power of two.
-const LACE_M = 16;
-// The grid's outermost vertices are thrown this many times as far, to reach the horizon.
-const SKIRT = 200.0;
+// The meshes as the surface mirrors them, and as they show through it.
+@group(2) @binding(0) var mirror_map: texture_2d_array<f32>;
 
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) relative_m: vec3f,
-    @location(1) source_m: vec2f,
-    @location(2) @interpolate(flat) ambient: vec3f,
+const FOAM_COLOUR = vec3f(0.80, 0.83, 0.84);
+// Gusts roughen the sea in patches, which repeat over this many metres along and across the wind.
+const GUSTS_M = vec2f(2048.0, 1024.0);
+
+struct Facet {
+    normal: vec3f,
+    // The mean square of the slopes within the pixel.
+    variance: f32,
+    // How far the water is squeezed into a crest.
+    crest: f32,
+    foam: f32,
+    footprint_m: f32,
 }
 
-fn distance_to(source_m: vec2f) -> f32 {
-    return distance(vec3f(source_m.x, 0.0, source_m.y), frame.camera_m);
-}
-
-// `tile` is the patch's least corner, and its side (m).
-@vertex
-fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyings {
-    let row_length = u32(frame.patch_quads) + 1u;
-    let node = vec2u(index % row_length, index / row_length);
-    let spacing_m = tile.z / frame.patch_quads;
-    var source_m = tile.xy + vec2f(node) * spacing_m;
-
-    // Toward the end of its range every odd vertex slides onto its even neighbour, so the patch meets the next size.
-    let morph = saturate((distance_to(source_m) / (tile.z * frame.patch_range) - 0.8) / 0.19);
-    source_m -= vec2f(node & vec2u(1u)) * spacing_m * morph;
-    if any(source_m <= frame.grid_bounds_m.xy) || any(source_m >= frame.grid_bounds_m.zw) {
-        source_m *= SKIRT;
-    }
-
-    // Detail depends on distance alone, so patches of different sizes agree where they touch.
-    let detail_m = 1.2 * distance_to(source_m) / (frame.patch_range * frame.patch_quads);
-    let displacement_m = ocean_displacement(frame.anchor, source_m, detail_m);
-    let relative_m = vec3f(source_m.x, 0.0, source_m.y) - frame.camera_m + displacement_m;
-    return Varyings(frame.clip_from_relative * vec4f(relative_m, 1.0), relative_m, source_m, ambient_light());
-}
-
-// Fresnel's reflectance of water, averaged over slopes of deviation `sigma` (Bruneton, Neyret and Holzschuch 2010).
-fn mean_fresnel(cosine: f32, sigma: f32) -> f32 {
-    return 0.02 + 0.98 * pow(1.0 - cosine, 5.0 * exp(-2.69 * sigma)) / (1.0 + 22.7 * pow(sigma, 1.5));
+fn facet_at(source_m: vec2f) -> Facet {
+    let side_m = dpdx(source_m);
+    let other_side_m = dpdy(source_m);
+    let footprint_m = sqrt(length(side_m) * length(other_side_m));
+    let gust = 1.0 + 1.1 * (patterns(windward(source_m) / GUSTS_M, footprint_m / GUSTS_M.y).z - 0.5);
+    let surface = ocean_rippled_surface(frame.anchor, source_m, side_m, other_side_m, 0.7, gust);
+    let wake = wake_at(source_m, footprint_m);
+    let normal = normalize(surface.normal - surface.normal.y * vec3f(wake.y, 0.0, wake.z));
+    let foam = max(max(whitecaps(source_m, 1.0 - surface.jacobian, footprint_m), 0.8 * surface.breaking), wake.w);
+    return Facet(normal, surface.slope_variance, 1.0 - surface.jacobian, foam, footprint_m);
 }
 
 // The sun in facets whose slopes are Gaussian about `normal`, as Cox and Munk found them.
-fn glitter(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> f32 {
+fn glitter(normal: vec3f, to_eye: vec3f, variance: f32) -> f32 {
     let halfway = normalize(to_eye + frame.sun_direction);
     let cosine2 = pow(max(dot(normal, halfway), 1e-3), 2.0);
-    let facets = exp((cosine2 - 1.0) / (cosine2 * slope_variance)) / (PI * slope_variance * cosine2 * cosine2);
+    let facets = exp((cosine2 - 1.0) / (cosine2 * variance)) / (PI * variance * cosine2 * cosine2);
     // At a grazing angle facets hide each other, which keeps this finite.
-    let seen = max(dot(normal, to_eye), 0.0) + 0.5 * sqrt(slope_variance);
-    return facets * mean_fresnel(saturate(dot(halfway, to_eye)), 0.0) / (4.0 * seen);
+    let seen = length(vec2f(dot(normal, to_eye), 0.45 * sqrt(variance)));
+    let lit = smoothstep(-0.5, 1.0, dot(normal, frame.sun_direction) * inverseSqrt(variance));
+    return facets * lit * fresnel(saturate(dot(halfway, to_eye)), WATER_INDEX) / (4.0 * seen);
 }
 
-// How white a pixel is, where foam covers `cover` of the water.
-fn lace(source_m: vec2f, cover: f32, footprint_m: f32) -> f32 {
-    let uv = (vec2f(frame.anchor & vec2i(LACE_M - 1)) + source_m) / f32(LACE_M);
-    let level = log2(max(footprint_m / f32(LACE_M) * f32(textureDimensions(lace_map).x), 1.0));
-    let threshold = textureSampleLevel(lace_map, trilinear, uv, 0, level).x;
-    let near = smoothstep(0.0, 0.7, 1.35 * cover - 0.9 * threshold + 0.08) * saturate(8.0 * cover);
-    return mix(near * (1.0 - 0.3 * threshold), cover, smoothstep(0.1, 1.0, footprint_m));
+fn on_the_screen(relative_m: vec3f) -> vec2f {
+    let clip = frame.clip_from_relative * vec4f(relative_m, 1.0);
+    return clamp(clip.xy / max(clip.w, 0.1) * vec2f(0.5, -0.5) + 0.5, vec2f(0.004), vec2f(0.996));
+}
+
+// What a mirrored ray finds of the meshes. It is taken to go as far as the body that looms largest.
+fn mirrored_meshes(relative_m: vec3f, ray: vec3f, reach_m: f32, blur_rad: f32) -> vec4f {
+    let along_m = reach_m / max(length(ray.xz), 0.4);
+    let level = log2(1.0 + blur_rad * along_m / (length(relative_m) + along_m) * 0.3 * frame.size.y);
+    return textureSampleLevel(mirror_map, trilinear, on_the_screen(relative_m + ray * vec3f(1.0, -1.0, 1.0) * along_m), 0, level);
+}
+
+// The mirrored light, and in `a` the share that is mirrored. The ripples within a pixel are stood for by three facets
+// (Gauss and Hermite's rule), each as large as it looks. Those that lean toward the eye show most.
+fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32) -> vec4f {
+    var reach_m = distance(relative_m.xz, frame.largest_m.xz);
+    var radius_m = frame.largest_m.w;
+    for (var hull = 0u; hull < frame.hull_count; hull++) {
+        let gap_m = distance(relative_m.xz, frame.hulls[hull].centre_m.xz);
+        if gap_m * radius_m <= reach_m * frame.hulls[hull].radius_m {
+            reach_m = gap_m;
+            radius_m = frame.hulls[hull].radius_m;
+        }
+    }
+    let sigma = sqrt(0.5 * variance);
+    let toward = normalize(to_eye - normal * dot(normal, to_eye) + 1e-5);
+    var sum = vec4f();
+    var seen = 1e-6;
+    for (var lean = -1.0; lean <= 1.0; lean += 1.0) {
+        let tilted = normal + toward * (1.732 * sigma * lean);
+        let area = max(dot(tilted, to_eye), 0.0) * (4.0 - 3.0 * abs(lean));
+        var ray = reflect(-to_eye, normalize(tilted));
+        // A ray that goes down is mirrored again by the next wave, which takes some of it.
+        let kept = 1.0 - 0.6 * saturate(-8.0 * ray.y);
+        ray.y = abs(ray.y);
+        var light = sky_light(ray, 1.5 * sigma);
+        if reach_m < 30.0 * radius_m {
+            let meshes = mirrored_meshes(relative_m, ray, max(reach_m - 0.2 * radius_m, 0.3 * reach_m), sigma);
+            light = light * (1.0 - meshes.a) + meshes.rgb;
+        }
+        sum += area * fresnel(saturate(dot(normalize(tilted), to_eye)), WATER_INDEX) * vec4f(kept * light, 1.0);
+        seen += area;
+    }
+    return sum / seen;
+}
+
+// The light that comes up through the surface: from the deep, through thin crests, from bubbles, and from meshes.
+fn upwelling(in: Varyings, facet: Facet, to_eye: vec3f, sunny: f32) -> vec3f {
+    let light = lens.ambient + lens.direct * frame.sun_direction.y / PI * mix(0.45, 1.0, sunny);
+    let height = (in.relative_m.y + frame.camera_m.y) / (0.35 * frame.wave_reach_m + 0.05);
+    let thinness = saturate(0.35 * height + 1.3 * facet.crest + 0.1) * saturate(3.0 * dot(facet.normal.xz, to_eye.xz) + 0.15);
+    let behind = henyey_greenstein(-dot(to_eye.xz, frame.sun_direction.xz), 0.45) * (1.0 - 0.6 * frame.sun_direction.y);
+    let through = (lens.direct * sunny * behind + 0.3 * lens.ambient) * thinness * thinness;
+    let shallow = frame.scattering * clearness(5.0);
+    let water = deep_colour() * light + shallow * (3.0 * through + 3.5 * sqrt(facet.foam) * facet.foam * light);
+
+    let bent_m = in.relative_m - 0.9 * vec3f(facet.normal.x, 0.0, facet.normal.z);
+    let meshes = textureSampleLevel(mirror_map, trilinear, on_the_screen(bent_m), 1, 0.0);
+    return water * (1.0 - meshes.a) + meshes.rgb;
+}
+
+fn from_above(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
+    // A facet that is drawn cannot be facing away.
+    let normal = normalize(facet.normal + to_eye * max(0.015 - dot(facet.normal, to_eye), 0.0));
+    let sunny = sunniness(in.relative_m, 2.5);
+    let mirrored = reflection(in.relative_m, normal, to_eye, facet.variance);
+    let water = mirrored.rgb + (1.0 - mirrored.a) * upwelling(in, facet, to_eye, sunny)
+        + lens.direct * sunny * glitter(normal, to_eye, facet.variance);
+    let foam = FOAM_COLOUR * (lens.ambient + lens.direct * sunny * saturate(0.15 + 0.85 * dot(normal, frame.sun_direction)) / PI);
+    return hazed(mix(water, foam, whiteness(in.source_m, facet.foam, facet.footprint_m)), in.relative_m);
+}
+
+// The whole sky shows in a cone overhead, Snell's window. Outside it the surface mirrors the deep.
+fn from_below(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
+    let cosine = saturate(-dot(facet.normal, to_eye));
+    let sigma = sqrt(0.5 * facet.variance);
+    let mirrored = 0.5 * (fresnel(saturate(cosine + 0.5 * sigma), 1.0 / WATER_INDEX) + fresnel(saturate(cosine - 0.5 * sigma), 1.0 / WATER_INDEX));
+    let level = (-to_eye - facet.normal * cosine) * WATER_INDEX;
+    let ray = normalize(level + facet.normal * sqrt(max(1.0 - dot(level, level), 0.0)));
+    let spread = 0.0015 + 0.12 * facet.variance;
+    let sun = lens.direct * exp(-dot(ray - frame.sun_direction, ray - frame.sun_direction) / spread) / (PI * spread);
+    var radiance = mix((sky_light(ray, sigma) + sun) * WATER_INDEX * WATER_INDEX, murk(reflect(-to_eye, -facet.normal)), mirrored);
+    radiance = mix(radiance, 0.4 * daylight(), 0.8 * whiteness(in.source_m, facet.foam, facet.footprint_m));
+    let distance_m = length(in.relative_m);
+    return mix(murk(-to_eye) * sunbeams(-to_eye, distance_m), radiance, clearness(distance_m));
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    let side_m = dpdx(in.source_m);
-    let other_side_m = dpdy(in.source_m);
-    let surface = ocean_surface(frame.anchor, in.source_m, side_m, other_side_m);
+fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    let facet = facet_at(in.source_m);
+    if is_in_a_hull(in.relative_m) {
+        discard;
+    }
     let to_eye = -normalize(in.relative_m);
-    // A facet that is drawn cannot be facing away.
-    let normal = normalize(surface.normal + to_eye * max(0.02 - dot(surface.normal, to_eye), 0.0));
-    let cosine = saturate(dot(normal, to_eye));
-    let sigma = sqrt(0.5 * surface.slope_variance);
-
-    // Of the ripples within a pixel, those that lean toward the eye show most, and they mirror higher sky.
-    var mirrored = reflect(-to_eye, normal);
-    mirrored = normalize(vec3f(mirrored.x, abs(mirrored.y) + 1.25 * sigma * (1.0 - cosine), mirrored.z));
-    let reflected = sky_light(mirrored, 2.0 * sigma);
-
-    let daylight = in.ambient + direct_light() * frame.sun_direction.y / PI;
-    let crest = saturate(1.5 * (1.0 - surface.jacobian) + 0.15);
-    let toward_the_sun = saturate(0.5 - 0.5 * dot(to_eye, frame.sun_direction));
-    let backlit = pow(toward_the_sun, 3.0) * saturate(2.5 * dot(normal.xz, to_eye.xz) + 0.2);
-    let footprint_m = sqrt(length(side_m) * length(other_side_m));
-    let cover = max(ocean_foam(frame.anchor, in.source_m, footprint_m), 0.7 * surface.breaking);
-    // Bubbles under the foam light the water up.
-    let upwelling = (DEEP_COLOUR + 0.5 * CREST_COLOUR * (cover + crest * backlit)) * daylight;
-
-    var water = mix(upwelling, reflected, mean_fresnel(cosine, sigma));
-    // Real glitter is points far brighter than white among dark water, so a pixel of it is seldom wholly white.
-    let glint = frame.sunshine * frame.sunshine * glitter(normal, to_eye, surface.slope_variance) * frame.exposure;
-    water += frame.sunlight * glint / (frame.exposure * (1.5 + 0.5 * glint));
-    let foam = FOAM_COLOUR * (in.ambient + direct_light() * saturate(dot(normal, frame.sun_direction)) / PI);
-    return developed(hazed(mix(water, foam, lace(in.source_m, cover, footprint_m)), in.relative_m));
+    var radiance: vec3f;
+    // A folded crest shows its back too, so the facing decides only when the lens itself is awash.
+    if select(lens.depth_m < 0.0, is_front, abs(lens.depth_m) < 0.3) {
+        radiance = from_above(in, facet, to_eye);
+    } else {
+        radiance = from_below(in, facet, to_eye);
+    }
+    // Where the surface meets the lens it climbs the glass a little, and shows as a dark line.
+    return developed(radiance * mix(1.0, 0.35, smoothstep(0.8, 0.95, in.clip.z)));
 }

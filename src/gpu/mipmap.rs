@@ -20,7 +20,16 @@ impl Mipmapper {
 
     pub fn texture(&self, device: &wgpu::Device, label: &str, [width, height, layers]: [u32; 3]) -> Mipmapped {
         let levels = width.max(height).ilog2() + 1;
-        let texture = texture_array(device, label, wgpu::TextureFormat::Rgba16Float, [width, height, layers], levels);
+        self.chain(
+            device,
+            texture_array(device, label, wgpu::TextureFormat::Rgba16Float, [width, height, layers], levels),
+        )
+    }
+
+    /// For a half-precision texture with the `STORAGE_BINDING` usage.
+    pub fn chain(&self, device: &wgpu::Device, texture: wgpu::Texture) -> Mipmapped {
+        let (wgpu::Extent3d { width, height, depth_or_array_layers: layers }, levels) =
+            (texture.size(), texture.mip_level_count());
         let level = |level| view(&texture, level, Some(1));
         let shrink = |to: u32| {
             let [x, y] = [width, height].map(|side| (side >> to).max(1).div_ceil(WORKGROUP_SIDE));
@@ -42,7 +51,7 @@ pub(crate) fn view(texture: &wgpu::Texture, base_mip_level: u32, mip_level_count
     })
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Mipmapped {
     pub texture: wgpu::Texture,
     /// The largest level, to write to.

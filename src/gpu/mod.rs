@@ -15,5 +15,7 @@ pub(crate) mod twins;
 #[cfg(feature = "backends")]
 pub use device::Gpu;
 pub use fft::{Fft, FftBatch, FftDirection, FftKernel, FftSettings};
+#[cfg(feature = "render")]
+pub(crate) use ocean::sampling_kernel;
 pub use ocean::{Ocean, OceanMap, OceanSettings};
 pub use readback::{HeightReadback, Heights};

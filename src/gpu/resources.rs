@@ -189,6 +189,10 @@ pub(crate) enum Slot {
     Map,
     /// A half-precision texture array to write.
     OutputMap,
+    #[cfg(feature = "render")]
+    DepthMap,
+    #[cfg(feature = "render")]
+    Comparison,
 }
 
 /// A layout of these slots in order, from binding 0.
@@ -210,6 +214,14 @@ pub(crate) fn group_layout(
             view_dimension,
             multisampled: false,
         },
+        #[cfg(feature = "render")]
+        Slot::DepthMap => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        },
+        #[cfg(feature = "render")]
+        Slot::Comparison => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
         Slot::OutputMap => BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: wgpu::TextureFormat::Rgba16Float,
@@ -221,8 +233,8 @@ pub(crate) fn group_layout(
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: [&wgpu::BindGroupLayout; 2]) -> wgpu::PipelineLayout {
-    let bind_group_layouts = &groups.map(Some);
+pub(crate) fn pipeline_layout(device: &wgpu::Device, groups: &[&wgpu::BindGroupLayout]) -> wgpu::PipelineLayout {
+    let bind_group_layouts = &groups.iter().copied().map(Some).collect::<Vec<_>>();
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: None,
         bind_group_layouts,

@@ -23,8 +23,12 @@ pub use hydrostatics::Hydrostatics;
 pub(crate) use prepared::{Afloat, Share};
 pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
+#[cfg(any(feature = "import", feature = "render"))]
+pub(crate) use shape::box_around;
+#[cfg(feature = "render")]
+pub(crate) use shape::height_above;
 #[cfg(feature = "import")]
-pub(crate) use shape::{Shape, area_vector, box_around};
+pub(crate) use shape::{Shape, area_vector};
 pub use ship::{
     Anchor, Compartment, Controls, Damping, Fin, Force, ForceKind, Handling, Hole, HoleId, Propeller, Rig, Rope, Sail,
     Ship, ShipSettings,

@@ -31,6 +31,13 @@ pub(crate) fn box_around(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
     points.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
 }
 
+/// The height at which an upright line through (x, z) meets a triangle.
+pub(crate) fn height_above(corners_m: [DVec3; 3], line_m: DVec2) -> Option<f64> {
+    let [a, b, c] = corners_m.map(|corner_m| corner_m.xz() - line_m);
+    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / (-2.0 * area_vector(corners_m).y);
+    weights.cmpgt(DVec3::ZERO).all().then(|| weights.dot(corners_m.map(|corner_m| corner_m.y).into()))
+}
+
 /// The part of a triangle where a linear `depth` is positive, as up to two triangles wound the same way.
 pub(crate) fn wet_part<F: Fn(DVec3) -> f64>(
     mut corners: [DVec3; 3],

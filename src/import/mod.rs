@@ -23,6 +23,8 @@ use std::path::Path;
 use glam::DVec3;
 
 pub use model::Model;
+#[cfg(feature = "render")]
+pub(crate) use read::Image;
 pub use settings::{Axis, HullSettings, Loading};
 pub use ship_file::{Draft, Look, ShipFile};
 

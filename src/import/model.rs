@@ -9,7 +9,7 @@ use crate::error::{check_position, require};
 use crate::hull::box_around;
 use crate::{Result, text};
 
-pub(super) type Triangle = [DVec3; 3];
+pub(crate) type Triangle = [DVec3; 3];
 
 /// The least and greatest corner of the box around some triangles.
 pub(super) fn bounds(triangles: &[Triangle]) -> [DVec3; 2] {
@@ -17,18 +17,20 @@ pub(super) fn bounds(triangles: &[Triangle]) -> [DVec3; 2] {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Part {
+pub(crate) struct Part {
     /// Its own name, and those of the nodes above it.
     pub names: Vec<String>,
     pub triangles: Vec<Triangle>,
     /// For a node with no mesh, the box that it marks.
     pub empty_box: Option<[DVec3; 2]>,
+    #[cfg(feature = "render")]
+    pub paint: read::Paint,
 }
 
 /// The triangles of a model. They need not be watertight.
 #[derive(Clone, Debug)]
 pub struct Model {
-    pub(super) parts: Vec<Part>,
+    pub(crate) parts: Vec<Part>,
 }
 
 impl Model {

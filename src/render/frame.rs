@@ -1,65 +1,107 @@
-//! The uniform that every drawing stage shares.
+//! The uniform that every stage of a picture shares. `render/frame.wgsl` says what each field is.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, IVec2, Vec3};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
 
-use super::Quality;
 use super::grid::{Grid, PATCH_RANGE};
-use crate::{Camera, Sky};
+use super::hulls::{HullUniform, MOST_HULLS};
+use super::pipelines::{Pipelines, RADIANCE};
+use super::sky_pass::Light;
+use crate::Camera;
+use crate::gpu::Ocean;
+
+/// Every pattern on the sea repeats a whole number of times in this length (m).
+const PATTERN_PERIOD_M: f64 = 2048.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Frame {
     clip_from_relative: [f32; 16],
+    pub shadow_from_relative: [f32; 16],
     ray_from_clip: [[f32; 4]; 3],
     camera_m: Vec3,
-    exposure: f32,
-    sun_direction: Vec3,
+    exposure_gain: f32,
+    pub sun_direction: Vec3,
     clouds: f32,
     sunlight: Vec3,
-    sunshine: f32,
+    gloom: f32,
+    absorption: Vec3,
+    visibility_m: f32,
+    scattering: Vec3,
+    panorama_turns: f32,
     grid_bounds_m: [f32; 4],
     anchor: IVec2,
     patch_quads: f32,
     patch_range: f32,
+    downwind: Vec2,
+    wind_m_s: f32,
+    wave_reach_m: f32,
+    windward_anchor_m: Vec2,
+    size: Vec2,
+    pub wake_middle_m: Vec2,
+    pub wake_uv: Vec2,
+    pub wake_span_m: f32,
+    pub hull_count: u32,
+    is_linear: u32,
+    pub seconds: f32,
+    gravity_m_s2: f32,
+    padding: [f32; 3],
+    pub largest_m: [f32; 4],
+    pub hulls: [HullUniform; MOST_HULLS],
 }
 
 impl Frame {
-    pub fn new(camera: &Camera, aspect: f64, sky: &Sky, grid: &Grid, quality: Quality) -> Self {
-        let half_height = (0.5 * camera.field_of_view_rad).tan();
+    /// Without the hulls, the wake's place and the shadows', which their passes fill in.
+    pub fn new(
+        camera: &Camera,
+        size: UVec2,
+        light: &Light,
+        grid: &Grid,
+        ocean: &Ocean,
+        pipelines: &Pipelines,
+        seconds: f64,
+    ) -> Self {
+        let (aspect, half_height) = (f64::from(size.x) / f64::from(size.y), (0.5 * camera.field_of_view_rad).tan());
         let ray_from_clip = camera.axes().mul_diagonal_scale(DVec3::new(half_height * aspect, half_height, 1.0));
-        let sun = sky.sun_direction();
-        let overcast = ((sky.clouds - 0.55) / 0.4).clamp(0.0, 1.0);
         let [least_m, greatest_m] = grid.bounds_m.map(|corner_m| (corner_m - grid.anchor_m).as_vec2());
+        let (sky, climate) = (&light.sky, ocean.climate);
+        let windward_m = DVec2::new(grid.anchor_m.dot(climate.downwind), grid.anchor_m.dot(climate.downwind.perp()));
         Self {
             clip_from_relative: camera.clip_from_relative(aspect).as_mat4().to_cols_array(),
             ray_from_clip: [0, 1, 2].map(|column| ray_from_clip.col(column).as_vec3().extend(0.0).into()),
             camera_m: (camera.position_m - DVec3::new(grid.anchor_m.x, 0.0, grid.anchor_m.y)).as_vec3(),
-            // As a photographer would, open up as the light fails.
-            exposure: (5.2 * (1.0 + 0.5 * overcast) / (sun.y + 0.25).sqrt()) as f32,
-            sun_direction: sun.as_vec3(),
+            exposure_gain: sky.exposure_stops.exp2() as f32,
+            sun_direction: sky.sun_direction().as_vec3(),
             clouds: sky.clouds as f32,
-            sunlight: sunlight(sun.y).as_vec3(),
-            sunshine: (1.0 - overcast) as f32,
+            sunlight: light.sunlight.as_vec3(),
+            gloom: sky.gloom as f32,
+            absorption: sky.water_absorption_per_m.as_vec3(),
+            visibility_m: sky.visibility_m as f32,
+            scattering: sky.water_scattering_per_m.as_vec3(),
+            panorama_turns: light.panorama_turns.unwrap_or(-1.0) as f32,
             grid_bounds_m: [least_m.x, least_m.y, greatest_m.x, greatest_m.y],
             anchor: grid.anchor_m.as_ivec2(),
-            patch_quads: quality.patch_quads() as f32,
+            patch_quads: pipelines.quality.patch_quads() as f32,
             patch_range: PATCH_RANGE as f32,
+            downwind: climate.downwind.as_vec2(),
+            wind_m_s: climate.wind_m_s as f32,
+            wave_reach_m: ocean.wave_reach_m() as f32,
+            windward_anchor_m: (windward_m % PATTERN_PERIOD_M).as_vec2(),
+            size: size.as_vec2(),
+            is_linear: (pipelines.format == RADIANCE).into(),
+            seconds: seconds as f32,
+            gravity_m_s2: climate.gravity_m_s2 as f32,
+            ..Zeroable::zeroed()
         }
     }
-}
-
-/// The share of red, green and blue that gets through the air of `render/atmosphere.wgsl`, from a sun this far up.
-fn sunlight(up: f64) -> DVec3 {
-    let depth = DVec3::new(0.046, 0.108, 0.265) + 0.035;
-    // Balanced so that the noon sun is white.
-    (-depth * (1.0 / (up + 0.025 * (-11.0 * up).exp()) - 1.0) * 0.6).exp()
 }
 
 #[test]
 fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(Frame, "Frame", crate::gpu::resources::wgsl!("render/frame");
-        clip_from_relative, ray_from_clip, camera_m, exposure, sun_direction, clouds, sunlight, sunshine,
-        grid_bounds_m, anchor, patch_quads, patch_range);
+        clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, clouds, sunlight,
+        gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads, patch_range,
+        downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv, wake_span_m, hull_count,
+        is_linear, seconds, gravity_m_s2, largest_m, hulls);
 }

@@ -1,33 +1,72 @@
-//! Textures become a picture: the sea to the horizon, the sky, and meshes afloat.
+//! Textures become a picture: the sea to the horizon and from below, the sky, meshes afloat, wakes and spray.
 
+mod bindings;
 mod canvas;
 mod frame;
 mod grid;
+mod hulls;
 mod mesh;
 mod mesh_pass;
 mod models;
+#[cfg(feature = "import")]
+mod painted;
+mod panorama;
+mod pipelines;
 mod quality;
 mod sky_pass;
+mod spray_pass;
 mod surface_pass;
+mod textures;
+mod wake_pass;
 
 use bytemuck::bytes_of;
 use glam::UVec2;
-use wgpu::BindingResource::{Sampler, TextureView};
 
+use bindings::Bindings;
 use canvas::Canvas;
 use frame::Frame;
+use hulls::Hulls;
 pub use mesh::Mesh;
 use mesh_pass::MeshPass;
 pub use mesh_pass::{Instance, MeshId};
+pub use models::Brig;
+pub use panorama::Panorama;
+use pipelines::Pipelines;
 pub use quality::Quality;
 use sky_pass::SkyPass;
+pub use spray_pass::Splash;
+use spray_pass::SprayPass;
 use surface_pass::SurfacePass;
+use wake_pass::WakePass;
 
 use crate::error::require;
 use crate::gpu::Ocean;
 use crate::gpu::mipmap::Mipmapper;
-use crate::gpu::resources::{Slot, bind_group, group_layout, pipeline_layout, sampler, uniform};
+use crate::gpu::resources::texture_bytes;
 use crate::{Camera, Result, Sky};
+
+/// The passes of a picture, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pass {
+    /// Bakes the sky if it has changed, and sets the exposure.
+    Light,
+    /// Moves the wakes on to the ocean's time.
+    Wakes,
+    /// The same for the spray.
+    Spray,
+    /// The meshes as the sun sees them.
+    Shadows,
+    /// The meshes as the surface mirrors them, and as they show through it.
+    Mirrors,
+    /// Meshes, sea, sky and spray.
+    Picture,
+}
+
+impl Pass {
+    /// Every pass, in order.
+    pub const ALL: &[Self] = &[Self::Light, Self::Wakes, Self::Spray, Self::Shadows, Self::Mirrors, Self::Picture];
+}
 
 /// Draws an [`Ocean`] under a sky, with meshes afloat on it.
 ///
@@ -36,57 +75,52 @@ use crate::{Camera, Result, Sky};
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    quality: Quality,
-    frame: wgpu::Buffer,
-    group: wgpu::BindGroup,
+    pipelines: Pipelines,
+    bindings: Bindings,
+    /// Made afresh when anything in it has been replaced.
+    group: Option<wgpu::BindGroup>,
     canvas: Canvas,
+    hulls: Hulls,
     sky: SkyPass,
     surface: SurfacePass,
     meshes: MeshPass,
+    wakes: WakePass,
+    spray: SprayPass,
+    /// Of the last picture.
+    time_s: Option<f64>,
 }
 
 impl Renderer {
-    /// Compiles the shaders, for targets of this format. It should be an sRGB or a floating-point one.
+    /// Compiles the shaders, for targets of this format. An sRGB target gets a finished picture. A floating-point one
+    /// gets exposed radiance, for the host's own tone mapping.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let layout = group_layout(
-            device,
-            wgpu::ShaderStages::VERTEX_FRAGMENT,
-            &[Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Map],
-        );
-        let stages = canvas::Stages {
-            device,
-            layout: pipeline_layout(device, [&layout, &Ocean::bind_group_layout(device)]),
-            quality,
-        };
-        let (frame, mipmapper) = (uniform::<Frame>(device, "frame"), Mipmapper::new(device));
-        let sky = SkyPass::new(&stages, &mipmapper, &frame);
-        let surface = SurfacePass::new(&stages, &mipmapper);
-        let trilinear = sampler(device);
-        let resources = [
-            frame.as_entire_binding(),
-            Sampler(&trilinear),
-            TextureView(&sky.map.whole),
-            TextureView(&surface.lace.whole),
-        ];
+        let (pipelines, mipmapper) = (Pipelines::new(device, format, quality), Mipmapper::new(device));
+        let bindings = Bindings::new(device, &mipmapper, quality);
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            quality,
-            group: bind_group(device, &layout, &resources),
-            canvas: Canvas::new(device, format, quality),
-            meshes: MeshPass::new(&stages),
-            frame,
-            sky,
-            surface,
+            group: None,
+            canvas: Canvas::new(&pipelines, format),
+            hulls: Hulls::new(device),
+            sky: SkyPass::new(&pipelines, queue, &bindings),
+            surface: SurfacePass::new(&pipelines),
+            meshes: MeshPass::new(&pipelines, &bindings),
+            wakes: WakePass::new(device, &mipmapper, &bindings, quality),
+            spray: SprayPass::new(&pipelines, &bindings),
+            time_s: None,
+            pipelines,
+            bindings,
         }
     }
 
     /// Uploads a mesh, for [`Instance`]s to name.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> MeshId {
-        self.meshes.add(&self.device, mesh)
+        self.hulls.add(&self.device, mesh);
+        self.group = None;
+        self.meshes.add(&self.pipelines, &self.queue, mesh)
     }
 
-    /// Changes the sun and the clouds from the next picture on.
+    /// Changes the light from the next picture on.
     ///
     /// # Errors
     /// If a number is out of range.
@@ -94,13 +128,46 @@ impl Renderer {
         sky.check().map(|()| self.sky.set(sky))
     }
 
+    /// Puts a panorama in place of the sky's own sun and clouds, or takes it away. It is turned so that its sun stands
+    /// at the sky's bearing.
+    pub fn set_panorama(&mut self, panorama: Option<&Panorama>) {
+        self.sky.set_panorama(&self.device, &self.queue, panorama);
+        self.group = None;
+    }
+
+    /// Throws up spray in the next picture. Only the 32 largest splashes of a picture are shown.
+    pub fn splash(&mut self, splash: Splash) {
+        self.spray.add(splash);
+    }
+
+    /// Draws the sea in one colour with no lighting, or properly again: a yardstick for what its shading costs.
+    pub fn set_flat(&mut self, is_flat: bool) {
+        self.surface.set_flat(&self.pipelines, is_flat);
+    }
+
     /// Records one picture of the ocean as last updated, which fills `target`.
     ///
     /// # Errors
-    /// If the camera is invalid, or an instance names another renderer's mesh.
+    /// As [`prepare`](Self::prepare).
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        ocean: &Ocean,
+        camera: &Camera,
+        instances: &[Instance],
+    ) -> Result<()> {
+        self.prepare(target, ocean, camera, instances)?;
+        Pass::ALL.iter().for_each(|&pass| self.record(pass, encoder, target, ocean));
+        Ok(())
+    }
+
+    /// The first half of [`draw`](Self::draw), for a host that times the passes or runs only some.
+    ///
+    /// # Errors
+    /// If the camera or an instance is invalid, or an instance names another renderer's mesh.
+    pub fn prepare(
+        &mut self,
         target: &wgpu::TextureView,
         ocean: &Ocean,
         camera: &Camera,
@@ -111,32 +178,76 @@ impl Renderer {
             instances.iter().all(|it| self.meshes.has(it.mesh)),
             "an instance names a mesh that this renderer was not given",
         )?;
-        let size = UVec2::new(target.texture().width(), target.texture().height());
-        let aspect = f64::from(size.x) / f64::from(size.y);
+        instances.iter().try_for_each(Instance::check)?;
+        let (device, queue) = (&self.device, &self.queue);
+        let size = self.canvas.resize(&self.pipelines, UVec2::new(target.texture().width(), target.texture().height()));
+        // When time goes backward, wakes and spray start afresh, as they do after a long gap.
+        let seconds =
+            self.time_s.replace(ocean.time_s()).map(|it| ocean.time_s() - it).filter(|&it| it >= 0.0).unwrap_or(1e3);
 
-        let grid = self.surface.prepare(&self.device, &self.queue, encoder, camera, aspect, ocean.wave_reach_m());
-        self.queue.write_buffer(
-            &self.frame,
-            0,
-            bytes_of(&Frame::new(camera, aspect, &self.sky.settings, &grid, self.quality)),
-        );
-        self.sky.prepare(encoder);
-        self.meshes.prepare(&self.device, &self.queue, camera, instances);
-
-        let mut pass = self.canvas.begin(&self.device, encoder, size);
-        pass.set_bind_group(0, &self.group, &[]);
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
-        self.meshes.draw(&mut pass, instances);
-        self.surface.draw(&mut pass);
-        self.sky.draw(&mut pass);
-        drop(pass);
-        self.canvas.present(&self.device, encoder, target);
+        let grid = self.surface.prepare(device, queue, camera, size, ocean.wave_reach_m());
+        let mut frame = Frame::new(camera, size, &self.sky.light(), &grid, ocean, &self.pipelines, seconds.min(1e3));
+        let chief = self.hulls.place(camera, instances, &mut frame);
+        self.wakes.follow(chief, grid.anchor_m, &mut frame);
+        self.meshes.prepare(device, queue, camera, instances, &mut frame);
+        self.spray.prepare(queue, grid.anchor_m);
+        queue.write_buffer(&self.bindings.frame, 0, bytes_of(&frame));
+        if self.group.is_none() {
+            self.wakes.bind(device, &self.bindings, &self.hulls.outlines);
+            self.group = Some(self.bindings.group(
+                &self.pipelines,
+                &self.sky.panorama,
+                &self.hulls.outlines,
+                &self.wakes.map.whole,
+            ));
+        }
         Ok(())
+    }
+
+    /// The second half of [`draw`](Self::draw): records one pass of the picture last prepared.
+    pub fn record(
+        &mut self,
+        pass: Pass,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        ocean: &Ocean,
+    ) {
+        let Some(group) = &self.group else { return };
+        let groups = [group, ocean.bind_group()];
+        match pass {
+            Pass::Light => self.sky.measure(encoder, &self.bindings, ocean),
+            Pass::Wakes => self.wakes.step(encoder, ocean),
+            Pass::Spray => self.spray.step(encoder, ocean),
+            Pass::Shadows => self.meshes.cast_shadows(encoder, &self.bindings.shadows),
+            Pass::Mirrors => self.canvas.mirror(encoder, groups, &self.meshes),
+            Pass::Picture => {
+                let mut pass = self.canvas.begin(encoder, groups);
+                self.meshes.draw(&mut pass, mesh_pass::View::Direct);
+                pass.set_bind_group(2, self.canvas.mirrors(), &[]);
+                self.surface.draw(&mut pass);
+                self.sky.draw(&mut pass);
+                self.spray.draw(&mut pass);
+                drop(pass);
+                self.canvas.present(&self.device, encoder, target);
+            }
+        }
+    }
+
+    /// The last picture's `Depth32Float` texture, as [`Camera::clip_from_relative`] gives depth. Above
+    /// [`Quality::Low`] it has four samples a pixel.
+    pub fn depth(&self) -> &wgpu::TextureView {
+        self.canvas.depth()
+    }
+
+    /// The GPU memory (bytes) in all its textures and buffers, which do not include the ocean's.
+    pub fn memory_bytes(&self) -> u64 {
+        let own = self.bindings.bytes() + self.canvas.bytes() + texture_bytes(self.sky.panorama.texture());
+        own + self.hulls.outlines.size() + self.meshes.bytes + self.wakes.bytes() + self.spray.bytes()
     }
 }
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Renderer").field("quality", &self.quality).finish_non_exhaustive()
+        f.debug_struct("Renderer").field("quality", &self.pipelines.quality).finish_non_exhaustive()
     }
 }

@@ -27,7 +27,7 @@ impl Quality {
 
     /// Ocean settings of a cost to match.
     pub fn ocean_settings(self) -> OceanSettings {
-        let (size, foam_size, anisotropy) = self.pick([(128, 128, 2), (256, 256, 3), (256, 512, 4)]);
+        let (size, foam_size, anisotropy) = self.pick([(128, 128, 2), (256, 256, 4), (256, 512, 8)]);
         OceanSettings { size, foam_size, anisotropy, ..OceanSettings::default() }
     }
 
@@ -50,6 +50,22 @@ impl Quality {
 
     pub(super) fn sky_map_width(self) -> u32 {
         self.pick([1024, 2048, 1024])
+    }
+
+    pub(super) fn cloud_steps(self) -> u32 {
+        self.pick([16, 20, 32])
+    }
+
+    pub(super) fn shadow_size(self) -> u32 {
+        self.pick([512, 1024, 2048])
+    }
+
+    pub(super) fn wake_size(self) -> u32 {
+        self.pick([128, 256, 512])
+    }
+
+    pub(super) fn crest_puffs(self) -> u32 {
+        self.pick([1024, 4096, 16_384])
     }
 
     fn pick<T: Copy>(self, by_level: [T; 3]) -> T {

@@ -8,7 +8,7 @@ mod tables;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use options::{SpectrumName, SpreadingName, WaveOptions};
@@ -19,6 +19,12 @@ use crate::error::{check, require};
 use crate::import::ShipFile;
 use crate::text::{self, in_file};
 use crate::{BodyId, BodySettings, Camera, Error, Result, Sea, SeaSettings, Sky, World};
+
+macro_rules! gallery {
+    ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../assets/scenes/", $name, ".toml")))),+] };
+}
+const GALLERY: &[(&str, &str)] =
+    gallery!("demo", "calm", "breeze", "overcast", "storm", "sunset", "aerial", "underwater", "wake");
 
 /// Everything that `deepswell view` shows.
 ///
@@ -34,6 +40,8 @@ pub struct Scene {
     pub sea: SeaSettings,
     /// The light.
     pub sky: Sky,
+    /// The file of a panorama to stand in for the sky's own sun and clouds.
+    pub panorama: Option<PathBuf>,
     /// Where the camera starts.
     pub camera: Camera,
     /// The name of the ship or body that the camera keeps up with.
@@ -59,17 +67,28 @@ pub struct Launched {
 impl Scene {
     /// A ship among crates and barrels, on the default sea.
     pub fn demo() -> Self {
-        Self::parse(include_str!("../../assets/scenes/demo.toml")).expect("the built-in scene is valid")
+        Self::named("demo").expect("the gallery has it")
     }
 
-    /// Reads a scene file. Its ships' files are found from its folder, and read when it is launched.
+    /// The built-in scenes' names.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        GALLERY.iter().map(|it| it.0)
+    }
+
+    /// The built-in scene with this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        let (_, text) = GALLERY.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
+        Some(Self::parse(text).expect("the built-in scenes are valid"))
+    }
+
+    /// Reads a scene file. The files that it names are found from its folder, and read when they are needed.
     ///
     /// # Errors
     /// If it cannot be read, is over 4 MB, or fails to [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let mut scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))?;
-        for file in scene.ships.iter_mut().filter_map(|ship| ship.file.as_mut()) {
+        for file in scene.files() {
             *file = text::beside(path.parent().unwrap_or(path), file);
         }
         Ok(scene)
@@ -92,7 +111,7 @@ impl Scene {
     /// If a setting is invalid, or the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let (path, mut scene) = (path.as_ref(), self.clone());
-        for file in scene.ships.iter_mut().filter_map(|ship| ship.file.as_mut()) {
+        for file in scene.files() {
             *file = text::path_from(path, file).into();
         }
         text::write(path, scene.to_toml()?.as_bytes())
@@ -127,6 +146,10 @@ impl Scene {
         }
         let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
         Ok(Launched { world, ships, bodies })
+    }
+
+    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.ships.iter_mut().filter_map(|ship| ship.file.as_mut()).chain(&mut self.panorama)
     }
 
     fn check(&self) -> Result<()> {

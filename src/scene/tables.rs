@@ -1,5 +1,7 @@
 //! The top level of a scene file, and its camera and sky. Angles are in degrees here.
 
+use std::path::PathBuf;
+
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -43,7 +45,7 @@ impl SceneTable {
             scene.sea = located(text, sea, SeaTable::into_settings)?;
         }
         if let Some(sky) = self.sky {
-            scene.sky = located(text, sky, SkyTable::into_sky)?;
+            (scene.sky, scene.panorama) = located(text, sky, SkyTable::into_sky)?;
         }
         if let Some(camera) = self.camera {
             (scene.camera, scene.follow) = located(text, camera, CameraTable::into_camera)?;
@@ -56,11 +58,11 @@ impl SceneTable {
 }
 
 impl From<&Scene> for SceneTable {
-    fn from(Scene { sea, sky, camera, follow, ships, bodies }: &Scene) -> Self {
+    fn from(Scene { sea, sky, panorama, camera, follow, ships, bodies }: &Scene) -> Self {
         Self {
             version: Some(VERSION),
             sea: Some(unplaced(sea.into())),
-            sky: Some(unplaced(SkyTable::from(*sky))),
+            sky: Some(unplaced(SkyTable::new(*sky, panorama.clone()))),
             camera: Some(unplaced(CameraTable::new(*camera, follow.clone()))),
             ship: ships.iter().map(|ship| unplaced(ship.into())).collect(),
             body: bodies.iter().map(|body| unplaced(body.into())).collect(),
@@ -74,29 +76,47 @@ struct SkyTable {
     sun_bearing: f64,
     sun_elevation: f64,
     clouds: f64,
+    gloom: f64,
+    visibility: f64,
+    exposure: f64,
+    water_absorption: DVec3,
+    water_scattering: DVec3,
+    panorama: Option<PathBuf>,
 }
 
 impl Default for SkyTable {
     fn default() -> Self {
-        Sky::default().into()
-    }
-}
-
-impl From<Sky> for SkyTable {
-    fn from(sky: Sky) -> Self {
-        Self {
-            sun_bearing: degrees(sky.sun_bearing_rad),
-            sun_elevation: degrees(sky.sun_elevation_rad),
-            clouds: sky.clouds,
-        }
+        Self::new(Sky::default(), None)
     }
 }
 
 impl SkyTable {
-    fn into_sky(self) -> Result<Sky> {
-        let (sun_bearing_rad, sun_elevation_rad) = (self.sun_bearing.to_radians(), self.sun_elevation.to_radians());
-        let sky = Sky { sun_bearing_rad, sun_elevation_rad, clouds: self.clouds };
-        sky.check().map(|()| sky)
+    fn new(sky: Sky, panorama: Option<PathBuf>) -> Self {
+        Self {
+            sun_bearing: degrees(sky.sun_bearing_rad),
+            sun_elevation: degrees(sky.sun_elevation_rad),
+            clouds: sky.clouds,
+            gloom: sky.gloom,
+            visibility: sky.visibility_m,
+            exposure: sky.exposure_stops,
+            water_absorption: sky.water_absorption_per_m,
+            water_scattering: sky.water_scattering_per_m,
+            panorama,
+        }
+    }
+
+    fn into_sky(self) -> Result<(Sky, Option<PathBuf>)> {
+        let sky = Sky {
+            sun_bearing_rad: self.sun_bearing.to_radians(),
+            sun_elevation_rad: self.sun_elevation.to_radians(),
+            clouds: self.clouds,
+            gloom: self.gloom,
+            visibility_m: self.visibility,
+            exposure_stops: self.exposure,
+            water_absorption_per_m: self.water_absorption,
+            water_scattering_per_m: self.water_scattering,
+        };
+        sky.check().map(|()| (sky, self.panorama))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The sun and the clouds.
+//! The sun, the clouds, the haze and the water's colour.
 
 use glam::{DVec2, DVec3};
 
@@ -15,11 +15,30 @@ pub struct Sky {
     pub sun_elevation_rad: f64,
     /// From 0 for a clear sky to 1 for overcast.
     pub clouds: f64,
+    /// How thick and dark they are, from 0, the default, to 1 for a storm.
+    pub gloom: f64,
+    /// How far one can see at sea level, from 100 m to 200 km. The default is 40 km.
+    pub visibility_m: f64,
+    /// Brightens the picture from what the light meter says, by −10 to 10 stops.
+    pub exposure_stops: f64,
+    /// Of red, green and blue light in the water, each from 0.001 to 100. The default is a clear sea's.
+    pub water_absorption_per_m: DVec3,
+    /// The same for scattering, from 0 to 100.
+    pub water_scattering_per_m: DVec3,
 }
 
 impl Default for Sky {
     fn default() -> Self {
-        Self { sun_bearing_rad: 84_f64.to_radians(), sun_elevation_rad: 35_f64.to_radians(), clouds: 0.45 }
+        Self {
+            sun_bearing_rad: 84_f64.to_radians(),
+            sun_elevation_rad: 35_f64.to_radians(),
+            clouds: 0.45,
+            gloom: 0.0,
+            visibility_m: 40e3,
+            exposure_stops: 0.0,
+            water_absorption_per_m: DVec3::new(0.33, 0.058, 0.04),
+            water_scattering_per_m: DVec3::new(0.05, 0.062, 0.075),
+        }
     }
 }
 
@@ -38,6 +57,13 @@ impl Sky {
     pub fn check(&self) -> Result<()> {
         check("the sun's bearing (degrees)", self.sun_bearing_rad.to_degrees(), -3600.0..=3600.0)?;
         check("the sun's elevation (degrees)", self.sun_elevation_rad.to_degrees(), 0.0..=90.0)?;
+        check("gloom", self.gloom, 0.0..=1.0)?;
+        check("visibility (m)", self.visibility_m, 100.0..=200e3)?;
+        check("exposure (stops)", self.exposure_stops, -10.0..=10.0)?;
+        for colour in 0..3 {
+            check("the water's absorption (1/m)", self.water_absorption_per_m[colour], 1e-3..=100.0)?;
+            check("the water's scattering (1/m)", self.water_scattering_per_m[colour], 0.0..=100.0)?;
+        }
         check("clouds", self.clouds, 0.0..=1.0)
     }
 }

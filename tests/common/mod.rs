@@ -3,6 +3,8 @@
 
 #[cfg(feature = "scene")]
 pub mod ships;
+#[cfg(all(feature = "render", feature = "backends"))]
+pub mod studio;
 
 use std::collections::HashMap;
 

@@ -1,6 +1,6 @@
 //! The flags that every command takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use deepswell::glam::DVec2;
@@ -9,8 +9,8 @@ use deepswell::{Depth, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Wav
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
 pub struct Flags {
-    /// Start from a scene file; the other flags change it
-    #[arg(long, global = true, value_name = "FILE")]
+    /// Start from a scene file, or from calm, breeze, overcast, storm, sunset, aerial, underwater or wake
+    #[arg(long, global = true, value_name = "FILE|NAME")]
     pub scene: Option<PathBuf>,
     /// The wave spectrum [default: jonswap]
     #[arg(long, global = true, ignore_case = true)]
@@ -92,10 +92,21 @@ fn swell(text: &str) -> Result<Waves, &'static str> {
     three_numbers(text).map(|[hs_m, tp_s, degrees]| Waves::swell(hs_m, tp_s).coming_from(degrees.to_radians()))
 }
 
+/// A file comes before a built-in scene of the same name.
+fn scene_at(path: &Path) -> Result<Scene> {
+    if path.is_file() || path.extension().is_some() || path.components().count() > 1 {
+        return Ok(Scene::load(path)?);
+    }
+    let names = || Scene::names().collect::<Vec<_>>().join(", ");
+    path.to_str()
+        .and_then(Scene::named)
+        .ok_or_else(|| anyhow::anyhow!("there is no scene {path:?}; give a file, or one of {}", names()))
+}
+
 impl Flags {
     /// The scene, changed by the flags, and its sea.
     pub fn scene(&self) -> Result<(Scene, Sea)> {
-        let mut scene = self.scene.as_ref().map_or_else(|| Ok(Scene::demo()), Scene::load)?;
+        let mut scene = self.scene.as_deref().map_or_else(|| Ok(Scene::demo()), scene_at)?;
         let mut options = WaveOptions::default();
         (options.spectrum, options.gamma) = (self.spectrum, self.gamma);
         (options.hs, options.tp) = (self.hs, self.tp);

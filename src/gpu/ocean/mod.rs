@@ -12,7 +12,7 @@ use glam::DVec2;
 pub(crate) use fixed::anchored;
 use foam::Foam;
 use sampling::Sampling;
-pub(super) use sampling::sampling_kernel;
+pub(crate) use sampling::sampling_kernel;
 use waves::{WaveKernels, Waves};
 
 use super::FftKernel;
@@ -86,6 +86,24 @@ pub enum OceanMap {
     Foam,
 }
 
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer reads it"))]
+pub(crate) struct Climate {
+    pub downwind: DVec2,
+    pub wind_m_s: f64,
+    pub gravity_m_s2: f64,
+}
+
+impl Climate {
+    fn of(sea: &Sea) -> Self {
+        Self {
+            downwind: sea.settings().waves.direction(),
+            wind_m_s: sea.wind_m_s(),
+            gravity_m_s2: sea.settings().gravity_m_s2,
+        }
+    }
+}
+
 /// A sea's displacement, normal and foam textures, kept up to date on the GPU.
 ///
 /// Updates write to buffers through the queue, so submit each one before recording the next.
@@ -111,6 +129,8 @@ pub struct Ocean {
     queue: wgpu::Queue,
     settings: OceanSettings,
     time_s: f64,
+    /// For the renderer's wakes and spray.
+    pub(crate) climate: Climate,
     mipmapper: Mipmapper,
     kernels: WaveKernels,
     waves: Waves,
@@ -136,6 +156,7 @@ impl Ocean {
             queue: queue.clone(),
             settings,
             time_s: 0.0,
+            climate: Climate::of(sea),
             mipmapper,
             kernels,
             waves,
@@ -147,6 +168,7 @@ impl Ocean {
     /// Changes to another sea, keeping the foam. The textures and the bind group are new, and flat until the next
     /// update.
     pub fn set_sea(&mut self, sea: &Sea) {
+        self.climate = Climate::of(sea);
         let (device, queue) = (&self.device, &self.queue);
         let cascades = sea.cascades_with_ripples(harmonics::last_bin(self.settings.size));
         self.waves = Waves::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.settings().chop);
@@ -228,7 +250,7 @@ impl Ocean {
     }
 
     /// WGSL for a shader to include, which declares the bindings as group `group`, and `ocean_displacement`,
-    /// `ocean_source`, `ocean_height`, `ocean_surface` and `ocean_foam`.
+    /// `ocean_source`, `ocean_height`, `ocean_surface`, `ocean_rippled_surface` and `ocean_foam`.
     pub fn wgsl(group: u32) -> String {
         format!("const OCEAN_GROUP = {group};\n{}", wgsl!("ocean/sample"))
     }

@@ -21,7 +21,7 @@ struct CascadeUniform {
     texel_m: f32,
     longest_wave_m: f32,
     breaking_weight: f32,
-    padding: f32,
+    ripple_variance: f32,
 }
 
 impl CascadeUniform {
@@ -34,7 +34,11 @@ impl CascadeUniform {
             texel_m: (cascade.tile().length_m / f64::from(size)) as f32,
             longest_wave_m: cascade.longest_wave_m() as f32,
             breaking_weight: breaking_weight(cascade) as f32,
-            padding: 0.0,
+            ripple_variance: if breaking_weight(cascade) < 1.0 {
+                Steepness::of(cascade.modes(), 0.0).slope.powi(2) as f32
+            } else {
+                0.0
+            },
         }
     }
 }
@@ -67,9 +71,9 @@ pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
 }
 
 /// A kernel with bindings of its own as group 0, which samples an ocean bound as group 1.
-pub(in crate::gpu) fn sampling_kernel(device: &wgpu::Device, label: &str, source: &str, slots: &[Slot]) -> Kernel {
+pub(crate) fn sampling_kernel(device: &wgpu::Device, label: &str, source: &str, slots: &[Slot]) -> Kernel {
     let groups = [&group_layout(device, wgpu::ShaderStages::COMPUTE, slots), &layout(device)];
-    Kernel::with_layout(device, label, &(Ocean::wgsl(1) + source), Some(&pipeline_layout(device, groups)))
+    Kernel::with_layout(device, label, &(Ocean::wgsl(1) + source), Some(&pipeline_layout(device, &groups)))
 }
 
 #[derive(Debug)]
@@ -134,7 +138,7 @@ impl Sampling {
 fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(CascadeUniform, "OceanCascade", "";
-        fixed_tile_from_world, rounded_away, tile_from_world, texel_m, longest_wave_m, breaking_weight);
+        fixed_tile_from_world, rounded_away, tile_from_world, texel_m, longest_wave_m, breaking_weight, ripple_variance);
     assert_twins!(OceanUniform, "Ocean", "";
         cascades, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian, foam_anchor,
         foam_anchor_uv, foam_span_m, anisotropy);

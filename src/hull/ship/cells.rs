@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::Hull;
-use crate::hull::shape::area_vector;
+use crate::hull::shape::height_above;
 
 const COLUMNS: u32 = 10;
 
@@ -79,11 +79,4 @@ impl Cells {
         }
         (volume_m3, surface_m2, moment_m4)
     }
-}
-
-/// The height at which an upright line through (x, z) meets a triangle.
-fn height_above(corners_m: [DVec3; 3], line_m: DVec2) -> Option<f64> {
-    let [a, b, c] = corners_m.map(|corner_m| corner_m.xz() - line_m);
-    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / (-2.0 * area_vector(corners_m).y);
-    weights.cmpgt(DVec3::ZERO).all().then(|| weights.dot(corners_m.map(|corner_m| corner_m.y).into()))
 }

@@ -31,6 +31,8 @@ impl Skin {
         let (length_m, half_density) = (self.size_m.x, 0.5 * now.density_kg_m3);
         let speed_m_s = (now.velocity.linear_m_s.x - wetting.velocity_m_s.x).abs();
         let friction = FORM_FACTOR * friction_coefficient(speed_m_s * length_m / VISCOSITY_M2_S);
+        // The eddies of an upright hull's roll are counted in its roll damping.
+        let counted_rad_s = DVec3::X * now.velocity.angular_rad_s.x * wetting.upright;
         let lift_kg_m3_s = now.density_kg_m3 * speed_m_s / length_m;
 
         let (mut wrench, mut linear_kg_s, mut angular) = (Wrench::default(), DVec3::ZERO, DVec3::ZERO);
@@ -39,7 +41,8 @@ impl Skin {
             // section carries is shed at the stern. Both act at the middle of the area that faces the flow.
             let through_m_s = now.velocity.at(patch.centre_m) - touch.velocity_m_s;
             let facing_m2 = patch.plate_m2.diagonals().0.with_x(0.0);
-            let crossing_m_s = (facing_m2.dot(through_m_s * through_m_s) / patch.area_m2).sqrt();
+            let unrolled_m_s = through_m_s - counted_rad_s.cross(patch.centre_m);
+            let crossing_m_s = (facing_m2.dot(unrolled_m_s * unrolled_m_s) / patch.area_m2).sqrt();
             let across_kg_m2_s = half_density * PRESSURE_COEFFICIENT * crossing_m_s + lift_kg_m3_s * patch.thickness_m;
             let along_m2 = friction * patch.area_m2 + PRESSURE_COEFFICIENT * patch.bluff_m2;
             let rate_kg_s =

@@ -15,8 +15,10 @@ const SLAMMING_FROUDE: f64 = 0.093;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slam {
-    /// Where, in the world.
+    /// Where on the surface, in the world.
     pub position_m: DVec3,
+    /// A unit vector out of the hull there.
+    pub normal: DVec3,
     /// How fast it met the water, along its normal.
     pub speed_m_s: f64,
     /// The area that went in.
@@ -44,7 +46,8 @@ impl Skin {
             let speed_m_s = -relative.at(patch.centre_m).dot(patch.even_pressure.force_n) / patch.area_m2;
             if speed_m_s > threshold_m_s {
                 wetting.slams.push(Slam {
-                    position_m: now.to_world(patch.centre_m),
+                    position_m: now.to_world(patch.centre_m) + DVec3::Y * touch.depth_m,
+                    normal: now.world_from_hull * -patch.even_pressure.force_n.normalize(),
                     speed_m_s,
                     area_m2: entered * patch.area_m2,
                     impulse_n_s: mass_kg_m2 * patch.area_m2 * speed_m_s,

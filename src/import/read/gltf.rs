@@ -34,6 +34,8 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
     let roots = scene.ok_or_else(|| damaged("it has no scene"))?.nodes();
     let mut waiting: Vec<_> = roots.map(|node| (node, DMat4::IDENTITY, Vec::new())).collect();
     let (mut parts, mut count, mut seen) = (Vec::new(), 0, vec![false; document.nodes().len()]);
+    #[cfg(feature = "render")]
+    let mut images = std::collections::HashMap::new();
     while let Some((node, file_from_parent, mut names)) = waiting.pop() {
         if std::mem::replace(&mut seen[node.index()], true) || names.len() > DEEPEST_NODE {
             return Err(damaged("its nodes are not a tree, or are over 100 deep"));
@@ -46,13 +48,25 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
                 (file_from_node.w_axis.truncate(), DMat3::from_mat4(file_from_node).abs() * DVec3::ONE);
             count += 100;
             check_count(count)?;
-            parts.push(Part { names: named(), triangles: Vec::new(), empty_box: Some([middle - half, middle + half]) });
+            parts.push(Part { names: named(), empty_box: Some([middle - half, middle + half]), ..Part::default() });
         }
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
-            let triangles = triangles(&primitive, &buffers, file_from_node)?;
+            let (vertices, corners) = triangles(&primitive, &buffers, file_from_node)?;
+            let triangles: Vec<Triangle> = corners.iter().map(|it| it.map(|index| vertices[index as usize])).collect();
             count += triangles.len().max(100);
             check_count(count)?;
-            parts.push(Part { names: named(), triangles, empty_box: None });
+            parts.push(Part {
+                names: named(),
+                triangles,
+                empty_box: None,
+                #[cfg(feature = "render")]
+                paint: super::Paint::of(&primitive, &buffers, corners.as_flattened(), file_from_node, |texture| {
+                    let index = document.as_json().textures.get(texture)?.source.value();
+                    let json = document.as_json().images.get(index)?;
+                    let read = || super::Image::new(index, json, &document, &buffers, folder).into();
+                    Some(std::sync::Arc::clone(images.entry(index).or_insert_with(read)))
+                }),
+            });
         }
         waiting.extend(node.children().map(|child| (child, file_from_node, names.clone())));
     }
@@ -70,17 +84,17 @@ fn validated(mut root: gltf::json::Root) -> Result<gltf::Document> {
     gltf::Document::from_json(root).map_err(damaged)
 }
 
-fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+pub(super) fn fetch(uri: &str, folder: &Path) -> Result<Vec<u8>> {
     if let Some((_, encoded)) = uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
         return BASE64_STANDARD.decode(encoded).map_err(damaged);
     }
     let name = String::from_utf8_lossy(&urlencoding::decode_binary(uri.as_bytes())).replace('\\', "/");
     contents(&folder.join(&name)).map_err(|error| {
-        Error::Invalid(format!("its buffer {name:?} must lie beside it, or export it as one .glb; as it is, {error}"))
+        Error::Invalid(format!("its file {name:?} must lie beside it, or export it as one .glb; as it is, {error}"))
     })
 }
 
-fn check_accessor(accessor: &gltf::Accessor, dimensions: Dimensions, types: &[DataType]) -> Result<()> {
+pub(super) fn check_accessor(accessor: &gltf::Accessor, dimensions: Dimensions, types: &[DataType]) -> Result<()> {
     const MOST: usize = 1 << 30;
     require(accessor.sparse().is_none(), "a mesh has a sparse accessor; apply its shape keys and export it again")?;
     check_count(accessor.count() / 3)?;
@@ -92,23 +106,31 @@ fn check_accessor(accessor: &gltf::Accessor, dimensions: Dimensions, types: &[Da
     if is_right && is_sound { Ok(()) } else { Err(damaged(format_args!("accessor {} is wrong", accessor.index()))) }
 }
 
-fn triangles(primitive: &gltf::Primitive, buffers: &[Vec<u8>], file_from_node: DMat4) -> Result<Vec<Triangle>> {
-    let Some(positions) = primitive.get(&gltf::Semantic::Positions) else { return Ok(Vec::new()) };
+/// The vertices, and each triangle's indices among them.
+fn triangles(
+    primitive: &gltf::Primitive,
+    buffers: &[Vec<u8>],
+    file_from_node: DMat4,
+) -> Result<(Vec<DVec3>, Vec<[u32; 3]>)> {
+    let Some(positions) = primitive.get(&gltf::Semantic::Positions) else { return Ok(Default::default()) };
     check_accessor(&positions, Dimensions::Vec3, &[DataType::F32])?;
     let short = || damaged("a buffer is shorter than its mesh");
     let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(Vec::as_slice));
     let place = |position| file_from_node.transform_point3(Vec3::from(position).as_dvec3());
-    let mut corners: Vec<_> = reader.read_positions().ok_or_else(short)?.map(place).collect();
+    let vertices: Vec<_> = reader.read_positions().ok_or_else(short)?.map(place).collect();
+    let mut corners: Vec<u32> = (0..vertices.len() as u32).collect();
     if let Some(indices) = primitive.indices() {
         check_accessor(&indices, Dimensions::Scalar, &[DataType::U8, DataType::U16, DataType::U32])?;
-        let indexed =
-            reader.read_indices().ok_or_else(short)?.into_u32().map(|index| corners.get(index as usize).copied());
-        corners = indexed.collect::<Option<_>>().ok_or_else(|| damaged("an index is out of range"))?;
+        corners = reader.read_indices().ok_or_else(short)?.into_u32().collect();
     }
-    Ok(match primitive.mode() {
+    if corners.iter().any(|&index| index as usize >= vertices.len()) {
+        return Err(damaged("an index is out of range"));
+    }
+    let triangles = match primitive.mode() {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => corners.windows(3).map(|it| [it[0], it[1], it[2]]).collect(),
+        Mode::TriangleStrip => corners.array_windows().copied().collect(),
         Mode::TriangleFan => corners.windows(2).skip(1).map(|it| [corners[0], it[0], it[1]]).collect(),
         _ => Vec::new(),
-    })
+    };
+    Ok((vertices, triangles))
 }

@@ -2,10 +2,15 @@
 
 mod gltf;
 mod obj;
+#[cfg(feature = "render")]
+mod paint;
 mod stl;
 
 use std::fmt::Display;
 use std::path::Path;
+
+#[cfg(feature = "render")]
+pub(crate) use paint::{Image, Paint};
 
 use super::model::Part;
 use crate::error::require;

@@ -17,7 +17,7 @@ pub(super) fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
         Part {
             names: vec![name],
             triangles: mesh.indices.as_chunks().0.iter().map(|it| it.map(corner)).collect(),
-            empty_box: None,
+            ..Part::default()
         }
     };
     Ok(models.into_iter().map(part).collect())

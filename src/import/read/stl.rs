@@ -28,7 +28,7 @@ pub(super) fn parts(mut bytes: Vec<u8>) -> Result<Vec<Part>> {
     let corners = |triangle: stl_io::Triangle| triangle.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3());
     let triangles = stl_io::create_stl_reader(&mut Cursor::new(bytes))
         .and_then(|triangles| triangles.map(|triangle| triangle.map(corners)).collect::<Result<Vec<Triangle>, _>>());
-    Ok(vec![Part { names: Vec::new(), empty_box: None, triangles: triangles.map_err(damaged)? }])
+    Ok(vec![Part { triangles: triangles.map_err(damaged)?, ..Part::default() }])
 }
 
 /// Joins a text file's solids, since the parser stops after the first. Normals, which are often NaN, are not needed.

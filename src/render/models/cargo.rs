@@ -26,7 +26,7 @@ impl Mesh {
             half.rotate_right(edge / 4);
             mesh.block(Vec3::from(middle) - Vec3::from(half), Vec3::from(middle) + Vec3::from(half), OAK * 1.3);
         }
-        mesh
+        mesh.solid()
     }
 
     /// A hooped barrel, lying along x.
@@ -47,6 +47,6 @@ impl Mesh {
         for x in [-0.46, 0.46] {
             mesh.sheet([STAVES, 1], PINE * 0.8, |u, v| round(x, u, v * bulge(x)));
         }
-        mesh
+        mesh.solid()
     }
 }

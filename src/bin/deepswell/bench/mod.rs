@@ -1,7 +1,7 @@
 //! `deepswell bench`, which `cargo bench --bench fft` also runs: every FFT size and kernel on this machine's adapter.
 
 mod cases;
-mod timing;
+pub mod timing;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -122,7 +122,8 @@ impl Controls {
         let speed_m_s =
             0.4 * camera.position_m.distance(camera.target_m) * if input.modifiers.shift { 5.0 } else { 1.0 };
         let mut step_m = direction * speed_m_s * seconds;
-        step_m.y = (camera.position_m.y + step_m.y).clamp(camera.position_m.y.min(0.0), 20_000.0) - camera.position_m.y;
+        step_m.y =
+            (camera.position_m.y + step_m.y).clamp(camera.position_m.y.min(-200.0), 20_000.0) - camera.position_m.y;
         camera.position_m += step_m;
         camera.target_m += step_m;
     }

@@ -1,53 +1,79 @@
-//! What each of a scene's ships and bodies is drawn as.
+//! What each of a scene's ships and bodies is drawn as, and the spray that they throw.
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use deepswell::glam::{DAffine3, DVec3, Vec3};
+use anyhow::{Context, Result};
+use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, Model, ShipFile};
-use deepswell::render::{Instance, Mesh, MeshId, Renderer};
-use deepswell::{BodyId, BodyState, Launched, Scene, Shape};
+use deepswell::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
+use deepswell::{BodyId, Launched, Scene, Shape, World};
 
-const PAINT: Vec3 = Vec3::new(0.42, 0.44, 0.46);
+#[derive(Clone)]
+enum Drawn {
+    Brig(Brig),
+    /// Stretched by this much.
+    Mesh(MeshId, DVec3),
+}
 
-/// The scene's ships and then its bodies, each with its mesh and how that is stretched.
-pub struct Fleet(Vec<(MeshId, DVec3)>);
+/// The scene's ships, and then its bodies.
+pub struct Fleet(Vec<Drawn>);
 
-fn mesh_of(file: &ShipFile) -> Result<Mesh> {
-    Ok(match &file.look {
-        Look::Brig => Mesh::ship().transformed(file.hull_from_model * DAffine3::from_scale(Mesh::SHIP_SIZE_M)),
+fn drawn(renderer: &mut Renderer, file: &ShipFile) -> Result<Drawn> {
+    let mesh = match &file.look {
+        Look::Brig => return Ok(Drawn::Brig(Brig::new(renderer))),
         Look::Model { path, nodes, .. } => {
-            Mesh::from_triangles(Model::load(path)?.only(nodes)?.triangles(), PAINT).transformed(file.hull_from_model)
+            let model = Model::load(path)?.only(nodes)?;
+            Mesh::from_model(&model).context(path.display().to_string())?.transformed(file.hull_from_model)
         }
-        _ => Mesh::from_triangles(file.settings.hull.panels(), PAINT),
-    })
+        _ => Mesh::from_triangles(file.settings.hull.panels(), Vec3::splat(0.3)),
+    };
+    Ok(Drawn::Mesh(renderer.add_mesh(&mesh.with_hull(file.settings.hull.panels())), DVec3::ONE))
 }
 
 impl Fleet {
     pub fn new(renderer: &mut Renderer, scene: &Scene, launched: &Launched) -> Result<Self> {
-        let mut drawn: Vec<(MeshId, DVec3)> = Vec::new();
+        let mut all: Vec<Drawn> = Vec::new();
         for (index, (_, file)) in launched.ships.iter().enumerate() {
             let sister = launched.ships[..index].iter().position(|(_, other)| Arc::ptr_eq(file, other));
-            drawn.push(match sister {
-                Some(sister) => drawn[sister],
-                None => (renderer.add_mesh(&mesh_of(file)?), DVec3::ONE),
-            });
+            all.push(sister.map_or_else(|| drawn(renderer, file), |sister| Ok(all[sister].clone()))?);
         }
-        let [wooden_crate, barrel, ship] =
-            [Mesh::wooden_crate(), Mesh::barrel(), Mesh::ship()].map(|it| renderer.add_mesh(&it));
-        drawn.extend(scene.bodies.iter().map(|body| match body.shape {
-            Shape::Barrel => (barrel, body.size_m),
-            Shape::Ship => (ship, body.size_m),
-            _ => (wooden_crate, body.size_m),
+        let mut meshes = std::collections::HashMap::new();
+        all.extend(scene.bodies.iter().map(|body| {
+            let mesh = || match body.shape {
+                Shape::Barrel => Mesh::barrel(),
+                Shape::Ship => Mesh::ship(),
+                _ => Mesh::wooden_crate(),
+            };
+            Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m)
         }));
-        Ok(Self(drawn))
+        Ok(Self(all))
     }
 
-    pub fn instances(
-        &self,
-        ids: &[BodyId],
-        state: impl Fn(BodyId) -> Option<BodyState>,
-    ) -> impl Iterator<Item = Instance> {
-        self.0.iter().zip(ids).filter_map(move |(&(mesh, scale), &id)| Some(Instance::new(mesh, state(id)?, scale)))
+    pub fn gather(&self, world: &World, ids: &[BodyId], time_s: f64, instances: &mut Vec<Instance>) {
+        instances.clear();
+        for (drawn, &id) in self.0.iter().zip(ids) {
+            match (drawn, world.state_at(id, time_s), world.ship(id)) {
+                (Drawn::Brig(brig), Some(state), Some(ship)) => {
+                    instances.extend(brig.instances(ship, state, world.water().air_m_s()))
+                }
+                (&Drawn::Mesh(mesh, scale), Some(state), _) => instances.push(Instance::new(mesh, state, scale)),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// From the latest tick's slams, and from probes that are plunging in.
+pub fn splash(world: &World, renderer: &mut Renderer) {
+    for (id, state) in world.bodies().filter_map(|id| Some((id, world.state(id)?))) {
+        world.ship(id).iter().flat_map(|ship| ship.slams()).for_each(|slam| renderer.splash(Splash::of_slam(slam)));
+        let Some(floater) = world.floater(id).filter(|_| state.velocity_m_s.y < -3.0) else { continue };
+        for (probe, reading) in
+            floater.probes().iter().zip(floater.readings()).filter(|it| (0.01..0.6).contains(&it.1.fill))
+        {
+            let outward = (reading.position_m - state.position_m).with_y(0.0).normalize_or_zero();
+            let thrown_m_s = (0.35 * outward + 0.8 * DVec3::Y) * -state.velocity_m_s.y;
+            renderer.splash(Splash::new(reading.position_m.with_y(reading.water_height_m), thrown_m_s, probe.size_m.x));
+        }
     }
 }

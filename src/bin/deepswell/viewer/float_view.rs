@@ -14,7 +14,7 @@ struct Sketch {
 }
 
 pub fn draw(context: &egui::Context, stage: &Stage) {
-    let (screen, camera) = (context.content_rect(), stage.camera());
+    let (screen, camera) = (context.content_rect(), stage.scene.camera);
     let sketch = Sketch {
         painter: context.layer_painter(egui::LayerId::background()),
         clip_from_relative: camera.clip_from_relative(screen.aspect_ratio().into()),

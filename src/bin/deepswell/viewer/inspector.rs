@@ -73,13 +73,14 @@ impl Inspector {
         let times_ms = self.timer.times_ms();
         window("Pass times", [596.0, 8.0]).open(&mut self.timer.is_wanted).show(context, |ui| {
             match times_ms {
-                Some(times_ms) => Pass::ALL.iter().zip(times_ms).for_each(|(pass, ms)| {
-                    ui.monospace(format!("{:<14}{ms:9.3} ms", format!("{pass:?}")));
+                Some(times_ms) => Pass::all().zip(times_ms).for_each(|(pass, ms)| {
+                    ui.monospace(format!("{:<14}{ms:9.3} ms", pass.name()));
                 }),
                 None => drop(ui.label("No timestamps have come from this adapter.")),
             }
             ui.monospace(format!("Physics (CPU) {:9.3} ms", self.physics.as_secs_f64() * 1e3));
             ui.monospace(format!("Ocean memory  {:9.1} MB", stage.ocean.memory_bytes() as f64 / 1e6));
+            ui.monospace(format!("Render memory {:9.1} MB", stage.renderer.memory_bytes() as f64 / 1e6));
         });
         if self.shows_floating {
             super::float_view::draw(context, stage);

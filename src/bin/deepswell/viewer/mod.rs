@@ -14,6 +14,7 @@ mod screen;
 mod screenshot;
 mod sea_editor;
 mod stage;
+mod timings;
 mod window;
 
 use std::path::PathBuf;
@@ -31,6 +32,9 @@ pub struct Arguments {
     /// Save a picture instead of opening a window; needs no display
     #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]
     screenshot: Option<PathBuf>,
+    /// Print what each pass of a frame costs, as CSV, instead of opening a window
+    #[arg(long, conflicts_with = "screenshot")]
+    timings: bool,
     /// The size of the picture or the window [default: 1280x720]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = resolution)]
     resolution: Option<UVec2>,
@@ -40,6 +44,9 @@ pub struct Arguments {
     /// [default: to suit the adapter in a window, high in a picture]
     #[arg(long, ignore_case = true)]
     quality: Option<QualityName>,
+    /// Light the scene with your own equirectangular .hdr or .exr panorama
+    #[arg(long, value_name = "FILE")]
+    panorama: Option<PathBuf>,
     /// Sail your own ship: a ship file, or a model with the hull flags
     #[arg(long, value_name = "FILE")]
     ship: Option<PathBuf>,
@@ -77,6 +84,7 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (mut scene, sea) = flags.scene()?;
+    scene.panorama = arguments.panorama.clone().or(scene.panorama);
     anyhow::ensure!(
         arguments.ship.is_some() || arguments.hull == HullFlags::default(),
         "the hull flags need a model; give --ship FILE"
@@ -85,6 +93,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let _draft = arguments.ship.as_ref().map(put_in).transpose()?;
     match &arguments.screenshot {
         Some(path) => screenshot::save(path, (scene, sea), arguments, flags),
+        None if arguments.timings => timings::print((scene, sea), arguments, flags),
         None => window::open((scene, sea), arguments, flags),
     }
 }

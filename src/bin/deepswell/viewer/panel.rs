@@ -36,7 +36,7 @@ impl Panel {
             figures: stage.sea.statistics(),
             notice,
             status: None,
-            path: loaded.unwrap_or(Path::new("scene.toml")).display().to_string(),
+            path: loaded.filter(|path| path.is_file()).unwrap_or(Path::new("scene.toml")).display().to_string(),
             confirmed: None,
         }
     }
@@ -73,6 +73,9 @@ impl Panel {
             angle(ui, &mut stage.scene.sky.sun_bearing_rad, 360.0, "sun's bearing");
             angle(ui, &mut stage.scene.sky.sun_elevation_rad, 90.0, "sun's elevation");
             number(ui, &mut stage.scene.sky.clouds, 0.0..=1.0, "clouds");
+            number(ui, &mut stage.scene.sky.gloom, 0.0..=1.0, "gloom");
+            number(ui, &mut stage.scene.sky.visibility_m, 500.0..=80e3, "visibility (m)");
+            number(ui, &mut stage.scene.sky.exposure_stops, -3.0..=3.0, "exposure (stops)");
             Ok(())
         });
         let simulation = section(ui, "Simulation", true, |ui| simulation(ui, gpu, stage, controls));

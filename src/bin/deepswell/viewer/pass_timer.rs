@@ -5,9 +5,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use deepswell::gpu::Gpu;
 use deepswell::wgpu::{self, BufferUsages};
 
-use super::stage::Pass;
-
-const PASSES: usize = Pass::ALL.len();
+/// The ocean's three, and the renderer's.
+const PASSES: usize = 3 + deepswell::render::Pass::ALL.len();
 const STAMPS: u32 = PASSES as u32 + 1;
 
 pub struct PassTimer {
@@ -61,8 +60,8 @@ impl PassTimer {
         self.stamp(0, encoder);
     }
 
-    pub fn end_of(&self, pass: Pass, encoder: &mut wgpu::CommandEncoder) {
-        self.stamp(pass as u32 + 1, encoder);
+    pub fn end_of(&self, pass: u32, encoder: &mut wgpu::CommandEncoder) {
+        self.stamp(pass + 1, encoder);
     }
 
     pub fn resolve(&mut self, encoder: &mut wgpu::CommandEncoder) {

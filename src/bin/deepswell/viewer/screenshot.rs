@@ -4,6 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use deepswell::glam::UVec2;
+use deepswell::gpu::Gpu;
+use deepswell::render::Pass::{Light, Spray, Wakes};
+use deepswell::render::Quality;
 use deepswell::{Scene, Sea, wgpu};
 
 use super::Arguments;
@@ -13,33 +16,59 @@ use crate::flags::Flags;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 /// Bodies are launched at time zero, or this long (s) before a picture that is later than that.
 const LONGEST_FLOAT_S: f64 = 60.0;
-/// Foam has a memory, so it is run up to the picture in this many steps of this length (s).
-const FOAM_STEPS: u32 = 40;
-const FOAM_STEP_S: f64 = 0.125;
+/// Wakes, foam and spray have memories. They are run up to the picture for this long (s), in steps of this length (s).
+const WAKE_RUN: (f64, f64) = (24.0, 0.2);
+const FOAM_RUN_S: f64 = 6.0;
+const SPRAY_RUN: (f64, f64) = (1.0, 1.0 / 24.0);
+
+/// A stage at `time_s`, with all that has gone before on its sea, and a target to draw it on.
+pub fn staged(
+    gpu: &Gpu,
+    scene: (Scene, Sea),
+    time_s: f64,
+    size: UVec2,
+    quality: Quality,
+    flags: &Flags,
+) -> Result<(Stage, wgpu::TextureView)> {
+    let launch_s = if (0.0..=LONGEST_FLOAT_S).contains(&time_s) { 0.0 } else { time_s - LONGEST_FLOAT_S };
+    let mut stage = Stage::new(gpu, scene, launch_s, &Look { format: FORMAT, quality, size: flags.size })?;
+    let target = target(&gpu.device, size, FORMAT, wgpu::TextureUsages::COPY_SRC);
+    let is_under_way = stage
+        .scene
+        .ships
+        .iter()
+        .any(|it| it.berth.speed_m_s != 0.0 || it.controls.throttle != 0.0 || it.controls.sail > 0.0);
+    let mut left_s = if is_under_way { WAKE_RUN.0 } else { FOAM_RUN_S };
+    while left_s > 1e-6 {
+        stage.advance_to(time_s - left_s)?;
+        let remembering = [Pass::Waves, Pass::Foam].into_iter().chain([Light, Wakes, Spray].map(Pass::Render));
+        let mut passes =
+            remembering.filter(|&pass| left_s <= FOAM_RUN_S || ![Pass::Foam, Pass::Render(Spray)].contains(&pass));
+        gpu.run(|encoder| passes.try_for_each(|pass| stage.record(pass, encoder, &target)))??;
+        left_s -= if left_s > SPRAY_RUN.0 + 1e-6 { WAKE_RUN.1 } else { SPRAY_RUN.1 };
+    }
+    stage.advance_to(time_s)?;
+    Ok((stage, target))
+}
 
 pub fn save(path: &Path, scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (time_s, size) = (arguments.time.unwrap_or(10.0), arguments.resolution());
-    let gpu = crate::graphics::open_headless(flags)?;
-    let look = Look { format: FORMAT, quality: arguments.quality().unwrap_or_default(), size: flags.size };
-    let launch_s = if (0.0..=LONGEST_FLOAT_S).contains(&time_s) { 0.0 } else { time_s - LONGEST_FLOAT_S };
-    let mut stage = Stage::new(&gpu, scene, launch_s, &look)?;
-    stage.advance_to(time_s)?;
+    let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.resolution());
+    let (mut stage, target) =
+        staged(&gpu, scene, arguments.time.unwrap_or(10.0), size, arguments.quality().unwrap_or_default(), flags)?;
+    gpu.run(|encoder| Pass::all().try_for_each(|pass| stage.record(pass, encoder, &target)))??;
 
-    let target = target(&gpu.device, size, FORMAT, wgpu::TextureUsages::COPY_SRC);
-    for steps_left in (0..=FOAM_STEPS).rev() {
-        stage.time_s = time_s - f64::from(steps_left) * FOAM_STEP_S;
-        let passes = if steps_left == 0 { &Pass::ALL[..] } else { &[Pass::Waves, Pass::Foam] };
-        gpu.run(|encoder| passes.iter().try_for_each(|&pass| stage.record(pass, encoder, &target)))??;
-    }
-
-    let pixels = gpu.read_texture(target.texture(), 0)?;
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, size.x, size.y);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&pixels.chunks(4).flat_map(|rgba| &rgba[..3]).copied().collect::<Vec<_>>())?;
-    writer.finish()?;
-    crate::output::save(path, &file)?;
+    let pixels: Vec<u8> =
+        gpu.read_texture(target.texture(), 0)?.chunks(4).flat_map(|rgba| &rgba[..3]).copied().collect();
+    let mut file = std::io::Cursor::new(Vec::new());
+    image::write_buffer_with_format(
+        &mut file,
+        &pixels,
+        size.x,
+        size.y,
+        image::ColorType::Rgb8,
+        image::ImageFormat::Png,
+    )?;
+    crate::output::save(path, file.get_ref())?;
     crate::output::note(&format!("Wrote {}", path.display()));
     Ok(())
 }

@@ -3,22 +3,28 @@
 use anyhow::Result;
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean, OceanSettings};
-use deepswell::render::{Instance, Quality, Renderer};
-use deepswell::{BodyId, BodyState, Camera, Launched, Scene, Sea, SeaSettings, World, wgpu};
+use deepswell::render::{self, Instance, Panorama, Quality, Renderer};
+use deepswell::{BodyId, BodyState, Launched, Scene, Sea, SeaSettings, World, wgpu};
 
 use super::fleet::Fleet;
 
 /// The steps of a frame, in order.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pass {
     Waves,
     Foam,
     Mips,
-    Picture,
+    Render(render::Pass),
 }
 
 impl Pass {
-    pub const ALL: [Self; 4] = [Self::Waves, Self::Foam, Self::Mips, Self::Picture];
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Waves, Self::Foam, Self::Mips].into_iter().chain(render::Pass::ALL.iter().copied().map(Self::Render))
+    }
+
+    pub fn name(self) -> String {
+        if let Self::Render(pass) = self { format!("{pass:?}") } else { format!("{self:?}") }.to_lowercase()
+    }
 }
 
 pub struct Stage {
@@ -33,7 +39,7 @@ pub struct Stage {
     pub time_s: f64,
     /// Whether the camera keeps up with the body that the scene follows.
     pub is_following: bool,
-    renderer: Renderer,
+    pub renderer: Renderer,
     fleet: Fleet,
     instances: Vec<Instance>,
 }
@@ -55,6 +61,7 @@ impl Stage {
         let settings = look.quality.ocean_settings();
         let ocean = Ocean::new(&gpu.device, &gpu.queue, &sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality);
+        renderer.set_panorama(scene.panorama.as_ref().map(Panorama::load).transpose()?.as_ref());
         let fleet = Fleet::new(&mut renderer, &scene, &launched)?;
         let (world, ids) = all_of(launched);
         Ok(Self { scene, sea, world, ids, ocean, time_s, is_following: true, renderer, fleet, instances: Vec::new() })
@@ -83,7 +90,12 @@ impl Stage {
 
     pub fn advance_to(&mut self, time_s: f64) -> Result<()> {
         self.following(|stage| {
-            stage.world.advance_to(time_s)?;
+            while stage.world.time_s() < time_s {
+                stage.world.step()?;
+                if time_s - stage.world.time_s() < 0.25 {
+                    super::fleet::splash(&stage.world, &mut stage.renderer);
+                }
+            }
             stage.time_s = time_s;
             Ok(())
         })
@@ -121,16 +133,6 @@ impl Stage {
         self.world.state_at(id, self.time_s)
     }
 
-    /// The scene's camera, lifted clear of any wave that would swamp it.
-    pub fn camera(&self) -> Camera {
-        const CLEARANCE_M: f64 = 0.6;
-        let mut camera = self.scene.camera;
-        let lift_m = (self.world.water().height(camera.position_m.xz()) + CLEARANCE_M - camera.position_m.y).max(0.0);
-        camera.position_m.y += lift_m;
-        camera.target_m.y += lift_m;
-        camera
-    }
-
     /// The scene with its ships and bodies where they have got to.
     pub fn snapshot(&self) -> Scene {
         let mut scene = self.scene.clone();
@@ -156,11 +158,13 @@ impl Stage {
             Pass::Waves => self.ocean.update_waves(encoder, self.time_s)?,
             Pass::Foam => self.ocean.update_foam(encoder, self.focus_m())?,
             Pass::Mips => self.ocean.update_mips(encoder),
-            Pass::Picture => {
-                self.instances.clear();
-                self.instances.extend(self.fleet.instances(&self.ids, |id| self.world.state_at(id, self.time_s)));
-                self.renderer.set_sky(self.scene.sky)?;
-                self.renderer.draw(encoder, target, &self.ocean, &self.camera(), &self.instances)?;
+            Pass::Render(pass) => {
+                if pass == render::Pass::ALL[0] {
+                    self.fleet.gather(&self.world, &self.ids, self.time_s, &mut self.instances);
+                    self.renderer.set_sky(self.scene.sky)?;
+                    self.renderer.prepare(target, &self.ocean, &self.scene.camera, &self.instances)?;
+                }
+                self.renderer.record(pass, encoder, target, &self.ocean);
             }
         }
         Ok(())

@@ -134,9 +134,9 @@ impl Viewer {
 
         let mut encoder = screen.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         panel.inspector.timer.begin(&mut encoder);
-        for pass in Pass::ALL {
+        for (index, pass) in (0..).zip(Pass::all()) {
             stage.record(pass, &mut encoder, &target)?;
-            panel.inspector.timer.end_of(pass, &mut encoder);
+            panel.inspector.timer.end_of(index, &mut encoder);
         }
         panel.inspector.record(&screen.gpu, &mut encoder, stage);
         overlay.draw(&screen.gpu, &mut encoder, &target);

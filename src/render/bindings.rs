@@ -1,0 +1,75 @@
+//! The resources that several passes share, and the group in which every drawing stage finds them.
+
+use glam::UVec2;
+use wgpu::BindingResource::{Sampler, TextureView};
+
+use super::Quality;
+use super::frame::Frame;
+use super::pipelines::{DEPTH, Pipelines};
+use super::textures::attachment;
+use crate::gpu::mipmap::{Mipmapped, Mipmapper};
+use crate::gpu::resources::{Slot, bind_group, buffer, sampler, texture_bytes, uniform};
+
+pub(super) const PATTERN_SIZE: u32 = 512;
+pub(super) const SLOTS: [Slot; 10] = {
+    use Slot::{Comparison, DepthMap, Input, Map, Sampler, Uniform};
+    [Uniform, Sampler, Map, Map, Map, Uniform, DepthMap, Comparison, Input, Map]
+};
+
+#[derive(Clone)]
+pub(super) struct Bindings {
+    pub frame: wgpu::Buffer,
+    pub trilinear: wgpu::Sampler,
+    pub patterns: Mipmapped,
+    pub sky: Mipmapped,
+    pub lens: wgpu::Buffer,
+    pub shadows: wgpu::TextureView,
+    comparison: wgpu::Sampler,
+}
+
+impl Bindings {
+    pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, quality: Quality) -> Self {
+        let (width, linear) = (quality.sky_map_width(), wgpu::FilterMode::Linear);
+        let compare = Some(wgpu::CompareFunction::GreaterEqual);
+        Self {
+            frame: uniform::<Frame>(device, "frame"),
+            trilinear: sampler(device),
+            patterns: mipmapper.texture(device, "patterns", [PATTERN_SIZE, PATTERN_SIZE, 1]),
+            sky: mipmapper.texture(device, "sky", [width, width / 4, 1]),
+            lens: buffer(device, "lens", 32, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM),
+            shadows: attachment(device, DEPTH, UVec2::splat(quality.shadow_size()), 1),
+            comparison: device.create_sampler(&wgpu::SamplerDescriptor {
+                compare,
+                mag_filter: linear,
+                min_filter: linear,
+                ..Default::default()
+            }),
+        }
+    }
+
+    pub fn group(
+        &self,
+        pipelines: &Pipelines,
+        panorama: &wgpu::TextureView,
+        outlines: &wgpu::Buffer,
+        wake: &wgpu::TextureView,
+    ) -> wgpu::BindGroup {
+        let resources = [
+            self.frame.as_entire_binding(),
+            Sampler(&self.trilinear),
+            TextureView(&self.patterns.whole),
+            TextureView(panorama),
+            TextureView(&self.sky.whole),
+            self.lens.as_entire_binding(),
+            TextureView(&self.shadows),
+            Sampler(&self.comparison),
+            outlines.as_entire_binding(),
+            TextureView(wake),
+        ];
+        bind_group(&pipelines.device, &pipelines.frame_layout, &resources)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        [&self.patterns.texture, &self.sky.texture, self.shadows.texture()].map(texture_bytes).iter().sum()
+    }
+}

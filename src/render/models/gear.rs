@@ -1,0 +1,84 @@
+//! What stands on the brig's decks.
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+
+use super::planking::{GUNS, SIDES, on_deck, on_quarterdeck};
+use super::{COPPER, IRON, OAK, OCHRE, RED, TAR};
+use crate::brig::planking;
+use crate::render::Mesh;
+
+pub(super) fn wheel_hub() -> Vec3 {
+    on_quarterdeck(0.17, 0.0) + Vec3::Y * 0.95
+}
+
+impl Mesh {
+    pub(super) fn fit_out(&mut self) {
+        for side in SIDES {
+            GUNS.into_iter().for_each(|along| self.cannon(on_deck(along, 0.95 * side), side));
+            self.anchor(planking(0.88, 0.98, 1.14 * side));
+        }
+        for (along, half) in [(0.55, 1.1), (0.8, 0.6)] {
+            let hatch = on_deck(along, 0.0) + Vec3::Y * 0.1;
+            self.lump(hatch, [half, 0.1, 0.75 * half], TAR);
+            for share in (0..=8_u8).map(|bar| f32::from(bar) / 4.0 - 1.0) {
+                self.lump(hatch + Vec3::X * half * share, [0.05 * half, 0.125, 0.8 * half], OAK * 1.2);
+                self.lump(hatch + Vec3::Z * 0.75 * half * share, [1.04 * half, 0.12, 0.04 * half], OAK * 1.2);
+            }
+        }
+        let capstan = on_deck(0.45, 0.0);
+        for (from, to, radii) in [(0.0, 0.75, [0.4, 0.26]), (0.75, 0.95, [0.42; 2]), (0.95, 1.0, [0.42, 0.0])] {
+            self.spar(capstan + Vec3::Y * from, capstan + Vec3::Y * to, radii, RED * 1.3);
+        }
+        self.lump(wheel_hub() + Vec3::new(0.25, -0.42, 0.0), [0.14, 0.53, 0.14], OAK);
+        let lantern = on_quarterdeck(0.0, 0.0) + Vec3::new(-0.3, 1.3, 0.0);
+        self.spar(on_quarterdeck(0.0, 0.0), lantern, [0.03; 2], IRON);
+        self.spar(lantern, lantern + Vec3::Y * 0.5, [0.13, 0.2], OCHRE.with_w(0.6));
+        self.spar(lantern + Vec3::Y * 0.5, lantern + Vec3::Y * 0.75, [0.23, 0.0], IRON);
+    }
+
+    /// Run out through the side at `port`.
+    fn cannon(&mut self, port: Vec3, side: f32) {
+        let at = |inboard: f32, up: f32| port + Vec3::new(0.0, up, -side * inboard);
+        self.lump(at(0.7, 0.24), [0.24, 0.12, 0.5], RED * 1.2);
+        for (x, inboard) in [(-0.3, 0.35), (0.3, 0.35), (-0.3, 1.05), (0.3, 1.05)] {
+            self.spar(at(inboard, 0.13) + Vec3::X * x * 0.7, at(inboard, 0.13) + Vec3::X * x, [0.13; 2], OAK);
+            self.spar(at(inboard, 0.13) + Vec3::X * x, at(inboard, 0.13) + Vec3::X * x * 1.1, [0.13, 0.0], OAK);
+        }
+        let profile =
+            [(1.35, 0.0), (1.15, 0.16), (0.4, 0.13), (-0.6, 0.095), (-0.7, 0.125), (-0.72, 0.06), (-0.4, 0.0)];
+        for pair in profile.windows(2) {
+            self.spar(at(pair[0].0, 0.43), at(pair[1].0, 0.43), [pair[0].1, pair[1].1], IRON);
+        }
+    }
+
+    fn anchor(&mut self, ring: Vec3) {
+        let crown = ring - Vec3::Y * 1.5;
+        self.spar(ring.with_z(0.6 * ring.z), ring, [0.1; 2], OAK);
+        self.spar(ring, crown, [0.055; 2], IRON);
+        self.spar(ring + Vec3::new(-0.5, -0.2, 0.0), ring + Vec3::new(0.5, -0.2, 0.0), [0.06; 2], OAK);
+        SIDES
+            .into_iter()
+            .for_each(|side| self.spar(crown, crown + Vec3::new(0.55 * side, 0.4, 0.0), [0.07, 0.02], IRON));
+    }
+
+    /// About its hub, which lies along x.
+    pub(super) fn wheel() -> Self {
+        let (mut mesh, round) = (Self::empty(), |turn: f32| Vec3::new(0.0, (TAU * turn).cos(), (TAU * turn).sin()));
+        for turn in (0..16_u8).map(|it| f32::from(it) / 16.0) {
+            mesh.spar(0.52 * round(turn), 0.52 * round(turn + 1.0 / 16.0), [0.05; 2], OAK * 1.4);
+            mesh.spar(Vec3::ZERO, 0.72 * round((turn * 8.0).floor() / 8.0), [0.028; 2], OAK * 1.4);
+        }
+        mesh.spar(Vec3::X * 0.2, Vec3::X * -0.1, [0.12, 0.05], OCHRE);
+        mesh
+    }
+
+    /// About its stock, from the waterline.
+    pub(super) fn rudder() -> Self {
+        let mut mesh = Self::empty();
+        mesh.block(Vec3::new(-1.0, -2.2, -0.08), Vec3::new(0.3, -0.1, 0.08), COPPER);
+        mesh.block(Vec3::new(-0.55, -0.1, -0.09), Vec3::new(0.1, 1.5, 0.09), OAK * 0.5);
+        mesh
+    }
+}

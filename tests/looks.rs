@@ -1,0 +1,191 @@
+//! The picture obeys the laws of the sea: its heights, slopes, foam, wakes and optics.
+#![cfg(all(feature = "render", feature = "backends"))]
+
+mod common;
+
+use std::f64::consts::TAU;
+
+use common::studio::{SIDE, Studio, camera, ray, sky};
+use common::{assert_close, cuboid, gpu, rms, scatter, sea, sea_of};
+use deepswell::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use deepswell::render::{Instance, Mesh, Pass, Quality};
+use deepswell::{BodyState, SeaSettings, Water, Waves};
+
+#[test]
+fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::High);
+    for (hs_m, tp_s, at_m) in [(2.0, 6.0, DVec2::ZERO), (6.0, 10.0, DVec2::new(3e6, -4e6))] {
+        let sea = sea_of(Waves::height(hs_m, tp_s));
+        let mut water = Water::new(&sea);
+        water.set_time(studio.time_s).unwrap();
+        studio.set_sea(&sea);
+        for above_m in [0.5, 8.0] {
+            let camera =
+                camera(DVec3::new(at_m.x, water.height(at_m) + above_m, at_m.y), DVec3::new(1.0, -0.4, 0.3), 60.0);
+            let near_m: Vec<_> =
+                studio.points_m(&camera, &[]).into_iter().filter(|it| it.distance(camera.position_m) < 25.0).collect();
+            let miss_m = rms(near_m.iter().map(|it| it.y - water.height(it.xz())));
+            println!("Hs {hs_m} m from {above_m} m up: {:.2} cm RMS over {} pixels", 100.0 * miss_m, near_m.len());
+            assert!(miss_m < 0.02 && near_m.len() > 10_000);
+        }
+    }
+}
+
+/// Cox and Munk's own method: each pixel mirrors the sun in facets of one slope, and its brightness says how many there
+/// are. A Gaussian is fitted to that, over an even glow from the sky, the deep and the foam.
+#[test]
+fn the_width_of_the_sun_s_glitter_gives_cox_and_munk_s_slopes() {
+    const BINS: usize = 30;
+    let mut sky = sky(80.0, 0.0);
+    sky.visibility_m = 200e3;
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky);
+    for (wind_m_s, height_m) in [5.0, 10.0, 15.0].into_iter().flat_map(|wind| [(wind, 12.0), (wind, 1000.0)]) {
+        studio.set_sea(&sea_of(Waves::wind(wind_m_s, None)));
+        let mut bins = [DVec3::ZERO; BINS];
+        for at_m in scatter(if height_m < 100.0 { 12 } else { 1 }, DVec2::ZERO, 5000.0) {
+            let camera = camera(DVec3::new(at_m.x, height_m, at_m.y), DVec3::new(0.17, -1.0, 0.0), 100.0);
+            for (pixel, radiance) in studio.radiance(&camera, &[]).into_iter().enumerate() {
+                let to_eye = -ray(&camera, pixel, DVec2::splat(0.5)).normalize();
+                let facet = (to_eye + sky.sun_direction()).normalize();
+                if let Some(bin) = bins.get_mut((100.0 * (facet.y.powi(-2) - 1.0)) as usize) {
+                    *bin += DVec3::new(radiance.x.into(), 1.0 / (to_eye.y * facet.y.powi(4)), 1.0);
+                }
+            }
+        }
+        let correlation = |mss: f64| {
+            let pairs = bins
+                .iter()
+                .zip(0..)
+                .map(|(bin, index)| DVec2::new(bin.x, bin.y * (-(f64::from(index) + 0.5) / 100.0 / mss).exp()) / bin.z);
+            let mean = pairs.clone().sum::<DVec2>() / BINS as f64;
+            let sums: DVec2 = pairs.map(|it| (it - mean) * (it.y - mean.y)).sum();
+            sums.x / sums.y.sqrt()
+        };
+        let found = (10..400)
+            .map(|it| 0.0005 * f64::from(it))
+            .max_by(|&a, &b| correlation(a).total_cmp(&correlation(b)))
+            .unwrap();
+        let expected = 0.003 + 0.00512 * wind_m_s;
+        println!("{wind_m_s} m/s from {height_m} m up: {:+.0}%", 100.0 * (found / expected - 1.0));
+        assert_close(found, expected, 0.25, "mean square slope");
+    }
+}
+
+#[test]
+fn the_drawn_foam_covers_about_as_much_as_monahan_saw() {
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Medium, sky(60.0, 1.0));
+    let card = studio.renderer.add_mesh(&Mesh::from_triangles(cuboid(DVec3::NEG_ONE, DVec3::ONE), Vec3::splat(0.8)));
+    let camera = camera(DVec3::Y * 120.0, DVec3::NEG_Y, 70.0);
+    let white = studio.radiance(&camera, &[Instance::new(card, BodyState::at(DVec3::Y * 100.0), DVec3::ONE)])
+        [SIDE * (SIDE + 1) / 2]
+        .x;
+    for wind_m_s in [2.9, 8.0, 13.0, 20.0_f64] {
+        studio.set_sea(&sea_of(Waves::wind(wind_m_s, None)));
+        for step in 0..50 {
+            let time_s = f64::from(step) * 0.14;
+            let run = |it: &mut _| {
+                studio.ocean.update_waves(it, time_s).and_then(|()| studio.ocean.update_foam(it, DVec2::ZERO))
+            };
+            gpu().run(run).unwrap().unwrap();
+        }
+        let mut reds: Vec<f32> = studio.radiance(&camera, &[]).iter().map(|it| it.x).collect();
+        reds.sort_by(f32::total_cmp);
+        let water = reds[reds.len() / 2];
+        let cover = reds.iter().map(|red| f64::from((red - water) / (white - water))).sum::<f64>() / reds.len() as f64;
+        let ratio = cover / (3.84e-6 * wind_m_s.powf(3.41));
+        println!("{wind_m_s} m/s: {:.2}% white, {ratio:.2} times Monahan's", 100.0 * cover);
+        assert!(if wind_m_s < 3.0 { reds[reds.len() - 1] < 0.1 * white } else { (0.5..2.0).contains(&ratio) });
+    }
+}
+
+#[test]
+fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
+    const SPEED_M_S: f64 = 3.5;
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Medium);
+    let hull = studio.renderer.add_mesh(&Mesh::ship());
+    let camera = camera(DVec3::new(-42.0, 60.0, 0.0), DVec3::NEG_Y, 70.0);
+    let instances = |time_s: f64| {
+        let state =
+            BodyState::at(DVec3::X * SPEED_M_S * (time_s - 60.0)).with_velocities(DVec3::X * SPEED_M_S, DVec3::ZERO);
+        [Instance::new(hull, state, DVec3::new(11.0, 2.0, 3.0))]
+    };
+    for time_s in (0..400).map(|step| f64::from(step) * 0.15) {
+        let Studio { renderer, ocean, target, .. } = &mut studio;
+        let step = |encoder: &mut _| {
+            ocean
+                .update_waves(encoder, time_s)
+                .and_then(|()| renderer.prepare(target, ocean, &camera, &instances(time_s)))
+                .unwrap();
+            renderer.record(Pass::Wakes, encoder, target, ocean);
+        };
+        gpu().run(step).unwrap();
+    }
+    studio.time_s = 60.0;
+    let points_m = studio.points_m(&camera, &instances(60.0));
+
+    let track: Vec<_> = points_m.iter().filter(|it| it.z.abs() < 1.0 && (-72.0..-18.0).contains(&it.x)).collect();
+    let strength =
+        |length_m: f64| track.iter().map(|it| DVec2::from_angle(TAU * it.x / length_m) * it.y).sum::<DVec2>().length();
+    let length_m =
+        (60..400).map(|it| 0.05 * f64::from(it)).max_by(|&a, &b| strength(a).total_cmp(&strength(b))).unwrap();
+
+    // Across the wedge's edge the waves follow Airy's function, which on Kelvin's line is at 0.66 of its peak.
+    let edge_m = |astern_m: f64| {
+        let strip: Vec<_> = points_m.iter().filter(|it| (it.x + astern_m).abs() < 5.0).collect();
+        let height_m = |out_m: f64| {
+            rms(strip.iter().filter(|it| (it.z.abs() * astern_m / -it.x - out_m).abs() < 0.5).map(|it| it.y))
+        };
+        let heights_m: Vec<(f64, f64)> =
+            (40..120).map(|it| 0.005 * astern_m * f64::from(it)).map(|it| (it, height_m(it))).collect();
+        let peak_m = heights_m.iter().map(|it| it.1).fold(0.0, f64::max);
+        (heights_m.iter().rfind(|it| it.1 > 0.66 * peak_m).unwrap().0, peak_m)
+    };
+    let ((near_m, peak_m), (far_m, _)) = (edge_m(25.0), edge_m(65.0));
+    let angle_deg = (far_m - near_m).atan2(40.0).to_degrees();
+    println!("half-angle {angle_deg:.1}°, wavelength {length_m:.2} m, {peak_m:.3} m RMS high");
+    assert!((angle_deg - 19.47).abs() < 2.0 && peak_m > 0.01);
+    assert_close(length_m, TAU * SPEED_M_S * SPEED_M_S / 9.81, 0.1, "the transverse wavelength");
+}
+
+#[test]
+fn from_below_the_sky_fills_snell_s_window() {
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(30.0, 1.0));
+    let camera = camera(DVec3::NEG_Y, DVec3::Y, 120.0);
+    let column: Vec<f32> = studio.radiance(&camera, &[]).iter().skip(SIDE / 2).step_by(SIDE).map(|it| it.y).collect();
+    let last_lit = column.iter().rposition(|&it| it > 0.25 * column[SIDE / 2]).unwrap();
+    let angle_rad = ray(&camera, last_lit * SIDE + SIDE / 2, DVec2::splat(0.5)).angle_between(DVec3::Y);
+    assert_close(angle_rad, (1.0 / 1.335_f64).asin(), 0.03, "the window's half-angle");
+}
+
+#[test]
+fn no_sea_is_drawn_inside_a_hull() {
+    let mut studio = Studio::new(&sea_of(Waves::height(0.5, 4.0)), Quality::Medium);
+    let closed = cuboid(DVec3::new(-4.0, -1.0, -2.0), DVec3::new(4.0, 1.0, 2.0));
+    let open =
+        Mesh::from_triangles(closed.iter().copied().filter(|it| it.iter().any(|corner| corner.y < 0.0)), Vec3::ONE);
+    let camera = camera(DVec3::Y * 30.0, DVec3::NEG_Y, 20.0);
+    for (mesh, is_dry) in [(open.clone().with_hull(closed), true), (open, false)] {
+        let instance = Instance::new(studio.renderer.add_mesh(&mesh), BodyState::default(), DVec3::ONE);
+        for point_m in studio.points_m(&camera, &[instance]) {
+            let beyond_m = (point_m.xz().abs() - DVec2::new(4.0, 2.0)).max_element();
+            assert!(beyond_m.abs() < 0.25 || (point_m.y < -0.99) == (is_dry && beyond_m < 0.0), "{point_m}");
+        }
+    }
+}
+
+#[test]
+fn a_body_is_mirrored_casts_a_shadow_and_shows_through_the_surface() {
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(45.0, 0.0));
+    let red = studio.renderer.add_mesh(&Mesh::from_triangles(cuboid(DVec3::NEG_ONE, DVec3::ONE), Vec3::X));
+    let mut change = |eye_m: DVec3, water_m: DVec3, body_m: DVec3| {
+        let (camera, middle) = (camera(eye_m, water_m - eye_m, 40.0), SIDE * (SIDE + 1) / 2);
+        studio.radiance(&camera, &[Instance::new(red, BodyState::at(body_m), DVec3::ONE)])[middle]
+            / studio.radiance(&camera, &[])[middle]
+    };
+    let mirrored = change(DVec3::new(20.0, 3.0, 0.0), DVec3::X * 10.0, DVec3::Y * 3.0);
+    assert!(mirrored.x > 1.5 && mirrored.z < 0.3, "{mirrored}");
+    let shaded = change(DVec3::new(-5.0, 20.0, 9.0), DVec3::NEG_X * 5.0, DVec3::Y * 5.0);
+    assert!(shaded.max_element() < 0.9, "{shaded}");
+    let sunk = change(DVec3::new(0.0, 20.0, 3.0), DVec3::ZERO, DVec3::NEG_Y * 1.5);
+    assert!(sunk.x > 10.0 && sunk.z < 0.7, "{sunk}");
+}
