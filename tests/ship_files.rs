@@ -116,7 +116,8 @@ fn a_bad_ship_file_gets_a_line_and_a_remedy() {
     }
 }
 
-/// A box for a hull, with a sail, a compartment that sticks out of it, a smaller box to collide as, and two empty nodes.
+/// A box for a hull, with a sail, a compartment that sticks out of it, a smaller box to collide as, and two empty
+/// nodes.
 fn rigged_gltf() -> String {
     let corners: Vec<u8> = cuboid(DVec3::NEG_ONE, DVec3::ONE)
         .as_flattened()

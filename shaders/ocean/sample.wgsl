@@ -136,7 +136,8 @@ fn ocean_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: ve
 // The same, for a livelier picture. A spectrum holds only about half the slopes that a real sea has, and the rest is
 // plain roughness. This gives `share` of that rest to the short waves, by steepening their normals. `gust` then scales
 // the slopes of both.
-fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: vec2f, share: f32, gust: f32) -> OceanSurface {
+fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_side_m: vec2f, share: f32,
+    gust: f32) -> OceanSurface {
     var held = 1e-9;
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
         held += ocean.cascades[cascade].ripple_variance;

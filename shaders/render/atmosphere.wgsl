@@ -34,7 +34,8 @@ fn clear_sky(direction: vec3f) -> vec3f {
     let rayleigh = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
     let mie = 0.62 * henyey_greenstein(cosine, 0.55) + 0.09 * henyey_greenstein(cosine, 0.9);
     // Light that has scattered before comes from all round, and is the blue of the sky higher up.
-    let again = sunlight_at(12.0, frame.sun_direction.y) * vec3f(0.024, 0.037, 0.056) * sqrt(frame.sun_direction.y + 0.1);
+    let again = sunlight_at(12.0, frame.sun_direction.y) * vec3f(0.024, 0.037, 0.056)
+        * sqrt(frame.sun_direction.y + 0.1);
     let hazy = again + sunlight_at(1.0, frame.sun_direction.y) * 0.085 * frame.sun_direction.y;
 
     var radiance = vec3f();
@@ -47,7 +48,8 @@ fn clear_sky(direction: vec3f) -> vec3f {
         let haze = haze_depth() / HAZE_HEIGHT * exp(-height / HAZE_HEIGHT);
         let sun = sunlight_at(height, frame.sun_direction.y + along / EARTH_RADIUS * cosine);
         let through = exp(-(air + haze) * (ends.y - ends.x));
-        radiance += clearness * (1.0 - through) * (air * (sun * rayleigh + again) + haze * (sun * mie + hazy)) / (air + haze);
+        radiance += clearness * (1.0 - through) * (air * (sun * rayleigh + again) + haze * (sun * mie + hazy))
+            / (air + haze);
         clearness *= through;
     }
     return radiance;

@@ -47,5 +47,6 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
         weight *= 0.52;
     }
     let droplets = saturate(1.0 - 3.5 * nearest_two(uv, 64).x);
-    textureStore(pattern_map, texel.xy, 0, vec4f(lace, saturate(billows), saturate(0.5 + 0.7 * fractal(uv.yx, 8, 0.65)), droplets));
+    textureStore(pattern_map, texel.xy, 0, vec4f(lace, saturate(billows),
+        saturate(0.5 + 0.7 * fractal(uv.yx, 8, 0.65)), droplets));
 }

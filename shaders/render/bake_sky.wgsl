@@ -5,5 +5,5 @@
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) texel: vec3u) {
     let uv = (vec2f(texel.xy) + 0.5) / vec2f(textureDimensions(sky_map));
-    textureStore(sky_map, texel.xy, 0, sky_radiance(sky_direction(uv), vec2f(texel.xy)));
+    textureStore(sky_map, texel.xy, 0, sky_radiance(sky_direction(uv), 0.5));
 }

@@ -26,14 +26,12 @@ fn cloud_wisps(at: vec3f, blur: f32) -> f32 {
 }
 
 // The light that the clouds send to the eye, and in `a` the share of the sky behind that shows through.
-fn clouds(direction: vec3f, pixel: vec2f, skylight: vec3f) -> vec4f {
+fn clouds(direction: vec3f, start: f32, skylight: vec3f) -> vec4f {
     let up = max(direction.y, 0.0);
     // A smaller Earth brings the layer down to the horizon before it has shrunk to nothing.
     let reach = 1.0 / (sqrt(up * up + 0.0036) + 0.02);
     let stride = CLOUD_DEPTH / f32(CLOUD_STEPS);
     let blur = 0.0005 * reach * reach + 0.2 * stride * reach * length(direction.xz);
-    // Each ray starts at its own depth, so that the steps do not show as layers.
-    let start = fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
     let sun = sunlight_at(CLOUD_BASE + CLOUD_DEPTH, frame.sun_direction.y + 0.01);
     let cosine = dot(direction, frame.sun_direction);
     let phase = 0.55 * henyey_greenstein(cosine, 0.75) + 0.6 * henyey_greenstein(cosine, -0.1);
@@ -54,7 +52,8 @@ fn clouds(direction: vec3f, pixel: vec2f, skylight: vec3f) -> vec4f {
             let sunward = max(cloud_top(place + 0.25 * slant, blur + 0.05) - rise - 0.25 * frame.sun_direction.y, 0.0);
             let depth = density * CLOUD_DEPTH * (0.5 * above + 0.5 * sunward);
             let diffused = mix(0.62, frame.sun_direction.y, saturate(0.12 * depth)) * 0.36 / (1.0 + 0.11 * depth);
-            let light = sun * (phase * exp(-0.5 * depth) + diffused) + skylight * (0.55 - 0.4 * frame.gloom + 0.8 / (1.0 + 0.11 * density * above));
+            let light = sun * (phase * exp(-0.5 * depth) + diffused) + skylight
+                * (0.55 - 0.4 * frame.gloom + 0.8 / (1.0 + 0.11 * density * above));
             found += found.a * opacity * vec4f(light, -1.0);
         }
     }
@@ -71,8 +70,9 @@ fn veil(direction: vec3f) -> vec3f {
     return sunlight_at(9.0, frame.sun_direction.y) * thickness * phase * smoothstep(0.0, 0.15, direction.y);
 }
 
-// The sky's radiance without the sun's disc, and in `a` the share of that disc which would show.
-fn sky_radiance(direction: vec3f, pixel: vec2f) -> vec4f {
+// The sky's radiance without the sun's disc, and in `a` the share of that disc which would show. The march through the
+// clouds begins `start` of a step in.
+fn sky_radiance(direction: vec3f, start: f32) -> vec4f {
     if frame.panorama_turns >= 0.0 {
         let margin = 0.5 / f32(textureDimensions(panorama_map).y);
         let down = clamp(acos(saturate(direction.y)) * 2.0 / PI, margin, 1.0 - margin);
@@ -86,11 +86,13 @@ fn sky_radiance(direction: vec3f, pixel: vec2f) -> vec4f {
     let height = frame.sun_direction.y;
     let skylight = sunlight_at(12.0, height) * vec3f(0.022, 0.036, 0.060) * sqrt(height + 0.1);
     clear += veil(direction);
-    let layer = clouds(direction, pixel, skylight);
+    let layer = clouds(direction, start, skylight);
     // Far clouds fade into the air before them. Under an overcast, that air is lit only by the clouds.
     let overcast = smoothstep(0.55, 0.9, frame.clouds);
     let grey = (sunlight_at(2.0, height + 0.01) * height * 0.125 + 0.65 * skylight) / (1.0 + 2.2 * frame.gloom);
     let air = mix(clear, grey, overcast);
-    let seen = exp(-3.9e3 * 0.4 * CLOUD_BASE / (max(frame.visibility_m, 2.0 * sqrt(frame.visibility_m * 12e3)) * (max(direction.y, 0.0) + 0.004)));
-    return vec4f(mix(air, layer.rgb + layer.a * mix(clear, grey, overcast * overcast * 0.7), seen), layer.a * (1.0 - overcast));
+    let seen = exp(-3.9e3 * 0.4 * CLOUD_BASE / (max(frame.visibility_m, 2.0 * sqrt(frame.visibility_m * 12e3))
+        * (max(direction.y, 0.0) + 0.004)));
+    return vec4f(mix(air, layer.rgb + layer.a * mix(clear, grey, overcast * overcast * 0.7), seen), layer.a
+        * (1.0 - overcast));
 }

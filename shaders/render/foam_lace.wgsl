@@ -17,7 +17,8 @@ fn whitecaps(source_m: vec2f, crest: f32, footprint_m: f32) -> f32 {
         return cover;
     }
     let dots = patterns(windward(source_m) / FAR_WHITECAPS_M, 0.7 * footprint_m / FAR_WHITECAPS_M.x);
-    return cover + far * ocean.mean_foam * (dots.w / DOT_COVER * clamp(1.0 + 14.0 * crest + 5.0 * (dots.z - 0.5), 0.0, 2.5) - 1.0);
+    return cover + far * ocean.mean_foam * (dots.w / DOT_COVER
+        * clamp(1.0 + 14.0 * crest + 5.0 * (dots.z - 0.5), 0.0, 2.5) - 1.0);
 }
 
 // How white a pixel is, where foam covers `cover` of the water.
@@ -30,7 +31,11 @@ fn whiteness(source_m: vec2f, cover: f32, footprint_m: f32) -> f32 {
     let coarse = patterns(place_m / COARSE_LACE_M, 0.5 * footprint_m / COARSE_LACE_M.y);
     // The coarse pattern draws the cover out into streaks, and the fine one opens holes in those. What a pixel blurs
     // away leaves the cover as it is.
-    let streaked = cover * mix(2.5 * (1.0 - coarse.x) * (1.0 - 0.6 * coarse.x) + 0.1, 1.0, smoothstep(1.5, 5.0, footprint_m)) * (0.35 + 1.3 * fine.z);
-    let lace = smoothstep(0.0, 0.65, min(1.35 * streaked, 0.8 + 0.3 * streaked) - 0.9 * fine.x + 0.2) * saturate(7.0 * streaked);
-    return mix(lace, saturate(streaked), smoothstep(0.1, 0.5, footprint_m)) * mix(0.75, 1.0, saturate(streaked));
+    let streaked = cover * mix(2.5 * (1.0 - coarse.x) * (1.0 - 0.6 * coarse.x) + 0.1, 1.0,
+        smoothstep(1.5, 5.0, footprint_m)) * (0.35 + 1.3 * fine.z);
+    let lace = smoothstep(0.0, 0.65, min(1.35 * streaked, 0.8 + 0.3 * streaked) - 0.9 * fine.x + 0.2)
+        * saturate(7.0 * streaked);
+    let bubbles = 0.45 + 1.1 * patterns(place_m.yx / 2.0, 0.3 * footprint_m).z;
+    return mix(saturate(lace * bubbles * (1.15 - 0.45 * fine.x)), saturate(streaked),
+        smoothstep(0.1, 0.5, footprint_m)) * mix(0.8, 1.0, saturate(streaked));
 }

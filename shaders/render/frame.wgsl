@@ -100,5 +100,6 @@ fn luminance(colour: vec3f) -> f32 {
 
 // A source's place along and across the wind, for patterns that stay put in the world.
 fn windward(source_m: vec2f) -> vec2f {
-    return frame.windward_anchor_m + vec2f(dot(source_m, frame.downwind), dot(source_m, frame.downwind.yx * vec2f(-1.0, 1.0)));
+    return frame.windward_anchor_m + vec2f(dot(source_m, frame.downwind),
+        dot(source_m, frame.downwind.yx * vec2f(-1.0, 1.0)));
 }

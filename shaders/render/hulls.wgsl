@@ -17,7 +17,8 @@ fn outline_at(hull: u32, place: vec2f) -> vec2f {
     let at = place * vec2f(OUTLINE_SIZE - 1u) * 0.99999;
     let first = frame.hulls[hull].outline + u32(at.y) * OUTLINE_SIZE.x + u32(at.x);
     let near = mix(unpack2x16unorm(outlines[first]), unpack2x16unorm(outlines[first + 1u]), fract(at.x));
-    let far = mix(unpack2x16unorm(outlines[first + OUTLINE_SIZE.x]), unpack2x16unorm(outlines[first + OUTLINE_SIZE.x + 1u]), fract(at.x));
+    let far = mix(unpack2x16unorm(outlines[first + OUTLINE_SIZE.x]),
+        unpack2x16unorm(outlines[first + OUTLINE_SIZE.x + 1u]), fract(at.x));
     return mix(near, far, fract(at.y));
 }
 

@@ -35,7 +35,8 @@ fn sunniness(relative_m: vec3f, texels: f32) -> f32 {
     var sum = 0.0;
     for (var tap = 0; tap < 4; tap++) {
         let offset = array(vec2f(0.9, 0.3), vec2f(-0.3, 0.9), vec2f(-0.9, -0.3), vec2f(0.3, -0.9))[tap];
-        sum += textureSampleCompareLevel(shadow_map, comparison, at.xy * vec2f(0.5, -0.5) + 0.5 + offset * step, max(at.z, 1e-6));
+        sum += textureSampleCompareLevel(shadow_map, comparison, at.xy * vec2f(0.5, -0.5) + 0.5 + offset * step,
+            max(at.z, 1e-6));
     }
     return 0.25 * sum;
 }
@@ -58,8 +59,13 @@ fn developed(radiance: vec3f) -> vec4f {
     return vec4f(curved * pow(1.0 + pow(curved, vec3f(1.7)), vec3f(-1.0 / 1.7)), 1.0);
 }
 
-// Noise of under one level of an 8-bit picture, which hides the bands in a smooth sky (Jimenez 2014).
+// From 0 to 1, and as even as can be among neighbours (Jimenez 2014).
+fn pixel_noise(pixel: vec2f) -> f32 {
+    return fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
+}
+
+// Noise of under one level of an 8-bit picture hides the bands in a smooth sky.
 fn dithered(colour: vec4f, pixel: vec2f) -> vec4f {
-    let noise = fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))) - 0.5;
+    let noise = pixel_noise(pixel) - 0.5;
     return vec4f(colour.rgb + noise * sqrt(colour.rgb) * f32(1u - frame.is_linear) / 128.0, colour.a);
 }

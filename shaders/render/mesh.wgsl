@@ -30,21 +30,26 @@ fn vertex(in: Vertex, at: Placement) -> Varyings {
     let relative_m = placed(in, at);
     var seen_m = relative_m;
     if VIEW == MIRRORED {
-        seen_m.y += 2.0 * depth_of(vec3f(relative_m.x, -frame.camera_m.y, relative_m.z)) - 2.0 * (relative_m.y + frame.camera_m.y);
+        seen_m.y += 2.0 * depth_of(vec3f(relative_m.x, -frame.camera_m.y, relative_m.z)) - 2.0
+            * (relative_m.y + frame.camera_m.y);
     } else if VIEW == THROUGH {
         // Refraction makes a thing look shallower, and the more so the lower the eye.
         let down = abs(normalize(relative_m).y);
-        seen_m.y += max(depth_of(relative_m), 0.0) * (1.0 - max(down, 0.3) / sqrt(WATER_INDEX * WATER_INDEX - 1.0 + down * down));
+        seen_m.y += max(depth_of(relative_m), 0.0)
+            * (1.0 - max(down, 0.3) / sqrt(WATER_INDEX * WATER_INDEX - 1.0 + down * down));
     }
     let cofactors = mat3x3f(cross(at.y_axis, at.z_axis), cross(at.z_axis, at.x_axis), cross(at.x_axis, at.y_axis));
-    return Varyings(frame.clip_from_relative * vec4f(seen_m, 1.0), relative_m, normalize(cofactors * in.normal), in.colour, in.uv);
+    return Varyings(frame.clip_from_relative * vec4f(seen_m, 1.0), relative_m, normalize(cofactors * in.normal),
+        in.colour, in.uv);
 }
 
 fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
     let to_eye = -normalize(in.relative_m);
     let facing = dot(normal, frame.sun_direction);
-    let shadow_texel_m = 2.0 / (length(transpose(frame.shadow_from_relative)[0].xyz) * f32(textureDimensions(shadow_map).x));
-    var sun = lens.direct * sunniness(in.relative_m + (2.0 * normal * sign(facing) + frame.sun_direction) * shadow_texel_m, 1.0);
+    let shadow_texel_m = 2.0 / (length(transpose(frame.shadow_from_relative)[0].xyz)
+        * f32(textureDimensions(shadow_map).x));
+    var sun = lens.direct * sunniness(in.relative_m + (2.0 * normal * sign(facing) + frame.sun_direction)
+        * shadow_texel_m, 1.0);
     // Half of what an upright face sees is sea, which sends back a little of the sky and of the sun.
     let around = sky_light(normalize(vec3f(normal.x, max(normal.y, 0.0) + 0.6, normal.z)), 1.2);
     var sky = mix(0.16 * around + 0.035 * daylight(), around, 0.5 + 0.5 * normal.y) + in.colour.a * 0.6 * lens.ambient;
@@ -54,10 +59,13 @@ fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
     }
     // Wet wood is darker, and shines.
     let wet = smoothstep(-0.5, -0.15, depth_m + 0.5 * luminance(albedo));
-    let diffuse = albedo * mix(1.0, 0.55, wet) * (sky + sun * (max(facing, 0.0) + in.colour.a * max(-facing, 0.0)) / PI);
+    let diffuse = albedo * mix(1.0, 0.55, wet)
+        * (sky + sun * (max(facing, 0.0) + in.colour.a * max(-facing, 0.0)) / PI);
     let gloss = mix(14.0, 90.0, wet);
-    let sheen = sun * max(facing, 0.0) * (gloss + 8.0) / (8.0 * PI) * pow(saturate(dot(normal, normalize(to_eye + frame.sun_direction))), gloss);
-    let shine = mix(0.02, fresnel(saturate(dot(normal, to_eye)) * 0.7 + 0.3, 1.45), wet) * f32(depth_m < 0.0 && in.colour.a == 0.0);
+    let sheen = sun * max(facing, 0.0) * (gloss + 8.0) / (8.0 * PI)
+        * pow(saturate(dot(normal, normalize(to_eye + frame.sun_direction))), gloss);
+    let shine = mix(0.02, fresnel(saturate(dot(normal, to_eye)) * 0.7 + 0.3, 1.45), wet)
+        * f32(depth_m < 0.0 && in.colour.a == 0.0);
     return diffuse + shine * (sheen + sky);
 }
 

@@ -23,11 +23,13 @@ fn vertex(
     let age = 1.0 - place.w / motion.w;
     let centre_m = place.xyz - frame.camera_m;
     let radius_m = look.x * (0.6 + 1.9 * age);
-    let relative_m = centre_m + radius_m * (normalize(frame.ray_from_clip[0]) * corner.x + normalize(frame.ray_from_clip[1]) * corner.y);
+    let relative_m = centre_m + radius_m * (normalize(frame.ray_from_clip[0]) * corner.x
+        + normalize(frame.ray_from_clip[1]) * corner.y);
 
     let forward = henyey_greenstein(dot(normalize(centre_m), frame.sun_direction), 0.6);
     let light = 0.9 * lens.ambient + lens.direct * sunniness(centre_m, 2.0) * (0.17 + 0.5 * forward);
-    let opacity = look.y * smoothstep(0.0, 0.08, age) * (1.0 - age * age) * smoothstep(1.0, 4.0, length(centre_m) / radius_m);
+    let opacity = look.y * smoothstep(0.0, 0.08, age) * (1.0 - age * age)
+        * smoothstep(1.0, 4.0, length(centre_m) / radius_m);
     let turn = 2.4 * f32(puff % 64u);
     let uv = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * corner * 0.11 + cell_random(vec2i(i32(puff), 7));
     let colour = vec4f(developed(hazed(light, centre_m)).rgb, opacity);

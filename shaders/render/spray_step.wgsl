@@ -36,7 +36,8 @@ const PUFFS_A_SPLASH = 12u;
 const CREST_REACH_M = 140.0;
 
 fn random(puff: u32, draw: i32) -> vec4f {
-    return vec4f(cell_random(vec2i(i32(puff), step.seed * 64 + draw)), cell_random(vec2i(step.seed * 64 + draw, ~i32(puff))));
+    return vec4f(cell_random(vec2i(i32(puff), step.seed * 64 + draw)),
+        cell_random(vec2i(step.seed * 64 + draw, ~i32(puff))));
 }
 
 fn splashed(puff: u32, splash: Splash) -> Puff {
@@ -53,7 +54,8 @@ fn torn_off(puff: u32) -> Puff {
     let tries = i32(min(frame.seconds * 60.0, 8.0) + random(puff, 0).x);
     for (var attempt = 1; attempt <= tries; attempt++) {
         let a = random(puff, 2 * attempt);
-        let source_m = frame.camera_m.xz + CREST_REACH_M * pow(a.x, 0.75) * vec2f(cos(2.0 * PI * a.y), sin(2.0 * PI * a.y));
+        let source_m = frame.camera_m.xz + CREST_REACH_M * pow(a.x, 0.75)
+            * vec2f(cos(2.0 * PI * a.y), sin(2.0 * PI * a.y));
         if ocean_surface(frame.anchor, source_m, vec2f(0.3, 0.0), vec2f(0.0, 0.3)).breaking > 0.9 {
             let b = random(puff, 2 * attempt + 1);
             let position_m = vec3f(source_m.x, 0.0, source_m.y) + ocean_displacement(frame.anchor, source_m, 0.3);

@@ -49,7 +49,8 @@ fn on_the_screen(relative_m: vec3f) -> vec2f {
 fn mirrored_meshes(relative_m: vec3f, ray: vec3f, reach_m: f32, blur_rad: f32) -> vec4f {
     let along_m = reach_m / max(length(ray.xz), 0.4);
     let level = log2(1.0 + blur_rad * along_m / (length(relative_m) + along_m) * 0.3 * frame.size.y);
-    return textureSampleLevel(mirror_map, trilinear, on_the_screen(relative_m + ray * vec3f(1.0, -1.0, 1.0) * along_m), 0, level);
+    return textureSampleLevel(mirror_map, trilinear, on_the_screen(relative_m + ray * vec3f(1.0, -1.0, 1.0) * along_m),
+        0, level);
 }
 
 // The mirrored light, and in `a` the share that is mirrored. The ripples within a pixel are stood for by three facets
@@ -90,7 +91,8 @@ fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32) ->
 fn upwelling(in: Varyings, facet: Facet, to_eye: vec3f, sunny: f32) -> vec3f {
     let light = lens.ambient + lens.direct * frame.sun_direction.y / PI * mix(0.45, 1.0, sunny);
     let height = (in.relative_m.y + frame.camera_m.y) / (0.35 * frame.wave_reach_m + 0.05);
-    let thinness = saturate(0.35 * height + 1.3 * facet.crest + 0.1) * saturate(3.0 * dot(facet.normal.xz, to_eye.xz) + 0.15);
+    let thinness = saturate(0.35 * height + 1.3 * facet.crest + 0.1)
+        * saturate(3.0 * dot(facet.normal.xz, to_eye.xz) + 0.15);
     let behind = henyey_greenstein(-dot(to_eye.xz, frame.sun_direction.xz), 0.45) * (1.0 - 0.6 * frame.sun_direction.y);
     let through = (lens.direct * sunny * behind + 0.3 * lens.ambient) * thinness * thinness;
     let shallow = frame.scattering * clearness(5.0);
@@ -108,7 +110,8 @@ fn from_above(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
     let mirrored = reflection(in.relative_m, normal, to_eye, facet.variance);
     let water = mirrored.rgb + (1.0 - mirrored.a) * upwelling(in, facet, to_eye, sunny)
         + lens.direct * sunny * glitter(normal, to_eye, facet.variance);
-    let foam = FOAM_COLOUR * (lens.ambient + lens.direct * sunny * saturate(0.15 + 0.85 * dot(normal, frame.sun_direction)) / PI);
+    let foam = FOAM_COLOUR * (lens.ambient + lens.direct * sunny
+        * saturate(0.15 + 0.85 * dot(normal, frame.sun_direction)) / PI);
     return hazed(mix(water, foam, whiteness(in.source_m, facet.foam, facet.footprint_m)), in.relative_m);
 }
 
@@ -116,12 +119,14 @@ fn from_above(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
 fn from_below(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
     let cosine = saturate(-dot(facet.normal, to_eye));
     let sigma = sqrt(0.5 * facet.variance);
-    let mirrored = 0.5 * (fresnel(saturate(cosine + 0.5 * sigma), 1.0 / WATER_INDEX) + fresnel(saturate(cosine - 0.5 * sigma), 1.0 / WATER_INDEX));
+    let mirrored = 0.5 * (fresnel(saturate(cosine + 0.5 * sigma), 1.0 / WATER_INDEX)
+        + fresnel(saturate(cosine - 0.5 * sigma), 1.0 / WATER_INDEX));
     let level = (-to_eye - facet.normal * cosine) * WATER_INDEX;
     let ray = normalize(level + facet.normal * sqrt(max(1.0 - dot(level, level), 0.0)));
     let spread = 0.0015 + 0.12 * facet.variance;
     let sun = lens.direct * exp(-dot(ray - frame.sun_direction, ray - frame.sun_direction) / spread) / (PI * spread);
-    var radiance = mix((sky_light(ray, sigma) + sun) * WATER_INDEX * WATER_INDEX, murk(reflect(-to_eye, -facet.normal)), mirrored);
+    var radiance = mix((sky_light(ray, sigma) + sun) * WATER_INDEX * WATER_INDEX,
+        murk(reflect(-to_eye, -facet.normal)), mirrored);
     radiance = mix(radiance, 0.4 * daylight(), 0.8 * whiteness(in.source_m, facet.foam, facet.footprint_m));
     let distance_m = length(in.relative_m);
     return mix(murk(-to_eye) * sunbeams(-to_eye, distance_m), radiance, clearness(distance_m));

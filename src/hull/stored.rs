@@ -1,8 +1,8 @@
 //! A prepared hull as bytes, which load at once and need no importer.
 //!
 //! After the mark come little-endian words: the version, the source's fingerprint and the two counts (`u32`); the mass,
-//! the inertia, the volume, the origin and the three periods (`f64`); the vertices (`f64`); each panel's corners (`u32`)
-//! and shares (`f32`); and a CRC-32 of all that.
+//! the inertia, the volume, the origin and the three periods (`f64`); the vertices (`f64`); each panel's corners
+//! (`u32`) and shares (`f32`); and a CRC-32 of all that.
 
 use glam::{DMat3, DVec3};
 

@@ -13,7 +13,8 @@ use crate::{Error, Result};
 /// Nodes whose names begin so only mark places, and are neither hull nor drawn.
 const MARKERS: [&str; 3] = ["compartment", "probe", "collision"];
 
-/// Whether a name is this word, in any case, and then nothing, a number or another word: "Sail.001", but not "sailboat".
+/// Whether a name is this word, in any case, and then nothing, a number or another word: "Sail.001", but not
+/// "sailboat".
 fn is_called(name: &str, word: &str) -> bool {
     let parts = name.split_at_checked(word.len());
     parts.is_some_and(|(head, rest)| head.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_lowercase))

@@ -100,8 +100,8 @@ impl Frame {
 fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(Frame, "Frame", crate::gpu::resources::wgsl!("render/frame");
-        clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, clouds, sunlight,
-        gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads, patch_range,
-        downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv, wake_span_m, hull_count,
-        is_linear, seconds, gravity_m_s2, largest_m, hulls);
+        clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, clouds,
+        sunlight, gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads,
+        patch_range, downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv,
+        wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, largest_m, hulls);
 }

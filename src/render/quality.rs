@@ -52,8 +52,9 @@ impl Quality {
         self.pick([1024, 2048, 1024])
     }
 
+    /// Baked clouds are marched only once, and sharp ones in every picture.
     pub(super) fn cloud_steps(self) -> u32 {
-        self.pick([16, 20, 32])
+        self.pick([32, 48, 32])
     }
 
     pub(super) fn shadow_size(self) -> u32 {

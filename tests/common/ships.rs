@@ -1,7 +1,6 @@
 //! Hulls that many tests float, each prepared once, and ways to watch them.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use deepswell::glam::{DVec2, DVec3, EulerRot};
 use deepswell::import::{HullSettings, Loading, Model};
@@ -18,8 +17,8 @@ pub fn reference_path(name: &str) -> String {
 
 /// A hull of `hulls.csv`, loaded as it says.
 pub fn reference_hull(name: &str) -> Arc<Hull> {
-    static HULLS: LazyLock<Mutex<HashMap<String, Arc<OnceLock<Arc<Hull>>>>>> = LazyLock::new(Mutex::default);
-    let slot = HULLS.lock().unwrap().entry(name.to_owned()).or_default().clone();
+    static HULLS: [OnceLock<Arc<Hull>>; 5] = [const { OnceLock::new() }; 5];
+    let slot = &HULLS[REFERENCE_HULLS.iter().position(|&it| it == name).unwrap()];
     let prepare = || {
         let row = reference("hulls.csv").into_iter().find(|row| row["hull"] == name).unwrap();
         let number = |column: &str| cell(&row, column).unwrap();

@@ -72,7 +72,8 @@ impl Ship {
         self.forces.iter().copied().chain([pressure]).chain(floods)
     }
 
-    /// Each sail's angle (rad) from the centreline, as the crew trimmed it. It is positive with the wind from starboard.
+    /// Each sail's angle (rad) from the centreline, as the crew trimmed it. It is positive with the wind from
+    /// starboard.
     pub fn sheets_rad(&self) -> &[f64] {
         &self.sheets_rad
     }

@@ -44,7 +44,11 @@ impl Rope {
         (spring_n + (damping_kg_s * parting_m_s).clamp(-spring_n, spring_n)) / yielding
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Checks that it can be used.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn check(&self) -> Result<()> {
         check("a line's length (m)", self.length_m, 0.01..=1e5)?;
         check("a line's stiffness (N/m)", self.stiffness_n_m, 1e-3..=1e15)?;
         check("a line's breaking load (N)", self.breaking_n, 1e-3..=f64::INFINITY)

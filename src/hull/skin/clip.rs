@@ -1,7 +1,7 @@
 //! The pressure on panels that the surface may cut, eight at a time and with no branch.
 //!
-//! The surface cuts off one corner of a triangle: the odd one out. If that corner is wet, it is all that there is. If it
-//! is dry, the linear pressure is summed over the whole triangle, and the corner's suction is taken back.
+//! The surface cuts off one corner of a triangle: the odd one out. If that corner is wet, it is all that there is. If
+//! it is dry, the linear pressure is summed over the whole triangle, and the corner's suction is taken back.
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 use glam::DVec3;

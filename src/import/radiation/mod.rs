@@ -1,4 +1,5 @@
-//! A small panel-method solve for the water that a hull carries along, the waves that it makes, and its natural periods.
+//! A small panel-method solve for the water that a hull carries along, the waves that it makes, and its natural
+//! periods.
 
 mod green;
 mod panels;
