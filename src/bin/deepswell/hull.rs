@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use deepswell::import::{Draft, Prepared};
 use deepswell::{Hydrostatics, NaturalPeriods};
 
 use crate::flags::Flags;
-use crate::hull_flags::{HullFlags, Loaded, MESH_HELP, has_extension};
+use crate::hull_flags::{HullFlags, Loaded, MESH_HELP, has_extension, is_ship_file};
 use crate::output::{file_ending_in, note};
 use crate::plot;
 
@@ -33,6 +33,7 @@ fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
     if has_extension(path, "hull") {
         return Ok(loaded.prepared.hull.save(path)?);
     }
+    ensure!(is_ship_file(path), "{}: end the name in .toml, or in .hull for the hull alone", path.display());
     let (model, axes) =
         loaded.model.as_ref().context("that is a ship file already; to store its hull, end the name in .hull")?;
     Draft::new(&arguments.mesh, model, &arguments.hull.node, axes, &loaded.settings).save(path)?;

@@ -58,6 +58,10 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
+pub fn is_ship_file(path: &Path) -> bool {
+    has_extension(path, "toml") || has_extension(path, "ship")
+}
+
 /// Names each step on standard error, if the model is large or the wait has grown long.
 fn progress(is_large: bool) -> impl FnMut(Step) {
     let start = Instant::now();
@@ -74,8 +78,7 @@ fn progress(is_large: bool) -> impl FnMut(Step) {
 
 impl HullFlags {
     pub fn load(&self, path: &Path, water: &SeaSettings) -> Result<Loaded> {
-        let mut loaded =
-            if has_extension(path, "toml") { self.load_ship_file(path)? } else { self.prepare(path, water)? };
+        let mut loaded = if is_ship_file(path) { self.load_ship_file(path)? } else { self.prepare(path, water)? };
         loaded.settings.roll_damping = self.roll_damping.unwrap_or(loaded.settings.roll_damping);
         Ship::new(&loaded.settings)?;
         loaded.prepared.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));

@@ -17,7 +17,7 @@ use super::panel::Panel;
 use super::screen::Screen;
 use super::stage::{Look, Pass, Stage};
 use crate::flags::Flags;
-use crate::hull_flags::has_extension;
+use crate::hull_flags::is_ship_file;
 
 pub fn open(scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
     let no_display =
@@ -108,7 +108,7 @@ impl Viewer {
         let stage = Stage::new(&screen.gpu, scene, arguments.time.unwrap_or(0.0), &look)?;
         let mut overlay = Overlay::new(&screen);
         let mut panel = Panel::new(&screen.gpu, &mut overlay, &stage, flags.scene.as_deref(), notice);
-        panel.can_save = arguments.ship.as_ref().is_none_or(|path| has_extension(path, "toml"));
+        panel.can_save = arguments.ship.as_deref().is_none_or(is_ship_file);
         let now = Instant::now();
         Ok(Self { stage, overlay, panel, controls: Controls::default(), screen, last_frame: now, titled: (now, 0) })
     }
