@@ -99,19 +99,19 @@ impl Handling {
         let (mut wrench, lag_s) = (Wrench::default(), (skin.size_m.x / now.gravity_m_s2).sqrt().max(4.0 * now.seconds));
         let ahead = DVec3::X.reject_from_normalized(now.up).normalize_or_zero();
         let way_m_s = relative.linear_m_s.dot(ahead);
+        // In a turn, some of those forces are spent on bending the ship's path.
+        let bending_m_s2 = now.velocity.angular_rad_s.cross(relative.linear_m_s);
+        let so_far = equation.wrench - moving_mass.times(Twist::linear(bending_m_s2));
         if let Some(top_m_s) = self.top_speed_m_s {
-            // In a turn, part of the sideways force is spent against the ship's way.
-            let turning_m_s2 = now.velocity.angular_rad_s.cross(relative.linear_m_s).dot(ahead);
-            let wanted_n = mass_kg.x * ((drive * top_m_s - way_m_s) / (2.0 * lag_s) + turning_m_s2);
-            wrench.force_n =
-                ahead * (wanted_n - equation.wrench.force_n.dot(ahead)) * grip * (10.0 * drive.abs()).min(1.0);
+            let wanted_n = mass_kg.x * (drive * top_m_s - way_m_s) / (2.0 * lag_s);
+            wrench.force_n = ahead * (wanted_n - so_far.force_n.dot(ahead)) * grip * (10.0 * drive.abs()).min(1.0);
         }
         if let Some(rate_rad_s) = self.turn_rate_rad_s {
             let cruising_m_s = self.top_speed_m_s.unwrap_or(0.2 * (now.gravity_m_s2 * skin.size_m.x).sqrt());
             let steerage = (4.0 * way_m_s / cruising_m_s).clamp(-1.0, 1.0);
             let shortfall_rad_s = -ship.controls.helm * rate_rad_s * steerage - now.velocity.angular_rad_s.dot(now.up);
             let wanted_n_m = inertia_kg_m2.y * shortfall_rad_s / (0.5 * lag_s);
-            wrench.torque_n_m = now.up * (wanted_n_m - equation.wrench.torque_n_m.dot(now.up)) * grip * steerage.abs();
+            wrench.torque_n_m = now.up * (wanted_n_m - so_far.torque_n_m.dot(now.up)) * grip * steerage.abs();
         }
         equation.push(wrench);
     }
