@@ -29,10 +29,11 @@ fn whiteness(source_m: vec2f, cover: f32, footprint_m: f32) -> f32 {
     let place_m = windward(source_m);
     let fine = patterns(place_m / FINE_LACE_M, 0.7 * footprint_m / FINE_LACE_M.y);
     let coarse = patterns(place_m / COARSE_LACE_M, 0.5 * footprint_m / COARSE_LACE_M.y);
-    // The coarse pattern draws the cover out into streaks, and the fine one opens holes in those. What a pixel blurs
-    // away leaves the cover as it is.
-    let streaked = cover * mix(2.5 * (1.0 - coarse.x) * (1.0 - 0.6 * coarse.x) + 0.1, 1.0,
-        smoothstep(1.5, 5.0, footprint_m)) * (0.35 + 1.3 * fine.z);
+    // The coarse pattern draws the cover out into streaks, and the fine one opens holes in those. Its contrast is kept up
+    // as a pixel blurs it, so that a whitecap from the air is ragged and not a blot.
+    let strands = saturate(0.5 - (coarse.x - 0.5) * (1.0 + min(2.5 * footprint_m, 4.0)));
+    let streaks = mix(0.1 + strands * (1.0 + 1.5 * strands), 1.0, smoothstep(2.5, 7.0, footprint_m));
+    let streaked = cover * streaks * (0.35 + 1.3 * fine.z);
     let lace = smoothstep(0.0, 0.65, min(1.35 * streaked, 0.8 + 0.3 * streaked) - 0.9 * fine.x + 0.2)
         * saturate(7.0 * streaked);
     let bubbles = 0.45 + 1.1 * patterns(place_m.yx / 2.0, 0.3 * footprint_m).z;

@@ -72,6 +72,8 @@ struct Lens {
     direct: vec3f,
     // Of the camera, under the surface.
     depth_m: f32,
+    // The surface's, at the camera.
+    normal: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -19,8 +19,10 @@ fn main() {
     let broken = select(1.0, 1.0 - smoothstep(0.45, 0.85, frame.clouds), frame.panorama_turns < 0.0);
     let direct = frame.sunlight * mix(open, broken, 0.7);
 
-    let depth_m = ocean_height(frame.anchor, frame.camera_m.xz) - frame.camera_m.y;
+    let source_m = ocean_source(frame.anchor, frame.camera_m.xz);
+    let depth_m = ocean_displacement(frame.anchor, source_m, 0.0).y - frame.camera_m.y;
+    let normal = ocean_surface(frame.anchor, source_m, vec2f(0.1, 0.0), vec2f(0.0, 0.1)).normal;
     let daylight = luminance(ambient + direct * (0.2 + 0.35 * frame.sun_direction.y) / PI);
     let diving = (1.0 + 0.2 * smoothstep(0.0, 1.5, depth_m)) * exp(0.03 * clamp(depth_m, 0.0, 60.0));
-    lens = Lens(ambient, frame.exposure_gain * diving * 1.95 / pow(daylight + 1e-4, 0.62), direct, depth_m);
+    lens = Lens(ambient, frame.exposure_gain * diving * 1.95 / pow(daylight + 1e-4, 0.62), direct, depth_m, normal);
 }

@@ -8,7 +8,7 @@
 // The height (m) over which haze thins.
 const HAZE_HEIGHT_M = 700.0;
 // Makes daylight at sea level white.
-const WHITE_BALANCE = vec3f(0.88, 1.0, 1.17);
+const WHITE_BALANCE = vec3f(0.86, 1.02, 1.16);
 
 // The sky's radiance, blurred over `blur_rad`.
 fn sky_light(direction: vec3f, blur_rad: f32) -> vec3f {

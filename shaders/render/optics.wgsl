@@ -9,7 +9,7 @@ fn fresnel(cosine: f32, ratio: f32) -> f32 {
     let bent = sqrt(max(ratio * ratio - 1.0 + cosine * cosine, 0.0));
     let across = (cosine - bent) / (cosine + bent + 1e-6);
     let along = (ratio * ratio * cosine - bent) / (ratio * ratio * cosine + bent + 1e-6);
-    return 0.5 * (across * across + along * along);
+    return select(0.5 * (across * across + along * along), 1.0, bent == 0.0);
 }
 
 // The share of daylight that the deep sends back up (Gordon, Brown and Jacobs 1975).

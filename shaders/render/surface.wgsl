@@ -6,6 +6,8 @@
 const FOAM_COLOUR = vec3f(0.80, 0.83, 0.84);
 // Gusts roughen the sea in patches, which repeat over this many metres along and across the wind.
 const GUSTS_M = vec2f(2048.0, 1024.0);
+// Mip levels blur more than a pixel does, so the footprint is taken to be this much of its size.
+const SHARPNESS = 0.65;
 
 struct Facet {
     normal: vec3f,
@@ -22,7 +24,7 @@ fn facet_at(source_m: vec2f) -> Facet {
     let other_side_m = dpdy(source_m);
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
     let gust = 1.0 + 1.1 * (patterns(windward(source_m) / GUSTS_M, footprint_m / GUSTS_M.y).z - 0.5);
-    let surface = ocean_rippled_surface(frame.anchor, source_m, side_m, other_side_m, 0.7, gust);
+    let surface = ocean_rippled_surface(frame.anchor, source_m, SHARPNESS * side_m, SHARPNESS * other_side_m, 0.75, gust);
     let wake = wake_at(source_m, footprint_m);
     let normal = normalize(surface.normal - surface.normal.y * vec3f(wake.y, 0.0, wake.z));
     let foam = max(max(whitecaps(source_m, 1.0 - surface.jacobian, footprint_m), 0.8 * surface.breaking), wake.w);
@@ -140,8 +142,10 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     }
     let to_eye = -normalize(in.relative_m);
     var radiance: vec3f;
-    // A folded crest shows its back too, so the facing decides only when the lens itself is awash.
-    if select(lens.depth_m < 0.0, is_front, abs(lens.depth_m) < 0.3) {
+    // A folded crest shows its back, and an outline its front. So the facing decides only for the part of the lens that
+    // is within a hair of the surface. Depth is 1 on the lens.
+    let lens_depth_m = lens.depth_m - dot(in.relative_m * in.clip.z, lens.normal);
+    if select(lens_depth_m < 0.0, is_front, abs(lens_depth_m) < 0.012) {
         radiance = from_above(in, facet, to_eye);
     } else {
         radiance = from_below(in, facet, to_eye);

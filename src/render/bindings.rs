@@ -36,7 +36,7 @@ impl Bindings {
             trilinear: sampler(device),
             patterns: mipmapper.texture(device, "patterns", [PATTERN_SIZE, PATTERN_SIZE, 1]),
             sky: mipmapper.texture(device, "sky", [width, width / 4, 1]),
-            lens: buffer(device, "lens", 32, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM),
+            lens: buffer(device, "lens", 48, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM),
             shadows: attachment(device, DEPTH, UVec2::splat(quality.shadow_size()), 1),
             comparison: device.create_sampler(&wgpu::SamplerDescriptor {
                 compare,

@@ -72,7 +72,7 @@ impl Canvas {
 
     /// Readies a picture that will be shown at `size`, and gives the size that it is drawn at.
     pub fn resize(&mut self, pipelines: &Pipelines, size: UVec2) -> UVec2 {
-        let scale = (f64::from(pipelines.quality.most_pixels()) / size.as_dvec2().element_product()).sqrt().min(1.0);
+        let scale = (f64::from(pipelines.most_pixels) / size.as_dvec2().element_product()).sqrt().min(1.0);
         let size = (size.as_dvec2() * scale).ceil().as_uvec2();
         if size != self.targets.size {
             self.targets = Targets::new(pipelines, &self.mipmapper, size);

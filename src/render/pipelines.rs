@@ -21,6 +21,7 @@ pub(super) enum Onto {
 pub(super) struct Pipelines {
     pub device: wgpu::Device,
     pub quality: Quality,
+    pub most_pixels: u32,
     /// The picture's. It is developed before its samples are merged, which keeps bright edges smooth.
     pub format: wgpu::TextureFormat,
     pub frame_layout: wgpu::BindGroupLayout,
@@ -36,6 +37,7 @@ impl Pipelines {
         Self {
             device: device.clone(),
             quality,
+            most_pixels: quality.most_pixels(device),
             format: if [RADIANCE, Rgba32Float, Rg11b10Ufloat].contains(&target) { RADIANCE } else { Rgba8UnormSrgb },
             frame_layout: layout(&SLOTS),
             map_layout: layout(&[Slot::Map]),

@@ -6,7 +6,7 @@ use crate::gpu::OceanSettings;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Quality {
-    /// For software adapters: a coarse mesh, and at most 640 × 360 pixels' worth, scaled up.
+    /// For weak GPUs: a coarse mesh and one sample a pixel. A software adapter draws at most 640 × 360 pixels' worth.
     Low,
     /// For integrated GPUs.
     Medium,
@@ -40,8 +40,9 @@ impl Quality {
         self.pick([1, 4, 4])
     }
 
-    pub(super) fn most_pixels(self) -> u32 {
-        self.pick([640 * 360, u32::MAX, u32::MAX])
+    pub(super) fn most_pixels(self, device: &wgpu::Device) -> u32 {
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        if self == Self::Low && is_software { 640 * 360 } else { u32::MAX }
     }
 
     pub(super) fn has_sharp_clouds(self) -> bool {
