@@ -158,18 +158,16 @@ fn from_below_the_sky_fills_snell_s_window() {
 }
 
 #[test]
-fn a_half_sunk_lens_shows_no_sky_under_its_waterline() {
+fn from_just_under_the_surface_no_sky_shows_at_a_grazing_angle() {
     let sea = sea_of(Waves::wind(5.0, None));
     let (mut studio, mut water) = (Studio::linear(&sea, Quality::Medium, sky(50.0, 1.0)), Water::new(&sea));
     water.set_time(studio.time_s).unwrap();
     for at_m in scatter(3, DVec2::ZERO, 100.0) {
-        let pixels = studio.radiance(&camera(DVec3::new(at_m.x, water.height(at_m), at_m.y), DVec3::X, 50.0), &[]);
-        // Red light is soon lost under water. Down each column there is air, and then only water.
-        let is_air =
-            |column: usize| pixels.iter().skip(column).step_by(SIDE).map(|it| it.x > 0.35 * it.z).collect::<Vec<_>>();
-        let strays =
-            (0..SIDE).map(is_air).filter(|it| it.iter().skip_while(|&&air| air).skip(24).any(|&air| air)).count();
-        assert!(strays == 0 && is_air(SIDE / 2)[0] && !is_air(SIDE / 2)[SIDE - 1], "{strays} columns at {at_m}");
+        let pixels =
+            studio.radiance(&camera(DVec3::new(at_m.x, water.height(at_m) - 0.06, at_m.y), DVec3::X, 12.0), &[]);
+        // The sky is grey, and the water has almost no red.
+        let strays = pixels.iter().filter(|it| it.x > 0.5 * it.z).count();
+        assert_eq!(strays, 0, "at {at_m}");
     }
 }
 
