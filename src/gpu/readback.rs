@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
 
 use super::Ocean;
 use super::ocean::{anchored, sampling_kernel};
-use super::resources::{Dispatch, Slot, buffer, compute_pass, wgsl};
+use super::resources::{Dispatch, Slot, buffer, wgsl};
 use crate::Result;
 use crate::error::{check, check_position};
 
@@ -137,10 +137,7 @@ impl HeightReadback {
         );
         self.queue.write_buffer(&flight.queries, 0, bytemuck::cast_slice(&self.queries));
         flight.dispatch.workgroups[0] = positions_m.len().div_ceil(WORKGROUP) as u32;
-        let mut pass = compute_pass(encoder, "ocean readback");
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
-        flight.dispatch.record(&mut pass);
-        drop(pass);
+        flight.dispatch.record_sampling(encoder, "ocean readback", ocean.bind_group());
 
         let bytes = positions_m.len() as u64 * ANSWER_BYTES;
         encoder.copy_buffer_to_buffer(&flight.answers, 0, &flight.staging, 0, bytes);

@@ -73,6 +73,13 @@ impl Dispatch {
         pass.set_bind_group(0, &self.group, &[]);
         pass.dispatch_workgroups(x, y, z);
     }
+
+    /// As a pass of its own, with an ocean bound as group 1.
+    pub fn record_sampling(&self, encoder: &mut wgpu::CommandEncoder, label: &str, ocean: &wgpu::BindGroup) {
+        let mut pass = compute_pass(encoder, label);
+        pass.set_bind_group(1, ocean, &[]);
+        self.record(&mut pass);
+    }
 }
 
 pub(crate) fn compute_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {

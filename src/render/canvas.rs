@@ -63,10 +63,9 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn new(pipelines: &Pipelines, format: wgpu::TextureFormat) -> Self {
+    pub fn new(pipelines: &Pipelines, mipmapper: Mipmapper, format: wgpu::TextureFormat) -> Self {
         let blitter =
             TextureBlitterBuilder::new(&pipelines.device, format).sample_type(wgpu::FilterMode::Linear).build();
-        let mipmapper = Mipmapper::new(&pipelines.device);
         Self { targets: Targets::new(pipelines, &mipmapper, UVec2::ONE), mipmapper, blitter }
     }
 

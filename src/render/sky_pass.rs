@@ -10,7 +10,7 @@ use super::panorama::{Panorama, Sun};
 use super::pipelines::{Onto, Pipelines, RADIANCE};
 use super::textures::uploaded;
 use crate::Sky;
-use crate::gpu::resources::{Dispatch, Kernel, Slot, compute_pass, record, wgsl};
+use crate::gpu::resources::{Dispatch, Kernel, Slot, record, wgsl};
 use crate::gpu::{Ocean, sampling_kernel};
 
 /// The sky as it is drawn.
@@ -116,9 +116,7 @@ impl SkyPass {
             );
             record(encoder, "sky", [&bake].into_iter().chain(&bindings.sky.shrink));
         }
-        let mut pass = compute_pass(encoder, "lens");
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
-        self.lens.record(&mut pass);
+        self.lens.record_sampling(encoder, "lens", ocean.bind_group());
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3};
 use super::bindings::Bindings;
 use super::pipelines::{Onto, Pipelines};
 use crate::Slam;
-use crate::gpu::resources::{Dispatch, Slot, buffer, compute_pass, uniform, wgsl};
+use crate::gpu::resources::{Dispatch, Slot, buffer, uniform, wgsl};
 use crate::gpu::{Ocean, sampling_kernel};
 
 const MOST_SPLASHES: usize = 32;
@@ -128,9 +128,7 @@ impl SprayPass {
     }
 
     pub fn step(&self, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean) {
-        let mut pass = compute_pass(encoder, "spray");
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
-        self.step.record(&mut pass);
+        self.step.record_sampling(encoder, "spray", ocean.bind_group());
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {

@@ -8,7 +8,7 @@ use super::bindings::Bindings;
 use super::frame::Frame;
 use super::hulls::Chief;
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
-use crate::gpu::resources::{Dispatch, Kernel, Slot, buffer, compute_pass, record, texture_bytes, wgsl};
+use crate::gpu::resources::{Dispatch, Kernel, Slot, buffer, record, texture_bytes, wgsl};
 use crate::gpu::{Fft, FftBatch, FftDirection, FftSettings, Ocean, sampling_kernel};
 
 /// The map's side is the power of two nearest this many of the chief hull's radii.
@@ -100,10 +100,7 @@ impl WakePass {
 
     pub fn step(&self, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean) {
         let Some(stir) = self.stir.as_ref().filter(|_| self.is_due) else { return };
-        let mut pass = compute_pass(encoder, "wake stir");
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
-        stir.record(&mut pass);
-        drop(pass);
+        stir.record_sampling(encoder, "wake stir", ocean.bind_group());
         self.transforms[0].record(encoder);
         record(encoder, "wake turn", [&self.turn]);
         self.transforms[1].record(encoder);

@@ -17,7 +17,7 @@ use waves::{WaveKernels, Waves};
 
 use super::FftKernel;
 use super::mipmap::Mipmapper;
-use super::resources::{check_limit, check_size, compute_pass, record, wgsl};
+use super::resources::{check_limit, check_size, record, wgsl};
 use crate::error::{check, check_position, check_time};
 use crate::{Result, Sea};
 
@@ -207,9 +207,7 @@ impl Ocean {
         check_position("the focus (m)", &focus_m.to_array())?;
         self.foam.advance(&self.queue, self.time_s, focus_m);
         self.sampling.follow(&self.queue, &self.foam);
-        let mut pass = compute_pass(encoder, "ocean foam");
-        pass.set_bind_group(1, &self.sampling.group_without_foam, &[]);
-        self.foam.step.record(&mut pass);
+        self.foam.step.record_sampling(encoder, "ocean foam", &self.sampling.group_without_foam);
         Ok(())
     }
 

@@ -55,7 +55,7 @@ impl Anchor {
         // Pulled at one end, a ship swings as well as it moves, and so feels a few times lighter than it is.
         let force_n =
             toward * cable.tension_n(distance_m, parting_m_s, 0.25 * mass_kg, now.seconds).min(self.holding_n);
-        equation.resist_at(self.position_m, force_n, toward, 0.0);
+        equation.wrench.push(self.position_m, force_n);
         force_n
     }
 
