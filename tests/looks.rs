@@ -13,7 +13,11 @@ use deepswell::{BodyState, SeaSettings, Water, Waves};
 
 #[test]
 fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
-    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::High);
+    [Quality::Low, Quality::Medium, Quality::High].into_iter().for_each(drawn_heights_float);
+}
+
+fn drawn_heights_float(quality: Quality) {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), quality);
     for (hs_m, tp_s, at_m) in [(2.0, 6.0, DVec2::ZERO), (6.0, 10.0, DVec2::new(3e6, -4e6))] {
         let sea = sea_of(Waves::height(hs_m, tp_s));
         let mut water = Water::new(&sea);
@@ -25,7 +29,7 @@ fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
             let near_m: Vec<_> =
                 studio.points_m(&camera, &[]).into_iter().filter(|it| it.distance(camera.position_m) < 25.0).collect();
             let miss_m = rms(near_m.iter().map(|it| it.y - water.height(it.xz())));
-            println!("Hs {hs_m} m from {above_m} m up: {:.2} cm RMS over {} pixels", 100.0 * miss_m, near_m.len());
+            println!("{quality:?}, Hs {hs_m} m, from {above_m} m up: {:.2} cm RMS", 100.0 * miss_m);
             assert!(miss_m < 0.02 && near_m.len() > 10_000);
         }
     }

@@ -166,7 +166,7 @@ fn foam_builds_and_decays_at_the_same_rate_at_any_frame_rate() {
 
 #[test]
 fn foam_covers_about_as_much_as_monahan_saw_and_none_in_a_light_breeze() {
-    for (wind_m_s, size) in [(2.5, 128), (8.0, 128), (13.0, 128), (20.0, 128), (8.0, 256), (20.0, 256)] {
+    for (wind_m_s, size) in [(2.5, 128), (8.0, 128), (13.0, 128), (20.0, 128), (8.0, 256), (20.0, 512)] {
         let mut ocean = ocean(&sea_of(Waves::wind(wind_m_s, Some(2e5))), small().with_size(size));
         run(&mut ocean, 0.0, 10, 10, DVec2::ZERO);
         let (cover, observed) = (mean(&foam(&ocean)[128 * 128..]), 3.84e-6 * wind_m_s.powf(3.41));

@@ -79,6 +79,26 @@ fn nothing_pops_as_the_camera_moves() {
     }
 }
 
+/// A pixel that flickers at random has a second difference √3 times its first. In smooth motion it is far smaller.
+#[test]
+fn the_distance_does_not_shimmer() {
+    let mut studio = Studio::new(&sea_of(Waves::wind(10.0, None)), Quality::Medium);
+    studio.renderer.set_sky(sky(20.0, 0.0)).unwrap();
+    let [.., a, b, c] = [0.0, 1.0, 2.0, 3.0, 4.0].map(|frame: f64| {
+        studio.time_s = 7.0 + frame / 60.0;
+        let position_m = DVec3::new(0.0, 10.0, 0.0) + DVec3::new(4.0, 0.0, 3.0) * frame / 60.0;
+        studio.shoot(&camera(position_m, DVec3::X, 12.0), &[]).unwrap()
+    });
+    for (rows, place) in [(1..12, "over 1 km"), (12..60, "200 m to 1 km")] {
+        let pixels = || (SIDE / 2 + rows.start) * SIDE..(SIDE / 2 + rows.end) * SIDE;
+        let greens = |pixel: usize| [&a, &b, &c].map(|it| f64::from(it[pixel][1]));
+        let first = rms(pixels().map(greens).map(|[a, b, _]| b - a));
+        let second = rms(pixels().map(greens).map(|[a, b, c]| a - 2.0 * b + c));
+        println!("{place}: differences of {first:.2} and {second:.2} levels");
+        assert!(second < first.max(1.5), "{place}");
+    }
+}
+
 #[test]
 fn a_splash_throws_spray_that_falls_back() {
     let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Low);

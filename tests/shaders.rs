@@ -10,7 +10,7 @@ const PRELUDE: &str =
 
 /// What every drawing stage builds on.
 const DRAWING: &str =
-    "ocean/sample render/frame render/patterns render/lighting render/optics render/sunbeams render/hulls";
+    "ocean/sample render/frame render/patterns render/lighting render/optics render/sunbeams render/wakes render/hulls";
 
 /// Each stage, after the files that it builds on.
 const STAGES: &[&str] = &[
@@ -26,6 +26,7 @@ const STAGES: &[&str] = &[
     "ocean/sample ocean/foam",
     "ocean/sample ocean/readback",
     "render/noise render/bake_patterns",
+    "render/noise render/bake_billows",
     "render/frame render/patterns render/atmosphere render/clouds render/bake_sky",
     "ocean/sample render/frame render/lens",
     "ocean/sample render/frame render/hulls render/wake_common render/wake_stir",

@@ -1,9 +1,9 @@
 // Bakes the sky, without the sun's disc, for reflections and lighting.
 
-@group(0) @binding(4) var sky_map: texture_storage_2d_array<rgba16float, write>;
+@group(0) @binding(5) var sky_map: texture_storage_2d_array<rgba16float, write>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) texel: vec3u) {
     let uv = (vec2f(texel.xy) + 0.5) / vec2f(textureDimensions(sky_map));
-    textureStore(sky_map, texel.xy, 0, sky_radiance(sky_direction(uv), 0.5));
+    textureStore(sky_map, texel.xy, 0, sky_radiance(sky_direction(uv)));
 }

@@ -1,9 +1,9 @@
 // The sky and the sun as lights, haze, and the way from radiance to a pixel.
 
-@group(0) @binding(4) var sky_map: texture_2d_array<f32>;
 @group(0) @binding(5) var<uniform> lens: Lens;
 @group(0) @binding(6) var shadow_map: texture_depth_2d;
 @group(0) @binding(7) var comparison: sampler_comparison;
+@group(0) @binding(10) var sky_map: texture_2d_array<f32>;
 
 // The height (m) over which haze thins.
 const HAZE_HEIGHT_M = 700.0;

@@ -22,7 +22,7 @@ fn depth_of(relative_m: vec3f) -> f32 {
         return -at_m.y;
     }
     let source_m = at_m.xz - ocean_displacement(frame.anchor, at_m.xz, 2.0).xz;
-    return ocean_displacement(frame.anchor, source_m, 0.5).y - at_m.y;
+    return ocean_displacement(frame.anchor, source_m, 0.5).y + wake_at(source_m, 0.5).x - at_m.y;
 }
 
 @vertex
@@ -30,8 +30,10 @@ fn vertex(in: Vertex, at: Placement) -> Varyings {
     let relative_m = placed(in, at);
     var seen_m = relative_m;
     if VIEW == MIRRORED {
-        seen_m.y += 2.0 * depth_of(vec3f(relative_m.x, -frame.camera_m.y, relative_m.z)) - 2.0
-            * (relative_m.y + frame.camera_m.y);
+        // What is low is mirrored in the water beside it, and what is high in the mean level.
+        let height_m = relative_m.y + frame.camera_m.y;
+        let lowness = saturate(1.0 - abs(height_m) / (frame.wave_reach_m + 1.0));
+        seen_m.y += 2.0 * (smoothstep(0.0, 0.4, lowness) * (depth_of(relative_m) + height_m) - height_m);
     } else if VIEW == THROUGH {
         // Refraction makes a thing look shallower, and the more so the lower the eye.
         let down = abs(normalize(relative_m).y);
@@ -55,7 +57,8 @@ fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
     var sky = mix(0.16 * around + 0.035 * daylight(), around, 0.5 + 0.5 * normal.y) + in.colour.a * 0.6 * lens.ambient;
     if depth_m > 0.0 {
         sun *= daylight_left(depth_m) * caustic(in.relative_m, 0.05 + 0.02 * depth_m);
-        sky = (sky + 3.0 * deep_colour() * daylight()) * daylight_left(depth_m);
+        // Sunlight that the water has scattered comes from all round, and most from the side.
+        sky = (sky + (0.25 + 12.0 * deep_colour()) * daylight() * (1.0 + 0.8 * normal.y)) * daylight_left(depth_m);
     }
     // Wet wood is darker, and shines.
     let wet = smoothstep(-0.5, -0.15, depth_m + 0.5 * luminance(albedo));

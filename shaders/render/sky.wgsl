@@ -22,8 +22,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     var sky: vec4f;
     if SHARP_CLOUDS || frame.panorama_turns >= 0.0 {
-        // Each ray starts at its own depth, so that the steps do not show as layers.
-        sky = sky_radiance(direction, pixel_noise(in.clip.xy));
+        sky = sky_radiance(direction);
     } else {
         let uv = sky_uv(direction);
         sky = textureSampleLevel(sky_map, trilinear, vec2f(uv.x, clamp(uv.y, 0.004, 0.996)), 0, 0.0);

@@ -16,6 +16,7 @@ struct Facet {
     // How far the water is squeezed into a crest.
     crest: f32,
     foam: f32,
+    windblown: f32,
     footprint_m: f32,
 }
 
@@ -24,11 +25,13 @@ fn facet_at(source_m: vec2f) -> Facet {
     let other_side_m = dpdy(source_m);
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
     let gust = 1.0 + 1.1 * (patterns(windward(source_m) / GUSTS_M, footprint_m / GUSTS_M.y).z - 0.5);
-    let surface = ocean_rippled_surface(frame.anchor, source_m, SHARPNESS * side_m, SHARPNESS * other_side_m, 0.75, gust);
+    let surface = ocean_rippled_surface(frame.anchor, source_m, SHARPNESS * side_m, SHARPNESS * other_side_m, 0.75,
+        gust);
     let wake = wake_at(source_m, footprint_m);
     let normal = normalize(surface.normal - surface.normal.y * vec3f(wake.y, 0.0, wake.z));
     let foam = max(max(whitecaps(source_m, 1.0 - surface.jacobian, footprint_m), 0.8 * surface.breaking), wake.w);
-    return Facet(normal, surface.slope_variance, 1.0 - surface.jacobian, foam, footprint_m);
+    return Facet(normal, surface.slope_variance, 1.0 - surface.jacobian, foam, 1.0 - wake.w / (foam + 1e-3),
+        footprint_m);
 }
 
 // The sun in facets whose slopes are Gaussian about `normal`, as Cox and Munk found them.
@@ -93,12 +96,12 @@ fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32) ->
 fn upwelling(in: Varyings, facet: Facet, to_eye: vec3f, sunny: f32) -> vec3f {
     let light = lens.ambient + lens.direct * frame.sun_direction.y / PI * mix(0.45, 1.0, sunny);
     let height = (in.relative_m.y + frame.camera_m.y) / (0.35 * frame.wave_reach_m + 0.05);
-    let thinness = saturate(0.35 * height + 1.3 * facet.crest + 0.1)
-        * saturate(3.0 * dot(facet.normal.xz, to_eye.xz) + 0.15);
+    let thinness = saturate(0.5 * height + 0.9 * facet.crest + 0.2)
+        * saturate(3.0 * dot(facet.normal.xz, to_eye.xz) + 0.3);
     let behind = henyey_greenstein(-dot(to_eye.xz, frame.sun_direction.xz), 0.45) * (1.0 - 0.6 * frame.sun_direction.y);
     let through = (lens.direct * sunny * behind + 0.3 * lens.ambient) * thinness * thinness;
     let shallow = frame.scattering * clearness(5.0);
-    let water = deep_colour() * light + shallow * (3.0 * through + 3.5 * sqrt(facet.foam) * facet.foam * light);
+    let water = deep_colour() * light + shallow * (4.5 * through + 3.5 * sqrt(facet.foam) * facet.foam * light);
 
     let bent_m = in.relative_m - 0.9 * vec3f(facet.normal.x, 0.0, facet.normal.z);
     let meshes = textureSampleLevel(mirror_map, trilinear, on_the_screen(bent_m), 1, 0.0);
@@ -112,9 +115,10 @@ fn from_above(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
     let mirrored = reflection(in.relative_m, normal, to_eye, facet.variance);
     let water = mirrored.rgb + (1.0 - mirrored.a) * upwelling(in, facet, to_eye, sunny)
         + lens.direct * sunny * glitter(normal, to_eye, facet.variance);
-    let foam = FOAM_COLOUR * (lens.ambient + lens.direct * sunny
+    let lace = whiteness(in.source_m, facet.foam, facet.windblown, facet.footprint_m);
+    let foam = FOAM_COLOUR * (lens.ambient * sqrt(lace.y) + lens.direct * sunny * lace.y
         * saturate(0.15 + 0.85 * dot(normal, frame.sun_direction)) / PI);
-    return hazed(mix(water, foam, whiteness(in.source_m, facet.foam, facet.footprint_m)), in.relative_m);
+    return hazed(mix(water, foam, lace.x), in.relative_m);
 }
 
 // The whole sky shows in a cone overhead, Snell's window. Outside it the surface mirrors the deep.
@@ -129,7 +133,8 @@ fn from_below(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
     let sun = lens.direct * exp(-dot(ray - frame.sun_direction, ray - frame.sun_direction) / spread) / (PI * spread);
     var radiance = mix((sky_light(ray, sigma) + sun) * WATER_INDEX * WATER_INDEX,
         murk(reflect(-to_eye, -facet.normal)), mirrored);
-    radiance = mix(radiance, 0.4 * daylight(), 0.8 * whiteness(in.source_m, facet.foam, facet.footprint_m));
+    let lace = whiteness(in.source_m, facet.foam, facet.windblown, facet.footprint_m);
+    radiance = mix(radiance, 0.4 * daylight(), 0.8 * lace.x);
     let distance_m = length(in.relative_m);
     return mix(murk(-to_eye) * sunbeams(-to_eye, distance_m), radiance, clearness(distance_m));
 }

@@ -1,7 +1,5 @@
 // Places the sea's vertices: patches of a level-of-detail grid (Strugar's CDLOD), displaced by waves and wakes.
 
-@group(0) @binding(9) var wake_map: texture_2d_array<f32>;
-
 // The grid's outermost vertices are thrown this many times as far, to reach the horizon.
 const SKIRT = 200.0;
 
@@ -9,17 +7,6 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) relative_m: vec3f,
     @location(1) source_m: vec2f,
-}
-
-// The wake's height (m), its slopes along x and z, and its foam, over a footprint `blur_m` wide.
-fn wake_at(source_m: vec2f, blur_m: f32) -> vec4f {
-    let from_middle = (source_m - frame.wake_middle_m) / frame.wake_span_m;
-    let fade = saturate(20.0 * (0.48 - max(abs(from_middle.x), abs(from_middle.y))));
-    if fade == 0.0 {
-        return vec4f();
-    }
-    let level = log2(max(blur_m / frame.wake_span_m * f32(textureDimensions(wake_map).x), 1.0));
-    return fade * textureSampleLevel(wake_map, trilinear, frame.wake_uv + from_middle, 0, level);
 }
 
 fn distance_to(source_m: vec2f) -> f32 {

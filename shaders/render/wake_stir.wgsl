@@ -4,7 +4,7 @@
 // The head (m) with which hulls pressed in the last step, and the foam's cover.
 @group(0) @binding(3) var<storage, read_write> traces: array<vec2f>;
 
-const FOAM_DECAY_S = 11.0;
+const FOAM_DECAY_S = 16.0;
 
 // A hull is stood for by a pressure on the surface. What it displaces deep down makes little of a wave.
 fn head_m(hull: u32, relative_m: vec3f, spread: f32) -> f32 {
@@ -12,7 +12,7 @@ fn head_m(hull: u32, relative_m: vec3f, spread: f32) -> f32 {
     let outline = outline_at(hull, 0.5 + (at.xz - 0.5) / (1.0 + spread * 2.0 / frame.hulls[hull].size_m.xz));
     let size_m = frame.hulls[hull].size_m;
     let draught_m = max(min(at.y, outline.y) - outline.x, 0.0) * size_m.y;
-    return 1.5 * draught_m / (1.0 + 26.0 * draught_m / size_m.x) * exp(-3.0 * max(at.y - outline.y, 0.0));
+    return 1.6 * draught_m / (1.0 + 26.0 * draught_m / size_m.x) * exp(-3.0 * max(at.y - outline.y, 0.0));
 }
 
 @compute @workgroup_size(8, 8)
@@ -37,8 +37,8 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
             pressed_m += head;
             new_m += select(head, 0.0, frame.hulls[hull].has_past != 0u);
             let speed_m_s = length(frame.hulls[hull].velocity_m_s);
-            let ring_m = head_m(hull, relative_m, min(texel_m + 0.07 * speed_m_s, 0.3 * frame.hulls[hull].radius_m));
-            churn = max(churn, saturate(12.0 * ring_m) * min(0.05 + 0.08 * speed_m_s, 0.6));
+            let ring_m = head_m(hull, relative_m, min(texel_m + 0.04 * speed_m_s, 0.3 * frame.hulls[hull].radius_m));
+            churn = max(churn, saturate(12.0 * ring_m) * min(0.05 + 0.07 * speed_m_s, 0.5));
         }
     }
 

@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     let texel_m = frame.wake_span_m / f32(WAKE_SIZE);
     let slope = vec2f(height_m(at + along) - height_m(at - along), height_m(at + along.yx) - height_m(at - along.yx))
         / (2.0 * texel_m);
-    let breaking = smoothstep(0.28, 0.6, length(slope)) * smoothstep(0.0, 0.2 * texel_m, height_m(at));
+    let breaking = smoothstep(0.42, 0.85, length(slope)) * smoothstep(0.0, 0.2 * texel_m, height_m(at));
     let foam = max(traces[cell_of(at)].y, 0.7 * breaking);
     traces[cell_of(at)].y = foam;
     textureStore(wake_map, texel.xy, 0, vec4f(height_m(at), slope, foam));

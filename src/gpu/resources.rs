@@ -173,6 +173,7 @@ pub(crate) fn sampler(device: &wgpu::Device) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
+        address_mode_w: wgpu::AddressMode::Repeat,
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
@@ -197,6 +198,8 @@ pub(crate) enum Slot {
     /// A half-precision texture array to write.
     OutputMap,
     #[cfg(feature = "render")]
+    Volume,
+    #[cfg(feature = "render")]
     DepthMap,
     #[cfg(feature = "render")]
     Comparison,
@@ -219,6 +222,12 @@ pub(crate) fn group_layout(
         Slot::Map => BindingType::Texture {
             sample_type: wgpu::TextureSampleType::default(),
             view_dimension,
+            multisampled: false,
+        },
+        #[cfg(feature = "render")]
+        Slot::Volume => BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::default(),
+            view_dimension: wgpu::TextureViewDimension::D3,
             multisampled: false,
         },
         #[cfg(feature = "render")]

@@ -6,14 +6,15 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::Quality;
 use super::frame::Frame;
 use super::pipelines::{DEPTH, Pipelines};
-use super::textures::attachment;
+use super::textures::{attachment, volume};
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
 use crate::gpu::resources::{Slot, bind_group, buffer, sampler, texture_bytes, uniform};
 
 pub(super) const PATTERN_SIZE: u32 = 512;
-pub(super) const SLOTS: [Slot; 10] = {
-    use Slot::{Comparison, DepthMap, Input, Map, Sampler, Uniform};
-    [Uniform, Sampler, Map, Map, Map, Uniform, DepthMap, Comparison, Input, Map]
+pub(super) const BILLOW_SIZE: u32 = 64;
+pub(super) const SLOTS: [Slot; 11] = {
+    use Slot::{Comparison, DepthMap, Input, Map, Sampler, Uniform, Volume};
+    [Uniform, Sampler, Map, Map, Volume, Uniform, DepthMap, Comparison, Input, Map, Map]
 };
 
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub(super) struct Bindings {
     pub frame: wgpu::Buffer,
     pub trilinear: wgpu::Sampler,
     pub patterns: Mipmapped,
+    pub billows: wgpu::TextureView,
     pub sky: Mipmapped,
     pub lens: wgpu::Buffer,
     pub shadows: wgpu::TextureView,
@@ -35,6 +37,7 @@ impl Bindings {
             frame: uniform::<Frame>(device, "frame"),
             trilinear: sampler(device),
             patterns: mipmapper.texture(device, "patterns", [PATTERN_SIZE, PATTERN_SIZE, 1]),
+            billows: volume(device, BILLOW_SIZE),
             sky: mipmapper.texture(device, "sky", [width, width / 4, 1]),
             lens: buffer(device, "lens", 48, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM),
             shadows: attachment(device, DEPTH, UVec2::splat(quality.shadow_size()), 1),
@@ -59,17 +62,21 @@ impl Bindings {
             Sampler(&self.trilinear),
             TextureView(&self.patterns.whole),
             TextureView(panorama),
-            TextureView(&self.sky.whole),
+            TextureView(&self.billows),
             self.lens.as_entire_binding(),
             TextureView(&self.shadows),
             Sampler(&self.comparison),
             outlines.as_entire_binding(),
             TextureView(wake),
+            TextureView(&self.sky.whole),
         ];
         bind_group(&pipelines.device, &pipelines.frame_layout, &resources)
     }
 
     pub fn bytes(&self) -> u64 {
-        [&self.patterns.texture, &self.sky.texture, self.shadows.texture()].map(texture_bytes).iter().sum()
+        [&self.patterns.texture, self.billows.texture(), &self.sky.texture, self.shadows.texture()]
+            .map(texture_bytes)
+            .iter()
+            .sum()
     }
 }

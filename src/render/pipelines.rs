@@ -59,6 +59,7 @@ impl Pipelines {
             "render/lighting",
             "render/optics",
             "render/sunbeams",
+            "render/wakes",
             "render/hulls"
         );
         let module =

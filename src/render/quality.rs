@@ -33,7 +33,7 @@ impl Quality {
 
     /// Quads along a patch of the surface's grid.
     pub(super) fn patch_quads(self) -> u32 {
-        self.pick([4, 16, 32])
+        self.pick([8, 16, 32])
     }
 
     pub(super) fn samples(self) -> u32 {
@@ -53,9 +53,9 @@ impl Quality {
         self.pick([1024, 2048, 1024])
     }
 
-    /// Baked clouds are marched only once, and sharp ones in every picture.
+    /// The most steps that a ray takes through the clouds.
     pub(super) fn cloud_steps(self) -> u32 {
-        self.pick([32, 48, 32])
+        self.pick([64, 96, 96])
     }
 
     pub(super) fn shadow_size(self) -> u32 {

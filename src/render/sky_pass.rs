@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DVec3, UVec2};
 use wgpu::BindingResource::{Sampler, TextureView};
 
-use super::bindings::{Bindings, PATTERN_SIZE};
+use super::bindings::{BILLOW_SIZE, Bindings, PATTERN_SIZE};
 use super::panorama::{Panorama, Sun};
 use super::pipelines::{Onto, Pipelines, RADIANCE};
 use super::textures::uploaded;
@@ -26,7 +26,7 @@ pub(super) struct SkyPass {
     pub panorama: wgpu::TextureView,
     panorama_sun: Option<Sun>,
     /// Until the first picture.
-    bake_patterns: Option<Dispatch>,
+    bake_patterns: Option<[Dispatch; 2]>,
     bake: Kernel,
     is_baked: bool,
     lens: Dispatch,
@@ -47,6 +47,7 @@ impl SkyPass {
         );
         let model = prelude + wgsl!("render/atmosphere", "render/clouds");
         let patterns = Kernel::new(device, "patterns", wgsl!("render/noise", "render/bake_patterns"));
+        let billows = Kernel::new(device, "billows", wgsl!("render/noise", "render/bake_billows"));
         let lens = sampling_kernel(
             device,
             "lens",
@@ -59,11 +60,14 @@ impl SkyPass {
             settings: Sky::default(),
             panorama: no_panorama(device, queue),
             panorama_sun: None,
-            bake_patterns: Some(patterns.dispatch(
-                device,
-                &[TextureView(&bindings.patterns.top)],
-                [PATTERN_SIZE / 8, PATTERN_SIZE / 8, 1],
-            )),
+            bake_patterns: Some([
+                patterns.dispatch(
+                    device,
+                    &[TextureView(&bindings.patterns.top)],
+                    [PATTERN_SIZE / 8, PATTERN_SIZE / 8, 1],
+                ),
+                billows.dispatch(device, &[TextureView(&bindings.billows)], [BILLOW_SIZE / 4; 3]),
+            ]),
             bake: Kernel::new(
                 device,
                 "sky",
@@ -104,10 +108,11 @@ impl SkyPass {
 
     pub fn measure(&mut self, encoder: &mut wgpu::CommandEncoder, bindings: &Bindings, ocean: &Ocean) {
         if let Some(bake) = self.bake_patterns.take() {
-            record(encoder, "patterns", [&bake].into_iter().chain(&bindings.patterns.shrink));
+            record(encoder, "patterns", bake.iter().chain(&bindings.patterns.shrink));
         }
         if !std::mem::replace(&mut self.is_baked, true) {
-            let maps = [&bindings.patterns.whole, &self.panorama, &bindings.sky.top].map(TextureView);
+            let maps =
+                [&bindings.patterns.whole, &self.panorama, &bindings.billows, &bindings.sky.top].map(TextureView);
             let resources = [&[bindings.frame.as_entire_binding(), Sampler(&bindings.trilinear)][..], &maps].concat();
             let bake = self.bake.dispatch(
                 &self.device,

@@ -30,6 +30,13 @@ pub(super) fn attachment(
     device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
 }
 
+/// A cube of texels, for a shader to fill.
+pub(super) fn volume(device: &wgpu::Device, side: u32) -> wgpu::TextureView {
+    let mut descriptor = descriptor(TextureFormat::Rgba16Float, UVec2::splat(side), TextureUsages::STORAGE_BINDING);
+    (descriptor.dimension, descriptor.size.depth_or_array_layers) = (wgpu::TextureDimension::D3, side);
+    device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
+}
+
 /// `texels` holds each level in turn.
 pub(super) fn uploaded(
     device: &wgpu::Device,

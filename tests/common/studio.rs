@@ -92,10 +92,10 @@ impl Studio {
         halves.into_iter().map(|it| Vec3::from_slice(&it.map(|bits| half::f16::from_bits(bits).to_f32()))).collect()
     }
 
-    /// The point of the world that each pixel's first sample shows, above the lowest quality. The sky is at infinity.
+    /// The point of the world that each pixel's first sample shows. The sky is at infinity.
     pub fn points_m(&mut self, camera: &Camera, instances: &[Instance]) -> Vec<DVec3> {
         const SOURCE: &str = "
-            @group(0) @binding(0) var depth: texture_depth_multisampled_2d;
+            @group(0) @binding(0) var depth: DEPTH;
             @group(0) @binding(1) var<storage, read_write> found: array<f32>;
             @compute @workgroup_size(8, 8)
             fn main(@builtin(global_invocation_id) at: vec3u) {
@@ -103,9 +103,13 @@ impl Studio {
             }";
         self.bytes(camera, instances).unwrap();
         let device = &gpu().device;
+        let (depth, first_sample) = match self.renderer.depth().texture().sample_count() {
+            1 => ("texture_depth_2d", DVec2::splat(0.5)),
+            _ => ("texture_depth_multisampled_2d", DVec2::new(0.375, 0.125)),
+        };
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+            source: wgpu::ShaderSource::Wgsl(SOURCE.replace("DEPTH", depth).into()),
         });
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: None,
@@ -139,7 +143,7 @@ impl Studio {
         };
         gpu().run(read).unwrap();
 
-        let (near_m, first_sample) = (camera.clip_from_relative(1.0).w_axis.z, DVec2::new(0.375, 0.125));
+        let near_m = camera.clip_from_relative(1.0).w_axis.z;
         let depths: Vec<f32> = bytemuck::pod_collect_to_vec(&gpu().read_buffer(&found).unwrap());
         let point_m = |(pixel, depth)| camera.position_m + ray(camera, pixel, first_sample) * near_m / f64::from(depth);
         depths.into_iter().enumerate().map(point_m).collect()

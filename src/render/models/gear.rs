@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::planking::{GUNS, SIDES, on_deck, on_quarterdeck};
-use super::{COPPER, IRON, OAK, OCHRE, RED, TAR};
+use super::{IRON, OAK, OCHRE, RED, TALLOW, TAR};
 use crate::brig::planking;
 use crate::render::Mesh;
 
@@ -77,7 +77,7 @@ impl Mesh {
     /// About its stock, from the waterline.
     pub(super) fn rudder() -> Self {
         let mut mesh = Self::empty();
-        mesh.block(Vec3::new(-1.0, -2.2, -0.08), Vec3::new(0.3, -0.1, 0.08), COPPER);
+        mesh.block(Vec3::new(-1.0, -2.2, -0.08), Vec3::new(0.3, -0.1, 0.08), TALLOW);
         mesh.block(Vec3::new(-0.55, -0.1, -0.09), Vec3::new(0.1, 1.5, 0.09), OAK * 0.5);
         mesh
     }

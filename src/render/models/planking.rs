@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{COPPER, IRON, OAK, OCHRE, PINE, RED, TAR, weathered};
+use super::{IRON, OAK, OCHRE, PINE, RED, TALLOW, TAR, weathered};
 use crate::brig::{BREAK, main_deck, planking, quarterdeck};
 use crate::render::Mesh;
 
@@ -25,8 +25,8 @@ impl Mesh {
         const STRAKES: u32 = 26;
         for strake in 0..STRAKES {
             let colour = match strake {
-                ..=12 => COPPER,
-                13 => PINE,
+                ..=12 => TALLOW,
+                13 => TAR,
                 20..=23 => OCHRE,
                 14..=16 | 19 => OAK * 0.55,
                 _ => TAR,
@@ -60,7 +60,7 @@ impl Mesh {
         for side in SIDES {
             self.sheet([14, 1], OAK * 0.6, |u, v| planking(0.99, 0.97 * u, side).lerp(stem(u), v));
         }
-        self.rail(8, [0.12, 0.16], COPPER, |u| planking(u, 0.0, 0.0));
+        self.rail(8, [0.12, 0.16], TALLOW, |u| planking(u, 0.0, 0.0));
     }
 
     pub(super) fn lay_the_decks(&mut self) {
