@@ -6,8 +6,10 @@ use std::f32::consts::TAU;
 use std::hint::black_box;
 
 use common::case;
-use deepswell::glam::{DVec2, DVec3, Vec2};
-use deepswell::{ExactWater, Ray, Sea, SeaSettings, Water, WaterSample, Waves};
+use deepswell::glam::{DVec2, DVec3, UVec2, Vec2};
+use deepswell::{
+    Change, Chart, ExactWater, Heightfield, Land, Ray, Sea, SeaSettings, Transition, Water, WaterSample, Waves,
+};
 use num_complex::Complex32;
 
 const POINTS: usize = 4096;
@@ -55,22 +57,39 @@ fn each<'a, T>(positions_m: &'a [DVec2], query: impl Fn(DVec2) -> T + 'a) -> imp
     move || positions_m.iter().for_each(|&at| drop(black_box(query(black_box(at)))))
 }
 
+fn ticks(mut water: Water) -> impl FnMut() {
+    move || water.set_time(water.time_s() + 1.0 / 60.0).expect("a finite time")
+}
+
+/// The island, sampled 2,048 times each way.
+fn large_land() -> deepswell::Result<Land> {
+    let (island, chart) = (Land::island(), Chart::new(DVec2::ZERO, DVec2::splat(4096.0), UVec2::splat(2048)));
+    let heights_m = chart.positions_m().map(|at| island.height_m(0.2 * at).unwrap_or_default() as f32);
+    Ok(Land::default().with_heightfield(Heightfield::new(chart, heights_m)?))
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sea = Sea::new(&SeaSettings::default())?;
     let (water, storm) = (Water::new(&sea), Water::new(&Sea::new(&SeaSettings::new(Waves::height(12.0, 14.0)))?));
     let exact = ExactWater::new(&sea, 0.0)?;
     let mut random = fastrand::Rng::with_seed(1);
     let points: Vec<_> = (0..POINTS).map(|_| (DVec2::new(random.f64(), random.f64()) - 0.5) * 1000.0).collect();
-    let (mut ticking, mut samples) = (water.clone(), vec![WaterSample::default(); POINTS]);
+    let mut samples = vec![WaterSample::default(); POINTS];
+    let (sheltered, land) = (Water::new(&Sea::new(&Land::island().shelter(sea.settings())?)?), large_land()?);
+    let veering = Change::new(Transition::new(-5e3, 1e4), &SeaSettings::new(Waves::default().coming_from(1.0)));
+    let changing = Water::new(&Sea::new(&SeaSettings::default().with_change(veering))?);
     let ray = |at: DVec2| water.cast_ray(Ray::new(DVec3::new(at.x, 10.0, at.y), DVec3::new(1.0, -0.2, 0.3)));
 
     let mut cases = [
         case("query", "a height, in a batch scattered over 1 km²", POINTS, batched(&water, &points)),
         case("gerstner8", "a height from 8 waves, with 3 inversion steps", POINTS, each(&points, gerstner8(&sea))),
-        case("update", "Water::set_time", 1, || {
-            ticking.set_time(ticking.time_s() + 1.0 / 60.0).expect("a finite time")
-        }),
+        case("update", "Water::set_time", 1, ticks(water.clone())),
         case("bare-ffts", "that update's 2D FFTs, without transposes", 1, bare_ffts(&water)),
+        case("query-shelter", "a batched height round the island", POINTS, batched(&sheltered, &points)),
+        case("update-weather", "Water::set_time while the wind veers", 1, ticks(changing)),
+        case("derive-shelter", "Land::shelter for a 2048² heightfield", 1, || {
+            drop(black_box(land.shelter(sea.settings())))
+        }),
         case("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm, &points)),
         case("query-single", "a height on its own", POINTS, each(&points, |at| water.height(at))),
         case("sample", "height, normal and velocity, in a batch", POINTS, || {

@@ -3,11 +3,13 @@
 //! | To | Use | Feature |
 //! |---|---|---|
 //! | Describe a sea | [`SeaSettings`], [`Waves`], [`Sea`] | |
+//! | Change it with time and place | [`Change`], [`Land`], [`Shelter`] | |
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
 //! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`] | |
 //! | Float bodies in ours | `World` | `world` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Load and save scenes | `Scene` | `scene` |
+//! | Get maps for another program | [`Bake`] | |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
 //!
@@ -27,6 +29,7 @@ pub mod gpu;
 mod hull;
 #[cfg(feature = "import")]
 pub mod import;
+mod land;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "scene")]
@@ -46,13 +49,17 @@ pub use hull::{
     HoleId, Hull, Hydrostatics, MassProperties, NaturalPeriods, Probe, ProbeReading, Propeller, Rig, Rope, Sail, Ship,
     ShipSettings, Slam, TimeStep, Wrench,
 };
+pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
-pub use scene::{Launched, Scene, SceneShip, SpectrumName, SpreadingName, WaveOptions};
+pub use scene::{
+    Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site, SpectrumName, SpreadingName, WaveOptions,
+};
 pub use sea::{
-    Cascade, Depth, Dispersion, Mode, Sea, SeaSettings, SeaStatistics, Spectrum, Spreading, Strength, Tile, Waves,
+    Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
+    Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
 };
 pub use view::{Camera, Sky};
-pub use water::{ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
+pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]
@@ -63,6 +70,8 @@ pub use world::{Berth, BodyId, BodySettings, Cleat, Impact, LineId, Shape, World
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/sea.md")]
 #[doc = include_str!("../docs/water.md")]
+#[doc = include_str!("../docs/land.md")]
+#[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/probes.md")]
 #[doc = include_str!("../docs/ships.md")]
 #[doc = include_str!("../docs/gpu.md")]

@@ -6,7 +6,8 @@ mod common;
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
 
-use common::{assert_close, assert_one_sea};
+use common::{assert_close, assert_one_sea, rms, scatter};
+use deepswell::glam::{DVec2, DVec4, UVec2, Vec4, Vec4Swizzles};
 use tempfile::TempDir;
 
 /// The command, in a folder of its own and with no desktop session.
@@ -303,4 +304,104 @@ fn bench_prints_a_row_for_each_kernel_and_size() {
     let table = shell.succeeds("bench --sizes 16,32 --kernels fused", "");
     assert!(["Adapter:", "Driver:", "Timing:", "p95", "memory"].iter().all(|word| table.contains(word)), "{table}");
     assert!(shell.read("fft.svg").starts_with(b"<svg"));
+}
+
+fn rows(positions_m: &[DVec2], time_s: f64) -> String {
+    positions_m.iter().fold("x,z,t\n".to_owned(), |text, at| text + &format!("{},{},{time_s}\n", at.x, at.y))
+}
+
+#[test]
+fn the_island_s_shore_and_the_squall_s_middle_are_one_sea_on_every_backend() {
+    let (shell, land) = (Shell::new(), deepswell::Land::island());
+    let is_shallow = |at: &DVec2| land.height_m(*at).is_some_and(|it| (-9.0..0.5).contains(&it));
+    let positions_m: Vec<_> = scatter(9000, DVec2::ZERO, 800.0).into_iter().filter(is_shallow).take(600).collect();
+    for (scene, time_s) in [("island", 31.7), ("squall", 70.0)] {
+        let [cpu, gpu, exact] = ["cpu", "gpu", "exact"].map(|backend| {
+            column(
+                &shell.succeeds(&format!("sample --scene {scene} --backend {backend}"), &rows(&positions_m, time_s)),
+                3,
+            )
+        });
+        assert!(rms(exact.iter().copied()) > 0.2);
+        assert_one_sea(&cpu, &exact, &format!("{scene}, cpu"));
+        assert_one_sea(&gpu, &exact, &format!("{scene}, gpu"));
+    }
+}
+
+/// Reads a bake as another program would: by its note alone.
+fn baked_heights_m(shell: &Shell, frame: &str, positions_m: &[DVec2]) -> Vec<f64> {
+    let note: serde_json::Value = serde_json::from_slice(&shell.read("maps/ocean.json")).unwrap();
+    let pair = |value: &serde_json::Value| DVec2::new(value[0].as_f64().unwrap(), value[1].as_f64().unwrap());
+    let open = |name: &serde_json::Value| {
+        let name = name.as_str().unwrap().replace("{frame}", frame);
+        image::open(shell.0.path().join("maps").join(name)).unwrap().into_rgba32f()
+    };
+    let bilinear = |map: &image::Rgba32FImage, place: DVec2| -> DVec4 {
+        let corner = |offset: DVec2| {
+            let pixel = (place.floor() + offset).rem_euclid(UVec2::from(map.dimensions()).as_dvec2()).as_uvec2();
+            Vec4::from(map[(pixel.x, pixel.y)].0).as_dvec4()
+                * (1.0 - (place.fract_gl() - offset).abs()).element_product()
+        };
+        [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(corner).into_iter().sum()
+    };
+    let cascades: Vec<_> =
+        note["cascades"].as_array().unwrap().iter().map(|it| (it, open(&it["displacement"]))).collect();
+    let shelter = note["shelter"].is_object().then(|| open(&note["shelter"]["image"]));
+    let height_m = |&position_m: &DVec2| {
+        let weights = shelter.as_ref().map_or(DVec4::ONE, |map| {
+            let share = (position_m - pair(&note["shelter"]["position_xz_m"])) / pair(&note["shelter"]["size_xz_m"]);
+            bilinear(map, (0.5 - share.perp()) * (UVec2::from(map.dimensions()) - 1).as_dvec2())
+        });
+        let sum = |source_m: DVec2| -> DVec4 {
+            let term = |(cascade, map): &(&serde_json::Value, image::Rgba32FImage)| {
+                let along = DVec2::from_angle(-cascade["rotation_deg"].as_f64().unwrap().to_radians()).rotate(source_m);
+                let weight = weights["RGBA".find(cascade["shelter_channel"].as_str().unwrap()).unwrap()];
+                weight * bilinear(map, along / cascade["length_m"].as_f64().unwrap() * f64::from(map.width()) - 0.5)
+            };
+            cascades.iter().map(term).sum()
+        };
+        sum((0..10).fold(position_m, |source_m, _| position_m - sum(source_m).xz())).y
+    };
+    positions_m.iter().map(height_m).collect()
+}
+
+#[test]
+fn baked_maps_add_up_to_the_cpu_s_heights() {
+    for flags in ["--hs 12 --tp 14 --from 40", "--scene island", "--loop 20"] {
+        let (shell, positions_m) = (Shell::new(), scatter(1000, DVec2::ZERO, 900.0));
+        shell.succeeds(&format!("bake --out maps --frames 2 --fps 4 {flags}"), "");
+        let expected_m = column(&shell.succeeds(&format!("sample {flags}"), &rows(&positions_m, 0.25)), 3);
+        let error_m =
+            rms(baked_heights_m(&shell, "0001", &positions_m).into_iter().zip(expected_m).map(|(a, b)| a - b));
+        println!("{flags}: {:.2} cm RMS", 100.0 * error_m);
+        assert!(error_m < 0.02);
+    }
+}
+
+#[test]
+fn a_looped_bake_s_next_frame_would_be_its_first() {
+    let shell = Shell::new();
+    shell.succeeds("bake --out maps --loop 8 --frames 5 --fps 0.5 --wind 15 --size 128", "");
+    for name in ["displacement_0", "displacement_2", "normal_1", "foam_1"] {
+        let open =
+            |frame| image::open(shell.0.path().join(format!("maps/{name}.000{frame}.exr"))).unwrap().into_rgb32f();
+        let from_first = |frame| rms(open(0).iter().zip(open(frame).iter()).map(|(a, b)| f64::from(a - b)));
+        assert!(from_first(4) < 1e-3 * from_first(1), "{name}: {} and {}", from_first(4), from_first(1));
+    }
+}
+
+#[test]
+fn a_failed_bake_leaves_only_whole_frames() {
+    let (shell, arguments) = (Shell::new(), "bake --out maps --frames 3 --size 128");
+    std::fs::create_dir_all(shell.0.path().join("maps/foam_2.0001.exr")).unwrap();
+    let output = shell.start(arguments, "").wait_with_output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("cannot write frame 1"));
+    let names = std::fs::read_dir(shell.0.path().join("maps")).unwrap().map(|it| it.unwrap().file_name());
+    let mut others: Vec<_> = names.filter(|name| !name.to_string_lossy().ends_with(".0000.exr")).collect();
+    others.sort();
+    assert_eq!(others, ["foam_2.0001.exr", "ocean.json"]);
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&shell.read("maps/ocean.json")).unwrap()["frames"], 1);
+    shell.fails("bake --out maps --loop 1.01 --fps 30", "", "whole number");
+    shell.fails("bake --out maps --scene squall --loop 9", "", "cannot loop");
+    shell.fails("sea --record 2", "", "--buoy");
 }

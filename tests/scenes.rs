@@ -4,7 +4,7 @@
 mod common;
 
 use deepswell::glam::{DVec2, DVec3};
-use deepswell::{Depth, ExactWater, Scene, SeaSettings, Shape, Spectrum, Spreading, Waves};
+use deepswell::{Depth, ExactWater, Scene, SceneLand, SeaSettings, Shape, Spectrum, Spreading, Transition, Waves};
 
 const VERSION_1: &str = include_str!("files/scene-v1.toml");
 
@@ -41,6 +41,26 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
+fn a_version_1_file_keeps_its_weather_and_land() {
+    let scene = Scene::parse(VERSION_1).unwrap();
+    let ([first, second], sky) = (&scene.sea.weather[..].as_array().unwrap(), scene.sky_at(90.0));
+    assert_eq!((first.transition, first.air_m_s), (Transition::new(60.0, 30.0), Some(DVec2::new(3.0, 4.0))));
+    assert_eq!((first.waves.from_rad, &first.swells, second.swells.len()), (80_f64.to_radians(), &scene.sea.swells, 0));
+    assert_eq!(second.measured.as_ref().unwrap().bands[1].directions.unwrap().r2, 0.5);
+    assert!((sky.clouds - 0.9).abs() < 1e-12 && sky.gloom == 0.25);
+    assert!(matches!(
+        scene.land[..],
+        [
+            SceneLand::Island,
+            SceneLand::Heightfield { heights_m: Some([-20.0, 5.0]), texture: Some(_), .. },
+            SceneLand::Model { scale: 0.01, shelters: false, .. }
+        ]
+    ));
+    assert_eq!((scene.moorings[0].length_m, scene.shelter.as_ref().unwrap().size_m.x), (12.0, 2000.0));
+    assert_eq!(Scene::parse(&scene.to_toml().unwrap()).unwrap(), scene);
+}
+
+#[test]
 fn a_stored_scene_keeps_its_very_waves() {
     // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea.
     let height_m =
@@ -54,7 +74,8 @@ fn a_saved_scene_loads_as_it_was() {
     let mut awkward = Scene::parse(VERSION_1).unwrap();
     awkward.sea.seed = u64::MAX;
     awkward.bodies[1].name = "\"Æ\"\n[[body]]\\".to_owned();
-    (awkward.ships[0].file, awkward.panorama) = (None, None);
+    (awkward.ships[0].file, awkward.panorama, awkward.shelter) = (None, None, None);
+    awkward.land.truncate(1);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("baie d'été.toml");
     for scene in Scene::names().filter_map(Scene::named).chain([Scene::default(), awkward]) {
@@ -124,6 +145,8 @@ fn each_mistake_is_named() {
         ("version = 1\n[[sea.swell]]\nfrom = 3", "needs a size"),
         ("version = 1\n[[body]]\nsize = [1, 1, 1]", "missing field `mass`"),
         ("version = 1\n[[body]]\nsize = [1, 1, 1]\nmass = -4", "line 2: mass (kg) is -4"),
+        ("version = 1\n[[weather]]\nwind = 9", "line 2: give the change's start"),
+        ("version = 1\n[[land]]\nmodel = 'a.glb'\nsize = [1, 1]", "line 2: a model takes only"),
         ("version = 1\n[camera]\nfollow = 'nobody'", "`follow`"),
         ("version = 1\n[camera]\nposition = [0, 3, 0]", "distance from its target"),
     ];

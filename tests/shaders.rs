@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 const PRELUDE: &str =
     "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false; const ACROSS = true;
                        const OCEAN_GROUP = 1; const SHARP_CLOUDS = true; const CLOUD_STEPS = 8; const VIEW = 0;
+                       const IS_MIRRORED = false; const HAS_LAND = true;
                        const WAKE_SIZE = 64u; const OUTLINE_BINDING = 8;";
 
 /// What every drawing stage builds on.
-const DRAWING: &str =
-    "ocean/sample render/frame render/patterns render/lighting render/optics render/sunbeams render/wakes render/hulls";
+const DRAWING: &str = "ocean/sample ocean/shelter render/frame render/patterns render/ground render/lighting \
+                       render/optics render/sunbeams render/wakes render/hulls";
 
 /// Each stage, after the files that it builds on.
 const STAGES: &[&str] = &[
@@ -23,22 +24,24 @@ const STAGES: &[&str] = &[
     "fft/radix fft/line ocean/bands ocean/write_maps ocean/fused_columns",
     "fft/radix ocean/bands ocean/spectrum ocean/evolve",
     "ocean/write_maps ocean/assemble",
-    "ocean/sample ocean/foam",
-    "ocean/sample ocean/readback",
+    "ocean/sample ocean/shelter ocean/foam",
+    "ocean/sample ocean/shelter ocean/readback",
     "render/noise render/bake_patterns",
     "render/noise render/bake_billows",
     "render/frame render/patterns render/atmosphere render/clouds render/bake_sky",
-    "ocean/sample render/frame render/lens",
-    "ocean/sample render/frame render/hulls render/wake_common render/wake_stir",
+    "ocean/sample ocean/shelter render/frame render/lens",
+    "ocean/sample ocean/shelter render/frame render/hulls render/wake_common render/wake_stir",
     "render/frame render/wake_common render/wake_turn",
     "render/frame render/wake_common render/wake_write",
-    "ocean/sample render/frame render/noise render/spray_step",
-    "DRAWING render/surface_grid render/foam_lace render/surface",
-    "DRAWING render/surface_grid render/surface_flat",
+    "ocean/sample ocean/shelter render/frame render/noise render/spray_step",
+    "DRAWING render/patch render/surface_grid render/foam_lace render/shore render/surface",
+    "DRAWING render/patch render/surface_grid render/surface_flat",
     "DRAWING render/mesh_vertex render/mesh",
     "DRAWING render/mesh_vertex render/shadow",
     "DRAWING render/atmosphere render/clouds render/sky",
     "DRAWING render/noise render/spray",
+    "DRAWING render/patch render/shore render/land",
+    "render/frame render/bake_shade",
     "render/map_view",
 ];
 

@@ -191,7 +191,8 @@ fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
     scene.ships.iter_mut().for_each(|ship| (ship.file, ship.controls.sail) = (Some(file.clone()), 0.5));
     scene.save(folder.join("scene.toml")).unwrap();
     assert!(std::fs::read_to_string(folder.join("scene.toml")).unwrap().contains("file = \"ships/first.toml\""));
-    let launched = Scene::load(folder.join("scene.toml")).unwrap().launch(&sea(&SeaSettings::calm()), 0.0).unwrap();
+    let scene = Scene::load(folder.join("scene.toml")).unwrap();
+    let launched = scene.launch(&scene.site().unwrap(), 0.0).unwrap();
     assert_eq!(launched.world.ship(launched.ships[1].0).unwrap().controls().sail, 0.5);
 }
 

@@ -20,7 +20,8 @@ fn medians(cases: &mut [Case]) -> Vec<f64> {
     const ROUNDS: usize = 41;
     let mut times = vec![Vec::new(); cases.len()];
     for _ in 0..ROUNDS {
-        for (case, times) in cases.iter_mut().zip(&mut times) {
+        // A case that takes a good part of a second needs few rounds.
+        for (case, times) in cases.iter_mut().zip(&mut times).filter(|it| it.1.get(2).is_none_or(|&ns| ns < 2e8)) {
             (case.run)();
             let (start, mut runs) = (Instant::now(), 0);
             while start.elapsed().as_millis() < 5 {
@@ -30,7 +31,8 @@ fn medians(cases: &mut [Case]) -> Vec<f64> {
             times.push(start.elapsed().as_nanos() as f64 / (runs * case.items) as f64);
         }
     }
-    times.iter_mut().map(|times| *times.select_nth_unstable_by(ROUNDS / 2, f64::total_cmp).1).collect()
+    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    times.iter().map(|times| times[times.len() / 2]).collect()
 }
 
 /// `unit` is the name of the unit of time, and its length in nanoseconds.

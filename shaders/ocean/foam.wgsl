@@ -17,9 +17,10 @@ struct FoamStep {
 @group(0) @binding(2) var foam_map: texture_storage_2d_array<rgba16float, write>;
 
 fn breaking_strain(source_m: vec2f) -> vec3f {
+    let shelter = ocean_shelter(ocean.foam_anchor, source_m);
     var strain = vec3f();
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
-        let weight = ocean.cascades[cascade].breaking_weight;
+        let weight = ocean.cascades[cascade].breaking_weight * dot(shelter, ocean.cascades[cascade].shelter_mask);
         if weight > 0.0 {
             let uv = ocean_uv(cascade, ocean.foam_anchor, source_m);
             strain += weight * textureSampleLevel(ocean_jacobian_map, ocean_bilinear, uv, cascade, 0.0).xyz;

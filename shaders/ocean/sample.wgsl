@@ -11,6 +11,8 @@ struct OceanCascade {
     fixed_tile_from_world: vec4u,
     rounded_away: vec4f,
     tile_from_world: vec4f,
+    // Picks its weight out of the shelter's four.
+    shelter_mask: vec4f,
     texel_m: f32,
     longest_wave_m: f32,
     // Its share in breaking waves.
@@ -21,6 +23,7 @@ struct OceanCascade {
 
 struct Ocean {
     cascades: array<OceanCascade, 8>,
+    shelter: OceanShelter,
     cascade_count: u32,
     inversion_steps: u32,
     // The mean square slope of ripples too short for any cascade.
@@ -78,33 +81,46 @@ fn ocean_spline(cascade: u32, uv: vec2f, level: f32) -> vec3f {
     return mix(mix(aa, ba, high.x), mix(ab, bb, high.x), high.y);
 }
 
-// How far (m) the water from a source has moved. Waves too short for vertices `spacing_m` apart fade out; give 0 for
-// the whole sea.
-fn ocean_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
-    var sum = vec3f();
+fn ocean_by_length(cascade: u32, displacement_m: vec3f) -> mat4x3f {
+    let mask = ocean.cascades[cascade].shelter_mask;
+    return mat4x3f(displacement_m * mask.x, displacement_m * mask.y, displacement_m * mask.z, displacement_m * mask.w);
+}
+
+// How far (m) each of the shelter's four lengths of wave would move the water from a source, in the open sea.
+fn ocean_open_displacements(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> mat4x3f {
+    var sum = mat4x3f();
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
         let it = ocean.cascades[cascade];
         let weight = saturate(2.0 - 4.0 * spacing_m / it.longest_wave_m);
         if weight > 0.0 {
             let level = log2(max(spacing_m / it.texel_m, 1.0));
-            sum += weight * ocean_spline(cascade, ocean_uv(cascade, anchor, source_m), level);
+            sum += ocean_by_length(cascade, weight * ocean_spline(cascade, ocean_uv(cascade, anchor, source_m), level));
         }
     }
     return sum;
 }
 
+// How far (m) the water from a source has moved. Waves too short for vertices `spacing_m` apart fade out; give 0 for
+// the whole sea.
+fn ocean_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
+    let open_m = ocean_open_displacements(anchor, source_m, spacing_m);
+    return open_m * ocean_shelter_from(anchor, source_m, open_m);
+}
+
 // The source of the water that is now at a position.
 fn ocean_source(anchor: vec2i, position_m: vec2f) -> vec2f {
+    let shelter = ocean_shelter(anchor, position_m);
     var source_m = position_m;
     for (var step = 0u; step < ocean.inversion_steps; step++) {
-        source_m = position_m - ocean_displacement(anchor, source_m, 0.0).xz;
+        source_m = position_m - (ocean_open_displacements(anchor, source_m, 0.0) * shelter).xz;
     }
     return source_m;
 }
 
 // The height (m) of the surface at a position.
 fn ocean_height(anchor: vec2i, position_m: vec2f) -> f32 {
-    return ocean_displacement(anchor, ocean_source(anchor, position_m), 0.0).y;
+    let open_m = ocean_open_displacements(anchor, ocean_source(anchor, position_m), 0.0);
+    return (open_m * ocean_shelter(anchor, position_m)).y;
 }
 
 // The area that a unit of flat sea now covers, from ∂(shift x)/∂x, ∂(shift z)/∂z and ∂(shift x)/∂z.
@@ -126,6 +142,8 @@ struct OceanSurface {
     jacobian: f32,
     // From 0 to 1.
     breaking: f32,
+    // As `ocean_shelter` gives it, where this water is now.
+    shelter: vec4f,
 }
 
 // The surface over a footprint around a source. Its two sides are, in a fragment shader, dpdx and dpdy of the source.
@@ -153,10 +171,20 @@ fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_si
     let area_m2 = abs(determinant(mat2x2f(side_m, other_side_m)));
     let width_m = max(area_m2 / length_m, length_m / ocean.anisotropy);
 
+    let is_sheltered = ocean_is_on_the_shelter_map(anchor, source_m);
+    var open_m = mat4x3f();
+    for (var cascade = 0u; is_sheltered && cascade < ocean.cascade_count; cascade++) {
+        let uv = ocean_uv(cascade, anchor, source_m);
+        let level = log2(max(width_m / ocean.cascades[cascade].texel_m, 1.0));
+        open_m += ocean_by_length(cascade,
+            textureSampleLevel(ocean_displacement_map, ocean_bilinear, uv, cascade, level).xyz);
+    }
+    let shelter = ocean_shelter_from(anchor, source_m, open_m);
+
     var slope = vec2f();
     var strain = vec3f();
     var breaking_strain = vec3f();
-    var variance = (ocean.ripple_variance - given) * gust * gust;
+    var variance = (ocean.ripple_variance - given) * gust * gust * mix(0.3, 1.0, shelter.w * shelter.w);
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
         let it = ocean.cascades[cascade];
         let tap_m = max(width_m, it.texel_m);
@@ -171,16 +199,25 @@ fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_si
             stretch += textureSampleLevel(ocean_jacobian_map, ocean_bilinear, uv, cascade, level).xyz / taps;
             uv += step;
         }
-        let gain = select(1.0, steepening, it.ripple_variance > 0.0);
+        let weight = dot(shelter, it.shelter_mask);
+        let gain = weight * select(1.0, steepening, it.ripple_variance > 0.0);
         slope += gain * moments.xy;
         variance += gain * gain * max(moments.z + moments.w - dot(moments.xy, moments.xy), 0.0);
-        strain += stretch;
-        breaking_strain += stretch * it.breaking_weight;
+        strain += weight * stretch;
+        breaking_strain += weight * stretch * it.breaking_weight;
     }
     let normal = cross(vec3f(strain.z, slope.y, 1.0 + strain.y), vec3f(1.0 + strain.x, slope.x, strain.z));
     // Where the surface folds over itself, the outside is still up.
-    let outward = normalize(vec3f(normal.x, max(normal.y, 1e-3), normal.z));
-    return OceanSurface(outward, variance, ocean_jacobian(strain), ocean_breaking(breaking_strain));
+    var outward = normalize(vec3f(normal.x, max(normal.y, 1e-3), normal.z));
+    if is_sheltered {
+        outward = ocean_sheltered_normal(anchor, source_m + (open_m * shelter).xz, open_m, outward);
+    }
+    return OceanSurface(outward, variance, ocean_jacobian(strain), ocean_breaking(breaking_strain), shelter);
+}
+
+// The share of the water that foam covers on the whole. A little shelter is enough to stop waves breaking.
+fn ocean_mean_foam(anchor: vec2i, position_m: vec2f) -> f32 {
+    return ocean.mean_foam * smoothstep(0.6, 1.0, ocean_shelter(anchor, position_m).y);
 }
 
 // The share of the water around a source that foam covers, over a footprint `footprint_m` wide. Beyond the foam maps
@@ -192,7 +229,7 @@ fn ocean_foam(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
     let level = clamp(ceil(0.5 * log2(max(reach, 1e-6) / 0.9)), 0.0, f32(OCEAN_FOAM_LEVELS - 1u));
     let handover = smoothstep(0.6, 0.9, reach / exp2(2.0 * level));
     let fine = ocean_foam_level(level, from_middle_m, footprint_m);
-    var coarse = ocean.mean_foam;
+    var coarse = ocean_mean_foam(anchor, source_m);
     if handover > 0.0 && u32(level) + 1u < OCEAN_FOAM_LEVELS {
         coarse = ocean_foam_level(level + 1.0, from_middle_m, footprint_m);
     }

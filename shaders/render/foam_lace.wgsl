@@ -17,7 +17,8 @@ fn whitecaps(source_m: vec2f, crest: f32, footprint_m: f32) -> f32 {
     let far = smoothstep(4.8, 7.2, reach);
     if far > 0.0 {
         let dots = patterns(windward(source_m) / FAR_WHITECAPS_M, 0.7 * footprint_m / FAR_WHITECAPS_M.x);
-        cover += far * ocean.mean_foam * (dots.w / DOT_COVER * clamp(1.0 + 9.0 * (dots.z - 0.5), 0.0, 3.0) - 1.0);
+        cover += far * ocean_mean_foam(frame.anchor, source_m)
+            * (dots.w / DOT_COVER * clamp(1.0 + 9.0 * (dots.z - 0.5), 0.0, 3.0) - 1.0);
     }
     return cover * mix(1.0, 0.6 * exp(min(9.0 * crest, 1.8)), smoothstep(0.6, 1.8, reach));
 }

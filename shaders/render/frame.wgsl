@@ -58,6 +58,16 @@ struct Frame {
     // Since the wakes and the spray last moved.
     seconds: f32,
     gravity_m_s2: f32,
+    // The time, in the rhythm of the wash on a beach.
+    wash_turns: f32,
+    // Where this picture's share of the sky's map begins.
+    sky_first_row: u32,
+    // The land's greatest height, or zero if there is none; where in its map the anchor is; and that map's sides.
+    ground_top_m: f32,
+    ground_uv: vec2f,
+    ground_size_m: vec2f,
+    // The open sea's, in each of a shelter's four lengths of wave.
+    wave_variances_m2: vec4f,
     // The sphere round the mesh that looks largest: its centre, and its radius.
     largest_m: vec4f,
     hulls: array<Hull, 16>,

@@ -25,11 +25,12 @@ fn daylight() -> vec3f {
     return lens.ambient + lens.direct * frame.sun_direction.y / PI;
 }
 
-// The share of the sun that no mesh hides, softened over `texels` of the shadow map.
+// The share of the sun that no mesh or land hides, softened over `texels` of the shadow map.
 fn sunniness(relative_m: vec3f, texels: f32) -> f32 {
     let at = (frame.shadow_from_relative * vec4f(relative_m, 1.0)).xyz;
+    let past_the_land = land_shade(relative_m).x;
     if max(abs(at.x), abs(at.y)) > 0.99 {
-        return 1.0;
+        return past_the_land;
     }
     let step = texels / f32(textureDimensions(shadow_map).x);
     var sum = 0.0;
@@ -38,7 +39,7 @@ fn sunniness(relative_m: vec3f, texels: f32) -> f32 {
         sum += textureSampleCompareLevel(shadow_map, comparison, at.xy * vec2f(0.5, -0.5) + 0.5 + offset * step,
             max(at.z, 1e-6));
     }
-    return 0.25 * sum;
+    return 0.25 * sum * past_the_land;
 }
 
 // Koschmieder's law: at the visibility, 2% of the contrast is left.

@@ -56,13 +56,13 @@ fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
     let around = sky_light(normalize(vec3f(normal.x, max(normal.y, 0.0) + 0.6, normal.z)), 1.2);
     var sky = mix(0.16 * around + 0.035 * daylight(), around, 0.5 + 0.5 * normal.y) + in.colour.a * 0.6 * lens.ambient;
     if depth_m > 0.0 {
-        sun *= daylight_left(depth_m) * caustic(in.relative_m, 0.05 + 0.02 * depth_m);
+        sun *= daylight_left(depth_m) * caustic_net(in.relative_m, depth_m, 0.001 * length(in.relative_m));
         // Sunlight that the water has scattered comes from all round, and most from the side.
         sky = (sky + (0.25 + 12.0 * deep_colour()) * daylight() * (1.0 + 0.8 * normal.y)) * daylight_left(depth_m);
     }
     // Wet wood is darker, and shines.
     let wet = smoothstep(-0.5, -0.15, depth_m + 0.5 * luminance(albedo));
-    let diffuse = albedo * mix(1.0, 0.55, wet)
+    let diffuse = albedo * mix(1.0, WET, wet)
         * (sky + sun * (max(facing, 0.0) + in.colour.a * max(-facing, 0.0)) / PI);
     let gloss = mix(14.0, 90.0, wet);
     let sheen = sun * max(facing, 0.0) * (gloss + 8.0) / (8.0 * PI)
@@ -91,7 +91,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let clear = clearness(1.4 * max(depth_m, 0.0));
         return vec4f(radiance * clear / WATER_INDEX, luminance(clear));
     }
-    if lens.depth_m > 0.3 || (lens.depth_m > -0.3 && depth_m > 0.0) {
+    if is_under_water(depth_m) {
         return developed(fogged(radiance, in.relative_m));
     }
     return developed(hazed(radiance, in.relative_m));

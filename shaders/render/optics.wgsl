@@ -1,6 +1,8 @@
 // Light in water.
 
 const WATER_INDEX = 1.335;
+// What is left of a thing's colour when it is wet.
+const WET = 0.55;
 // The share of scattered light that is turned back.
 const BACKSCATTER = 0.03;
 
@@ -34,6 +36,11 @@ fn murk(direction: vec3f) -> vec3f {
     let glow = lens.direct * frame.sun_direction.y * henyey_greenstein(dot(direction, sun), 0.6);
     let light = 2.6 * daylight() * exp(1.3 * direction.y) + 2.0 * glow;
     return light * deep_colour() * daylight_left(lens.depth_m * (1.0 - 0.5 * direction.y));
+}
+
+// Whether a point this deep is seen through water alone.
+fn is_under_water(depth_m: f32) -> bool {
+    return lens.depth_m > 0.3 || (lens.depth_m > -0.3 && depth_m > 0.0);
 }
 
 fn fogged(radiance: vec3f, relative_m: vec3f) -> vec3f {

@@ -17,7 +17,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
     // A ray that goes down and never meets the surface must have started under it.
-    if lens.depth_m > 0.3 || (lens.depth_m > -0.3 && direction.y < 0.0) {
+    if is_under_water(-direction.y) {
         return dithered(developed(murk(direction) * sunbeams(direction, 1e3)), in.clip.xy);
     }
     var sky: vec4f;

@@ -1,4 +1,4 @@
-// Shades the sea, from above and from below.
+// Shades the sea, from above and from below. The prelude gives HAS_LAND.
 
 // The meshes as the surface mirrors them, and as they show through it.
 @group(2) @binding(0) var mirror_map: texture_2d_array<f32>;
@@ -18,9 +18,11 @@ struct Facet {
     foam: f32,
     windblown: f32,
     footprint_m: f32,
+    // As `ground_at` gives it.
+    ground: vec4f,
 }
 
-fn facet_at(source_m: vec2f) -> Facet {
+fn facet_at(source_m: vec2f, at_m: vec3f) -> Facet {
     let side_m = dpdx(source_m);
     let other_side_m = dpdy(source_m);
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
@@ -29,9 +31,14 @@ fn facet_at(source_m: vec2f) -> Facet {
         gust);
     let wake = wake_at(source_m, footprint_m);
     let normal = normalize(surface.normal - surface.normal.y * vec3f(wake.y, 0.0, wake.z));
-    let foam = max(max(whitecaps(source_m, 1.0 - surface.jacobian, footprint_m), 0.8 * surface.breaking), wake.w);
-    return Facet(normal, surface.slope_variance, 1.0 - surface.jacobian, foam, 1.0 - wake.w / (foam + 1e-3),
-        footprint_m);
+    let ground = ground_at(at_m.xz, 0.5 * footprint_m);
+    var stirred = wake.w;
+    if HAS_LAND && ground.w < 900.0 {
+        stirred = max(stirred, surf(at_m, ground, surface.shelter, 1.0 - surface.jacobian));
+    }
+    let foam = max(max(whitecaps(source_m, 1.0 - surface.jacobian, footprint_m), 0.8 * surface.breaking), stirred);
+    return Facet(normal, surface.slope_variance, 1.0 - surface.jacobian, foam, 1.0 - stirred / (foam + 1e-3),
+        footprint_m, ground);
 }
 
 // The sun in facets whose slopes are Gaussian about `normal`, as Cox and Munk found them.
@@ -60,9 +67,13 @@ fn mirrored_meshes(relative_m: vec3f, ray: vec3f, reach_m: f32, blur_rad: f32) -
 
 // The mirrored light, and in `a` the share that is mirrored. The ripples within a pixel are stood for by three facets
 // (Gauss and Hermite's rule), each as large as it looks. Those that lean toward the eye show most.
-fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32) -> vec4f {
+fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32, shore_m: f32) -> vec4f {
     var reach_m = distance(relative_m.xz, frame.largest_m.xz);
     var radius_m = frame.largest_m.w;
+    if (shore_m + 40.0) * radius_m <= reach_m * 0.5 * frame.ground_top_m && frame.ground_top_m > 0.0 {
+        reach_m = shore_m + 40.0;
+        radius_m = 0.5 * frame.ground_top_m + 30.0;
+    }
     for (var hull = 0u; hull < frame.hull_count; hull++) {
         let gap_m = distance(relative_m.xz, frame.hulls[hull].centre_m.xz);
         if gap_m * radius_m <= reach_m * frame.hulls[hull].radius_m {
@@ -92,7 +103,25 @@ fn reflection(relative_m: vec3f, normal: vec3f, to_eye: vec3f, variance: f32) ->
     return sum / seen;
 }
 
-// The light that comes up through the surface: from the deep, through thin crests, from bubbles, and from meshes.
+// `water` with the seabed showing through it, where the refracted ray meets that.
+fn over_the_seabed(water: vec3f, in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
+    let at_m = in.relative_m + frame.camera_m;
+    let ray = refract(-to_eye, normalize(facet.normal + vec3f(0.0, 0.5, 0.0)), 1.0 / WATER_INDEX);
+    var along_m = max(at_m.y - facet.ground.x, 0.0) / max(-ray.y, 0.3);
+    if !HAS_LAND || luminance(clearness(along_m)) < 0.02 {
+        return water;
+    }
+    let ground = ground_at(at_m.xz + ray.xz * along_m, facet.footprint_m);
+    along_m = 0.5 * (along_m + max(at_m.y - ground.x, 0.0) / max(-ray.y, 0.3));
+    let bed_m = in.relative_m + ray * along_m;
+    var soil = soil_at(bed_m + frame.camera_m, ground.yz, facet.footprint_m + 0.01 * along_m);
+    soil.albedo *= WET;
+    let bed = lit_soil(soil, bed_m, -ray.y * along_m, sunniness(bed_m, 3.0), facet.footprint_m);
+    return mix(water, bed, saturate(1.03 * clearness(along_m) - 0.03));
+}
+
+// The light that comes up through the surface: from the deep or the seabed, through thin crests, from bubbles, and
+// from meshes.
 fn upwelling(in: Varyings, facet: Facet, to_eye: vec3f, sunny: f32) -> vec3f {
     let light = lens.ambient + lens.direct * frame.sun_direction.y / PI * mix(0.45, 1.0, sunny);
     let height = (in.relative_m.y + frame.camera_m.y) / (0.35 * frame.wave_reach_m + 0.05);
@@ -101,7 +130,8 @@ fn upwelling(in: Varyings, facet: Facet, to_eye: vec3f, sunny: f32) -> vec3f {
     let behind = henyey_greenstein(-dot(to_eye.xz, frame.sun_direction.xz), 0.45) * (1.0 - 0.6 * frame.sun_direction.y);
     let through = (lens.direct * sunny * behind + 0.3 * lens.ambient) * thinness * thinness;
     let shallow = frame.scattering * clearness(5.0);
-    let water = deep_colour() * light + shallow * (4.5 * through + 3.5 * sqrt(facet.foam) * facet.foam * light);
+    let water = over_the_seabed(deep_colour() * light, in, facet, to_eye)
+        + shallow * (4.5 * through + 3.5 * sqrt(facet.foam) * facet.foam * light);
 
     let bent_m = in.relative_m - 0.9 * vec3f(facet.normal.x, 0.0, facet.normal.z);
     let meshes = textureSampleLevel(mirror_map, trilinear, on_the_screen(bent_m), 1, 0.0);
@@ -112,7 +142,7 @@ fn from_above(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
     // A facet that is drawn cannot be facing away.
     let normal = normalize(facet.normal + to_eye * max(0.015 - dot(facet.normal, to_eye), 0.0));
     let sunny = sunniness(in.relative_m, 2.5);
-    let mirrored = reflection(in.relative_m, normal, to_eye, facet.variance);
+    let mirrored = reflection(in.relative_m, normal, to_eye, facet.variance, facet.ground.w);
     let water = mirrored.rgb + (1.0 - mirrored.a) * upwelling(in, facet, to_eye, sunny)
         + lens.direct * sunny * glitter(normal, to_eye, facet.variance);
     let lace = whiteness(in.source_m, facet.foam, facet.windblown, facet.footprint_m);
@@ -141,7 +171,7 @@ fn from_below(in: Varyings, facet: Facet, to_eye: vec3f) -> vec3f {
 
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
-    let facet = facet_at(in.source_m);
+    let facet = facet_at(in.source_m, in.relative_m + frame.camera_m);
     if is_in_a_hull(in.relative_m) {
         discard;
     }

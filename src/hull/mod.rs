@@ -25,7 +25,6 @@ pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
 #[cfg(any(feature = "import", feature = "render"))]
 pub(crate) use shape::box_around;
-#[cfg(feature = "render")]
 pub(crate) use shape::height_above;
 #[cfg(feature = "import")]
 pub(crate) use shape::{Shape, area_vector};

@@ -1,4 +1,4 @@
-//! A model file becomes a [`Hull`]: reading, repair, remeshing, loading, and the panel solve.
+//! Reads other programs' files. Chiefly, a model becomes a [`Hull`]: repair, remeshing, loading, and the panel solve.
 //!
 //! ```no_run
 //! use deepswell::import::{HullSettings, Loading, Model};
@@ -8,7 +8,9 @@
 //! # Ok::<(), deepswell::Error>(())
 //! ```
 
+mod buoy;
 mod loading;
+mod maps;
 mod model;
 mod nodes;
 mod radiation;
@@ -22,6 +24,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
+pub use buoy::BuoyRecord;
 pub use model::Model;
 #[cfg(feature = "render")]
 pub(crate) use read::Image;

@@ -5,6 +5,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::Quality;
 use super::frame::Frame;
+use super::ground::Ground;
 use super::pipelines::{DEPTH, Pipelines};
 use super::textures::{attachment, volume};
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
@@ -12,9 +13,9 @@ use crate::gpu::resources::{Slot, bind_group, buffer, sampler, texture_bytes, un
 
 pub(super) const PATTERN_SIZE: u32 = 512;
 pub(super) const BILLOW_SIZE: u32 = 64;
-pub(super) const SLOTS: [Slot; 11] = {
+pub(super) const SLOTS: [Slot; 13] = {
     use Slot::{Comparison, DepthMap, Input, Map, Sampler, Uniform, Volume};
-    [Uniform, Sampler, Map, Map, Volume, Uniform, DepthMap, Comparison, Input, Map, Map]
+    [Uniform, Sampler, Map, Map, Volume, Uniform, DepthMap, Comparison, Input, Map, Map, Map, Map]
 };
 
 #[derive(Clone)]
@@ -56,6 +57,7 @@ impl Bindings {
         panorama: &wgpu::TextureView,
         outlines: &wgpu::Buffer,
         wake: &wgpu::TextureView,
+        ground: &Ground,
     ) -> wgpu::BindGroup {
         let resources = [
             self.frame.as_entire_binding(),
@@ -69,6 +71,8 @@ impl Bindings {
             outlines.as_entire_binding(),
             TextureView(wake),
             TextureView(&self.sky.whole),
+            TextureView(&ground.map.whole),
+            TextureView(&ground.shade),
         ];
         bind_group(&pipelines.device, &pipelines.frame_layout, &resources)
     }

@@ -3,7 +3,7 @@
 use glam::UVec2;
 use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
-use super::mesh_pass::{MeshPass, View};
+use super::mesh_pass::View;
 use super::pipelines::{DEPTH, Pipelines, RADIANCE, begin};
 use super::textures::{attachment, descriptor};
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
@@ -79,10 +79,15 @@ impl Canvas {
         size
     }
 
-    pub fn mirror(&self, encoder: &mut wgpu::CommandEncoder, groups: [&wgpu::BindGroup; 2], meshes: &MeshPass) {
+    pub fn mirror(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        groups: [&wgpu::BindGroup; 2],
+        draw: impl Fn(&mut wgpu::RenderPass, View),
+    ) {
         let Targets { mirrors, mirror_layers, mirror_depth, .. } = &self.targets;
         for (layer, view) in mirror_layers.iter().zip([View::Mirrored, View::Through]) {
-            meshes.draw(&mut begin(encoder, "mirror", Some((layer, None)), mirror_depth, &groups), view);
+            draw(&mut begin(encoder, "mirror", Some((layer, None)), mirror_depth, &groups), view);
         }
         record(encoder, "mirror mips", &mirrors.shrink);
     }

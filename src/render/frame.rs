@@ -10,8 +10,27 @@ use super::sky_pass::Light;
 use crate::Camera;
 use crate::gpu::Ocean;
 
-/// Every pattern on the sea repeats a whole number of times in this length (m).
-const PATTERN_PERIOD_M: f64 = 2048.0;
+/// The sea washes up a beach once in this time (s).
+const WASH_PERIOD_S: f64 = 8.0;
+
+/// Where the anchor is in the patterns that lie along the wind. It is added up step by step, so that when the wind turns
+/// they turn about the camera, and do not sweep past it.
+#[derive(Default)]
+pub(super) struct Windward {
+    anchor_m: DVec2,
+    place_m: DVec2,
+}
+
+impl Windward {
+    /// Every pattern on the sea repeats a whole number of times in this length (m).
+    const PERIOD_M: f64 = 2048.0;
+
+    pub fn follow(&mut self, anchor_m: DVec2, downwind_rad: f64) -> Vec2 {
+        let step_m = anchor_m - std::mem::replace(&mut self.anchor_m, anchor_m);
+        self.place_m = (self.place_m + DVec2::from_angle(-downwind_rad).rotate(step_m)) % Self::PERIOD_M;
+        self.place_m.as_vec2()
+    }
+}
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,7 +55,7 @@ pub(super) struct Frame {
     downwind: Vec2,
     wind_m_s: f32,
     wave_reach_m: f32,
-    windward_anchor_m: Vec2,
+    pub windward_anchor_m: Vec2,
     size: Vec2,
     pub wake_middle_m: Vec2,
     pub wake_uv: Vec2,
@@ -45,13 +64,18 @@ pub(super) struct Frame {
     is_linear: u32,
     pub seconds: f32,
     gravity_m_s2: f32,
-    padding: [f32; 3],
+    wash_turns: f32,
+    pub sky_first_row: u32,
+    pub ground_top_m: f32,
+    pub ground_uv: Vec2,
+    pub ground_size_m: Vec2,
+    wave_variances_m2: [f32; 4],
     pub largest_m: [f32; 4],
     pub hulls: [HullUniform; MOST_HULLS],
 }
 
 impl Frame {
-    /// Without the hulls, the wake's place and the shadows', which their passes fill in.
+    /// Without the parts that the passes fill in.
     pub fn new(
         camera: &Camera,
         size: UVec2,
@@ -64,8 +88,7 @@ impl Frame {
         let (aspect, half_height) = (f64::from(size.x) / f64::from(size.y), (0.5 * camera.field_of_view_rad).tan());
         let ray_from_clip = camera.axes().mul_diagonal_scale(DVec3::new(half_height * aspect, half_height, 1.0));
         let [least_m, greatest_m] = grid.bounds_m.map(|corner_m| (corner_m - grid.anchor_m).as_vec2());
-        let (sky, climate) = (&light.sky, ocean.climate);
-        let windward_m = DVec2::new(grid.anchor_m.dot(climate.downwind), grid.anchor_m.dot(climate.downwind.perp()));
+        let (sky, climate) = (&light.sky, ocean.climate());
         Self {
             clip_from_relative: camera.clip_from_relative(aspect).as_mat4().to_cols_array(),
             ray_from_clip: [0, 1, 2].map(|column| ray_from_clip.col(column).as_vec3().extend(0.0).into()),
@@ -83,14 +106,15 @@ impl Frame {
             anchor: grid.anchor_m.as_ivec2(),
             patch_quads: pipelines.quality.patch_quads() as f32,
             patch_range: PATCH_RANGE as f32,
-            downwind: climate.downwind.as_vec2(),
+            downwind: DVec2::from_angle(climate.downwind_rad).as_vec2(),
             wind_m_s: climate.wind_m_s as f32,
             wave_reach_m: ocean.wave_reach_m() as f32,
-            windward_anchor_m: (windward_m % PATTERN_PERIOD_M).as_vec2(),
             size: size.as_vec2(),
             is_linear: (pipelines.format == RADIANCE).into(),
             seconds: seconds as f32,
-            gravity_m_s2: climate.gravity_m_s2 as f32,
+            gravity_m_s2: ocean.gravity_m_s2 as f32,
+            wash_turns: (ocean.time_s() / WASH_PERIOD_S).rem_euclid(1.0) as f32,
+            wave_variances_m2: climate.variance_m2.as_vec4().into(),
             ..Zeroable::zeroed()
         }
     }
@@ -103,5 +127,6 @@ fn the_shader_s_structs_have_the_same_layout() {
         clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, clouds,
         sunlight, gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads,
         patch_range, downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv,
-        wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, largest_m, hulls);
+        wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, wash_turns, sky_first_row, ground_top_m, ground_uv,
+        ground_size_m, wave_variances_m2, largest_m, hulls);
 }

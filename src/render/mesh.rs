@@ -7,6 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3, Mat3, Vec2, Vec3};
 use image::RgbaImage;
 
+use crate::land::Look;
+use crate::{Result, Structure};
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(super) struct Vertex {
@@ -63,6 +66,20 @@ impl Mesh {
         }
         self.hull.as_flattened_mut().iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
         self
+    }
+
+    /// How a structure is drawn, and where that mesh goes in the world.
+    pub(super) fn of_structure(structure: &Structure) -> Result<(Self, DAffine3)> {
+        Ok(match &structure.look {
+            Look::Harbour => (Self::harbour(), DAffine3::IDENTITY),
+            #[cfg(feature = "import")]
+            Look::Model(model, world_from_model) => (Self::from_model(model)?, *world_from_model),
+            Look::Plain => {
+                let origin_m = structure.bounds_m()[0];
+                let triangles = structure.triangles_m().iter().map(|it| it.map(|corner_m| corner_m - origin_m));
+                (Self::from_triangles(triangles, Vec3::splat(0.3)), DAffine3::from_translation(origin_m))
+            }
+        })
     }
 
     pub(super) fn bounds(&self) -> [DVec3; 2] {

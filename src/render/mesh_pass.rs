@@ -36,6 +36,19 @@ impl Instance {
         Self { mesh, state, scale }
     }
 
+    /// Lengths of [`Mesh::hawser`] that hang between two points as a line `length_m` long would.
+    pub fn line(rope: MeshId, [start_m, end_m]: [DVec3; 2], length_m: f64) -> impl Iterator<Item = Self> {
+        const PIECES: u8 = 6;
+        let span_m = start_m.distance(end_m);
+        let sag_m = (0.375 * span_m.max(0.5 * length_m) * (length_m - span_m)).max(0.0).sqrt();
+        let point_m = move |share: f64| start_m.lerp(end_m, share) - DVec3::Y * 4.0 * sag_m * share * (1.0 - share);
+        (0..PIECES).map(move |piece| {
+            let [from_m, to_m] = [piece, piece + 1].map(|it| point_m(f64::from(it) / f64::from(PIECES)));
+            let turn = glam::DQuat::from_rotation_arc(DVec3::X, (to_m - from_m).normalize_or(DVec3::X));
+            Self::new(rope, BodyState::at(from_m).with_rotation(turn), DVec3::new(from_m.distance(to_m), 1.0, 1.0))
+        })
+    }
+
     pub(super) fn world_from_mesh(&self) -> DAffine3 {
         DAffine3::from_scale_rotation_translation(self.scale, self.state.world_from_body, self.state.position_m)
     }
@@ -62,6 +75,31 @@ struct Uploaded {
     /// Runs of indices, each with its texture.
     parts: Vec<(Range<u32>, wgpu::BindGroup)>,
     bounds: [DVec3; 2],
+    bytes: u64,
+}
+
+impl Uploaded {
+    fn new(pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> Self {
+        let (device, mut bytes) = (&pipelines.device, (size_of_val(&*mesh.vertices) + 4 * mesh.indices.len()) as u64);
+        let part = |(indices, image)| {
+            let view = textures::of_image(device, queue, image);
+            bytes += texture_bytes(view.texture());
+            (indices, bind_group(device, &pipelines.map_layout, &[wgpu::BindingResource::TextureView(&view)]))
+        };
+        Self {
+            vertices: buffer_of(device, "mesh vertices", &mesh.vertices, wgpu::BufferUsages::VERTEX),
+            indices: buffer_of(device, "mesh indices", &mesh.indices, wgpu::BufferUsages::INDEX),
+            parts: mesh.parts().map(part).collect(),
+            bounds: mesh.bounds(),
+            bytes,
+        }
+    }
+
+    /// The sphere round it, relative to the camera.
+    fn sphere(&self, world_from_mesh: DAffine3, camera: &Camera) -> (DVec3, f64) {
+        let [least_m, greatest_m] = self.bounds.map(|it| world_from_mesh.transform_point3(it));
+        (least_m.midpoint(greatest_m) - camera.position_m, 0.5 * least_m.distance(greatest_m))
+    }
 }
 
 pub(super) struct MeshPass {
@@ -69,7 +107,8 @@ pub(super) struct MeshPass {
     shadow: wgpu::RenderPipeline,
     shadow_group: wgpu::BindGroup,
     meshes: Vec<Uploaded>,
-    pub bytes: u64,
+    /// The land's structures, each with where it stands.
+    scenery: Vec<(Uploaded, DAffine3)>,
     placements: Vec<Placement>,
     /// Runs of instances of one mesh.
     runs: Vec<(MeshId, Range<u32>)>,
@@ -103,7 +142,7 @@ impl MeshPass {
                 &[bindings.frame.as_entire_binding()],
             ),
             meshes: Vec::new(),
-            bytes: 0,
+            scenery: Vec::new(),
             placements: Vec::new(),
             runs: Vec::new(),
             instances: InstanceBuffer::new(&pipelines.device, 1024),
@@ -111,21 +150,16 @@ impl MeshPass {
     }
 
     pub fn add(&mut self, pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> MeshId {
-        let device = &pipelines.device;
-        let part = |(indices, image)| {
-            let view = textures::of_image(device, queue, image);
-            self.bytes += texture_bytes(view.texture());
-            (indices, bind_group(device, &pipelines.map_layout, &[wgpu::BindingResource::TextureView(&view)]))
-        };
-        let uploaded = Uploaded {
-            vertices: buffer_of(device, "mesh vertices", &mesh.vertices, wgpu::BufferUsages::VERTEX),
-            indices: buffer_of(device, "mesh indices", &mesh.indices, wgpu::BufferUsages::INDEX),
-            parts: mesh.parts().map(part).collect(),
-            bounds: mesh.bounds(),
-        };
-        self.bytes += uploaded.vertices.size() + uploaded.indices.size();
-        self.meshes.push(uploaded);
+        self.meshes.push(Uploaded::new(pipelines, queue, mesh));
         MeshId(self.meshes.len() - 1)
+    }
+
+    pub fn set_scenery(&mut self, pipelines: &Pipelines, queue: &wgpu::Queue, scenery: &[(Mesh, DAffine3)]) {
+        self.scenery = scenery.iter().map(|(mesh, place)| (Uploaded::new(pipelines, queue, mesh), *place)).collect();
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.meshes.iter().chain(self.scenery.iter().map(|it| &it.0)).map(|it| it.bytes).sum()
     }
 
     pub fn has(&self, mesh: MeshId) -> bool {
@@ -142,31 +176,39 @@ impl MeshPass {
     ) {
         self.placements.clear();
         self.runs.clear();
+        let placed = |DAffine3 { matrix3: axes, translation }| {
+            [axes.x_axis, axes.y_axis, axes.z_axis, translation - camera.position_m].map(|it| it.as_vec3())
+        };
+        self.placements.extend(self.scenery.iter().map(|it| placed(it.1)));
         for run in
             instances.chunk_by(|a, b| a.mesh == b.mesh).filter(|run| !self.meshes[run[0].mesh.0].parts.is_empty())
         {
             let first = self.placements.len() as u32;
-            self.placements.extend(run.iter().map(Instance::world_from_mesh).map(
-                |DAffine3 { matrix3: axes, translation }| {
-                    [axes.x_axis, axes.y_axis, axes.z_axis, translation - camera.position_m].map(|it| it.as_vec3())
-                },
-            ));
+            self.placements.extend(run.iter().map(Instance::world_from_mesh).map(placed));
             self.runs.push((run[0].mesh, first..self.placements.len() as u32));
         }
         self.instances.fill(device, queue, &self.placements);
         let (centre_m, radius_m) = self.largest(camera, instances);
         frame.largest_m = centre_m.extend(radius_m).as_vec4().into();
-        frame.shadow_from_relative =
-            shadow_view(centre_m, 1.7 * radius_m + 1.0, frame.sun_direction.as_dvec3()).as_mat4().to_cols_array();
+        let (sun, mut scenery) =
+            (frame.sun_direction.as_dvec3(), self.scenery.iter().map(|it| it.0.sphere(it.1, camera)));
+        let view = if scenery.any(|(centre_m, radius_m)| centre_m.length() < radius_m + 300.0) {
+            // Among scenery, shadows lie round the camera. They move in whole texels, so that their edges do not crawl.
+            let reach_m = (3.0 * camera.position_m.y.abs()).max(64.0).log2().ceil().exp2();
+            let centre_m = (camera.position_m + 0.6 * reach_m * camera.axes().z_axis).with_y(0.0);
+            let mut view = shadow_view(centre_m, reach_m, sun);
+            view.w_axis = (view.w_axis * 128.0).round() / 128.0;
+            view * DMat4::from_translation(camera.position_m)
+        } else {
+            shadow_view(centre_m, 1.7 * radius_m + 1.0, sun)
+        };
+        frame.shadow_from_relative = view.as_mat4().to_cols_array();
     }
 
     /// The sphere round the mesh that looks largest, relative to the camera.
     fn largest(&self, camera: &Camera, instances: &[Instance]) -> (DVec3, f64) {
-        let spheres = instances.iter().filter(|it| !self.meshes[it.mesh.0].parts.is_empty()).map(|instance| {
-            let [least_m, greatest_m] =
-                self.meshes[instance.mesh.0].bounds.map(|it| instance.world_from_mesh().transform_point3(it));
-            (least_m.midpoint(greatest_m) - camera.position_m, 0.5 * least_m.distance(greatest_m))
-        });
+        let drawn = instances.iter().filter(|it| !self.meshes[it.mesh.0].parts.is_empty());
+        let spheres = drawn.map(|it| self.meshes[it.mesh.0].sphere(it.world_from_mesh(), camera));
         spheres.max_by(|a, b| looms(a.0, a.1).total_cmp(&looms(b.0, b.1))).unwrap_or_default()
     }
 
@@ -181,8 +223,9 @@ impl MeshPass {
     fn draw_with(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(1, self.instances.0.slice(..));
-        for (mesh, instances) in &self.runs {
-            let mesh = &self.meshes[mesh.0];
+        let scenery = (0..).zip(&self.scenery).map(|(index, (mesh, _))| (mesh, index..index + 1));
+        for (mesh, instances) in self.runs.iter().map(|(mesh, run)| (&self.meshes[mesh.0], run.clone())).chain(scenery)
+        {
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             for (indices, texture) in &mesh.parts {

@@ -1,10 +1,12 @@
-//! Textures become a picture: the sea to the horizon and from below, the sky, meshes afloat, wakes and spray.
+//! Textures become a picture: the sea to the horizon and from below, the sky, land, meshes afloat, wakes and spray.
 
 mod bindings;
 mod canvas;
 mod frame;
 mod grid;
+mod ground;
 mod hulls;
+mod land_pass;
 mod mesh;
 mod mesh_pass;
 mod models;
@@ -24,8 +26,10 @@ use glam::UVec2;
 
 use bindings::Bindings;
 use canvas::Canvas;
-use frame::Frame;
+use frame::{Frame, Windward};
+use ground::Ground;
 use hulls::Hulls;
+use land_pass::LandPass;
 pub use mesh::Mesh;
 use mesh_pass::MeshPass;
 pub use mesh_pass::{Instance, MeshId};
@@ -43,13 +47,13 @@ use crate::error::require;
 use crate::gpu::Ocean;
 use crate::gpu::mipmap::Mipmapper;
 use crate::gpu::resources::texture_bytes;
-use crate::{Camera, Result, Sky};
+use crate::{Camera, Land, Result, Sky};
 
 /// The passes of a picture, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Pass {
-    /// Bakes the sky if it has changed, and sets the exposure.
+    /// Bakes the sky and the land's shade if they have changed, and sets the exposure.
     Light,
     /// Moves the wakes on to the ocean's time.
     Wakes,
@@ -59,7 +63,7 @@ pub enum Pass {
     Shadows,
     /// The meshes as the surface mirrors them, and as they show through it.
     Mirrors,
-    /// Meshes, sea, sky and spray.
+    /// Meshes, land, sea, sky and spray.
     Picture,
 }
 
@@ -83,9 +87,12 @@ pub struct Renderer {
     hulls: Hulls,
     sky: SkyPass,
     surface: SurfacePass,
+    ground: Ground,
+    land: Option<LandPass>,
     meshes: MeshPass,
     wakes: WakePass,
     spray: SprayPass,
+    windward: Windward,
     /// Of the last picture.
     time_s: Option<f64>,
 }
@@ -103,10 +110,13 @@ impl Renderer {
             hulls: Hulls::new(device),
             sky: SkyPass::new(&pipelines, queue, &bindings),
             surface: SurfacePass::new(&pipelines),
+            ground: Ground::new(device, queue, &bindings, None),
+            land: None,
             meshes: MeshPass::new(&pipelines, &bindings),
             wakes: WakePass::new(device, &mipmapper, &bindings, quality),
             spray: SprayPass::new(&pipelines, &bindings),
             canvas: Canvas::new(&pipelines, mipmapper, format),
+            windward: Windward::default(),
             time_s: None,
             pipelines,
             bindings,
@@ -118,6 +128,21 @@ impl Renderer {
         self.hulls.add(&self.device, mesh);
         self.group = None;
         self.meshes.add(&self.pipelines, &self.queue, mesh)
+    }
+
+    /// Draws this land from now on, in place of any other. The sea keeps off it only if it has that land's
+    /// [shelter](Land::shelter).
+    ///
+    /// # Errors
+    /// If it is spread over more than 500 km, or a model's texture cannot be used.
+    pub fn set_land(&mut self, land: &Land) -> Result<()> {
+        let (bounds_m, scenery) = (land.bounds_m()?, land.structures.iter().map(Mesh::of_structure));
+        self.meshes.set_scenery(&self.pipelines, &self.queue, &scenery.collect::<Result<Vec<_>>>()?);
+        self.ground = Ground::new(&self.device, &self.queue, &self.bindings, bounds_m.map(|it| (land, it)));
+        self.surface.set_land(bounds_m.is_some());
+        self.land = (!land.heightfields.is_empty()).then(|| LandPass::new(&self.pipelines, &land.heightfields));
+        self.group = None;
+        Ok(())
     }
 
     /// Changes the light from the next picture on.
@@ -185,11 +210,15 @@ impl Renderer {
         let seconds =
             self.time_s.replace(ocean.time_s()).map(|it| ocean.time_s() - it).filter(|&it| it >= 0.0).unwrap_or(1e3);
 
-        let grid = self.surface.prepare(device, queue, camera, size, ocean.wave_reach_m());
+        let grid = self.surface.prepare(&self.pipelines, queue, camera, size, ocean.wave_reach_m());
         let mut frame = Frame::new(camera, size, &self.sky.light(), &grid, ocean, &self.pipelines, seconds.min(1e3));
+        frame.windward_anchor_m = self.windward.follow(grid.anchor_m, ocean.climate().downwind_rad);
         let chief = self.hulls.place(camera, instances, &mut frame);
         self.wakes.follow(chief, grid.anchor_m, &mut frame);
         self.meshes.prepare(device, queue, camera, instances, &mut frame);
+        frame.sky_first_row = self.sky.first_row(&self.bindings);
+        self.ground.place(grid.anchor_m, &mut frame);
+        self.land.iter_mut().for_each(|land| land.prepare(device, queue, camera, &grid));
         self.spray.prepare(queue, grid.anchor_m);
         queue.write_buffer(&self.bindings.frame, 0, bytes_of(&frame));
         if self.group.is_none() {
@@ -199,6 +228,7 @@ impl Renderer {
                 &self.sky.panorama,
                 &self.hulls.outlines,
                 &self.wakes.map.whole,
+                &self.ground,
             ));
         }
         Ok(())
@@ -214,15 +244,22 @@ impl Renderer {
     ) {
         let Some(group) = &self.group else { return };
         let groups = [group, ocean.bind_group()];
+        let solids = |pass: &mut wgpu::RenderPass, view| {
+            self.meshes.draw(pass, view);
+            self.land.iter().for_each(|land| land.draw(pass, view));
+        };
         match pass {
-            Pass::Light => self.sky.measure(encoder, &self.bindings, ocean),
+            Pass::Light => {
+                self.sky.measure(encoder, &self.bindings, ocean);
+                self.ground.cast_shade(encoder);
+            }
             Pass::Wakes => self.wakes.step(encoder, ocean),
             Pass::Spray => self.spray.step(encoder, ocean),
             Pass::Shadows => self.meshes.cast_shadows(encoder, &self.bindings.shadows),
-            Pass::Mirrors => self.canvas.mirror(encoder, groups, &self.meshes),
+            Pass::Mirrors => self.canvas.mirror(encoder, groups, solids),
             Pass::Picture => {
                 let mut pass = self.canvas.begin(encoder, groups);
-                self.meshes.draw(&mut pass, mesh_pass::View::Direct);
+                solids(&mut pass, mesh_pass::View::Direct);
                 pass.set_bind_group(2, self.canvas.mirrors(), &[]);
                 self.surface.draw(&mut pass);
                 self.sky.draw(&mut pass);
@@ -242,7 +279,8 @@ impl Renderer {
     /// The GPU memory (bytes) in all its textures and buffers, which do not include the ocean's.
     pub fn memory_bytes(&self) -> u64 {
         let own = self.bindings.bytes() + self.canvas.bytes() + texture_bytes(self.sky.panorama.texture());
-        own + self.hulls.outlines.size() + self.meshes.bytes + self.wakes.bytes() + self.spray.bytes()
+        let land = self.ground.bytes() + self.land.as_ref().map_or(0, LandPass::bytes);
+        own + land + self.hulls.outlines.size() + self.meshes.bytes() + self.wakes.bytes() + self.spray.bytes()
     }
 }
 

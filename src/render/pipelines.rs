@@ -53,9 +53,22 @@ impl Pipelines {
         source: &str,
         buffers: &[Option<wgpu::VertexBufferLayout>],
     ) -> wgpu::RenderPipeline {
+        self.make_with(label, onto, source, buffers, &self.map_layout)
+    }
+
+    /// The same, with another layout for group 2.
+    pub fn make_with(
+        &self,
+        label: &str,
+        onto: Onto,
+        source: &str,
+        buffers: &[Option<wgpu::VertexBufferLayout>],
+        own: &wgpu::BindGroupLayout,
+    ) -> wgpu::RenderPipeline {
         let shared = wgsl!(
             "render/frame",
             "render/patterns",
+            "render/ground",
             "render/lighting",
             "render/optics",
             "render/sunbeams",
@@ -64,7 +77,7 @@ impl Pipelines {
         );
         let module =
             &module(&self.device, label, &format!("const OUTLINE_BINDING = 8;\n{}{shared}{source}", Ocean::wgsl(1)));
-        let groups = [&self.frame_layout, &Ocean::bind_group_layout(&self.device), &self.map_layout];
+        let groups = [&self.frame_layout, &Ocean::bind_group_layout(&self.device), own];
         let layout = if onto == Onto::Shadows {
             pipeline_layout(&self.device, &[&self.shadow_layout])
         } else {

@@ -13,6 +13,10 @@ use crate::Sky;
 use crate::gpu::resources::{Dispatch, Kernel, Slot, record, wgsl};
 use crate::gpu::{Ocean, sampling_kernel};
 
+/// A sky that changes slowly is baked a strip at a time: one more in each picture for this much change.
+const STRIPS: u32 = 16;
+const CHANGE_PER_STRIP: f64 = 0.001;
+
 /// The sky as it is drawn.
 pub(super) struct Light {
     pub sky: Sky,
@@ -28,7 +32,10 @@ pub(super) struct SkyPass {
     /// Until the first picture.
     bake_patterns: Option<[Dispatch; 2]>,
     bake: Kernel,
-    is_baked: bool,
+    /// How many strips of the map are out of date, the oldest of them, and how much has changed since one was baked.
+    stale: u32,
+    oldest: u32,
+    change: f64,
     lens: Dispatch,
     pipeline: wgpu::RenderPipeline,
 }
@@ -73,7 +80,9 @@ impl SkyPass {
                 "sky",
                 &(model.clone() + wgsl!("render/frame", "render/patterns", "render/bake_sky")),
             ),
-            is_baked: false,
+            stale: STRIPS,
+            oldest: 0,
+            change: 1.0,
             lens: lens.dispatch(
                 device,
                 &[frame, Sampler(&bindings.trilinear), TextureView(&bindings.sky.whole), measured],
@@ -84,14 +93,24 @@ impl SkyPass {
     }
 
     pub fn set(&mut self, settings: Sky) {
-        self.is_baked &= settings == self.settings;
-        self.settings = settings;
+        let before = std::mem::replace(&mut self.settings, settings);
+        let change = settings.sun_direction().distance(before.sun_direction())
+            + (settings.clouds - before.clouds).abs()
+            + 0.5 * (settings.gloom - before.gloom).abs()
+            + 0.1 * (settings.visibility_m / before.visibility_m).ln().abs();
+        if change > 0.0 {
+            (self.stale, self.change) = (STRIPS, self.change + change);
+        }
+    }
+
+    pub fn first_row(&self, bindings: &Bindings) -> u32 {
+        self.oldest * bindings.sky.texture.height() / STRIPS
     }
 
     pub fn set_panorama(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, panorama: Option<&Panorama>) {
         let upload = |it: &Panorama| uploaded(device, queue, RADIANCE, (it.size, 1), bytemuck::cast_slice(&it.texels));
         self.panorama = panorama.map_or_else(|| no_panorama(device, queue), upload);
-        (self.panorama_sun, self.is_baked) = (panorama.map(|it| it.sun), false);
+        (self.panorama_sun, self.stale, self.change) = (panorama.map(|it| it.sun), STRIPS, 1.0);
     }
 
     pub fn light(&self) -> Light {
@@ -110,14 +129,16 @@ impl SkyPass {
         if let Some(bake) = self.bake_patterns.take() {
             record(encoder, "patterns", bake.iter().chain(&bindings.patterns.shrink));
         }
-        if !std::mem::replace(&mut self.is_baked, true) {
+        if self.stale > 0 {
+            let strips = (1.0 + std::mem::take(&mut self.change) / CHANGE_PER_STRIP).min(self.stale.into()) as u32;
+            (self.stale, self.oldest) = (self.stale - strips, (self.oldest + strips) % STRIPS);
             let maps =
                 [&bindings.patterns.whole, &self.panorama, &bindings.billows, &bindings.sky.top].map(TextureView);
             let resources = [&[bindings.frame.as_entire_binding(), Sampler(&bindings.trilinear)][..], &maps].concat();
             let bake = self.bake.dispatch(
                 &self.device,
                 &resources,
-                [bindings.sky.texture.width() / 8, bindings.sky.texture.height() / 8, 1],
+                [bindings.sky.texture.width() / 8, bindings.sky.texture.height() / 8 / STRIPS * strips, 1],
             );
             record(encoder, "sky", [&bake].into_iter().chain(&bindings.sky.shrink));
         }

@@ -1,16 +1,23 @@
-//! Scene files: a sea, a sky, a camera, ships and floating bodies, as versioned TOML.
+//! Scene files: a sea, a sky, weather, land, a camera, ships and floating bodies, as versioned TOML.
 
 mod body_table;
+mod land_table;
+mod measured_table;
+mod mooring;
 mod options;
 mod sea_table;
 mod ship_table;
+mod sky_table;
 mod tables;
+mod weather_table;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use land_table::{SceneLand, SceneMap};
+pub use mooring::Mooring;
 pub use options::{SpectrumName, SpreadingName, WaveOptions};
 pub use ship_table::SceneShip;
 use tables::SceneTable;
@@ -18,13 +25,24 @@ use tables::SceneTable;
 use crate::error::{check, require};
 use crate::import::ShipFile;
 use crate::text::{self, in_file};
-use crate::{BodyId, BodySettings, Camera, Error, Result, Sea, SeaSettings, Sky, World};
+use crate::{BodyId, BodySettings, Camera, Error, Land, Result, Sea, SeaSettings, Shelter, Sky, Transition, World};
 
 macro_rules! gallery {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../assets/scenes/", $name, ".toml")))),+] };
 }
-const GALLERY: &[(&str, &str)] =
-    gallery!("demo", "calm", "breeze", "overcast", "storm", "sunset", "aerial", "underwater", "wake");
+const GALLERY: &[(&str, &str)] = gallery!(
+    "demo",
+    "calm",
+    "breeze",
+    "overcast",
+    "storm",
+    "sunset",
+    "aerial",
+    "underwater",
+    "wake",
+    "island",
+    "squall"
+);
 
 /// Everything that `deepswell view` shows.
 ///
@@ -36,20 +54,38 @@ const GALLERY: &[(&str, &str)] =
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
-    /// The waves.
+    /// The waves and their changes, with no shelter yet.
     pub sea: SeaSettings,
     /// The light.
     pub sky: Sky,
+    /// Changes to other skies, within the limits of [`SeaSettings::weather`].
+    pub skies: Vec<(Transition, Sky)>,
     /// The file of a panorama to stand in for the sky's own sun and clouds.
     pub panorama: Option<PathBuf>,
     /// Where the camera starts.
     pub camera: Camera,
     /// The name of the ship or body that the camera keeps up with.
     pub follow: Option<String>,
+    /// Up to 64 heightfields and models.
+    pub land: Vec<SceneLand>,
+    /// A painted [`Shelter`], in place of the one that the land would give.
+    pub shelter: Option<SceneMap>,
     /// Up to 1,000 ships.
     pub ships: Vec<SceneShip>,
     /// Up to 10,000 simple floating bodies.
     pub bodies: Vec<BodySettings>,
+    /// Up to 1,000 lines that hold them.
+    pub moorings: Vec<Mooring>,
+}
+
+/// A scene's land, read from its files, and its sea as that shelters it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Site {
+    /// The sea.
+    pub sea: Sea,
+    /// The land, which may be none at all.
+    pub land: Land,
 }
 
 /// A scene's ships and bodies, afloat.
@@ -126,12 +162,41 @@ impl Scene {
         toml::to_string(&SceneTable::from(self)).map_err(|error| Error::Invalid(error.to_string()))
     }
 
-    /// Puts the scene's ships and bodies afloat on `sea` at `time_s`.
+    /// The sky at a time.
+    pub fn sky_at(&self, time_s: f64) -> Sky {
+        let begun = self.skies.iter().take_while(|it| it.0.start_s < time_s);
+        begun.fold(self.sky, |sky, (transition, next)| sky.blend(next, transition.progress(time_s)))
+    }
+
+    /// The place of the ship or body with this name, among the ships and then the bodies. It must be the only one.
+    pub fn index_of(&self, name: &str) -> Option<usize> {
+        let names = self.ships.iter().map(|ship| &ship.name).chain(self.bodies.iter().map(|body| &body.name));
+        let mut named = names.enumerate().filter(|it| it.1 == name).map(|it| it.0);
+        named.next().filter(|_| named.next().is_none())
+    }
+
+    /// Reads the land, and makes the sea.
+    ///
+    /// # Errors
+    /// If a setting is invalid, or a file cannot be used.
+    pub fn site(&self) -> Result<Site> {
+        self.check()?;
+        let land = self.land.iter().try_fold(Land::default(), |land, part| part.add_to(land))?;
+        let settings = match &self.shelter {
+            Some(map) => self.sea.clone().with_shelter(Shelter::load(&map.image, map.middle_m, map.size_m)?),
+            None => land.shelter(&self.sea)?,
+        };
+        Ok(Site { sea: Sea::new(&settings)?, land })
+    }
+
+    /// Puts the scene's ships and bodies afloat at `time_s`.
     ///
     /// # Errors
     /// If a ship's file cannot be used, or a body or the time is invalid.
-    pub fn launch(&self, sea: &Sea, time_s: f64) -> Result<Launched> {
-        let (mut world, mut files, mut ships) = (World::new(sea), HashMap::new(), Vec::new());
+    pub fn launch(&self, site: &Site, time_s: f64) -> Result<Launched> {
+        self.check()?;
+        let (mut world, mut files, mut ships) = (World::new(&site.sea), HashMap::new(), Vec::new());
+        world.add_land(&site.land)?;
         world.set_time(time_s)?;
         for ship in &self.ships {
             let file: &Arc<ShipFile> = match files.entry(&ship.file) {
@@ -145,26 +210,39 @@ impl Scene {
             ships.push((id, file.clone()));
         }
         let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
+        let ids: Vec<BodyId> = world.bodies().collect();
+        for mooring in &self.moorings {
+            self.index_of(&mooring.body).map(|index| mooring.tie(&mut world, ids[index])).transpose()?;
+        }
         Ok(Launched { world, ships, bodies })
     }
 
     fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.ships.iter_mut().filter_map(|ship| ship.file.as_mut()).chain(&mut self.panorama)
+        let maps =
+            self.land.iter_mut().flat_map(SceneLand::files).chain(self.shelter.iter_mut().map(|it| &mut it.image));
+        self.ships.iter_mut().filter_map(|ship| ship.file.as_mut()).chain(&mut self.panorama).chain(maps)
     }
 
     fn check(&self) -> Result<()> {
         self.sea.check()?;
+        let is_open = self.sea.shelter.is_none() && self.sea.weather.iter().all(|change| change.shelter.is_none());
+        require(is_open, "a scene's sea holds no shelter; name an image of it as the scene's own `shelter`")?;
         self.sky.check()?;
+        Transition::check_all(self.skies.iter().map(|it| it.0))?;
+        self.skies.iter().try_for_each(|it| it.1.check())?;
+        check("the number of parts of the land", self.land.len() as f64, 0.0..=64.0)?;
+        self.land.iter().try_for_each(SceneLand::check)?;
+        self.shelter.iter().try_for_each(SceneMap::check)?;
         self.camera.check()?;
         check("the number of bodies", self.bodies.len() as f64, 0.0..=10_000.0)?;
         check("the number of ships", self.ships.len() as f64, 0.0..=1000.0)?;
         self.ships.iter().try_for_each(SceneShip::check)?;
         self.bodies.iter().try_for_each(|body| body.floater().map(drop))?;
-        let names = self.ships.iter().map(|ship| &ship.name).chain(self.bodies.iter().map(|body| &body.name));
-        let named = |name: &String| names.clone().filter(|&own| own == name).count();
-        require(
-            self.follow.iter().all(|name| named(name) == 1),
-            "the camera's `follow` must be the name of exactly one ship or body",
-        )
+        check("the number of moorings", self.moorings.len() as f64, 0.0..=1000.0)?;
+        self.moorings.iter().try_for_each(Mooring::check)?;
+        let is_known = |name: &String| self.index_of(name).is_some();
+        let moored = self.moorings.iter().all(|mooring| is_known(&mooring.body));
+        require(moored, "a mooring's `body` must be the name of exactly one ship or body")?;
+        require(self.follow.iter().all(is_known), "the camera's `follow` must be the name of exactly one ship or body")
     }
 }

@@ -68,6 +68,11 @@ pub struct WaveOptions {
 }
 
 impl WaveOptions {
+    /// Whether they say how large the waves are.
+    pub fn has_a_size(&self) -> bool {
+        self.hs.or(self.wind).is_some() || self.beaufort.is_some()
+    }
+
     /// `waves`, with whatever these options give changed.
     ///
     /// # Errors

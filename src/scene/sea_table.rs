@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::measured_table::MeasuredTable;
 use super::options::{SpectrumName, SpreadingName, WaveOptions};
 use super::tables::degrees;
 use crate::error::require;
@@ -50,6 +51,8 @@ macro_rules! wave_table {
     };
 }
 
+pub(super) use wave_table;
+
 wave_table!(SwellTable {});
 wave_table!(SeaTable {
     depth: Option<f64>,
@@ -59,6 +62,8 @@ wave_table!(SeaTable {
     current: Option<DVec2>,
     air: Option<DVec2>,
     seed: Option<u64>,
+    r#loop: Option<f64>,
+    measured: Option<MeasuredTable>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     swell: Vec<SwellTable>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -73,18 +78,32 @@ struct TileTable {
     bearing: f64,
 }
 
+impl SwellTable {
+    pub fn to_swells(tables: &[Self]) -> Result<Vec<Waves>> {
+        let swell = |table: &Self| {
+            require(table.options().has_a_size(), "each swell needs a size; give hs and tp")?;
+            table.options().apply(Waves::swell(0.0, 10.0))
+        };
+        tables.iter().map(swell).collect()
+    }
+
+    pub fn of_swells(swells: &[Waves]) -> Vec<Self> {
+        // A swell with no spreading named would come back narrow.
+        swells.iter().map(|swell| Self::of_waves(&swell.with_spreading(swell.spreading()))).collect()
+    }
+}
+
 impl SeaTable {
     pub fn into_settings(self) -> Result<SeaSettings> {
         let usual = SeaSettings::default();
-        let swell = |table: &SwellTable| {
-            let sized = table.hs.or(table.wind).is_some() || table.beaufort.is_some();
-            require(sized, "each [[sea.swell]] needs a size; give hs and tp")?;
-            table.options().apply(Waves::swell(0.0, 10.0))
-        };
         let tiles = self.tile.iter().map(|tile| Tile::new(tile.length, tile.bearing.to_radians()));
         let settings = SeaSettings {
             waves: self.options().apply(usual.waves)?,
-            swells: self.swell.iter().map(swell).collect::<Result<_>>()?,
+            swells: SwellTable::to_swells(&self.swell)?,
+            measured: self.measured.as_ref().map(MeasuredTable::to_measured).transpose()?,
+            weather: Vec::new(),
+            shelter: None,
+            loop_s: self.r#loop,
             depth: self.depth.map_or(Depth::Deep, Depth::Metres),
             chop: self.chop.unwrap_or(usual.chop),
             gravity_m_s2: self.gravity.unwrap_or(usual.gravity_m_s2),
@@ -109,12 +128,9 @@ impl From<&SeaSettings> for SeaTable {
             current: Some(sea.current_m_s).filter(|&it| it != DVec2::ZERO),
             air: sea.air_m_s,
             seed: Some(sea.seed),
-            // A swell with no spreading named would come back narrow.
-            swell: sea
-                .swells
-                .iter()
-                .map(|swell| SwellTable::of_waves(&swell.with_spreading(swell.spreading())))
-                .collect(),
+            r#loop: sea.loop_s,
+            measured: sea.measured.as_ref().map(Into::into),
+            swell: SwellTable::of_swells(&sea.swells),
             tile: tiles.iter().map(|it| TileTable { length: it.length_m, bearing: degrees(it.bearing_rad) }).collect(),
             ..Self::of_waves(&sea.waves)
         }

@@ -1,15 +1,16 @@
-//! The top level of a scene file, and its camera and sky. Angles are in degrees here.
-
-use std::path::PathBuf;
+//! The top level of a scene file, and its camera. Angles are in degrees here.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
-use super::Scene;
 use super::body_table::BodyTable;
+use super::land_table::LandTable;
 use super::sea_table::SeaTable;
 use super::ship_table::ShipTable;
+use super::sky_table::SkyTable;
+use super::weather_table::WeatherTable;
+use super::{Mooring, Scene, SceneMap};
 use crate::text::located;
 use crate::{Camera, Result, Sky};
 
@@ -31,11 +32,18 @@ pub(super) struct SceneTable {
     version: Option<u32>,
     sea: Option<Spanned<SeaTable>>,
     sky: Option<Spanned<SkyTable>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    weather: Vec<Spanned<WeatherTable>>,
     camera: Option<Spanned<CameraTable>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    land: Vec<Spanned<LandTable>>,
+    shelter: Option<Spanned<SceneMap>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ship: Vec<Spanned<ShipTable>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     body: Vec<Spanned<BodyTable>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    mooring: Vec<Spanned<Mooring>>,
 }
 
 impl SceneTable {
@@ -45,8 +53,13 @@ impl SceneTable {
             scene.sea = located(text, sea, SeaTable::into_settings)?;
         }
         if let Some(sky) = self.sky {
-            (scene.sky, scene.panorama) = located(text, sky, SkyTable::into_sky)?;
+            (scene.sky, scene.panorama) = located(text, sky, |it| Ok((it.apply(Sky::default())?, it.panorama)))?;
         }
+        self.weather.into_iter().try_for_each(|table| located(text, table, |it| it.add_to(&mut scene)))?;
+        scene.land = self.land.into_iter().map(|it| located(text, it, LandTable::into_land)).collect::<Result<_>>()?;
+        scene.shelter = self.shelter.map(|it| located(text, it, |it| it.check().map(|()| it))).transpose()?;
+        let mooring = |table| located(text, table, |it: Mooring| it.check().map(|()| it));
+        scene.moorings = self.mooring.into_iter().map(mooring).collect::<Result<_>>()?;
         if let Some(camera) = self.camera {
             (scene.camera, scene.follow) = located(text, camera, CameraTable::into_camera)?;
         }
@@ -58,65 +71,20 @@ impl SceneTable {
 }
 
 impl From<&Scene> for SceneTable {
-    fn from(Scene { sea, sky, panorama, camera, follow, ships, bodies }: &Scene) -> Self {
+    fn from(scene: &Scene) -> Self {
+        let Scene { sea, sky, skies: _, panorama, camera, follow, land, shelter, ships, bodies, moorings } = scene;
         Self {
             version: Some(VERSION),
             sea: Some(unplaced(sea.into())),
             sky: Some(unplaced(SkyTable::new(*sky, panorama.clone()))),
             camera: Some(unplaced(CameraTable::new(*camera, follow.clone()))),
+            weather: WeatherTable::all_of(scene).into_iter().map(unplaced).collect(),
+            land: land.iter().map(|part| unplaced(part.into())).collect(),
+            shelter: shelter.clone().map(unplaced),
+            mooring: moorings.iter().cloned().map(unplaced).collect(),
             ship: ships.iter().map(|ship| unplaced(ship.into())).collect(),
             body: bodies.iter().map(|body| unplaced(body.into())).collect(),
         }
-    }
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-struct SkyTable {
-    sun_bearing: f64,
-    sun_elevation: f64,
-    clouds: f64,
-    gloom: f64,
-    visibility: f64,
-    exposure: f64,
-    water_absorption: DVec3,
-    water_scattering: DVec3,
-    panorama: Option<PathBuf>,
-}
-
-impl Default for SkyTable {
-    fn default() -> Self {
-        Self::new(Sky::default(), None)
-    }
-}
-
-impl SkyTable {
-    fn new(sky: Sky, panorama: Option<PathBuf>) -> Self {
-        Self {
-            sun_bearing: degrees(sky.sun_bearing_rad),
-            sun_elevation: degrees(sky.sun_elevation_rad),
-            clouds: sky.clouds,
-            gloom: sky.gloom,
-            visibility: sky.visibility_m,
-            exposure: sky.exposure_stops,
-            water_absorption: sky.water_absorption_per_m,
-            water_scattering: sky.water_scattering_per_m,
-            panorama,
-        }
-    }
-
-    fn into_sky(self) -> Result<(Sky, Option<PathBuf>)> {
-        let sky = Sky {
-            sun_bearing_rad: self.sun_bearing.to_radians(),
-            sun_elevation_rad: self.sun_elevation.to_radians(),
-            clouds: self.clouds,
-            gloom: self.gloom,
-            visibility_m: self.visibility,
-            exposure_stops: self.exposure,
-            water_absorption_per_m: self.water_absorption,
-            water_scattering_per_m: self.water_scattering,
-        };
-        sky.check().map(|()| (sky, self.panorama))
     }
 }
 

@@ -1,10 +1,12 @@
 //! The modes of a sea, grouped by the tile that they live on.
 
 use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Dispersion, SeaSettings, Spectrum, Strength, Tile, Waves, energy};
+use super::weather::Shares;
+use super::{SeaSettings, Shelter, Spectrum, Strength, Tile, energy};
 
 /// One travelling wave: height = amplitude · cos(wavevector · (x, z) − 2π · frequency · t + phase).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,12 +27,14 @@ pub struct Mode {
 }
 
 impl Mode {
-    fn new(tile: Tile, bin: IVec2, amplitude_m: f64, phase_rad: f64, dispersion: Dispersion) -> Self {
+    fn new(tile: Tile, bin: IVec2, phase_rad: f64, sea: &SeaSettings) -> Self {
+        let dispersion = sea.dispersion();
         let wavevector_rad_m = tile.world_from_axes() * bin.as_dvec2() * (TAU / tile.length_m);
         let k = wavevector_rad_m.length();
         let frequency_hz = dispersion.angular_frequency(k) / TAU;
+        let frequency_hz = sea.loop_s.map_or(frequency_hz, |loop_s| (frequency_hz * loop_s).round().max(1.0) / loop_s);
         let sway = wavevector_rad_m / (k * dispersion.orbit_roundness(k));
-        Self { bin, wavevector_rad_m, frequency_hz, amplitude_m, phase_rad, sway }
+        Self { bin, wavevector_rad_m, frequency_hz, amplitude_m: 0.0, phase_rad, sway }
     }
 
     /// Its share of the variance of the surface's height.
@@ -49,6 +53,9 @@ impl Mode {
 pub struct Cascade {
     tile: Tile,
     modes: Vec<Mode>,
+    /// Each mode's, in each stage of the weather.
+    variances_m2: Arc<[Vec<f64>]>,
+    shelter_weight: usize,
 }
 
 impl Cascade {
@@ -62,36 +69,82 @@ impl Cascade {
         &self.modes
     }
 
+    /// Which of a [`Shelter`]'s four weights is for it.
+    pub fn shelter_weight(&self) -> usize {
+        self.shelter_weight
+    }
+
+    pub(crate) fn stages(&self) -> std::ops::Range<usize> {
+        0..self.variances_m2.len()
+    }
+
+    /// Each mode, with its variance (m²) in one stage of the weather.
+    pub(crate) fn in_stage(&self, stage: usize) -> impl Iterator<Item = (&Mode, f64)> {
+        self.modes.iter().zip(self.variances_m2[stage].iter().copied())
+    }
+
+    /// The same waves, with the amplitudes of a mix of stages.
+    pub(crate) fn mixed(mut self, shares: &Shares) -> Self {
+        for (index, mode) in self.modes.iter_mut().enumerate() {
+            mode.amplitude_m = (2.0 * shares.mix(|stage| self.variances_m2[stage][index])).sqrt();
+        }
+        self
+    }
+
     /// The length of its longest wave (m).
     pub(crate) fn longest_wave_m(&self) -> f64 {
         self.modes.iter().map(|mode| TAU / mode.wavevector_rad_m.length()).fold(0.0, f64::max)
     }
-
-    /// A regular wave gets a tile one wavelength long, turned to its heading, so that its period is met exactly.
-    fn regular(waves: &Waves, dispersion: Dispersion) -> Option<Self> {
-        let (Spectrum::Regular, Strength::Height { hs_m, tp_s }) = (waves.spectrum, waves.strength) else {
-            return None;
-        };
-        let tile = Tile::new(TAU / dispersion.wavenumber(TAU / tp_s), waves.from_rad + PI);
-        (hs_m > 0.0).then(|| Self { tile, modes: vec![Mode::new(tile, IVec2::X, 0.5 * hs_m, 0.0, dispersion)] })
-    }
 }
 
-/// The cascades of a sea that hold any waves.
-pub(super) fn build(settings: &SeaSettings, last_bin: u32) -> Vec<Cascade> {
+/// The tiles of all stages' regular waves, each with its variance (m²) in each stage.
+///
+/// A regular wave gets a tile one wavelength long, turned to its heading, so that its period is met exactly.
+pub(super) fn regular_tiles(stages: &[SeaSettings]) -> Vec<(Tile, Vec<f64>)> {
+    let mut tiles: Vec<(Tile, Vec<f64>)> = Vec::new();
+    for (stage, sea) in stages.iter().enumerate() {
+        for waves in sea.systems().filter(|waves| waves.spectrum == Spectrum::Regular) {
+            let Strength::Height { hs_m, tp_s } = waves.strength else { continue };
+            let tile = Tile::new(TAU / sea.dispersion().wavenumber(TAU / tp_s), waves.from_rad + PI);
+            let index = tiles.iter().position(|it| it.0 == tile && it.1[stage] == 0.0).unwrap_or_else(|| {
+                tiles.push((tile, vec![0.0; stages.len()]));
+                tiles.len() - 1
+            });
+            tiles[index].1[stage] = hs_m * hs_m / 8.0;
+        }
+    }
+    tiles.retain(|it| it.1.iter().any(|&variance_m2| variance_m2 > 0.0));
+    tiles
+}
+
+/// The cascades that hold any waves in any stage, with the first stage's amplitudes.
+pub(super) fn build(stages: &[SeaSettings], last_bin: u32) -> Vec<Cascade> {
     /// Bins with less variance than a nanometre's are left out.
     const NEGLIGIBLE_M2: f64 = 1e-18;
-    let dispersion = settings.dispersion();
-    let regular = settings.systems().filter_map(|waves| Cascade::regular(waves, dispersion));
-    let tiles = settings.tiles.iter().zip(energy::integrate(settings, last_bin)).zip(0..);
-    let irregular = tiles.map(|((&tile, bins), index)| {
-        // The amplitude is the bin's own, not a Gaussian draw, so Hs is the same for every seed.
-        let modes = bins.iter().filter(|&(_, variance)| variance > NEGLIGIBLE_M2).map(|(bin, variance)| {
-            Mode::new(tile, bin, (2.0 * variance).sqrt(), hashed_phase(settings.seed, index, bin), dispersion)
-        });
-        Cascade { tile, modes: modes.collect() }
+    /// About how many waves of the middle of its band fit a tile.
+    const MIDDLE_BIN: f64 = 14.0;
+    let sea = &stages[0];
+    let regular = regular_tiles(stages).into_iter().map(|(tile, variances_m2)| Cascade {
+        tile,
+        modes: vec![Mode::new(tile, IVec2::X, 0.0, sea)],
+        variances_m2: variances_m2.into_iter().map(|it| vec![it]).collect(),
+        shelter_weight: Shelter::class_of(tile.length_m),
     });
-    regular.chain(irregular).filter(|cascade| !cascade.modes.is_empty()).collect()
+    let bins: Vec<_> = stages.iter().map(|stage| energy::integrate(stage, last_bin)).collect();
+    let irregular = sea.tiles.iter().enumerate().map(|(index, &tile)| {
+        // The amplitude is the bin's own, not a Gaussian draw, so Hs is the same for every seed.
+        let all = || bins.iter().map(|stage| &stage[index].variance_m2);
+        let is_used = |place: usize| all().any(|variances_m2| variances_m2[place] > NEGLIGIBLE_M2);
+        let used: Vec<_> = bins[0][index].iter().enumerate().filter(|it| is_used(it.0)).collect();
+        let mode = |&(_, bin): &(usize, IVec2)| Mode::new(tile, bin, hashed_phase(sea.seed, index as u64, bin), sea);
+        Cascade {
+            tile,
+            modes: used.iter().map(mode).collect(),
+            variances_m2: all().map(|variances_m2| used.iter().map(|it| variances_m2[it.0]).collect()).collect(),
+            shelter_weight: Shelter::class_of(tile.length_m / MIDDLE_BIN),
+        }
+    });
+    regular.chain(irregular).filter(|it| !it.modes.is_empty()).map(|it| it.mixed(&Shares::only(0))).collect()
 }
 
 /// A phase (rad) that depends on nothing else, so that no other setting reshuffles the waves.

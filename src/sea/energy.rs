@@ -10,27 +10,28 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use super::spectrum::Density;
-use super::{SeaSettings, Tile, Waves};
+use super::{Dispersion, Measured, SeaSettings, Tile, Waves};
 
 /// A tile takes over from the longer one before it at this bin.
 const FIRST_BIN: f64 = 6.0;
 
 /// The variance (m²) in each bin of one tile.
 pub(super) struct Bins {
+    tile: Tile,
+    dispersion: Dispersion,
     reach: i32,
-    variance_m2: Vec<f64>,
+    pub variance_m2: Vec<f64>,
 }
 
 impl Bins {
-    fn new(reach: i32) -> Self {
-        Self { reach, variance_m2: vec![0.0; (2 * reach as usize + 1).pow(2)] }
+    fn new(tile: Tile, dispersion: Dispersion, reach: i32) -> Self {
+        Self { tile, dispersion, reach, variance_m2: vec![0.0; (2 * reach as usize + 1).pow(2)] }
     }
 
-    /// Each bin that holds any variance.
-    pub fn iter(&self) -> impl Iterator<Item = (IVec2, f64)> {
+    /// Each bin, in the order of the variances.
+    pub fn iter(&self) -> impl Iterator<Item = IVec2> {
         let along = -self.reach..=self.reach;
-        let bins = along.clone().flat_map(move |y| along.clone().map(move |x| IVec2::new(x, y)));
-        bins.zip(self.variance_m2.iter().copied()).filter(|&(_, variance)| variance > 0.0)
+        along.clone().flat_map(move |y| along.clone().map(move |x| IVec2::new(x, y)))
     }
 
     fn add(&mut self, at: DVec2, variance_m2: f64) {
@@ -44,43 +45,79 @@ impl Bins {
         }
     }
 
-    /// Spreads `variance_m2` round a circle, about the direction `mean` (along the tile's axes).
-    fn add_ring(&mut self, radius: f64, mean: DVec2, spread: impl Fn(f64) -> f64, variance_m2: f64) {
+    /// Spreads `variance_m2` round a circle, about the direction `mean` (along the tile's axes). `spread` gives the
+    /// weights at an angle to either side.
+    fn add_ring(&mut self, radius: f64, mean: DVec2, spread: impl Fn(f64) -> DVec2, variance_m2: f64) {
         // Any nearer the centre, a share would fall on bin (0, 0), which is no wave.
         let radius = radius.max(SQRT_2);
         let arcs = (TAU * radius).max(100.0) as u32;
         let arc_rad = PI / f64::from(arcs);
-        let mut weights: Vec<f64> = (0..=arcs).map(|i| spread(f64::from(i) * arc_rad)).collect();
+        let mut weights: Vec<DVec2> = (0..=arcs).map(|i| spread(f64::from(i) * arc_rad)).collect();
         // Both halves of the circle visit its two ends.
         weights[0] *= 0.5;
         weights[arcs as usize] *= 0.5;
-        let scale = 0.5 * variance_m2 / weights.iter().sum::<f64>();
-        for turn in [DVec2::from_angle(arc_rad), DVec2::from_angle(-arc_rad)] {
+        let scale = variance_m2 / weights.iter().sum::<DVec2>().element_sum();
+        for (side, turn) in [arc_rad, -arc_rad].map(DVec2::from_angle).into_iter().enumerate() {
             let mut at = mean * radius;
             for weight in &weights {
-                self.add(at, weight * scale);
+                self.add(at, weight[side] * scale);
                 at = turn.rotate(at);
             }
         }
     }
 
-    /// Adds `share` of one system's energy between two wavenumbers (rad/m).
-    fn add_band(&mut self, tile: Tile, waves: &Waves, density: &Density, band: Range<f64>, share: f64) {
-        if share <= 0.0 {
-            return;
-        }
-        let bin_k = TAU / tile.length_m;
-        let mean = tile.world_from_axes().transpose() * waves.direction();
-        let omega = |k| density.dispersion.angular_frequency(k);
-        let mut inner = band.start.max(density.dispersion.wavenumber(density.lowest_rad_s()));
+    /// Adds the energy between two wavenumbers (rad/m). `at` gives the density and the spread at an angular frequency.
+    fn add_band<F: Fn(f64) -> DVec2>(&mut self, band: Range<f64>, direction: DVec2, at: impl Fn(f64) -> (f64, F)) {
+        let (bin_k, dispersion) = (TAU / self.tile.length_m, self.dispersion);
+        let mean = self.tile.world_from_axes().transpose() * direction;
+        let omega = |k| dispersion.angular_frequency(k);
+        let mut inner = band.start;
         while inner < band.end {
             let outer = band.end.min(inner + (0.5 * bin_k).min(0.02 * inner));
             let middle = 0.5 * (inner + outer);
-            let variance_m2 = share * density.at(omega(middle)) * (omega(outer) - omega(inner));
-            self.add_ring(middle / bin_k, mean, waves.spreading().at(omega(middle) / density.peak_rad_s), variance_m2);
+            let (density, spread) = at(omega(middle));
+            self.add_ring(middle / bin_k, mean, spread, density * (omega(outer) - omega(inner)));
             inner = outer;
         }
     }
+
+    /// Adds `share` of one system's energy between two wavenumbers.
+    fn add_waves(&mut self, waves: &Waves, density: &Density, band: Range<f64>, share: f64) {
+        if share > 0.0 {
+            let band = band.start.max(self.dispersion.wavenumber(density.lowest_rad_s()))..band.end;
+            let at = |omega| (share * density.at(omega), even(waves.spreading().at(omega / density.peak_rad_s)));
+            self.add_band(band, waves.direction(), at);
+        }
+    }
+
+    /// The same for a measured spectrum. `waves` gives the bearing and the spreading where that does not.
+    fn add_measured(&mut self, measured: &Measured, waves: &Waves, band: Range<f64>) {
+        let dispersion = self.dispersion;
+        let within = |span: Range<f64>| {
+            band.start.max(dispersion.wavenumber(span.start))..band.end.min(dispersion.wavenumber(span.end))
+        };
+        let peak = measured.bands.iter().max_by(|a, b| a.density_m2_hz.total_cmp(&b.density_m2_hz));
+        let usual = |omega: f64| even(waves.spreading().at(omega / (TAU * peak.map_or(1.0, |it| it.frequency_hz))));
+        for (index, density) in measured.bands.iter().map(|it| it.density_m2_hz / TAU).enumerate() {
+            let band = within(measured.span_rad_s(index));
+            if let Some(directions) = measured.directions(index) {
+                let spread = directions.spread();
+                let both_sides = |theta| DVec2::new(spread(theta), spread(-theta));
+                self.add_band(band, -DVec2::from_angle(directions.from_rad), |_| (density, both_sides));
+            } else {
+                self.add_band(band, waves.direction(), |omega| (density, usual(omega)));
+            }
+        }
+        if measured.has_tail {
+            let band = within(measured.span_rad_s(measured.bands.len() - 1).end..1e3);
+            let (tail, downwind) = (measured.tail(dispersion.gravity_m_s2), measured.downwind());
+            self.add_band(band, downwind.unwrap_or(waves.direction()), |omega| (tail(omega), usual(omega)));
+        }
+    }
+}
+
+fn even(spread: impl Fn(f64) -> f64) -> impl Fn(f64) -> DVec2 {
+    move |theta| DVec2::splat(spread(theta))
 }
 
 /// The bins of each of the sea's tiles. The shortest tile reaches `last_bin`.
@@ -92,17 +129,22 @@ pub(super) fn integrate(settings: &SeaSettings, last_bin: u32) -> Vec<Bins> {
         None => f64::from(last_bin - 1) * TAU / tiles[i].length_m,
     };
     let reach = |i: usize| (band_end(i) * tiles[i].length_m / TAU).ceil() as i32 + 1;
-    let mut bins: Vec<Bins> = (0..tiles.len()).map(|i| Bins::new(reach(i))).collect();
+    let mut bins: Vec<Bins> = (0..tiles.len()).map(|i| Bins::new(tiles[i], dispersion, reach(i))).collect();
 
     for waves in settings.systems() {
         let Some(density) = Density::of(waves, dispersion) else { continue };
         let peak_k = dispersion.wavenumber(density.peak_rad_s);
         let (mut band_start, mut handed_down) = (0.0, 1.0);
-        for (i, (&tile, bins)) in tiles.iter().zip(&mut bins).enumerate() {
+        for (i, bins) in bins.iter_mut().enumerate() {
             let needed = tiles.get(i + 1).map_or(1.0, |next| need_for_a_longer_tile(peak_k * next.length_m / TAU));
-            bins.add_band(tile, waves, &density, 0.0..band_start, needed * handed_down);
-            bins.add_band(tile, waves, &density, band_start..band_end(i), needed);
+            bins.add_waves(waves, &density, 0.0..band_start, needed * handed_down);
+            bins.add_waves(waves, &density, band_start..band_end(i), needed);
             (band_start, handed_down) = (band_end(i), 1.0 - needed);
+        }
+    }
+    if let Some(measured) = &settings.measured {
+        for (i, bins) in bins.iter_mut().enumerate() {
+            bins.add_measured(measured, &settings.waves, i.checked_sub(1).map_or(0.0, band_end)..band_end(i));
         }
     }
     bins

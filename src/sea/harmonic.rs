@@ -21,6 +21,11 @@ pub(crate) struct Harmonic {
     pub at_quarter: Complex64,
 }
 
+/// An FFT's samples fall on the corners of a map's texels. This factor moves a bin's waves to their centres.
+pub(crate) fn to_centre(bin: IVec2, size: usize) -> Complex64 {
+    Complex64::cis(PI * f64::from(bin.element_sum()) / size as f64)
+}
+
 impl Cascade {
     /// The highest bin in use along either axis.
     pub(crate) fn reach(&self) -> i32 {
@@ -50,9 +55,9 @@ impl Cascade {
     }
 }
 
-/// The share of a wave's amplitude that survives cubic B-spline interpolation along one axis, sinc⁴, when it makes
-/// `cycles_per_texel`. Dividing the spectrum by it beforehand makes the spline pass through the true surface.
-pub(crate) fn spline_response(cycles_per_texel: f64) -> f64 {
-    let angle = PI * cycles_per_texel;
-    if angle == 0.0 { 1.0 } else { (angle.sin() / angle).powi(4) }
+/// The share of a wave's amplitude that survives cubic B-spline interpolation in a map of this size: sinc⁴ on each axis.
+/// Dividing the spectrum by it beforehand makes the spline pass through the true surface.
+pub(crate) fn spline_response(bin: IVec2, size: usize) -> f64 {
+    let angles = PI * bin.as_dvec2() / size as f64;
+    angles.map(|angle| if angle == 0.0 { 1.0 } else { (angle.sin() / angle).powi(4) }).element_product()
 }

@@ -3,28 +3,47 @@
 //! [`SeaSettings`] is the description and [`Sea`] the modes. Every evaluator, on the CPU or the GPU, starts from the
 //! same [`Sea`], which is why they agree.
 
+mod blend;
 mod cascade;
+mod chart;
 mod dispersion;
 mod energy;
 mod fetch;
 mod harmonic;
+mod measured;
 mod settings;
+mod shelter;
 mod spectrum;
 mod spreading;
 mod statistics;
 mod tile;
 mod waves;
+mod weather;
+pub(crate) mod whitecaps;
 
+use std::borrow::Cow;
+
+use glam::{DVec2, Vec4};
+
+pub(crate) use blend::{Blend, LANES};
 pub use cascade::{Cascade, Mode};
+pub use chart::Chart;
 pub use dispersion::{Depth, Dispersion};
-pub(crate) use harmonic::{Harmonic, spline_response};
+pub(crate) use harmonic::{Harmonic, spline_response, to_centre};
+pub use measured::{Band, Directions, Measured};
 pub use settings::SeaSettings;
+pub(crate) use shelter::Lee;
+pub use shelter::Shelter;
 pub use spectrum::Spectrum;
 pub use spreading::Spreading;
 pub use statistics::SeaStatistics;
 pub(crate) use statistics::Steepness;
 pub use tile::Tile;
 pub use waves::{Strength, Waves};
+#[cfg(feature = "gpu")]
+pub(crate) use weather::MOST_AT_ONCE;
+pub use weather::{Change, Transition};
+pub(crate) use weather::{Climate, Shares, Weather};
 
 use crate::Result;
 
@@ -35,6 +54,9 @@ pub(crate) const MAX_CASCADES: usize = 8;
 const LAST_BIN: u32 = 48;
 
 /// The wave modes of one sea: a pure function of its [`SeaSettings`].
+///
+/// Where the weather changes, its modes and figures are those of time zero, or of the time given to [`at`](Self::at).
+/// They are always the open sea's, with no shelter.
 ///
 /// ```
 /// use deepswell::{Sea, SeaSettings, Waves};
@@ -47,6 +69,9 @@ const LAST_BIN: u32 = 48;
 pub struct Sea {
     settings: SeaSettings,
     cascades: Vec<Cascade>,
+    pub(crate) weather: Weather,
+    /// The mix of stages that the modes have.
+    pub(crate) shares: Shares,
 }
 
 impl Sea {
@@ -56,7 +81,36 @@ impl Sea {
     /// If a setting is out of range or contradicts another.
     pub fn new(settings: &SeaSettings) -> Result<Self> {
         settings.check()?;
-        Ok(Self { settings: settings.clone(), cascades: cascade::build(settings, LAST_BIN) })
+        let stages = settings.stages();
+        let cascades = cascade::build(&stages, LAST_BIN);
+        let weather = Weather::new(settings, &stages, &cascades);
+        let shares = weather.shares(0.0);
+        Ok(Self { settings: settings.clone(), cascades, weather, shares }.mixed(shares))
+    }
+
+    /// The same sea, with the modes and figures that its weather gives at a time.
+    #[must_use]
+    pub fn at(&self, time_s: f64) -> Self {
+        self.clone().mixed(self.weather.shares(time_s))
+    }
+
+    fn mixed(self, shares: Shares) -> Self {
+        Self { cascades: self.cascades.into_iter().map(|it| it.mixed(&shares)).collect(), shares, ..self }
+    }
+
+    /// The same sea in each stage of its weather.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = Cow<'_, Self>> {
+        self.weather.stages().map(|stage| self.with_shares(Shares::only(stage)))
+    }
+
+    pub(crate) fn with_shares(&self, shares: Shares) -> Cow<'_, Self> {
+        if shares == self.shares { Cow::Borrowed(self) } else { Cow::Owned(self.clone().mixed(shares)) }
+    }
+
+    /// The four weights of its [`Shelter`] at each world (x, z).
+    pub fn shelter(&self, positions_m: impl IntoIterator<Item = DVec2>) -> impl Iterator<Item = Vec4> {
+        let lee = self.weather.lee(&self.shares);
+        positions_m.into_iter().map(move |position_m| lee.weights(position_m))
     }
 
     /// The description that this sea was made from.
@@ -64,7 +118,7 @@ impl Sea {
         &self.settings
     }
 
-    /// The cascades that hold any waves: regular waves first, then the tiles from long to short.
+    /// The cascades that ever hold any waves: regular waves first, then the tiles from long to short.
     pub fn cascades(&self) -> &[Cascade] {
         &self.cascades
     }
@@ -86,7 +140,7 @@ impl Sea {
 
     /// The wind 10 m up (m/s): as given, or else the wind that would raise these waves.
     pub fn wind_m_s(&self) -> f64 {
-        self.settings.waves.wind_m_s(self.settings.dispersion())
+        self.weather.climate(&self.shares).wind_m_s
     }
 
     /// How far (m) the surface is raised to put back the mean level that chop takes away.
@@ -98,6 +152,6 @@ impl Sea {
     /// and are only drawn.
     #[cfg(feature = "gpu")]
     pub(crate) fn cascades_with_ripples(&self, last_bin: u32) -> Vec<Cascade> {
-        cascade::build(&self.settings, last_bin.max(LAST_BIN))
+        cascade::build(&self.settings.stages(), last_bin.max(LAST_BIN))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Depth, Dispersion, MAX_CASCADES, Spectrum, Tile, Waves, tile};
+use super::{Change, Depth, Dispersion, MAX_CASCADES, Measured, Shelter, Tile, Transition, Waves, cascade, tile};
 use crate::Result;
 use crate::error::{check, require};
 
@@ -22,6 +22,15 @@ pub struct SeaSettings {
     pub waves: Waves,
     /// Up to 16 more wave systems, added to the wind sea.
     pub swells: Vec<Waves>,
+    /// A measured spectrum, which takes the wind sea's place. If it has no directions, it keeps the wind sea's bearing
+    /// and spreading.
+    pub measured: Option<Measured>,
+    /// Up to 32 changes to other sea states, in order of their starts. At most 3 may be under way at once.
+    pub weather: Vec<Change>,
+    /// A map that lowers the waves from place to place. [`Land::shelter`](crate::Land::shelter) derives one.
+    pub shelter: Option<Shelter>,
+    /// A time after which the sea repeats, from 1 to 10⁶. Each wave's frequency is rounded to fit it.
+    pub loop_s: Option<f64>,
     /// The depth of the water.
     pub depth: Depth,
     /// Sideways displacement, which sharpens crests, from 0 to 3. At 1, the default, it is Gerstner's.
@@ -56,6 +65,10 @@ impl SeaSettings {
         Self {
             waves,
             swells: Vec::new(),
+            measured: None,
+            weather: Vec::new(),
+            shelter: None,
+            loop_s: None,
             depth: Depth::Deep,
             chop: 1.0,
             gravity_m_s2: Self::EARTH_GRAVITY_M_S2,
@@ -77,6 +90,44 @@ impl SeaSettings {
     pub fn with_swell(mut self, swell: Waves) -> Self {
         self.swells.push(swell);
         self
+    }
+
+    /// The same sea with a measured spectrum for its wind sea.
+    #[must_use]
+    pub fn with_measured(self, measured: Measured) -> Self {
+        Self { measured: Some(measured), ..self }
+    }
+
+    /// The same sea, lowered by a map.
+    #[must_use]
+    pub fn with_shelter(self, shelter: Shelter) -> Self {
+        Self { shelter: Some(shelter), ..self }
+    }
+
+    /// The same sea until a change begins, which is put in its place among the others.
+    #[must_use]
+    pub fn with_change(mut self, change: Change) -> Self {
+        let place = self.weather.partition_point(|it| it.transition.start_s <= change.transition.start_s);
+        self.weather.insert(place, change);
+        self
+    }
+
+    /// The same sea from `time_s` on, without the changes that are over by then.
+    #[must_use]
+    pub fn since(&self, time_s: f64) -> Self {
+        let over = self.weather.iter().rposition(|it| it.transition.end_s() <= time_s).map_or(0, |last| last + 1);
+        Self { weather: self.weather[over..].to_vec(), ..self.stages().swap_remove(over) }
+    }
+
+    /// The steady sea before any change, and after each.
+    pub(crate) fn stages(&self) -> Vec<Self> {
+        let mut stages = vec![Self { weather: Vec::new(), ..self.clone() }];
+        for Change { waves, swells, measured, air_m_s, shelter, .. } in self.weather.iter().cloned() {
+            let before = stages[stages.len() - 1].clone();
+            let shelter = shelter.or(before.shelter);
+            stages.push(Self { waves, swells, measured, air_m_s, shelter, ..before });
+        }
+        stages
     }
 
     /// The same sea over another depth.
@@ -119,7 +170,15 @@ impl SeaSettings {
     }
 
     pub(super) fn systems(&self) -> impl Iterator<Item = &Waves> {
-        std::iter::once(&self.waves).chain(&self.swells)
+        self.measured.is_none().then_some(&self.waves).into_iter().chain(&self.swells)
+    }
+
+    /// The speed (m/s) of the wind that raises the waves, and the way that it blows.
+    pub(super) fn wind(&self) -> (f64, DVec2) {
+        match &self.measured {
+            Some(it) => (it.wind_m_s(self.gravity_m_s2), it.downwind().unwrap_or(self.waves.direction())),
+            None => (self.waves.wind_m_s(self.dispersion()), self.waves.direction()),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -130,13 +189,24 @@ impl SeaSettings {
         check("gravity (m/s²)", self.gravity_m_s2, 0.1..=100.0)?;
         check("density (kg/m³)", self.density_kg_m3, 1.0..=20_000.0)?;
         check("the current's speed (m/s)", self.current_m_s.length(), 0.0..=20.0)?;
-        check("the air's speed (m/s)", self.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
-        check("the number of swells", self.swells.len() as f64, 0.0..=16.0)?;
-        self.systems().try_for_each(|waves| waves.check(self.depth))?;
-        tile::check_tiles(&self.tiles)?;
-        let regular = self.systems().filter(|waves| waves.spectrum == Spectrum::Regular).count();
+        check("the loop's length (s)", self.loop_s.unwrap_or(1.0), 1.0..=1e6)?;
         require(
-            self.tiles.len() + regular <= MAX_CASCADES,
+            self.loop_s.is_none() || self.weather.is_empty(),
+            "a sea whose weather changes cannot loop; choose one",
+        )?;
+        tile::check_tiles(&self.tiles)?;
+        Transition::check_all(self.weather.iter().map(|change| change.transition))?;
+        let (stages, chart) = (self.stages(), self.shelter.as_ref().map(Shelter::chart));
+        for stage in &stages {
+            check("the air's speed (m/s)", stage.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
+            check("the number of swells", stage.swells.len() as f64, 0.0..=16.0)?;
+            [&stage.waves].into_iter().chain(&stage.swells).try_for_each(|waves| waves.check(self.depth))?;
+            stage.measured.iter().try_for_each(Measured::check)?;
+            let is_alike = stage.shelter.as_ref().map(Shelter::chart) == chart;
+            require(is_alike, "a change's shelter needs the sea to have one on the same chart; give it one")?;
+        }
+        require(
+            self.tiles.len() + cascade::regular_tiles(&stages).len() <= MAX_CASCADES,
             "a sea holds at most 8 tiles and regular waves together; remove some",
         )
     }

@@ -100,6 +100,17 @@ impl Steepness {
         Self { height_m, slope, shift_m, strain }
     }
 
+    /// The greatest of each, over the stages of a sea's weather.
+    pub fn worst(sea: &Sea) -> Self {
+        let worse = |a: Self, b: Self| Self {
+            height_m: a.height_m.max(b.height_m),
+            slope: a.slope.max(b.slope),
+            shift_m: a.shift_m.max(b.shift_m),
+            strain: a.strain.max(b.strain),
+        };
+        sea.stages().map(|stage| Self::of(stage.modes(), sea.settings().chop)).fold(Self::of([], 0.0), worse)
+    }
+
     /// The RMS error in height (m) that evaluators aim at: half the promised centimetre, and less in a small sea.
     pub fn usual_tolerance_m(&self) -> f64 {
         (0.02 * self.height_m).min(0.005)

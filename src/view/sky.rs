@@ -50,6 +50,24 @@ impl Sky {
         DVec3::new(over_the_sea.x, up, over_the_sea.y)
     }
 
+    /// The sky that is `share` of the way from this one to another. Its sun takes the shorter way round.
+    #[must_use]
+    pub fn blend(&self, other: &Self, share: f64) -> Self {
+        let between = |from: f64, to: f64| (from + (to - from) * share).max(from.min(to)).min(from.max(to));
+        let colour = |from: DVec3, to: DVec3| DVec3::from([0, 1, 2].map(|it| between(from[it], to[it])));
+        let turn_rad = DVec2::from_angle(other.sun_bearing_rad - self.sun_bearing_rad).to_angle();
+        Self {
+            sun_bearing_rad: between(self.sun_bearing_rad, self.sun_bearing_rad + turn_rad) % std::f64::consts::TAU,
+            sun_elevation_rad: between(self.sun_elevation_rad, other.sun_elevation_rad),
+            clouds: between(self.clouds, other.clouds),
+            gloom: between(self.gloom, other.gloom),
+            visibility_m: between(self.visibility_m.ln(), other.visibility_m.ln()).exp().clamp(100.0, 200e3),
+            exposure_stops: between(self.exposure_stops, other.exposure_stops),
+            water_absorption_per_m: colour(self.water_absorption_per_m, other.water_absorption_per_m),
+            water_scattering_per_m: colour(self.water_scattering_per_m, other.water_scattering_per_m),
+        }
+    }
+
     /// Checks that it can be drawn.
     ///
     /// # Errors

@@ -1,16 +1,17 @@
 //! The direct sum of every mode in `f64`: slow, and the reference for everything else.
 
+use std::borrow::Cow;
 use std::f64::consts::TAU;
 
-use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
+use glam::{DMat2, DVec2, DVec3, DVec4, Vec3Swizzles};
 use num_complex::Complex64;
 
 use super::flow::Orbit;
 use super::ray::Envelope;
-use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world, surface_normal};
+use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world, sheltered_normal, surface_normal};
 use crate::Result;
 use crate::error::check_time;
-use crate::sea::{Mode, Sea};
+use crate::sea::{Cascade, Lee, Mode, Sea};
 
 /// The sea's surface at one time, with no approximation. A query takes about a millisecond.
 ///
@@ -24,10 +25,11 @@ use crate::sea::{Mode, Sea};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ExactWater<'a> {
-    sea: &'a Sea,
+    sea: Cow<'a, Sea>,
+    lee: Lee,
     /// amplitude · e^i(phase − ωt) of each mode, cascade by cascade.
     phasors: Vec<Vec<Complex64>>,
-    lift_m: f64,
+    lifts_m: Vec<f64>,
 }
 
 /// The water that belongs at one source position.
@@ -48,11 +50,14 @@ impl<'a> ExactWater<'a> {
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn new(sea: &'a Sea, time_s: f64) -> Result<Self> {
         check_time(time_s)?;
+        let sea = sea.with_shares(sea.weather.shares(time_s));
         let phasor = |mode: &Mode| {
             Complex64::from_polar(mode.amplitude_m, mode.phase_rad - TAU * (mode.frequency_hz * time_s).fract())
         };
         let phasors = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor).collect()).collect();
-        Ok(Self { sea, phasors, lift_m: sea.lift_m() })
+        let lift_m = |cascade: &Cascade| sea.settings().chop * cascade.modes().iter().map(Mode::sag_m).sum::<f64>();
+        let lifts_m = sea.cascades().iter().map(lift_m).collect();
+        Ok(Self { lee: sea.weather.lee(&sea.shares), sea, phasors, lifts_m })
     }
 
     /// The height (m) of the surface at a world (x, z).
@@ -66,9 +71,15 @@ impl<'a> ExactWater<'a> {
             return WaterSample::default();
         }
         let particle = self.particle_now_at(position_m);
+        let mut normal = surface_normal(particle.height_gradient, particle.shift_gradient);
+        if self.lee.cell(position_m).is_some() {
+            let open_m =
+                DVec4::AXES.map(|class| self.particle_from(position_m, particle.offset_m, class).displacement_m);
+            normal = sheltered_normal(normal, open_m, &self.lee, position_m);
+        }
         WaterSample {
             height_m: particle.displacement_m.y,
-            normal: surface_normal(particle.height_gradient, particle.shift_gradient),
+            normal,
             velocity_m_s: particle.velocity_m_s + self.sea.settings().current(),
         }
     }
@@ -78,13 +89,14 @@ impl<'a> ExactWater<'a> {
         let settings = self.sea.settings();
         let particle = self.particle_now_at(point_m.xz());
         let mut orbit = Orbit { surface_m: particle.displacement_m.y, ..Orbit::default() };
-        self.each_wave(point_m.xz(), particle.offset_m, |mode, cos, sin| {
+        let weights = self.lee.weights(point_m.xz()).as_dvec4();
+        self.each_wave(point_m.xz(), particle.offset_m, weights, |mode, weight, cos, sin| {
             let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
             let decay = settings.dispersion().decay(k.length(), (orbit.surface_m - point_m.y).max(0.0), settings.chop);
             let (level, upward) = (DVec3::new(k.x, 0.0, k.y) * decay.head, DVec3::Y * decay.head_gradient_per_m);
-            orbit.head_m += decay.head * cos + mode.variance_m2() * decay.mean_per_m;
+            orbit.head_m += decay.head * cos + weight * mode.variance_m2() * decay.mean_per_m;
             orbit.head_gradient += upward * cos - level * sin;
-            orbit.head_gradient.y += mode.variance_m2() * decay.mean_gradient_per_m2;
+            orbit.head_gradient.y += weight * mode.variance_m2() * decay.mean_gradient_per_m2;
             orbit.velocity_m_s += (level * cos + upward * sin) * (settings.gravity_m_s2 / omega);
         });
         Flow::new(settings, point_m, orbit)
@@ -92,7 +104,7 @@ impl<'a> ExactWater<'a> {
 
     /// Where a ray first crosses the surface, from above or below.
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
-        Envelope::of(self.sea).cast(ray, |at| self.height(at), |at| self.sample(at))
+        Envelope::of(&self.sea).cast(ray, |at| self.height(at), |at| self.sample(at))
     }
 
     /// Solves source + shift(source) = position.
@@ -103,7 +115,8 @@ impl<'a> ExactWater<'a> {
         const FIXED_POINT_STEPS: u32 = 3;
         const CLOSE_M: f64 = 1e-9;
         let (mut offset_m, mut stride, mut last_miss_m) = (DVec2::ZERO, 1.0, DVec2::ZERO);
-        let mut particle = self.particle_from(position_m, offset_m);
+        let weights = self.lee.weights(position_m).as_dvec4();
+        let mut particle = self.particle_from(position_m, offset_m, weights);
         for step in 0..100 {
             let miss_m = offset_m + particle.displacement_m.xz();
             if miss_m.length() < CLOSE_M {
@@ -115,16 +128,26 @@ impl<'a> ExactWater<'a> {
             let unfolded = stretch.determinant() > 0.05 && stretch.x_axis.x > 0.0;
             offset_m -=
                 stride * if step >= FIXED_POINT_STEPS && unfolded { stretch.inverse() * miss_m } else { miss_m };
-            particle = self.particle_from(position_m, offset_m);
+            particle = self.particle_from(position_m, offset_m, weights);
             last_miss_m = miss_m;
         }
         particle
     }
 
-    /// Visits each wave at `position_m + offset_m`, with its amplitude times the cosine and the sine of its phase. The
-    /// two parts of the place stay apart to keep their precision far out.
-    fn each_wave(&self, position_m: DVec2, offset_m: DVec2, mut visit: impl FnMut(&Mode, f64, f64)) {
+    /// Visits each wave at `position_m + offset_m`, with its weight of shelter, and then its sheltered amplitude times
+    /// the cosine and the sine of its phase. The two parts of the place stay apart to keep their precision far out.
+    fn each_wave(
+        &self,
+        position_m: DVec2,
+        offset_m: DVec2,
+        weights: DVec4,
+        mut visit: impl FnMut(&Mode, f64, f64, f64),
+    ) {
         for (cascade, phasors) in self.sea.cascades().iter().zip(&self.phasors) {
+            let weight = weights[cascade.shelter_weight()];
+            if weight == 0.0 {
+                continue;
+            }
             // e^i(k·x) is the product of one factor for each of the tile's axes.
             let at = cascade.tile().wrap(position_m) + cascade.tile().tile_from_world() * offset_m;
             let reach = cascade.reach();
@@ -133,17 +156,19 @@ impl<'a> ExactWater<'a> {
             for (mode, phasor) in cascade.modes().iter().zip(phasors) {
                 let index = (mode.bin + reach).as_usizevec2();
                 let Complex64 { re: cos, im: sin } = phasor * along[index.x] * across[index.y];
-                visit(mode, cos, sin);
+                visit(mode, weight, weight * cos, weight * sin);
             }
         }
     }
 
     /// The water whose source is `position_m + offset_m`.
-    fn particle_from(&self, position_m: DVec2, offset_m: DVec2) -> Particle {
-        let (mut height_m, mut rise_m_s) = (self.lift_m, 0.0);
+    fn particle_from(&self, position_m: DVec2, offset_m: DVec2, weights: DVec4) -> Particle {
+        let lifts_m =
+            self.sea.cascades().iter().zip(&self.lifts_m).map(|(it, lift_m)| weights[it.shelter_weight()] * lift_m);
+        let (mut height_m, mut rise_m_s) = (lifts_m.sum::<f64>(), 0.0);
         let (mut shift_m, mut flow_m_s, mut height_gradient) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
         let mut shift_gradient = DMat2::ZERO;
-        self.each_wave(position_m, offset_m, |mode, cos, sin| {
+        self.each_wave(position_m, offset_m, weights, |mode, _, cos, sin| {
             let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
             height_m += cos;
             rise_m_s += omega * sin;

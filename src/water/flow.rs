@@ -100,7 +100,8 @@ impl WaterView<'_> {
                     level = [by_row.mul_add(mix[slice], level[0]), by_column.mul_add(mix[slice], level[1])];
                 }
                 add_in_world(&mut sums.level, level, texel_from_world);
-                sums.mean = [sums.mean[0] + mix[SLICES], sums.mean[1] + mix[2 * SLICES + 1]];
+                let weight = block.weights[layer.shelter_weight][point];
+                sums.mean = [sums.mean[0] + weight * mix[SLICES], sums.mean[1] + weight * mix[2 * SLICES + 1]];
             }
         }
         for (((flow, sums), &point_m), surface_m) in flows.iter_mut().zip(&sums).zip(points_m).zip(surfaces_m) {

@@ -10,9 +10,7 @@ use num_complex::Complex32;
 use super::map::{Map, Transform, Workspace};
 use super::profile::{Profile, SLICES};
 use super::resolution;
-use crate::sea::{Cascade, Harmonic, SeaSettings, spline_response};
-
-const LANES: usize = 8;
+use crate::sea::{Blend, Cascade, Harmonic, LANES, SeaSettings, Shares, spline_response};
 
 /// Eight harmonics, field by field, with the spline's blur already divided out.
 #[derive(Clone, Default)]
@@ -29,8 +27,7 @@ impl Pack {
     fn new(harmonics: &[Harmonic], size: usize) -> Self {
         let mut pack = Self::default();
         for (lane, harmonic) in harmonics.iter().enumerate() {
-            let cycles = harmonic.bin.as_dvec2() / size as f64;
-            let blur = spline_response(cycles.x) * spline_response(cycles.y);
+            let blur = spline_response(harmonic.bin, size);
             let put =
                 |field: &mut [[f32; LANES]; 2], a: f64, b: f64| (field[0][lane], field[1][lane]) = (a as f32, b as f32);
             put(&mut pack.at_start, harmonic.at_start.re / blur, harmonic.at_start.im / blur);
@@ -77,10 +74,12 @@ pub(super) struct Layer {
     /// Turns world (x, z) into (row, column) of the maps.
     pub texel_from_world: DMat2,
     pub longest_wave_m: f64,
+    pub shelter_weight: usize,
     pub transform: Transform,
     chop: f32,
     gravity_m_s2: f32,
     packs: Vec<Pack>,
+    blend: Option<Blend>,
     spectra: Spectra,
 }
 
@@ -99,12 +98,23 @@ impl Layer {
             profile: Profile::new(cascade, sea.dispersion(), sea.chop),
             texel_from_world: cascade.tile().tile_from_world() * size as f64,
             longest_wave_m: cascade.longest_wave_m(),
+            shelter_weight: cascade.shelter_weight(),
+            blend: Blend::new(cascade, reach, sea.chop, |bin| spline_response(bin, size).recip().into()),
             transform: Transform::new(size, reach as usize),
             chop: sea.chop as f32,
             gravity_m_s2: sea.gravity_m_s2 as f32,
             spectra: std::array::from_fn(|_| vec![Complex32::ZERO; packs.len() * LANES]),
             packs,
         }
+    }
+
+    /// Takes the amplitudes of a mix of the weather's stages.
+    pub fn mix(&mut self, level: Level, shares: &Shares) {
+        self.profile.mix_stages(shares);
+        let Some(blend) = &self.blend else { return };
+        dispatch!(level, _ => for (pack, [a, b, c, d]) in self.packs.iter_mut().zip(blend.swings(shares)) {
+            (pack.at_start, pack.at_quarter) = ([a, b], [c, d]);
+        });
     }
 
     pub fn evolve(&mut self, level: Level, time_s: f64, workspace: &mut Workspace) {

@@ -3,6 +3,7 @@
 //! [`Water`] runs the sea's modes through small FFTs once a tick and then answers any number of queries cheaply.
 //! [`ExactWater`] sums every mode for each query, at any time.
 
+mod bake;
 mod exact;
 mod flow;
 mod layer;
@@ -14,8 +15,9 @@ mod resolution;
 mod spline;
 
 use fearless_simd::Level;
-use glam::{DMat2, DVec2, DVec3};
+use glam::{DMat2, DVec2, DVec3, DVec4};
 
+pub use bake::{Bake, BakedMaps};
 pub use exact::ExactWater;
 pub use flow::Flow;
 use layer::Layer;
@@ -25,7 +27,7 @@ pub use ray::{Ray, RayHit};
 
 use crate::Result;
 use crate::error::{check, check_time};
-use crate::sea::{Sea, SeaSettings, Steepness};
+use crate::sea::{Climate, Lee, Sea, SeaSettings, Shares, Steepness, Weather};
 
 /// The surface above or below one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,8 +71,11 @@ pub struct Water {
     workspace: map::Workspace,
     inversion_steps: u32,
     envelope: Envelope,
-    mean_wavenumber_rad_m: f64,
-    air_m_s: DVec2,
+    weather: Weather,
+    /// The mix of the weather's stages that the layers have, and what follows from it.
+    shares: Option<Shares>,
+    climate: Climate,
+    lee: Lee,
     simd: Level,
 }
 
@@ -82,7 +87,7 @@ impl Water {
 
     /// As [`new`](Self::new), at a time that is known to be valid.
     pub(crate) fn at(sea: &Sea, time_s: f64) -> Self {
-        Self::build(sea, Steepness::of(sea.modes(), 0.0).usual_tolerance_m(), time_s)
+        Self::build(sea, Steepness::worst(sea).usual_tolerance_m(), time_s)
     }
 
     /// The surface at time zero, aiming at heights within `tolerance_m` RMS of [`ExactWater`]'s. A looser tolerance
@@ -96,22 +101,21 @@ impl Water {
     }
 
     fn build(sea: &Sea, tolerance_m: f64, time_s: f64) -> Self {
-        let chop = sea.settings().chop;
         // Errors add in squares. A few cascades and the inversion share the tolerance.
         let sized = sea.cascades().iter().filter_map(|it| Some((it, resolution::size_for(it, 0.6 * tolerance_m)?)));
         let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, sea.settings())).collect();
         layers.sort_by(|a, b| b.longest_wave_m.total_cmp(&a.longest_wave_m));
-        let steepness = Steepness::of(sea.modes(), chop);
-        let weighted_rad_m: f64 = sea.modes().map(|mode| mode.variance_m2() * mode.wavevector_rad_m.length()).sum();
         let mut water = Self {
             settings: sea.settings().clone(),
             time_s,
             workspace: map::Workspace::new(layers.iter().map(|layer| &layer.transform)),
             layers,
-            inversion_steps: steepness.inversion_steps(tolerance_m),
+            inversion_steps: Steepness::worst(sea).inversion_steps(tolerance_m),
             envelope: Envelope::of(sea),
-            mean_wavenumber_rad_m: weighted_rad_m / steepness.height_m.powi(2).max(f64::MIN_POSITIVE),
-            air_m_s: sea.settings().air_m_s.unwrap_or_else(|| sea.settings().waves.direction() * sea.wind_m_s()),
+            weather: sea.weather.clone(),
+            shares: None,
+            climate: sea.weather.climate(&sea.shares),
+            lee: Lee::default(),
             simd: Level::new(),
         };
         water.evolve();
@@ -133,6 +137,11 @@ impl Water {
     }
 
     fn evolve(&mut self) {
+        let shares = self.weather.shares(self.time_s);
+        if self.shares.replace(shares) != Some(shares) {
+            self.layers.iter_mut().for_each(|layer| layer.mix(self.simd, &shares));
+            (self.climate, self.lee) = (self.weather.climate(&shares), self.weather.lee(&shares));
+        }
         for layer in &mut self.layers {
             layer.evolve(self.simd, self.time_s, &mut self.workspace);
         }
@@ -202,7 +211,7 @@ impl Water {
 
     /// The velocity (m/s) of the air over the sea.
     pub fn air_m_s(&self) -> DVec3 {
-        DVec3::new(self.air_m_s.x, 0.0, self.air_m_s.y)
+        DVec3::new(self.climate.air_m_s.x, 0.0, self.climate.air_m_s.y)
     }
 
     /// Where a ray first crosses the surface, from above or below.
@@ -212,7 +221,8 @@ impl Water {
 
     /// The share of the surface's motion that is left `depth_m` down, taking every wave to be of the mean length.
     pub(crate) fn motion_at_depth(&self, depth_m: f64) -> f64 {
-        (-self.mean_wavenumber_rad_m * depth_m).exp()
+        let variance_m2 = self.climate.variance_m2.element_sum().max(f64::MIN_POSITIVE);
+        (-self.climate.wavenumber_moment_m / variance_m2 * depth_m).exp()
     }
 }
 
@@ -230,6 +240,15 @@ fn surface_normal(height_gradient: DVec2, shift_gradient: DMat2) -> DVec3 {
     let normal = along_z.cross(along_x);
     // Where the surface folds over itself, the outside is still up.
     normal.with_y(normal.y.max(1e-3)).normalize()
+}
+
+/// A normal, tilted by the way that the shelter changes from place to place. `open_m` is the displacement that each class
+/// of wave would give in the open sea.
+fn sheltered_normal(normal: DVec3, open_m: [DVec3; 4], lee: &Lee, position_m: DVec2) -> DVec3 {
+    let Some(cell) = lee.cell(position_m) else { return normal };
+    let outward_m = DVec4::from(open_m.map(|it| it.dot(normal)));
+    let [x, z] = cell.gradient().map(|it| it.as_dvec4().dot(outward_m));
+    (normal - DVec3::new(x, 0.0, z)).normalize()
 }
 
 fn is_in_the_world(position_m: DVec2) -> bool {

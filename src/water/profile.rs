@@ -6,7 +6,9 @@
 
 use std::f64::consts::TAU;
 
-use crate::sea::{Cascade, Dispersion, Mode};
+use glam::DVec2;
+
+use crate::sea::{Cascade, Dispersion, Shares};
 
 pub(super) const SLICES: usize = 3;
 const ROWS: usize = 256;
@@ -16,9 +18,10 @@ const BANDS: usize = 48;
 pub(super) type Mix = [f32; 2 * (SLICES + 1)];
 
 /// Waves of nearly one length.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Band {
-    variance_m2: f64,
+    /// In each stage of the weather.
+    variances_m2: Vec<f64>,
     k_rad_m: f64,
     omega_rad_s: f64,
     /// Its share of the variance of velocity, by which the fit is weighted.
@@ -34,6 +37,8 @@ pub(super) struct Profile {
     /// The depth of the table's middle row. The last is infinitely deep.
     scale_m: f32,
     table: Vec<Mix>,
+    /// Each row's mean head and its gradient, in each stage of the weather.
+    means: Vec<Vec<DVec2>>,
 }
 
 impl Profile {
@@ -61,23 +66,32 @@ impl Profile {
 
         let row = |index: usize| {
             let depth_m = scale_m * index as f64 / (ROWS - index) as f64;
-            let mut mix = [0.0; 2 * (SLICES + 1)];
+            let (mut mix, mut means) = ([0.0; 2 * (SLICES + 1)], vec![DVec2::ZERO; cascade.stages().len()]);
             for band in &bands {
                 let decay = dispersion.decay(band.k_rad_m, depth_m, chop);
                 for (slice, polynomial) in polynomials.iter().enumerate() {
                     mix[slice] += band.weight * at(polynomial, band) * decay.head;
                     mix[SLICES + 1 + slice] += band.weight * at(polynomial, band) * decay.head_gradient_per_m;
                 }
-                mix[SLICES] += band.variance_m2 * decay.mean_per_m;
-                mix[2 * SLICES + 1] += band.variance_m2 * decay.mean_gradient_per_m2;
+                for (mean, variance_m2) in means.iter_mut().zip(&band.variances_m2) {
+                    *mean += variance_m2 * DVec2::new(decay.mean_per_m, decay.mean_gradient_per_m2);
+                }
             }
-            mix.map(|it| it as f32)
+            (mix.map(|it| it as f32), means)
         };
+        let (table, means) = (0..=ROWS).map(row).unzip();
         Self {
             middle_rad_s: middle_rad_s as f32,
             polynomials: polynomials.map(|polynomial| polynomial.map(|term| term as f32)),
             scale_m: scale_m as f32,
-            table: (0..=ROWS).map(row).collect(),
+            table,
+            means,
+        }
+    }
+
+    pub fn mix_stages(&mut self, shares: &Shares) {
+        for (row, means) in self.table.iter_mut().zip(&self.means) {
+            [row[SLICES], row[2 * SLICES + 1]] = shares.mix(|stage| means[stage]).as_vec2().into();
         }
     }
 
@@ -92,22 +106,23 @@ impl Profile {
 
 fn bands(cascade: &Cascade, dispersion: Dispersion) -> Vec<Band> {
     let highest_hz = cascade.modes().iter().map(|mode| mode.frequency_hz).fold(0.0, f64::max);
-    let total: f64 = cascade.modes().iter().map(weight).sum();
-    let mut bands = vec![Band::default(); BANDS + 1];
-    for mode in cascade.modes() {
-        let band = &mut bands[(BANDS as f64 * mode.frequency_hz / highest_hz) as usize];
-        band.variance_m2 += mode.variance_m2();
-        band.omega_rad_s += weight(mode) / total * TAU * mode.frequency_hz;
-        band.weight += weight(mode) / total;
+    let empty = Band { variances_m2: vec![0.0; cascade.stages().len()], ..Band::default() };
+    let mut bands = vec![empty; BANDS + 1];
+    for stage in cascade.stages() {
+        for (mode, variance_m2) in cascade.in_stage(stage) {
+            let band = &mut bands[(BANDS as f64 * mode.frequency_hz / highest_hz) as usize];
+            let weight = variance_m2 * mode.frequency_hz.powi(2);
+            band.variances_m2[stage] += variance_m2;
+            band.omega_rad_s += weight * TAU * mode.frequency_hz;
+            band.weight += weight;
+        }
     }
     bands.retain(|band| band.weight > 0.0);
+    let total: f64 = bands.iter().map(|band| band.weight).sum();
     for band in &mut bands {
         band.omega_rad_s /= band.weight;
         band.k_rad_m = dispersion.wavenumber(band.omega_rad_s);
+        band.weight /= total;
     }
     bands
-}
-
-fn weight(mode: &Mode) -> f64 {
-    mode.variance_m2() * mode.frequency_hz.powi(2)
 }

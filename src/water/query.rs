@@ -3,16 +3,18 @@
 //! The maps say where the water that belongs at one place has moved to. A query asks the reverse: which water is here?
 //! It finds that *source* by the fixed-point iteration `source ← position − shift(source)`, with the same number of
 //! steps everywhere, so that the answer is smooth and does not depend on the rest of the batch.
+//!
+//! Shelter is read at the position, not at the source. So it is read only once, and dry land is exactly flat.
 
 use fearless_simd::{Simd, dispatch, f32x8, f32x16, f64x8, prelude::*};
 use glam::{DMat2, DVec2, DVec3, Mat2, Vec2};
 
 use super::layer::{Layer, narrowed};
 use super::spline::{BLOCK, Partial, Patches, finish};
-use super::{Water, WaterSample, is_in_the_world, surface_normal};
+use super::{Water, WaterSample, is_in_the_world, sheltered_normal, surface_normal};
 use crate::Result;
 use crate::error::require;
-use crate::sea::MAX_CASCADES;
+use crate::sea::{Lee, MAX_CASCADES};
 
 /// The longer waves of a [`Water`], from [`Water::waves_longer_than`].
 #[derive(Clone, Copy)]
@@ -89,6 +91,9 @@ pub(super) struct Block<'a, S: Simd> {
     texels: [[f32x16<S>; 2]; MAX_CASCADES],
     /// How far the water now at each position has come (m): x, then z.
     shift_m: [f32x16<S>; 2],
+    lee: &'a Lee,
+    /// The shelter's four weights at each position.
+    pub weights: [[f32; BLOCK]; 4],
 }
 
 impl<'a, S: Simd> Block<'a, S> {
@@ -107,7 +112,14 @@ impl<'a, S: Simd> Block<'a, S> {
                 *texels = low.combine(wrapped(simd, &x[8..], &z[8..], gain, size));
             }
         }
-        let mut block = Self { simd, layers: view.layers, positions_m, texels, shift_m: [zero; 2] };
+        let (lee, mut weights) = (&view.water.lee, [[1.0; BLOCK]; 4]);
+        if lee.0[0].is_some() {
+            for (point, &position_m) in positions_m.iter().enumerate().take(BLOCK) {
+                let found = lee.weights(position_m).to_array();
+                weights.iter_mut().zip(found).for_each(|(weights, weight)| weights[point] = weight);
+            }
+        }
+        let mut block = Self { simd, layers: view.layers, positions_m, texels, shift_m: [zero; 2], lee, weights };
         for _ in 0..view.water.inversion_steps {
             block.shift_m = block.sum(|layer| layer.shift.floats());
         }
@@ -122,12 +134,17 @@ impl<'a, S: Simd> Block<'a, S> {
     /// The patches of one layer at the present estimate of each source.
     #[inline(always)]
     pub fn patches(&self, index: usize) -> Patches<S> {
+        self.patches_times(index, f32x16::load_array_ref(self.simd, &self.weights[self.layers[index].shelter_weight]))
+    }
+
+    #[inline(always)]
+    fn patches_times(&self, index: usize, gain: f32x16<S>) -> Patches<S> {
         let layer = &self.layers[index];
         let [x_axis, z_axis] = [0, 1].map(|axis| layer.texel_from_world.col(axis).as_vec2());
         let ([row, column], [x, z]) = (self.texels[index], self.shift_m);
         let row = x.mul_add(-x_axis.x, z.mul_add(-z_axis.x, row));
         let column = x.mul_add(-x_axis.y, z.mul_add(-z_axis.y, column));
-        Patches::new(self.simd, layer.transform.size(), row, column)
+        Patches::new(self.simd, layer.transform.size(), row, column, gain)
     }
 
     /// Both fields of one kind of map at each source, summed over the layers.
@@ -173,6 +190,25 @@ impl<'a, S: Simd> Block<'a, S> {
         }
         for ((sample, sums), &position_m) in samples.iter_mut().zip(&sums).zip(self.positions_m) {
             *sample = if is_in_the_world(position_m) { sums.sample(current_m_s) } else { WaterSample::default() };
+        }
+        if self.weights.as_flattened().iter().any(|&weight| weight < 0.9999) {
+            self.tilt_by_shelter(samples);
+        }
+    }
+
+    #[inline(always)]
+    fn tilt_by_shelter(&self, samples: &mut [WaterSample]) {
+        let mut open_m = [[DVec3::ZERO; 4]; BLOCK];
+        for (index, layer) in self.layers.iter().enumerate() {
+            let patches = self.patches_times(index, f32x16::splat(self.simd, 1.0));
+            for (point, open_m) in open_m[..self.len()].iter_mut().enumerate() {
+                let shift_m = fields(patches.value(layer.shift.floats(), point));
+                let height_m = fields(patches.value(layer.rise.floats(), point)).x;
+                open_m[layer.shelter_weight] += DVec3::new(shift_m.x, height_m, shift_m.y);
+            }
+        }
+        for ((sample, open_m), &position_m) in samples.iter_mut().zip(open_m).zip(self.positions_m) {
+            sample.normal = sheltered_normal(sample.normal, open_m, self.lee, position_m);
         }
     }
 }

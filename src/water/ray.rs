@@ -56,10 +56,11 @@ impl Envelope {
     const SHORTEST_LEAP_M: f64 = 0.01;
 
     pub fn of(sea: &Sea) -> Self {
-        let rms = Steepness::of(sea.modes(), sea.settings().chop);
+        let rms = Steepness::worst(sea);
         // Chop steepens the slopes that it squeezes.
         let squeeze = (1.0 - 2.0 * rms.strain).max(0.25);
-        Self { height_m: 7.0 * rms.height_m + sea.lift_m() + 1e-3, slope: 4.0 * rms.slope / squeeze }
+        let lift_m = sea.stages().map(|stage| stage.lift_m()).fold(0.0, f64::max);
+        Self { height_m: 7.0 * rms.height_m + lift_m + 1e-3, slope: 4.0 * rms.slope / squeeze }
     }
 
     pub fn cast(

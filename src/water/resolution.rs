@@ -4,16 +4,19 @@ use crate::sea::{Cascade, Mode};
 
 const SIZES: [usize; 5] = [16, 32, 64, 128, 256];
 
-/// The smallest map whose RMS error in height is under `tolerance_m`, or `None` if the whole cascade is.
+/// The smallest map whose RMS error in height is under `tolerance_m` in all weathers, or `None` if the whole cascade is.
 pub(super) fn size_for(cascade: &Cascade, tolerance_m: f64) -> Option<usize> {
-    let is_enough = |lost: &dyn Fn(&Mode) -> f64| {
-        cascade.modes().iter().map(|mode| mode.variance_m2() * lost(mode)).sum::<f64>() <= tolerance_m * tolerance_m
-    };
-    if is_enough(&|_| 1.0) {
+    if is_within(cascade, tolerance_m, |_| 1.0) {
         return None;
     }
-    let enough = SIZES.into_iter().find(|&size| is_enough(&|mode| squared_error(mode, size)));
+    let enough = SIZES.into_iter().find(|&size| is_within(cascade, tolerance_m, |mode| squared_error(mode, size)));
     enough.or(SIZES.last().copied())
+}
+
+/// Whether losing a share of each mode's variance leaves an RMS error under `tolerance_m`.
+pub(super) fn is_within(cascade: &Cascade, tolerance_m: f64, lost: impl Fn(&Mode) -> f64) -> bool {
+    let error_m2 = |stage| cascade.in_stage(stage).map(|(mode, variance_m2)| variance_m2 * lost(mode)).sum::<f64>();
+    cascade.stages().all(|stage| error_m2(stage) <= tolerance_m * tolerance_m)
 }
 
 /// The highest bin that a map holds.

@@ -71,15 +71,16 @@ pub(super) struct Patches<S: Simd> {
     stride: usize,
     /// The first float of each patch.
     start: [i32; BLOCK],
+    gain: f32x16<S>,
     row_fraction: f32x16<S>,
     row_weights: [[f32; BLOCK]; 4],
     column_fraction: [f32; BLOCK],
 }
 
 impl<S: Simd> Patches<S> {
-    /// Finds the patches at these texel coordinates, which wrap.
+    /// Finds the patches at these texel coordinates, which wrap. Whatever is read from them is multiplied by `gain`.
     #[inline(always)]
-    pub fn new(simd: S, size: usize, row: f32x16<S>, column: f32x16<S>) -> Self {
+    pub fn new(simd: S, size: usize, row: f32x16<S>, column: f32x16<S>, gain: f32x16<S>) -> Self {
         let stride = 2 * Map::stride(size);
         let (row_floor, column_floor) = (row.floor(), column.floor());
         let first_row = (row_floor.to_int::<i32x16<S>>() - 1) & (size as i32 - 1);
@@ -87,10 +88,11 @@ impl<S: Simd> Patches<S> {
         let row_fraction = row - row_floor;
         let mut row_weights = [[0.0; BLOCK]; 4];
         for (texel, weights) in row_weights.iter_mut().enumerate() {
-            *weights = cubic(texel_basis(simd, texel), row_fraction).to_array();
+            *weights = (cubic(texel_basis(simd, texel), row_fraction) * gain).to_array();
         }
         let start = (first_row * stride as i32 + first_column + first_column).to_array();
-        Self { simd, stride, start, row_fraction, row_weights, column_fraction: (column - column_floor).to_array() }
+        let column_fraction = (column - column_floor).to_array();
+        Self { simd, stride, start, gain, row_fraction, row_weights, column_fraction }
     }
 
     /// The value at one point.
@@ -104,7 +106,7 @@ impl<S: Simd> Patches<S> {
     pub fn row_slopes(&self) -> [[f32; BLOCK]; 4] {
         let mut slopes = [[0.0; BLOCK]; 4];
         for (texel, slopes) in slopes.iter_mut().enumerate() {
-            *slopes = cubic_slope(texel_basis(self.simd, texel), self.row_fraction).to_array();
+            *slopes = (cubic_slope(texel_basis(self.simd, texel), self.row_fraction) * self.gain).to_array();
         }
         slopes
     }

@@ -1,11 +1,11 @@
 //! Static ground, and what struck what.
 
 use glam::DVec3;
+use rapier3d_f64::parry::{shape::HeightFieldFlags, utils::Array2};
 use rapier3d_f64::prelude::{ColliderBuilder, ContactPair, Group, InteractionGroups, PhysicsWorld, TriMeshFlags};
 
 use super::{BodyId, World};
-use crate::error::{check, check_position};
-use crate::{Error, Result};
+use crate::{Error, Heightfield, Land, Result, Structure};
 
 pub(super) const SHIP: Group = Group::GROUP_1;
 pub(super) const SIMPLE: Group = Group::GROUP_2;
@@ -37,25 +37,44 @@ impl World {
     /// # Errors
     /// If there are none or too many, or a corner is NaN.
     pub fn add_ground(&mut self, triangles_m: &[[DVec3; 3]]) -> Result<BodyId> {
-        check("the ground's number of triangles", triangles_m.len() as f64, 1.0..=4e6)?;
-        let corners_m = triangles_m.as_flattened();
-        corners_m.iter().try_for_each(|corner_m| check_position("a corner of the ground (m)", &corner_m.to_array()))?;
-        let indices = (0..triangles_m.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-        let collider = ColliderBuilder::trimesh_with_flags(
-            corners_m.to_vec(),
-            indices,
-            TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED,
-        )
-        .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))?;
+        Ok(self.insert_ground(triangles(Structure::new(triangles_m.iter().copied())?.triangles_m())?))
+    }
+
+    /// Adds each of the land's heightfields, and then each of its structures, as ground.
+    ///
+    /// # Errors
+    /// If a structure cannot be used. Nothing is then added.
+    pub fn add_land(&mut self, land: &Land) -> Result<Vec<BodyId>> {
+        let structures = land.structures.iter().map(|it| triangles(it.triangles_m())).collect::<Result<Vec<_>>>()?;
+        Ok(land.heightfields.iter().map(heightfield).chain(structures).map(|it| self.insert_ground(it)).collect())
+    }
+
+    fn insert_ground(&mut self, collider: ColliderBuilder) -> BodyId {
         let (id, collider) = (self.new_id(), meeting(collider, GROUND, Group::ALL));
         self.grounds.insert(id, self.physics.insert_collider(collider.user_data(id.0.into()), None));
-        Ok(id)
+        id
     }
 
     /// Every contact that bore a load in the latest tick.
     pub fn impacts(&self) -> impl Iterator<Item = Impact> {
         self.physics.contact_pairs().filter_map(|pair| impact(pair, &self.physics))
     }
+}
+
+fn triangles(triangles_m: &[[DVec3; 3]]) -> Result<ColliderBuilder> {
+    let indices = (0..triangles_m.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+    let corners_m = triangles_m.as_flattened().to_vec();
+    ColliderBuilder::trimesh_with_flags(corners_m, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
+        .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))
+}
+
+/// rapier's rows go along +Z and its columns along +X, which leaves it cutting each cell as we do.
+fn heightfield(field: &Heightfield) -> ColliderBuilder {
+    let (chart, [east, north]) = (field.chart(), field.chart().nodes.to_array().map(|it| it as usize));
+    let heights_m = Array2::from_fn(east, north, |z, x| field.heights_m[(north - 1 - x) * east + z].into());
+    let scale = DVec3::new(chart.size_m.x, 1.0, chart.size_m.y);
+    ColliderBuilder::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
+        .translation(DVec3::new(chart.middle_m.x, 0.0, chart.middle_m.y))
 }
 
 fn impact(pair: &ContactPair, physics: &PhysicsWorld) -> Option<Impact> {

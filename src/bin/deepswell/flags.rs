@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use deepswell::glam::DVec2;
-use deepswell::{Depth, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Waves};
+use deepswell::import::BuoyRecord;
+use deepswell::{Depth, Measured, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Waves};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
 pub struct Flags {
-    /// Start from a scene file, or from calm, breeze, overcast, storm, sunset, aerial, underwater or wake
+    /// Start from a scene file, or from calm, breeze, overcast, storm, sunset, aerial, underwater, wake, island or squall
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub scene: Option<PathBuf>,
     /// The wave spectrum [default: jonswap]
@@ -42,6 +43,15 @@ pub struct Flags {
     /// The s of cos-2s spreading: the larger, the narrower [default: 10]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "S")]
     spread: Option<f64>,
+    /// Replay a spectrum from an NDBC buoy's file, with directions if their files lie beside it
+    #[arg(long, global = true, value_name = "FILE")]
+    buoy: Option<PathBuf>,
+    /// Which of the buoy's records, from 1 in the file's order [default: 1]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "N")]
+    record: Option<usize>,
+    /// Add the short waves that a buoy cannot feel
+    #[arg(long, global = true)]
+    tail: bool,
     /// Add a swell of this height, period and bearing; may be repeated
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S,DEG", value_parser = swell)]
     swell: Vec<Waves>,
@@ -60,6 +70,9 @@ pub struct Flags {
     /// Another seed is another sea of the same state [default: 0]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "N")]
     seed: Option<u64>,
+    /// Make the sea repeat after this time, by rounding each wave's frequency
+    #[arg(long = "loop", global = true, allow_hyphen_values = true, value_name = "S")]
+    loop_s: Option<f64>,
     /// The GPU's FFT size: 128, 256, 512 or 1024. It does not change the waves [default: 256]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "N", value_parser = ocean_size)]
     pub size: Option<u32>,
@@ -104,8 +117,8 @@ fn scene_at(path: &Path) -> Result<Scene> {
 }
 
 impl Flags {
-    /// The scene, changed by the flags, and its sea.
-    pub fn scene(&self) -> Result<(Scene, Sea)> {
+    /// The scene, changed by the flags.
+    pub fn scene(&self) -> Result<Scene> {
         let mut scene = self.scene.as_deref().map_or_else(|| Ok(Scene::demo()), scene_at)?;
         let mut options = WaveOptions::default();
         (options.spectrum, options.gamma) = (self.spectrum, self.gamma);
@@ -115,17 +128,41 @@ impl Flags {
 
         let settings = &mut scene.sea;
         settings.waves = options.apply(settings.waves)?;
+        settings.measured = self.measured(&options, settings.measured.take())?;
+        settings.loop_s = self.loop_s.or(settings.loop_s);
         settings.swells.extend(&self.swell);
         settings.depth = self.depth.map_or(settings.depth, Depth::Metres);
         settings.chop = self.chop.unwrap_or(settings.chop);
         settings.gravity_m_s2 = self.gravity.unwrap_or(settings.gravity_m_s2);
         settings.current_m_s = self.current.unwrap_or(settings.current_m_s);
         settings.seed = self.seed.unwrap_or(settings.seed);
-        let sea = Sea::new(settings)?;
-        Ok((scene, sea))
+        Sea::new(settings)?;
+        Ok(scene)
     }
 
+    fn measured(&self, options: &WaveOptions, of_the_scene: Option<Measured>) -> Result<Option<Measured>> {
+        let mut measured = of_the_scene.filter(|_| !options.has_a_size());
+        if let Some(path) = &self.buoy {
+            let is_shaped = options.has_a_size() || options.spectrum.is_some() || options.gamma.is_some();
+            ensure!(
+                !is_shaped,
+                "--buoy gives the whole spectrum; leave out --hs, --wind, --beaufort, --spectrum and --gamma"
+            );
+            let spectrum = measured.insert(BuoyRecord::load(path, self.record.unwrap_or(1))?.spectrum);
+            match (spectrum.is_directional(), self.from) {
+                (true, Some(_)) => crate::output::note("The record has its own directions, so --from is not used."),
+                (false, None) => crate::output::note("No directions lie beside this record; --from sets its bearing."),
+                _ => {}
+            }
+        }
+        ensure!(self.buoy.is_some() || self.record.is_none(), "--record needs a buoy's file; give --buoy FILE");
+        ensure!(measured.is_some() || !self.tail, "--tail needs a measured sea; give --buoy FILE");
+        measured.iter_mut().for_each(|it| it.has_tail |= self.tail);
+        Ok(measured)
+    }
+
+    /// The open sea, with no land.
     pub fn sea(&self) -> Result<Sea> {
-        Ok(self.scene()?.1)
+        Ok(Sea::new(&self.scene()?.sea)?)
     }
 }

@@ -65,9 +65,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         "--seconds is {}; give a number from 0 to 1000000",
         arguments.seconds
     );
-    let mut sea = flags.scene()?.0.sea;
+    let mut sea = flags.scene()?.sea;
     // Waves that are given by their height say nothing of the wind, and it would blow the hull round.
-    if matches!(sea.waves.strength, Strength::Height { .. }) && arguments.sail == 0.0 {
+    if (matches!(sea.waves.strength, Strength::Height { .. }) || sea.measured.is_some()) && arguments.sail == 0.0 {
         sea.air_m_s.get_or_insert(DVec2::ZERO);
     }
     let mut world = World::new(&Sea::new(&sea)?);

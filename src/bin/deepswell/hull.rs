@@ -42,7 +42,7 @@ fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let loaded = arguments.hull.load(&arguments.mesh, &flags.scene()?.0.sea)?;
+    let loaded = arguments.hull.load(&arguments.mesh, &flags.scene()?.sea)?;
     arguments.save.iter().try_for_each(|path| save(path, arguments, &loaded))?;
     let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = loaded.prepared;
     let righting_arm = |degrees: f64| Ok((degrees, hull.heeled(degrees.to_radians())?.righting_arm_m()));

@@ -1,5 +1,6 @@
 //! The `deepswell` command.
 
+mod bake;
 #[cfg(feature = "backends")]
 mod bench;
 #[path = "../../files.rs"]
@@ -49,6 +50,8 @@ enum Command {
     Rao(rao::Arguments),
     /// Float a hull on the sea, and write its motion as CSV
     Float(float::Arguments),
+    /// Write each cascade's displacement, normal and foam as OpenEXR files, for another program
+    Bake(bake::Arguments),
     /// Time the FFT kernels on this machine's adapter
     #[cfg(feature = "backends")]
     Bench(bench::Arguments),
@@ -60,6 +63,7 @@ fn run(Cli { command, flags }: Cli) -> Result<()> {
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
         Some(Command::Rao(arguments)) => rao::run(&arguments, &flags),
         Some(Command::Float(arguments)) => float::run(&arguments, &flags),
+        Some(Command::Bake(arguments)) => bake::run(&arguments, &flags),
         Some(Command::Sample(arguments)) => sample::run(&arguments, &flags),
         #[cfg(feature = "backends")]
         Some(Command::Bench(arguments)) => bench::run(&arguments, &flags),

@@ -44,7 +44,7 @@ fn wavelength(text: &str) -> Result<f64, &'static str> {
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     ensure!(arguments.heading.abs() <= 720.0, "--heading is {}; give a number from -720 to 720", arguments.heading);
     ensure!(arguments.wavelengths.len() <= 1000, "that is over 1000 wavelengths; give fewer");
-    let water = flags.scene()?.0.sea;
+    let water = flags.scene()?.sea;
     let ship = arguments.hull.load(&arguments.mesh, &water)?.settings;
     let upright = ship.hull.hydrostatics();
     let is_stable = upright.gm_transverse_m.min(upright.gm_longitudinal_m) > -1e-3 * ship.hull.size_m().z;
@@ -83,6 +83,7 @@ impl Tank {
         let k = TAU / wavelength_m;
         let period_s = TAU / water.dispersion().angular_frequency(k);
         let mut sea = water.clone().with_current(DVec2::ZERO).with_air(DVec2::ZERO);
+        (sea.measured, sea.weather, sea.loop_s) = (None, Vec::new(), None);
         (sea.waves, sea.swells) = (Waves::regular(2.0 * SLOPE / k, period_s).coming_from(PI - heading_rad), Vec::new());
 
         let NaturalPeriods { heave_s, pitch_s, roll_s, .. } = ship.hull.natural_periods();

@@ -47,7 +47,7 @@ impl From<WaterSample> for Answer {
 pub type Evaluator<'a> = Box<dyn FnMut(f64, &[DVec2]) -> Result<Vec<Answer>> + 'a>;
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let sea = flags.sea()?;
+    let sea = flags.scene()?.site()?.sea;
     let points = match arguments.file.as_ref().filter(|path| path.as_os_str() != "-") {
         Some(path) => std::fs::File::open(path)
             .context("cannot read it")

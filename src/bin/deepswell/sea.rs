@@ -15,13 +15,17 @@ pub struct Arguments {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// The time to give them for, where the weather changes
+    #[arg(long, allow_hyphen_values = true, default_value_t = 0.0, value_name = "S")]
+    time: f64,
     /// Also plot the spectrum
     #[arg(long, value_name = "FILE.svg", value_parser = file_ending_in("svg"))]
     plot: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let sea = flags.sea()?;
+    anyhow::ensure!(arguments.time.is_finite(), "--time is {}; give a number", arguments.time);
+    let sea = flags.sea()?.at(arguments.time);
     let statistics = sea.statistics();
     let SeaStatistics { hs_m: hs, tp_s: tp, tm01_s: tm01, tm02_s: tm02, .. } = statistics;
     if let Some(path) = &arguments.plot {

@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
 
 use super::sampling::sampling_kernel;
-use super::whitecaps::{BUILD_S, DECAY_S};
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
 use crate::gpu::resources::{Dispatch, Slot, buffer, texture_bytes, uniform, wgsl};
+use crate::sea::whitecaps::{BUILD_S, DECAY_S};
 
 const LEVELS: u32 = 3;
 const FINEST_TEXEL_M: f64 = 0.25;

@@ -1,15 +1,14 @@
 //! Uploads a sea's harmonics, and the time to evolve them to, for `ocean/spectrum.wgsl`.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
-use num_complex::Complex64;
 
 use super::fixed::split;
 use crate::gpu::mipmap::view;
 use crate::gpu::resources::{texture_array, uniform};
-use crate::sea::{Cascade, Harmonic, MAX_CASCADES, spline_response};
+use crate::sea::{Blend, Cascade, Harmonic, LANES, MAX_CASCADES, Shares, spline_response, to_centre};
 
 /// Short enough that no wave makes a whole turn in one.
 const TICKS_PER_SECOND: f64 = 256.0;
@@ -20,6 +19,18 @@ struct Band {
     wavevector: Vec2,
     reach: i32,
     first_row: i32,
+}
+
+impl Band {
+    fn write(&self, queue: &wgpu::Queue, texture: &wgpu::Texture, layer: u32, texels: &[[u32; 4]]) {
+        let (side, origin) = (2 * self.reach as u32 + 1, wgpu::Origin3d { x: 0, y: self.first_row as u32, z: layer });
+        queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(16 * side), rows_per_image: None },
+            wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 1 },
+        );
+    }
 }
 
 #[repr(C)]
@@ -44,6 +55,9 @@ pub(super) struct Harmonics {
     pub view: wgpu::TextureView,
     pub uniform: wgpu::Buffer,
     evolution: Evolution,
+    /// One for each cascade if the weather changes, and room to mix one.
+    blends: Vec<Blend>,
+    mixed: Vec<[f32; 4]>,
 }
 
 impl Harmonics {
@@ -61,24 +75,31 @@ impl Harmonics {
             texture_array(device, "ocean harmonics", wgpu::TextureFormat::Rgba32Uint, [width, height.max(1), 2], 1);
 
         for (band, cascade) in evolution.bands.iter().zip(cascades) {
-            let encoded = |harmonic| encode(harmonic, f64::from(size), chop, TAU / cascade.tile().length_m);
+            let encoded = |harmonic| encode(harmonic, size as usize, chop, TAU / cascade.tile().length_m);
             let (swings, more): (Vec<_>, Vec<_>) = cascade.harmonics(band.reach, chop).iter().map(encoded).unzip();
-            let side = 2 * band.reach as u32 + 1;
-            queue.write_texture(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y: band.first_row as u32, z: 0 },
-                    ..texture.as_image_copy()
-                },
-                bytemuck::cast_slice(&[swings, more].concat()),
-                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(16 * side), rows_per_image: Some(side) },
-                wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 2 },
-            );
+            band.write(queue, &texture, 0, &swings);
+            band.write(queue, &texture, 1, &more);
         }
         Self {
             view: view(&texture, 0, None),
             texture,
             uniform: uniform::<Evolution>(device, "ocean evolution"),
             evolution,
+            blends: cascades
+                .iter()
+                .filter_map(|it| Blend::new(it, it.reach(), chop, |bin| to_centre(bin, size as usize)))
+                .collect(),
+            mixed: Vec::new(),
+        }
+    }
+
+    /// Uploads the amplitudes of a mix of the weather's stages.
+    pub fn mix(&mut self, queue: &wgpu::Queue, shares: &Shares) {
+        for (band, blend) in self.evolution.bands.iter().zip(&self.blends) {
+            self.mixed.clear();
+            self.mixed
+                .extend(blend.swings(shares).flat_map(|swings| (0..LANES).map(move |lane| swings.map(|it| it[lane]))));
+            band.write(queue, &self.texture, 0, bytemuck::cast_slice(&self.mixed));
         }
     }
 
@@ -92,14 +113,13 @@ impl Harmonics {
 }
 
 /// A harmonic's texel in each of the two layers.
-fn encode(harmonic: &Harmonic, size: f64, chop: f64, bin_rad_m: f64) -> ([u32; 4], [u32; 4]) {
+fn encode(harmonic: &Harmonic, size: usize, chop: f64, bin_rad_m: f64) -> ([u32; 4], [u32; 4]) {
     let bin = harmonic.bin.as_dvec2();
-    // The FFT's samples fall on texel corners. Moving the waves half a texel puts them at the centres.
-    let to_centre = Complex64::cis(PI * bin.element_sum() / size);
+    let to_centre = to_centre(harmonic.bin, size);
     let (start, quarter) = (harmonic.at_start * to_centre, harmonic.at_quarter * to_centre);
     let (rate, rounded_away) = split(harmonic.frequency_hz / TICKS_PER_SECOND);
     let shift_over_slope_m = chop * harmonic.sway.length() / (bin.length().max(1.0) * bin_rad_m);
-    let sharpen = 1.0 / (spline_response(bin.x / size) * spline_response(bin.y / size));
+    let sharpen = spline_response(harmonic.bin, size).recip();
     let bits = |value: f64| (value as f32).to_bits();
     (
         [start.re, start.im, quarter.re, quarter.im].map(bits),

@@ -4,8 +4,8 @@ mod fixed;
 mod foam;
 mod harmonics;
 mod sampling;
+mod shelter;
 mod waves;
-mod whitecaps;
 
 use glam::DVec2;
 
@@ -17,8 +17,9 @@ use waves::{WaveKernels, Waves};
 
 use super::FftKernel;
 use super::mipmap::Mipmapper;
-use super::resources::{check_limit, check_size, record, wgsl};
+use super::resources::{check_limit, check_size, record, texture_bytes, wgsl};
 use crate::error::{check, check_position, check_time};
+use crate::sea::{Shares, Weather};
 use crate::{Result, Sea};
 
 /// How finely an [`Ocean`] samples its sea. None of this changes the waves.
@@ -86,24 +87,6 @@ pub enum OceanMap {
     Foam,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer reads it"))]
-pub(crate) struct Climate {
-    pub downwind: DVec2,
-    pub wind_m_s: f64,
-    pub gravity_m_s2: f64,
-}
-
-impl Climate {
-    fn of(sea: &Sea) -> Self {
-        Self {
-            downwind: sea.settings().waves.direction(),
-            wind_m_s: sea.wind_m_s(),
-            gravity_m_s2: sea.settings().gravity_m_s2,
-        }
-    }
-}
-
 /// A sea's displacement, normal and foam textures, kept up to date on the GPU.
 ///
 /// Updates write to buffers through the queue, so submit each one before recording the next.
@@ -129,8 +112,10 @@ pub struct Ocean {
     queue: wgpu::Queue,
     settings: OceanSettings,
     time_s: f64,
-    /// For the renderer's wakes and spray.
-    pub(crate) climate: Climate,
+    weather: Weather,
+    /// The mix of the weather's stages that has been uploaded.
+    shares: Shares,
+    pub(crate) gravity_m_s2: f64,
     mipmapper: Mipmapper,
     kernels: WaveKernels,
     waves: Waves,
@@ -151,28 +136,49 @@ impl Ocean {
         let waves = Waves::new(device, queue, &kernels, &mipmapper, &cascades, sea.settings().chop);
         let foam = Foam::new(device, &mipmapper, settings.foam_size);
         let sampling = Sampling::new(device, queue, settings, sea, &cascades, &waves, &foam);
-        Ok(Self {
+        let mut ocean = Self {
             device: device.clone(),
             queue: queue.clone(),
             settings,
             time_s: 0.0,
-            climate: Climate::of(sea),
+            weather: sea.weather.clone(),
+            shares: Shares::default(),
+            gravity_m_s2: sea.settings().gravity_m_s2,
             mipmapper,
             kernels,
             waves,
             foam,
             sampling,
-        })
+        };
+        ocean.follow_the_weather();
+        Ok(ocean)
     }
 
     /// Changes to another sea, keeping the foam. The textures and the bind group are new, and flat until the next
     /// update.
     pub fn set_sea(&mut self, sea: &Sea) {
-        self.climate = Climate::of(sea);
+        (self.weather, self.shares) = (sea.weather.clone(), Shares::default());
+        self.gravity_m_s2 = sea.settings().gravity_m_s2;
         let (device, queue) = (&self.device, &self.queue);
         let cascades = sea.cascades_with_ripples(harmonics::last_bin(self.settings.size));
         self.waves = Waves::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.settings().chop);
         self.sampling = Sampling::new(device, queue, self.settings, sea, &cascades, &self.waves, &self.foam);
+        self.follow_the_weather();
+    }
+
+    fn follow_the_weather(&mut self) {
+        let shares = self.weather.shares(self.time_s);
+        if std::mem::replace(&mut self.shares, shares) != shares {
+            self.waves.harmonics.mix(&self.queue, &shares);
+            self.sampling.mix(&self.weather, &shares);
+            self.sampling.follow(&self.queue, &self.foam);
+        }
+    }
+
+    /// For the renderer's foam and spray.
+    #[cfg(feature = "render")]
+    pub(crate) fn climate(&self) -> crate::sea::Climate {
+        self.weather.climate(&self.shares)
     }
 
     /// Brings every texture to `time_s`, with foam around `focus_m`: the camera's world (x, z).
@@ -194,6 +200,7 @@ impl Ocean {
     pub fn update_waves(&mut self, encoder: &mut wgpu::CommandEncoder, time_s: f64) -> Result<()> {
         check_time(time_s)?;
         self.time_s = time_s;
+        self.follow_the_weather();
         self.waves.update(&self.queue, encoder, time_s);
         Ok(())
     }
@@ -244,13 +251,13 @@ impl Ocean {
 
     /// The GPU memory (bytes) in all its textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
-        self.waves.bytes + self.foam.bytes()
+        self.waves.bytes + self.foam.bytes() + texture_bytes(self.sampling.shelters.view.texture())
     }
 
     /// WGSL for a shader to include, which declares the bindings as group `group`, and `ocean_displacement`,
-    /// `ocean_source`, `ocean_height`, `ocean_surface`, `ocean_rippled_surface` and `ocean_foam`.
+    /// `ocean_source`, `ocean_height`, `ocean_surface`, `ocean_rippled_surface`, `ocean_foam` and `ocean_shelter`.
     pub fn wgsl(group: u32) -> String {
-        format!("const OCEAN_GROUP = {group};\n{}", wgsl!("ocean/sample"))
+        format!("const OCEAN_GROUP = {group};\n{}", wgsl!("ocean/sample", "ocean/shelter"))
     }
 
     /// The layout of that group, for every shader stage. It is the same for every ocean.

@@ -58,7 +58,7 @@ pub(super) struct Waves {
     /// Displacement, normal and Jacobian.
     pub maps: [Mipmapped; 3],
     pub bytes: u64,
-    harmonics: Harmonics,
+    pub harmonics: Harmonics,
     dispatches: Vec<Dispatch>,
 }
 

@@ -34,11 +34,11 @@ pub(super) fn check_count(triangles: usize) -> Result<()> {
 }
 
 /// The bytes of a file that is within the limit.
-fn contents(path: &Path) -> Result<Vec<u8>> {
+pub(super) fn contents(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error| Error::Invalid(format!("cannot read it ({error}); check the path"));
     let metadata = std::fs::metadata(path).map_err(unreadable)?;
     require(metadata.is_file(), "it is not a file; check the path")?;
-    require(metadata.len() <= MOST_BYTES, "it is over the limit of 512 MB; decimate it, or export only the hull")?;
+    require(metadata.len() <= MOST_BYTES, "it is over the limit of 512 MB; export less of it, or more coarsely")?;
     require(metadata.len() > 0, "it is empty; export it again")?;
     std::fs::read(path).map_err(unreadable)
 }
@@ -48,11 +48,11 @@ fn without_mark(bytes: &[u8]) -> &[u8] {
 }
 
 /// A text file with plain line ends.
-fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(without_mark(bytes)).replace('\r', "\n")
+pub(super) fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(without_mark(bytes)).replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn damaged(cause: impl Display) -> Error {
+pub(super) fn damaged(cause: impl Display) -> Error {
     let cause: String = cause.to_string().chars().take(200).collect();
     Error::Invalid(format!("it is damaged or cut short ({}); export it again", cause.escape_debug()))
 }

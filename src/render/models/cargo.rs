@@ -8,6 +8,13 @@ use super::{OAK, PINE, TAR, weathered};
 use crate::render::Mesh;
 
 impl Mesh {
+    /// A metre of mooring line along +X, for [`Instance::line`](crate::render::Instance::line).
+    pub fn hawser() -> Self {
+        let mut mesh = Self::empty();
+        mesh.spar(Vec3::ZERO, Vec3::X, [0.03; 2], super::PINE);
+        mesh
+    }
+
     /// A slatted wooden crate.
     pub fn wooden_crate() -> Self {
         const SLATS: u32 = 5;

@@ -58,6 +58,12 @@ impl Mesh {
         }
     }
 
+    pub(super) fn triangle(&mut self, corners @ [a, b, c]: [Vec3; 3], colour: Vec4) {
+        let (normal, colour) = ((b - a).cross(c - a).normalize_or(Vec3::Y), colour.into());
+        self.indices.extend((0..3).map(|corner| self.vertices.len() as u32 + corner));
+        self.vertices.extend(corners.map(|position| Vertex { position, normal, colour, uv: Vec2::ZERO }));
+    }
+
     /// Adds a box between two corners.
     pub(super) fn block(&mut self, least: Vec3, greatest: Vec3, colour: Vec4) {
         for (axis, side) in (0..3).flat_map(|axis| [(axis, 0.0), (axis, 1.0)]) {

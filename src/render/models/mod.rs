@@ -3,6 +3,7 @@
 mod brig;
 mod cargo;
 mod gear;
+mod harbour;
 mod joinery;
 mod planking;
 mod rigging;

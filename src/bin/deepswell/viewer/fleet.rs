@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, Model, ShipFile};
 use deepswell::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
-use deepswell::{BodyId, Launched, Scene, Shape, World};
+use deepswell::{BodyId, Launched, Mooring, Scene, Shape, World};
 
 #[derive(Clone)]
 enum Drawn {
@@ -15,8 +15,13 @@ enum Drawn {
     Mesh(MeshId, DVec3),
 }
 
-/// The scene's ships, and then its bodies.
-pub struct Fleet(Vec<Drawn>);
+pub struct Fleet {
+    /// The scene's ships, and then its bodies.
+    all: Vec<Drawn>,
+    /// Each line, with the place of its body among them.
+    moorings: Vec<(usize, Mooring)>,
+    rope: MeshId,
+}
 
 fn drawn(renderer: &mut Renderer, file: &ShipFile) -> Result<Drawn> {
     let mesh = match &file.look {
@@ -46,12 +51,13 @@ impl Fleet {
             };
             Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m)
         }));
-        Ok(Self(all))
+        let moorings = scene.moorings.iter().filter_map(|it| Some((scene.index_of(&it.body)?, it.clone()))).collect();
+        Ok(Self { all, moorings, rope: renderer.add_mesh(&Mesh::hawser()) })
     }
 
     pub fn gather(&self, world: &World, ids: &[BodyId], time_s: f64, instances: &mut Vec<Instance>) {
         instances.clear();
-        for (drawn, &id) in self.0.iter().zip(ids) {
+        for (drawn, &id) in self.all.iter().zip(ids) {
             match (drawn, world.state_at(id, time_s), world.ship(id)) {
                 (Drawn::Brig(brig), Some(state), Some(ship)) => {
                     instances.extend(brig.instances(ship, state, world.water().air_m_s()))
@@ -59,6 +65,12 @@ impl Fleet {
                 (&Drawn::Mesh(mesh, scale), Some(state), _) => instances.push(Instance::new(mesh, state, scale)),
                 _ => {}
             }
+        }
+        for (index, mooring) in &self.moorings {
+            let cleat_m = world.state_at(ids[*index], time_s).map(|state| state.to_world(mooring.cleat_m));
+            instances.extend(
+                cleat_m.into_iter().flat_map(|it| Instance::line(self.rope, [it, mooring.bollard_m], mooring.length_m)),
+            );
         }
     }
 }

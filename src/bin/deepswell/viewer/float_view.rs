@@ -25,7 +25,7 @@ pub fn draw(context: &egui::Context, stage: &Stage) {
         stage.world.floater(id).into_iter().for_each(|floater| sketch.probes(floater));
         if let Some((ship, state)) = stage.world.ship(id).zip(stage.state(id)) {
             sketch.hull(ship, &state);
-            sketch.forces(ship, stage.sea.settings().gravity_m_s2);
+            sketch.forces(ship, stage.site.sea.settings().gravity_m_s2);
         }
     }
 }

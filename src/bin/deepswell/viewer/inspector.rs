@@ -65,7 +65,7 @@ impl Inspector {
             egui::Window::new(title).default_pos(position).default_width(256.0).resizable(false)
         };
         window("Spectrum", [310.0, 8.0]).open(&mut self.shows_spectrum).show(context, |ui| {
-            self.spectrum.get_or_insert_with(|| SpectrumPlot::new(&stage.sea, figures)).show(ui);
+            self.spectrum.get_or_insert_with(|| SpectrumPlot::new(&stage.site.sea.at(stage.time_s), figures)).show(ui);
         });
         window("Textures", [right - 290.0, 8.0])
             .open(&mut self.shows_maps)
@@ -73,7 +73,7 @@ impl Inspector {
         let times_ms = self.timer.times_ms();
         window("Pass times", [596.0, 8.0]).open(&mut self.timer.is_wanted).show(context, |ui| {
             match times_ms {
-                Some(times_ms) => Pass::all().zip(times_ms).for_each(|(pass, ms)| {
+                Some(times_ms) => Pass::timed().zip(times_ms).for_each(|(pass, ms)| {
                     ui.monospace(format!("{:<14}{ms:9.3} ms", pass.name()));
                 }),
                 None => drop(ui.label("No timestamps have come from this adapter.")),

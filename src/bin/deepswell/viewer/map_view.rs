@@ -70,7 +70,7 @@ impl MapView {
     }
 
     pub fn record(&self, Gpu { device, .. }: &Gpu, encoder: &mut wgpu::CommandEncoder, stage: &Stage) {
-        let modes = stage.sea.cascades().get(self.layer as usize).map_or(&[][..], |cascade| cascade.modes());
+        let modes = stage.site.sea.cascades().get(self.layer as usize).map_or(&[][..], |cascade| cascade.modes());
         let fitted = |weight: fn(&Mode) -> f64| {
             0.2 / modes.iter().map(|mode| mode.variance_m2() * weight(mode)).sum::<f64>().sqrt().max(1e-6) as f32
         };

@@ -3,6 +3,7 @@
 mod controls;
 mod fleet;
 mod float_view;
+mod forecast;
 mod helm;
 mod inspector;
 mod map_view;
@@ -83,7 +84,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (mut scene, sea) = flags.scene()?;
+    let mut scene = flags.scene()?;
     scene.panorama = arguments.panorama.clone().or(scene.panorama);
     anyhow::ensure!(
         arguments.ship.is_some() || arguments.hull == HullFlags::default(),
@@ -92,8 +93,8 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let put_in = |path: &PathBuf| own_ship::put_in(&mut scene, path, &arguments.hull, flags.scene.is_none());
     let _draft = arguments.ship.as_ref().map(put_in).transpose()?;
     match &arguments.screenshot {
-        Some(path) => screenshot::save(path, (scene, sea), arguments, flags),
-        None if arguments.timings => timings::print((scene, sea), arguments, flags),
-        None => window::open((scene, sea), arguments, flags),
+        Some(path) => screenshot::save(path, scene, arguments, flags),
+        None if arguments.timings => timings::print(scene, arguments, flags),
+        None => window::open(scene, arguments, flags),
     }
 }

@@ -19,7 +19,9 @@ pub struct Panel {
     pub inspector: Inspector,
     /// Not while the ship is a bare model, which a scene cannot name.
     pub can_save: bool,
+    /// The sea's, and the time that they are for.
     figures: SeaStatistics,
+    figured_s: f64,
     notice: Option<String>,
     /// What came of the last change or save.
     status: Option<Result<String, String>>,
@@ -33,7 +35,8 @@ impl Panel {
         Self {
             inspector: Inspector::new(gpu, overlay),
             can_save: true,
-            figures: stage.sea.statistics(),
+            figures: stage.site.sea.at(stage.time_s).statistics(),
+            figured_s: stage.time_s,
             notice,
             status: None,
             path: loaded.filter(|path| path.is_file()).unwrap_or(Path::new("scene.toml")).display().to_string(),
@@ -42,6 +45,7 @@ impl Panel {
     }
 
     pub fn show(&mut self, context: &egui::Context, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) {
+        self.follow_the_weather(stage, controls.speed_of_time() == 0.0);
         if controls.shows_panel {
             let window =
                 egui::Window::new("deepswell").default_pos([8.0, 8.0]).default_size([270.0, 700.0]).vscroll(true);
@@ -52,6 +56,19 @@ impl Panel {
             });
         }
         self.inspector.show(context, stage, &self.figures);
+    }
+
+    fn follow_the_weather(&mut self, stage: &mut Stage, is_stopped: bool) {
+        let is_another = stage.follow_edits(is_stopped).unwrap_or_else(|error| {
+            self.status = Some(Err(error.to_string()));
+            false
+        });
+        let mut transitions = stage.site.sea.settings().weather.iter().map(|change| change.transition);
+        let has_changed = transitions.any(|it| it.progress(stage.time_s) != it.progress(self.figured_s));
+        if is_another || (has_changed && stage.time_s > self.figured_s + 1.0) {
+            (self.figures, self.figured_s) = (stage.site.sea.at(stage.time_s).statistics(), stage.time_s);
+            self.inspector.forget_the_sea();
+        }
     }
 
     fn contents(&mut self, ui: &mut Ui, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) -> Result<()> {
@@ -70,12 +87,17 @@ impl Panel {
         });
         let sea = section(ui, "Sea", true, |ui| self.sea(ui, stage));
         let sky = section(ui, "Sky", false, |ui| {
-            angle(ui, &mut stage.scene.sky.sun_bearing_rad, 360.0, "sun's bearing");
-            angle(ui, &mut stage.scene.sky.sun_elevation_rad, 90.0, "sun's elevation");
-            number(ui, &mut stage.scene.sky.clouds, 0.0..=1.0, "clouds");
-            number(ui, &mut stage.scene.sky.gloom, 0.0..=1.0, "gloom");
-            number(ui, &mut stage.scene.sky.visibility_m, 500.0..=80e3, "visibility (m)");
-            number(ui, &mut stage.scene.sky.exposure_stops, -3.0..=3.0, "exposure (stops)");
+            let before = stage.scene.sky_at(stage.time_s);
+            let mut sky = before;
+            angle(ui, &mut sky.sun_bearing_rad, 360.0, "sun's bearing");
+            angle(ui, &mut sky.sun_elevation_rad, 90.0, "sun's elevation");
+            number(ui, &mut sky.clouds, 0.0..=1.0, "clouds");
+            number(ui, &mut sky.gloom, 0.0..=1.0, "gloom");
+            number(ui, &mut sky.visibility_m, 500.0..=80e3, "visibility (m)");
+            number(ui, &mut sky.exposure_stops, -3.0..=3.0, "exposure (stops)");
+            if sky != before {
+                (stage.scene.sky, stage.scene.skies) = (sky, Vec::new());
+            }
             Ok(())
         });
         let simulation = section(ui, "Simulation", true, |ui| simulation(ui, gpu, stage, controls));
@@ -89,12 +111,15 @@ impl Panel {
 
     fn sea(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
         ui.strong(format!("Hs {:.2} m, Tp {:.1} s", self.figures.hs_m, self.figures.tp_s));
-        let mut settings = stage.scene.sea.clone();
-        sea_editor::edit(ui, &mut settings, &self.figures, stage.sea.wind_m_s());
-        if settings != stage.scene.sea {
-            stage.set_sea(&settings)?;
-            (self.figures, self.status) = (stage.sea.statistics(), None);
-            self.inspector.forget_the_sea();
+        // The sliders show what the weather is heading for, and touching one takes over from the scene.
+        let mut before = stage.scene.sea.clone();
+        before.weather.retain(|change| change.transition.start_s <= stage.time_s);
+        let before = before.since(f64::INFINITY);
+        let mut settings = before.clone();
+        sea_editor::edit(ui, &mut settings, &self.figures, stage.world.water().air_m_s().length());
+        if settings != before {
+            stage.edit_sea(settings)?;
+            self.status = None;
         }
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use deepswell::glam::UVec2;
 use deepswell::gpu::Gpu;
-use deepswell::render::Pass::{Light, Spray, Wakes};
+use deepswell::render::Pass::{Spray, Wakes};
 use deepswell::render::Quality;
-use deepswell::{Scene, Sea, wgpu};
+use deepswell::{Scene, wgpu};
 
 use super::Arguments;
 use super::stage::{Look, Pass, Stage};
@@ -24,7 +24,7 @@ const SPRAY_RUN: (f64, f64) = (1.0, 1.0 / 24.0);
 /// A stage at `time_s`, with all that has gone before on its sea, and a target to draw it on.
 pub fn staged(
     gpu: &Gpu,
-    scene: (Scene, Sea),
+    scene: Scene,
     time_s: f64,
     size: UVec2,
     quality: Quality,
@@ -41,7 +41,7 @@ pub fn staged(
     let mut left_s = if is_under_way { WAKE_RUN.0 } else { FOAM_RUN_S };
     while left_s > 1e-6 {
         stage.advance_to(time_s - left_s)?;
-        let remembering = [Pass::Waves, Pass::Foam].into_iter().chain([Light, Wakes, Spray].map(Pass::Render));
+        let remembering = [Pass::Waves, Pass::Foam, Pass::Prepare].into_iter().chain([Wakes, Spray].map(Pass::Render));
         let mut passes =
             remembering.filter(|&pass| left_s <= FOAM_RUN_S || ![Pass::Foam, Pass::Render(Spray)].contains(&pass));
         gpu.run(|encoder| passes.try_for_each(|pass| stage.record(pass, encoder, &target)))??;
@@ -51,7 +51,7 @@ pub fn staged(
     Ok((stage, target))
 }
 
-pub fn save(path: &Path, scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
+pub fn save(path: &Path, scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.resolution());
     let (mut stage, target) =
         staged(&gpu, scene, arguments.time.unwrap_or(10.0), size, arguments.quality().unwrap_or_default(), flags)?;

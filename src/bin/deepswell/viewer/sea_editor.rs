@@ -38,6 +38,18 @@ fn choice<T: ValueEnum + Copy + PartialEq>(ui: &mut Ui, label: &str, current: Op
 
 /// `figures` are the present sea's, from which a switch between wind and height starts.
 pub fn edit(ui: &mut Ui, sea: &mut SeaSettings, figures: &SeaStatistics, wind_m_s: f64) {
+    if let Some(measured) = &mut sea.measured {
+        ui.checkbox(&mut measured.has_tail, "add short waves to the measured ones");
+        if ui.button("Leave the measured sea").clicked() {
+            (sea.measured, sea.waves.strength) = (None, by_height(figures));
+        }
+    } else {
+        edit_wind_sea(ui, sea, figures, wind_m_s);
+    }
+    edit_the_rest(ui, sea, figures);
+}
+
+fn edit_wind_sea(ui: &mut Ui, sea: &mut SeaSettings, figures: &SeaStatistics, wind_m_s: f64) {
     ui.horizontal(|ui| {
         let by_wind = matches!(sea.waves.strength, Strength::Wind { .. });
         let can_use_wind = sea.waves.spectrum != Spectrum::Regular;
@@ -56,6 +68,9 @@ pub fn edit(ui: &mut Ui, sea: &mut SeaSettings, figures: &SeaStatistics, wind_m_
         });
     });
     edit_waves(ui, &mut sea.waves, figures);
+}
+
+fn edit_the_rest(ui: &mut Ui, sea: &mut SeaSettings, figures: &SeaStatistics) {
     number(ui, &mut sea.chop, 0.0..=2.0, "chop");
     edit_depth(ui, sea);
     number(ui, &mut sea.gravity_m_s2, 1.0..=25.0, "gravity (m/s²)");

@@ -4,7 +4,7 @@ use anyhow::Result;
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean, OceanSettings};
 use deepswell::render::{self, Instance, Panorama, Quality, Renderer};
-use deepswell::{BodyId, BodyState, Launched, Scene, Sea, SeaSettings, World, wgpu};
+use deepswell::{BodyId, BodyState, Launched, Scene, Sea, SeaSettings, Site, World, wgpu};
 
 use super::fleet::Fleet;
 
@@ -14,12 +14,20 @@ pub enum Pass {
     Waves,
     Foam,
     Mips,
+    /// Readies the picture, and records nothing.
+    Prepare,
     Render(render::Pass),
 }
 
 impl Pass {
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Waves, Self::Foam, Self::Mips].into_iter().chain(render::Pass::ALL.iter().copied().map(Self::Render))
+        [Self::Waves, Self::Foam, Self::Mips, Self::Prepare]
+            .into_iter()
+            .chain(render::Pass::ALL.iter().copied().map(Self::Render))
+    }
+
+    pub fn timed() -> impl Iterator<Item = Self> {
+        Self::all().filter(|&pass| pass != Self::Prepare)
     }
 
     pub fn name(self) -> String {
@@ -30,7 +38,9 @@ impl Pass {
 pub struct Stage {
     /// Its sky and camera can be changed at will. Its bodies are as they were launched.
     pub scene: Scene,
-    pub sea: Sea,
+    pub site: Site,
+    /// Whether the scene's sea has been edited since the site's was made.
+    is_edited: bool,
     pub world: World,
     /// The scene's ships and then its bodies, in its order.
     ids: Vec<BodyId>,
@@ -56,34 +66,64 @@ fn all_of(Launched { world, ships, bodies, .. }: Launched) -> (World, Vec<BodyId
 }
 
 impl Stage {
-    pub fn new(gpu: &Gpu, (scene, sea): (Scene, Sea), time_s: f64, look: &Look) -> Result<Self> {
-        let launched = scene.launch(&sea, time_s)?;
+    pub fn new(gpu: &Gpu, scene: Scene, time_s: f64, look: &Look) -> Result<Self> {
+        let site = scene.site()?;
+        let launched = scene.launch(&site, time_s)?;
         let settings = look.quality.ocean_settings();
-        let ocean = Ocean::new(&gpu.device, &gpu.queue, &sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
+        let ocean =
+            Ocean::new(&gpu.device, &gpu.queue, &site.sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality);
         renderer.set_panorama(scene.panorama.as_ref().map(Panorama::load).transpose()?.as_ref());
+        renderer.set_land(&site.land)?;
         let fleet = Fleet::new(&mut renderer, &scene, &launched)?;
         let (world, ids) = all_of(launched);
-        Ok(Self { scene, sea, world, ids, ocean, time_s, is_following: true, renderer, fleet, instances: Vec::new() })
+        Ok(Self {
+            scene,
+            site,
+            is_edited: false,
+            world,
+            ids,
+            ocean,
+            time_s,
+            is_following: true,
+            renderer,
+            fleet,
+            instances: Vec::new(),
+        })
     }
 
-    pub fn set_sea(&mut self, settings: &SeaSettings) -> Result<()> {
-        self.sea = Sea::new(settings)?;
-        self.scene.sea = settings.clone();
-        self.world.set_sea(&self.sea);
-        self.ocean.set_sea(&self.sea);
+    /// Asks for another steady sea, which [`follow_edits`](Self::follow_edits) then brings about.
+    pub fn edit_sea(&mut self, settings: SeaSettings) -> Result<()> {
+        Sea::new(&settings)?;
+        (self.scene.sea, self.is_edited) = (settings, true);
         Ok(())
     }
 
+    /// Says whether the sea is another. While the clock is stopped it changes at once.
+    pub fn follow_edits(&mut self, is_stopped: bool) -> Result<bool> {
+        if !std::mem::take(&mut self.is_edited) {
+            return Ok(false);
+        }
+        let (is_painted, time_s) = (self.scene.shelter.is_some(), (!is_stopped).then(|| self.world.time_s()));
+        let Some(settings) = super::forecast::toward(&self.site, &self.scene.sea, is_painted, time_s)? else {
+            self.is_edited = true;
+            return Ok(false);
+        };
+        self.site.sea = Sea::new(&settings)?;
+        self.world.set_sea(&self.site.sea);
+        self.ocean.set_sea(&self.site.sea);
+        Ok(true)
+    }
+
     pub fn set_ocean(&mut self, gpu: &Gpu, settings: OceanSettings) -> Result<()> {
-        self.ocean = Ocean::new(&gpu.device, &gpu.queue, &self.sea, settings)?;
+        self.ocean = Ocean::new(&gpu.device, &gpu.queue, &self.site.sea, settings)?;
         Ok(())
     }
 
     /// Puts the bodies back where the scene has them.
     pub fn relaunch(&mut self) -> Result<()> {
         self.following(|stage| {
-            (stage.world, stage.ids) = all_of(stage.scene.launch(&stage.sea, stage.time_s)?);
+            (stage.world, stage.ids) = all_of(stage.scene.launch(&stage.site, stage.time_s)?);
             Ok(())
         })
     }
@@ -114,9 +154,7 @@ impl Stage {
     }
 
     fn followed(&self) -> Option<BodyId> {
-        let Scene { ships, bodies, follow, .. } = &self.scene;
-        let mut names = ships.iter().map(|ship| &ship.name).chain(bodies.iter().map(|body| &body.name));
-        names.position(|name| Some(name) == follow.as_ref()).map(|index| self.ids[index])
+        Some(self.ids[self.scene.index_of(self.scene.follow.as_ref()?)?])
     }
 
     pub fn followed_m(&self) -> Option<DVec3> {
@@ -158,14 +196,12 @@ impl Stage {
             Pass::Waves => self.ocean.update_waves(encoder, self.time_s)?,
             Pass::Foam => self.ocean.update_foam(encoder, self.focus_m())?,
             Pass::Mips => self.ocean.update_mips(encoder),
-            Pass::Render(pass) => {
-                if pass == render::Pass::ALL[0] {
-                    self.fleet.gather(&self.world, &self.ids, self.time_s, &mut self.instances);
-                    self.renderer.set_sky(self.scene.sky)?;
-                    self.renderer.prepare(target, &self.ocean, &self.scene.camera, &self.instances)?;
-                }
-                self.renderer.record(pass, encoder, target, &self.ocean);
+            Pass::Prepare => {
+                self.fleet.gather(&self.world, &self.ids, self.time_s, &mut self.instances);
+                self.renderer.set_sky(self.scene.sky_at(self.time_s))?;
+                self.renderer.prepare(target, &self.ocean, &self.scene.camera, &self.instances)?;
             }
+            Pass::Render(pass) => self.renderer.record(pass, encoder, target, &self.ocean),
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use deepswell::render::Pass::{Light, Picture};
-use deepswell::{Scene, Sea};
+use deepswell::Scene;
+use deepswell::render::Pass::Picture;
 
 use super::stage::Pass;
 use super::{Arguments, screenshot};
@@ -12,7 +12,7 @@ use crate::bench::timing::{METHOD, on_device};
 use crate::flags::Flags;
 use crate::output::note;
 
-pub fn print(scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
+pub fn print(scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.resolution());
     let quality = arguments.quality().unwrap_or_default();
     let (mut stage, target) = screenshot::staged(&gpu, scene, arguments.time.unwrap_or(10.0), size, quality, flags)?;
@@ -23,16 +23,10 @@ pub fn print(scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Resul
 
     let mut out = std::io::stdout().lock();
     writeln!(out, "pass,ms")?;
-    for (pass, is_flat) in Pass::all().map(|pass| (pass, false)).chain([(Pass::Render(Picture), true)]) {
+    for (pass, is_flat) in Pass::timed().map(|pass| (pass, false)).chain([(Pass::Render(Picture), true)]) {
         stage.renderer.set_flat(is_flat);
         // The picture is not prepared again, so that wakes and spray go on taking its step of time.
-        let times = on_device(&gpu, |encoder| match pass {
-            Pass::Render(Light) => {
-                stage.renderer.record(Light, encoder, &target, &stage.ocean);
-                Ok(())
-            }
-            _ => stage.record(pass, encoder, &target),
-        })?;
+        let times = on_device(&gpu, |encoder| stage.record(pass, encoder, &target))?;
         writeln!(out, "{}{},{:.4}", pass.name(), if is_flat { "-flat" } else { "" }, times.median_ms)?;
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use deepswell::render::Quality;
-use deepswell::{Scene, Sea, wgpu};
+use deepswell::{Scene, wgpu};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -19,7 +19,7 @@ use super::stage::{Look, Pass, Stage};
 use crate::flags::Flags;
 use crate::hull_flags::is_ship_file;
 
-pub fn open(scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<()> {
+pub fn open(scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let no_display =
         |_| anyhow!("there is no display to open a window on; use `deepswell view --screenshot ocean.png`");
     let mut app = App { arguments, flags, scene: Some(scene), viewer: None, outcome: Ok(()) };
@@ -31,7 +31,7 @@ struct App<'a> {
     arguments: &'a Arguments,
     flags: &'a Flags,
     /// Until the window opens.
-    scene: Option<(Scene, Sea)>,
+    scene: Option<Scene>,
     viewer: Option<Viewer>,
     outcome: Result<()>,
 }
@@ -92,7 +92,7 @@ impl Viewer {
     /// After a stall the sea goes on from where it was, rather than leaping.
     const LONGEST_FRAME_S: f64 = 0.25;
 
-    fn new(events: &ActiveEventLoop, scene: (Scene, Sea), arguments: &Arguments, flags: &Flags) -> Result<Self> {
+    fn new(events: &ActiveEventLoop, scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<Self> {
         let size = winit::dpi::LogicalSize::new(arguments.resolution().x, arguments.resolution().y);
         let window =
             events.create_window(Window::default_attributes().with_title("deepswell").with_inner_size(size))?;
@@ -134,9 +134,11 @@ impl Viewer {
 
         let mut encoder = screen.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         panel.inspector.timer.begin(&mut encoder);
-        for (index, pass) in (0..).zip(Pass::all()) {
+        for pass in Pass::all() {
             stage.record(pass, &mut encoder, &target)?;
-            panel.inspector.timer.end_of(index, &mut encoder);
+            if let Some(index) = Pass::timed().position(|it| it == pass) {
+                panel.inspector.timer.end_of(index as u32, &mut encoder);
+            }
         }
         panel.inspector.record(&screen.gpu, &mut encoder, stage);
         overlay.draw(&screen.gpu, &mut encoder, &target);

@@ -1,0 +1,140 @@
+//! Ground that never moves, and the shelter that it gives.
+
+mod heightfield;
+pub(crate) mod island;
+mod lee;
+mod soundings;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+pub use heightfield::Heightfield;
+pub(crate) use soundings::Soundings;
+
+use crate::error::{check, check_position};
+use crate::hull::box_around;
+use crate::sea::Shares;
+use crate::{Result, Sea, SeaSettings};
+
+/// Heightfields and static meshes. They shelter the sea, a `World` collides with them, and a `Renderer` draws them.
+///
+/// ```
+/// use deepswell::{Land, Sea, SeaSettings, Waves, glam::DVec2};
+///
+/// let sea = Sea::new(&Land::island().shelter(&SeaSettings::new(Waves::height(4.0, 9.0)))?)?;
+/// assert!(sea.shelter([DVec2::new(-150.0, 30.0)]).all(|weights| weights.x < 0.05)); // The harbour.
+/// # Ok::<(), deepswell::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Land {
+    /// Where they overlap, the highest counts.
+    pub heightfields: Vec<Heightfield>,
+    /// Rocks, quays, jetties and the like.
+    pub structures: Vec<Structure>,
+}
+
+/// A mesh that never moves.
+#[derive(Clone)]
+pub struct Structure {
+    pub(crate) triangles_m: Arc<[[DVec3; 3]]>,
+    shelters: bool,
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer reads it"))]
+    pub(crate) look: Look,
+}
+
+#[derive(Clone)]
+#[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer reads it"))]
+pub(crate) enum Look {
+    Plain,
+    Harbour,
+    /// With where it is in the world.
+    #[cfg(feature = "import")]
+    Model(Arc<crate::import::Model>, glam::DAffine3),
+}
+
+impl Structure {
+    /// From up to 4 million triangles in the world, each anticlockwise from outside.
+    ///
+    /// # Errors
+    /// If there are none or too many, or a corner is NaN.
+    pub fn new(triangles_m: impl IntoIterator<Item = [DVec3; 3]>) -> Result<Self> {
+        let triangles_m: Arc<[_]> = triangles_m.into_iter().take(4_000_001).collect();
+        check("a structure's number of triangles", triangles_m.len() as f64, 1.0..=4e6)?;
+        for corner_m in triangles_m.as_flattened() {
+            check_position("a corner of a structure (m)", &corner_m.to_array())?;
+        }
+        Ok(Self { triangles_m, shelters: true, look: Look::Plain })
+    }
+
+    /// The same, letting waves through as a jetty on piles does.
+    #[must_use]
+    pub fn open_to_waves(self) -> Self {
+        Self { shelters: false, ..self }
+    }
+
+    /// Its triangles, in the world.
+    pub fn triangles_m(&self) -> &[[DVec3; 3]] {
+        &self.triangles_m
+    }
+
+    pub(crate) fn bounds_m(&self) -> [DVec3; 2] {
+        box_around(self.triangles_m.as_flattened().iter().copied())
+    }
+}
+
+impl std::fmt::Debug for Structure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Structure").field("triangles", &self.triangles_m.len()).finish_non_exhaustive()
+    }
+}
+
+impl Land {
+    /// The same land with one more heightfield.
+    #[must_use]
+    pub fn with_heightfield(mut self, heightfield: Heightfield) -> Self {
+        self.heightfields.push(heightfield);
+        self
+    }
+
+    /// The same land with one more structure.
+    #[must_use]
+    pub fn with_structure(mut self, structure: Structure) -> Self {
+        self.structures.push(structure);
+        self
+    }
+
+    /// The height (m) of the highest heightfield at a world (x, z), if any is there.
+    pub fn height_m(&self, position_m: DVec2) -> Option<f64> {
+        self.heightfields.iter().filter_map(|it| it.height_m(position_m)).reduce(f64::max)
+    }
+
+    /// The same sea, with a shelter derived from this land for itself and for each change of weather that has none.
+    /// Each takes from a tenth of a second to a second.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the land is spread over more than 500 km.
+    pub fn shelter(&self, settings: &SeaSettings) -> Result<SeaSettings> {
+        let (sea, mut settings) = (Sea::new(settings)?, settings.clone());
+        let Some(bounds_m) = self.bounds_m()? else { return Ok(settings) };
+        let soundings = Soundings::highest(self, lee::chart_around(bounds_m));
+        let shelters = settings.weather.iter_mut().map(|change| &mut change.shelter);
+        for (stage, shelter) in [&mut settings.shelter].into_iter().chain(shelters).enumerate() {
+            if shelter.is_none() {
+                *shelter = Some(lee::derive(&soundings, bounds_m, &sea.with_shares(Shares::only(stage)))?);
+            }
+        }
+        Ok(settings)
+    }
+
+    /// The least and the greatest (x, z) of whatever stops waves.
+    pub(crate) fn bounds_m(&self) -> Result<Option<[DVec2; 2]>> {
+        let fields =
+            self.heightfields.iter().map(|it| [-0.5, 0.5].map(|to| it.chart().middle_m + to * it.chart().size_m));
+        let structures = self.structures.iter().filter(|it| it.shelters).map(|it| it.bounds_m().map(|it| it.xz()));
+        let bounds_m = fields.chain(structures).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let side_m = bounds_m.map_or(0.0, |[least_m, greatest_m]| (greatest_m - least_m).max_element());
+        check("the land's extent (m)", side_m, 0.0..=5e5).map(|()| bounds_m)
+    }
+}

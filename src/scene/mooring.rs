@@ -1,0 +1,45 @@
+//! A scene's mooring lines, which are also its `[[mooring]]` tables.
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{check, check_position};
+use crate::{BodyId, Cleat, Result, Rope, World};
+
+/// A line from a ship or a body to a fixed point. It stretches by a tenth under a tenth of that body's weight.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mooring {
+    /// The name of the ship or the body.
+    pub body: String,
+    /// Where it is made fast aboard, along the body's own axes from its centre of mass.
+    #[serde(rename = "cleat")]
+    pub cleat_m: DVec3,
+    /// The other end, in the world.
+    #[serde(rename = "bollard")]
+    pub bollard_m: DVec3,
+    /// When slack.
+    #[serde(rename = "length")]
+    pub length_m: f64,
+}
+
+impl Mooring {
+    /// A line of this length, from a cleat aboard the named body to a point of the world.
+    pub fn new(body: impl Into<String>, cleat_m: DVec3, bollard_m: DVec3, length_m: f64) -> Self {
+        Self { body: body.into(), cleat_m, bollard_m, length_m }
+    }
+
+    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> Result<()> {
+        let mass = world.ship(id).map(|it| it.hull().mass()).or(world.floater(id).map(|it| it.mass()));
+        let weight_n = mass.map_or(1.0, |it| it.mass_kg) * world.water().settings().gravity_m_s2;
+        let ends = [Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)];
+        world.tie(ends, Rope::new(self.length_m, 0.1 * weight_n)).map(drop)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check("a cleat's distance from its body (m)", self.cleat_m.length(), 0.0..=1e4)?;
+        check_position("a bollard's position (m)", &self.bollard_m.to_array())?;
+        check("a line's length (m)", self.length_m, 0.01..=1e5)
+    }
+}
