@@ -7,8 +7,10 @@
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
 //! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`] | |
 //! | Float bodies in ours | `World` | `world` |
+//! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Load and save scenes | `Scene` | `scene` |
+//! | Run a game with crews and bots | `game::Game` | `game` |
 //! | Get maps for another program | [`Bake`] | |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
@@ -21,9 +23,13 @@
 
 #[cfg(any(feature = "import", feature = "render"))]
 mod brig;
+#[cfg(feature = "character")]
+mod character;
 mod error;
 #[cfg(feature = "import")]
 mod files;
+#[cfg(feature = "game")]
+pub mod game;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod hull;
@@ -42,12 +48,17 @@ mod water;
 #[cfg(feature = "world")]
 mod world;
 
+#[cfg(feature = "character")]
+pub use character::{
+    Animation, Base, Character, CharacterSettings, Command, Controller, Handhold, Motion, MovementMode, SolidHit,
+    SpringArm, Stride, Surroundings,
+};
 pub use error::{Error, Result};
 pub use glam;
 pub use hull::{
-    Anchor, BodyState, Compartment, Controls, Damping, Displacement, Fin, Floater, Force, ForceKind, Handling, Hole,
-    HoleId, Hull, Hydrostatics, MassProperties, NaturalPeriods, Probe, ProbeReading, Propeller, Rig, Rope, Sail, Ship,
-    ShipSettings, Slam, TimeStep, Wrench,
+    Anchor, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Force, ForceKind,
+    Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe, ProbeReading, Propeller,
+    Rig, Rope, Sail, Ship, ShipSettings, Slam, Station, StationKind, TimeStep, Wrench,
 };
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
@@ -63,7 +74,10 @@ pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSamp
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]
-pub use world::{Berth, BodyId, BodySettings, Cleat, Impact, LineId, Shape, World};
+pub use world::{
+    Berth, BodySettings, CharacterId, Cleat, Event, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor,
+    World,
+};
 
 /// Compiles and runs the code in the README and the manual.
 #[cfg(all(doctest, feature = "viewer"))]
@@ -74,5 +88,6 @@ pub use world::{Berth, BodyId, BodySettings, Cleat, Impact, LineId, Shape, World
 #[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/probes.md")]
 #[doc = include_str!("../docs/ships.md")]
+#[doc = include_str!("../docs/crew.md")]
 #[doc = include_str!("../docs/gpu.md")]
 struct Manual;

@@ -37,6 +37,22 @@ impl MassProperties {
     }
 }
 
+/// Names one body, or one piece of ground. A `World` never reuses one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BodyId(pub(crate) u64);
+
+impl BodyId {
+    /// For a host that numbers its own bodies.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// That number.
+    pub const fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// Where a rigid body is and how it moves, in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -72,6 +88,16 @@ impl BodyState {
     /// Where a point of the body is in the world.
     pub fn to_world(&self, point_in_body_m: DVec3) -> DVec3 {
         self.position_m + self.world_from_body * point_in_body_m
+    }
+
+    /// Where a point of the world is in the body.
+    pub fn to_body(&self, point_m: DVec3) -> DVec3 {
+        self.world_from_body.inverse() * (point_m - self.position_m)
+    }
+
+    /// The velocity of the body's point that is at this point of the world.
+    pub fn velocity_at(&self, point_m: DVec3) -> DVec3 {
+        self.velocity_m_s + self.angular_velocity_rad_s.cross(point_m - self.position_m)
     }
 
     /// The state `share` of the way to `next`, for drawing between ticks.

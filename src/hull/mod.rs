@@ -16,21 +16,19 @@ mod solve;
 mod stored;
 mod unseen;
 
-pub use body::{BodyState, MassProperties, TimeStep, Wrench};
+pub use body::{BodyId, BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};
 pub use hydrostatics::Hydrostatics;
 #[cfg(feature = "import")]
 pub(crate) use prepared::{Afloat, Share};
 pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
-#[cfg(any(feature = "import", feature = "render"))]
-pub(crate) use shape::box_around;
-pub(crate) use shape::height_above;
 #[cfg(feature = "import")]
 pub(crate) use shape::{Shape, area_vector};
+pub(crate) use shape::{box_around, height_above};
 pub use ship::{
-    Anchor, Compartment, Controls, Damping, Fin, Force, ForceKind, Handling, Hole, HoleId, Propeller, Rig, Rope, Sail,
-    Ship, ShipSettings,
+    Anchor, Compartment, Controls, Damping, Deck, Fin, Force, ForceKind, Handling, Hole, HoleId, Ladder, Propeller,
+    Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,
 };
 #[cfg(feature = "import")]
 pub(crate) use skin::ramp;

@@ -27,8 +27,8 @@ pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
 }
 
 /// The least and greatest corner of the box around some points.
-pub(crate) fn box_around(points: impl Iterator<Item = DVec3>) -> [DVec3; 2] {
-    points.fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
+pub(crate) fn box_around(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    points.into_iter().fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
 }
 
 /// The height at which an upright line through (x, z) meets a triangle.

@@ -11,7 +11,7 @@ use crate::hull::box_around;
 use crate::{Error, Result};
 
 /// Nodes whose names begin so only mark places, and are neither hull nor drawn.
-const MARKERS: [&str; 3] = ["compartment", "probe", "collision"];
+const MARKERS: [&str; 4] = ["compartment", "probe", "collision", "station"];
 
 /// Whether a name is this word, in any case, and then nothing, a number or another word: "Sail.001", but not
 /// "sailboat".
@@ -28,7 +28,7 @@ impl Part {
 
 impl Model {
     /// Only the glTF nodes, with their children, or the OBJ objects and groups that have these names. With no names, it
-    /// is all but those called `compartment…`, `probe…` or `collision…`.
+    /// is all but those called `compartment…`, `probe…`, `collision…` or `station…`.
     ///
     /// # Errors
     /// If no node has one of the names, or they hold no triangles. The message lists the names that there are.

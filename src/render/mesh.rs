@@ -49,6 +49,42 @@ impl Mesh {
         Self { indices: (0..vertices.len() as u32).collect(), vertices, ..Self::with_texture(white()) }
     }
 
+    /// A smooth shape turned about +Y, of one linear colour. Each point of its profile is a radius and a height, from
+    /// the bottom up.
+    pub fn lathe(profile: &[[f32; 2]], colour: Vec3) -> Self {
+        const SIDES: u32 = 12;
+        let mut mesh = Self::with_texture(white());
+        for (ring, &[radius, height]) in profile.iter().enumerate() {
+            let along =
+                Vec2::from(profile[(ring + 1).min(profile.len() - 1)]) - Vec2::from(profile[ring.saturating_sub(1)]);
+            for side in 0..SIDES {
+                let round = Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32);
+                let turned = |out: f32, up: f32| Vec3::new(round.x * out, up, round.y * out);
+                let (normal, colour) = (turned(along.y, -along.x).normalize_or(Vec3::Y), colour.extend(0.0).into());
+                mesh.vertices.push(Vertex { position: turned(radius, height), normal, colour, uv: Vec2::ZERO });
+                let [here, next] = [side, (side + 1) % SIDES].map(|it| ring as u32 * SIDES + it);
+                mesh.indices.extend(
+                    (ring > 0).then(|| [here - SIDES, here, next, here - SIDES, next, next - SIDES]).iter().flatten(),
+                );
+            }
+        }
+        mesh
+    }
+
+    /// Both meshes as one.
+    #[must_use]
+    pub fn joined(mut self, other: &Self) -> Self {
+        for (first, image) in &other.textures {
+            if self.textures.last().is_none_or(|it| it.1 != *image) {
+                self.textures.push((first + self.indices.len() as u32, image.clone()));
+            }
+        }
+        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
+        self.vertices.extend(&other.vertices);
+        self.hull.extend(&other.hull);
+        self
+    }
+
     /// The same mesh with a closed hull, such as [`Hull::panels`](crate::Hull::panels). No sea is drawn between that
     /// hull's bottom and its top, and it makes a wake.
     #[must_use]

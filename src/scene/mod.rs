@@ -25,7 +25,9 @@ use tables::SceneTable;
 use crate::error::{check, require};
 use crate::import::ShipFile;
 use crate::text::{self, in_file};
-use crate::{BodyId, BodySettings, Camera, Error, Land, Result, Sea, SeaSettings, Shelter, Sky, Transition, World};
+use crate::{
+    BodyId, BodySettings, Camera, Error, Land, LineId, Result, Sea, SeaSettings, Shelter, Sky, Transition, World,
+};
 
 macro_rules! gallery {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../assets/scenes/", $name, ".toml")))),+] };
@@ -98,6 +100,8 @@ pub struct Launched {
     pub ships: Vec<(BodyId, Arc<ShipFile>)>,
     /// In the scene's order.
     pub bodies: Vec<BodyId>,
+    /// One for each of the scene's moorings, with the body that it holds.
+    pub lines: Vec<(LineId, BodyId)>,
 }
 
 impl Scene {
@@ -211,10 +215,9 @@ impl Scene {
         }
         let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
         let ids: Vec<BodyId> = world.bodies().collect();
-        for mooring in &self.moorings {
-            self.index_of(&mooring.body).map(|index| mooring.tie(&mut world, ids[index])).transpose()?;
-        }
-        Ok(Launched { world, ships, bodies })
+        let moored = self.moorings.iter().filter_map(|it| Some((it, ids[self.index_of(&it.body)?])));
+        let lines = moored.map(|(mooring, id)| Ok((mooring.tie(&mut world, id)?, id))).collect::<Result<_>>()?;
+        Ok(Launched { world, ships, bodies, lines })
     }
 
     fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {

@@ -30,11 +30,11 @@ impl Mooring {
         Self { body: body.into(), cleat_m, bollard_m, length_m }
     }
 
-    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> Result<()> {
+    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> Result<crate::LineId> {
         let mass = world.ship(id).map(|it| it.hull().mass()).or(world.floater(id).map(|it| it.mass()));
         let weight_n = mass.map_or(1.0, |it| it.mass_kg) * world.water().settings().gravity_m_s2;
         let ends = [Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)];
-        world.tie(ends, Rope::new(self.length_m, 0.1 * weight_n)).map(drop)
+        world.tie(ends, Rope::new(self.length_m, 0.1 * weight_n))
     }
 
     pub(super) fn check(&self) -> Result<()> {

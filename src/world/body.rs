@@ -5,8 +5,7 @@ use rapier3d_f64::prelude::{
     self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 
-use super::BodyId;
-use crate::{BodyState, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
+use crate::{BodyId, BodyState, Deck, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
 
 /// What floats a body.
 pub(super) enum Buoyancy {
@@ -17,6 +16,11 @@ pub(super) enum Buoyancy {
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
     pub buoyancy: Buoyancy,
+    pub deck: Deck,
+    /// Whether it has one way up for its crew.
+    pub is_ship: bool,
+    /// From its centre of mass to the farthest corner of its deck's box.
+    pub reach_m: f64,
     /// As it was a tick ago.
     pub previous: BodyState,
     /// The host's forces and the lines', for the next tick.
@@ -28,6 +32,7 @@ impl Body {
         id: BodyId,
         buoyancy: Buoyancy,
         colliders: Vec<ColliderBuilder>,
+        deck: Deck,
         state: BodyState,
         physics: &mut PhysicsWorld,
     ) -> Self {
@@ -43,9 +48,23 @@ impl Body {
         {
             physics.insert_collider(collider.mass_properties(mass).user_data(id.0.into()), Some(handle));
         }
-        let mut body = Self { handle, buoyancy, previous: state, pushes: Wrench::default() };
+        let mut body = Self {
+            handle,
+            buoyancy,
+            is_ship: false,
+            reach_m: reach_m(&deck),
+            deck,
+            previous: state,
+            pushes: Wrench::default(),
+        };
         body.teleport(state, physics);
         body
+    }
+
+    /// Its state `share` of the way through the latest tick.
+    pub fn state(&self, share: f64, physics: &PhysicsWorld) -> BodyState {
+        let latest = state_of(&physics.bodies[self.handle]);
+        if share < 1.0 { self.previous.blend(&latest, share) } else { latest }
     }
 
     pub fn teleport(&mut self, state: BodyState, physics: &mut PhysicsWorld) {
@@ -75,6 +94,11 @@ impl Body {
         rigid.add_torque(torque_n_m, false);
         Ok(())
     }
+}
+
+pub(super) fn reach_m(deck: &Deck) -> f64 {
+    let [least_m, greatest_m] = deck.bounds_m();
+    least_m.abs().max(greatest_m.abs()).length()
 }
 
 pub(super) fn state_of(rigid: &RigidBody) -> BodyState {

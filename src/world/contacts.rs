@@ -2,10 +2,12 @@
 
 use glam::DVec3;
 use rapier3d_f64::parry::{shape::HeightFieldFlags, utils::Array2};
-use rapier3d_f64::prelude::{ColliderBuilder, ContactPair, Group, InteractionGroups, PhysicsWorld, TriMeshFlags};
+use rapier3d_f64::prelude::{
+    ColliderBuilder, ColliderHandle, ContactPair, Group, InteractionGroups, PhysicsWorld, TriMeshFlags,
+};
 
-use super::{BodyId, World};
-use crate::{Error, Heightfield, Land, Result, Structure};
+use super::World;
+use crate::{Base, BodyId, Deck, Error, Heightfield, Land, Result, Structure};
 
 pub(super) const SHIP: Group = Group::GROUP_1;
 pub(super) const SIMPLE: Group = Group::GROUP_2;
@@ -14,6 +16,26 @@ const GROUND: Group = Group::GROUP_3;
 /// A collider of one kind, that meets only these kinds.
 pub(super) fn meeting(collider: ColliderBuilder, kind: Group, meets: Group) -> ColliderBuilder {
     collider.collision_groups(InteractionGroups::all().with_memberships(kind).with_filter(meets))
+}
+
+pub(super) struct Ground {
+    pub handle: ColliderHandle,
+    pub footing: Footing,
+}
+
+/// What characters meet of a piece of ground.
+pub(super) enum Footing {
+    Deck(Deck),
+    Terrain(Heightfield),
+}
+
+impl Ground {
+    pub fn base(&self, id: BodyId) -> Base<'_> {
+        match &self.footing {
+            Footing::Deck(deck) => Base::ground(id, deck),
+            Footing::Terrain(field) => Base::terrain(id, field),
+        }
+    }
 }
 
 /// Two bodies pressing on each other during one tick.
@@ -37,7 +59,7 @@ impl World {
     /// # Errors
     /// If there are none or too many, or a corner is NaN.
     pub fn add_ground(&mut self, triangles_m: &[[DVec3; 3]]) -> Result<BodyId> {
-        Ok(self.insert_ground(triangles(Structure::new(triangles_m.iter().copied())?.triangles_m())?))
+        Ok(self.insert_ground(structure(&Structure::new(triangles_m.iter().copied())?)?))
     }
 
     /// Adds each of the land's heightfields, and then each of its structures, as ground.
@@ -45,13 +67,14 @@ impl World {
     /// # Errors
     /// If a structure cannot be used. Nothing is then added.
     pub fn add_land(&mut self, land: &Land) -> Result<Vec<BodyId>> {
-        let structures = land.structures.iter().map(|it| triangles(it.triangles_m())).collect::<Result<Vec<_>>>()?;
+        let structures = land.structures.iter().map(structure).collect::<Result<Vec<_>>>()?;
         Ok(land.heightfields.iter().map(heightfield).chain(structures).map(|it| self.insert_ground(it)).collect())
     }
 
-    fn insert_ground(&mut self, collider: ColliderBuilder) -> BodyId {
+    fn insert_ground(&mut self, (collider, footing): (ColliderBuilder, Footing)) -> BodyId {
         let (id, collider) = (self.new_id(), meeting(collider, GROUND, Group::ALL));
-        self.grounds.insert(id, self.physics.insert_collider(collider.user_data(id.0.into()), None));
+        let handle = self.physics.insert_collider(collider.user_data(id.0.into()), None);
+        self.grounds.insert(id, Ground { handle, footing });
         id
     }
 
@@ -61,20 +84,21 @@ impl World {
     }
 }
 
-fn triangles(triangles_m: &[[DVec3; 3]]) -> Result<ColliderBuilder> {
+fn structure(Structure { triangles_m, .. }: &Structure) -> Result<(ColliderBuilder, Footing)> {
     let indices = (0..triangles_m.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
     let corners_m = triangles_m.as_flattened().to_vec();
     ColliderBuilder::trimesh_with_flags(corners_m, indices, TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED)
+        .map(|collider| (collider, Footing::Deck(Deck::of(triangles_m.clone()))))
         .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))
 }
 
 /// rapier's rows go along +Z and its columns along +X, which leaves it cutting each cell as we do.
-fn heightfield(field: &Heightfield) -> ColliderBuilder {
+fn heightfield(field: &Heightfield) -> (ColliderBuilder, Footing) {
     let (chart, [east, north]) = (field.chart(), field.chart().nodes.to_array().map(|it| it as usize));
     let heights_m = Array2::from_fn(east, north, |z, x| field.heights_m[(north - 1 - x) * east + z].into());
     let scale = DVec3::new(chart.size_m.x, 1.0, chart.size_m.y);
-    ColliderBuilder::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
-        .translation(DVec3::new(chart.middle_m.x, 0.0, chart.middle_m.y))
+    let collider = ColliderBuilder::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES);
+    (collider.translation(DVec3::new(chart.middle_m.x, 0.0, chart.middle_m.y)), Footing::Terrain(field.clone()))
 }
 
 fn impact(pair: &ContactPair, physics: &PhysicsWorld) -> Option<Impact> {

@@ -3,9 +3,9 @@
 use glam::DVec3;
 
 use super::body::state_of;
-use super::{BodyId, World, missing};
+use super::{World, missing};
 use crate::error::{check, check_position, require};
-use crate::{Result, Rope};
+use crate::{BodyId, Result, Rope};
 
 /// Where one end of a line is made fast.
 #[derive(Clone, Copy, Debug, PartialEq)]

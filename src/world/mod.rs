@@ -3,30 +3,40 @@
 mod berth;
 mod body;
 mod contacts;
+mod crew;
+mod events;
+mod joints;
 mod lines;
 mod settings;
 mod ships;
+mod stations;
+mod surroundings;
+mod triggers;
 
 use std::collections::BTreeMap;
 
-use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, Group, PhysicsWorld};
+use glam::{DVec2, DVec3};
+use rapier3d_f64::prelude::{ColliderBuilder, Group, PhysicsWorld};
 
 pub use berth::Berth;
 use body::{Body, Buoyancy, state_of};
+use contacts::Ground;
 pub use contacts::Impact;
+pub use crew::CharacterId;
+use crew::Member;
+pub use events::Event;
+use events::Events;
+pub use joints::{Joint, JointId};
 use lines::Line;
 pub use lines::{Cleat, LineId};
 pub use settings::{BodySettings, Shape};
+use triggers::Watch;
+pub use triggers::{Trigger, TriggerId, Visitor};
 
 use crate::error::{check, check_time};
-use crate::{BodyState, Error, Floater, Result, Sea, TimeStep, Water};
+use crate::{BodyId, BodyState, Deck, Error, Floater, Result, Sea, TimeStep, Water};
 
-/// Names one body of a [`World`]. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct BodyId(u64);
-
-/// A sea and the bodies that float on it and collide with each other.
+/// A sea, the bodies that float on it and collide with each other, and the characters who walk on them.
 ///
 /// ```
 /// use deepswell::{BodySettings, Sea, SeaSettings, World, glam::DVec3};
@@ -41,7 +51,12 @@ pub struct World {
     water: Water,
     physics: PhysicsWorld,
     bodies: BTreeMap<BodyId, Body>,
-    grounds: BTreeMap<BodyId, ColliderHandle>,
+    grounds: BTreeMap<BodyId, Ground>,
+    crew: BTreeMap<CharacterId, Member>,
+    /// The settings of stations that are not a ship's controls, once they have been moved.
+    stations: BTreeMap<(BodyId, u8), DVec2>,
+    triggers: BTreeMap<TriggerId, Watch>,
+    events: Events,
     lines: BTreeMap<LineId, Line>,
     ids_given: u64,
     start_s: f64,
@@ -58,6 +73,10 @@ impl World {
             physics,
             bodies: BTreeMap::new(),
             grounds: BTreeMap::new(),
+            crew: BTreeMap::new(),
+            stations: BTreeMap::new(),
+            triggers: BTreeMap::new(),
+            events: Events::default(),
             lines: BTreeMap::new(),
             ids_given: 0,
             start_s: 0.0,
@@ -96,6 +115,11 @@ impl World {
         self.start_s + self.ticks as f64 / self.rate_hz
     }
 
+    /// The length (s) of a tick.
+    pub fn tick_s(&self) -> f64 {
+        1.0 / self.rate_hz
+    }
+
     /// The water at the latest tick.
     pub fn water(&self) -> &Water {
         &self.water
@@ -108,13 +132,14 @@ impl World {
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
         let floater = settings.floater()?;
         let state = settings.starting_state(&floater, &self.water);
-        let collider = contacts::meeting(settings.shape.collider(settings.size_m), contacts::SIMPLE, Group::ALL);
-        Ok(self.insert(Buoyancy::Probes(floater.into()), vec![collider], state))
+        let (collider, deck) = settings.shape.solid(settings.size_m);
+        let collider = contacts::meeting(collider, contacts::SIMPLE, Group::ALL);
+        Ok(self.insert(Buoyancy::Probes(floater.into()), vec![collider], deck, state))
     }
 
-    fn insert(&mut self, buoyancy: Buoyancy, colliders: Vec<ColliderBuilder>, state: BodyState) -> BodyId {
+    fn insert(&mut self, buoyancy: Buoyancy, colliders: Vec<ColliderBuilder>, deck: Deck, state: BodyState) -> BodyId {
         let id = self.new_id();
-        self.bodies.insert(id, Body::new(id, buoyancy, colliders, state, &mut self.physics));
+        self.bodies.insert(id, Body::new(id, buoyancy, colliders, deck, state, &mut self.physics));
         id
     }
 
@@ -123,10 +148,11 @@ impl World {
         BodyId(self.ids_given)
     }
 
-    /// Removes a body, and says whether it was there.
+    /// Removes a body with its joints, and says whether it was there. Anyone on it falls from where they were.
     pub fn remove(&mut self, id: BodyId) -> bool {
+        self.stations.retain(|station, _| station.0 != id);
         self.bodies.remove(&id).and_then(|body| self.physics.remove_body(body.handle)).is_some()
-            || self.grounds.remove(&id).and_then(|handle| self.physics.remove_collider(handle)).is_some()
+            || self.grounds.remove(&id).and_then(|ground| self.physics.remove_collider(ground.handle)).is_some()
     }
 
     /// Every floating body, in the order added.
@@ -141,8 +167,12 @@ impl World {
 
     /// A body at a time within the latest tick. Draw this, and the sea at the same time.
     pub fn state_at(&self, id: BodyId, time_s: f64) -> Option<BodyState> {
-        let share = (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0);
-        Some(self.bodies.get(&id)?.previous.blend(&self.state(id)?, share))
+        Some(self.bodies.get(&id)?.state(self.share_at(time_s), &self.physics))
+    }
+
+    /// How far through the latest tick a time is.
+    fn share_at(&self, time_s: f64) -> f64 {
+        (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0)
     }
 
     /// A body's mass and probes, and what they last found, if it floats on probes.
@@ -150,7 +180,7 @@ impl World {
         if let Buoyancy::Probes(floater) = &self.bodies.get(&id)?.buoyancy { Some(floater) } else { None }
     }
 
-    /// Teleports a body.
+    /// Teleports a body, and anyone on it.
     ///
     /// # Errors
     /// If the body has been removed, or the state is out of range.
@@ -193,7 +223,11 @@ impl World {
         self.apply_forces()?;
         self.physics.step();
         self.ticks += 1;
-        self.water.set_time(self.time_s())
+        self.water.set_time(self.time_s())?;
+        self.note_contacts();
+        self.walk_the_crew()?;
+        self.watch_triggers();
+        Ok(())
     }
 
     /// Ticks until the world has reached or just passed `time_s`.
@@ -212,6 +246,7 @@ impl World {
         let parameters = &self.physics.integration_parameters;
         let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
         self.pull_lines(step.seconds);
+        self.bear_the_crew();
         self.bodies.values_mut().try_for_each(|body| body.apply_forces(&self.water, step, &mut self.physics))
     }
 }

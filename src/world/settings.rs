@@ -1,11 +1,11 @@
 //! The description of a simple body, which floats on probes.
 
 use glam::{DVec2, DVec3};
-use rapier3d_f64::prelude::ColliderBuilder;
+use rapier3d_f64::prelude::{ColliderBuilder, Cuboid};
 
 use super::berth::{Berth, turned_to};
 use crate::error::check;
-use crate::{BodyState, Floater, Probe, Result, Water};
+use crate::{BodyState, Deck, Floater, Probe, Result, Water};
 
 /// The form of a body, which fills a box of its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,12 +31,12 @@ impl Shape {
         }
     }
 
-    pub(super) fn collider(self, size_m: DVec3) -> ColliderBuilder {
-        let half_m = 0.5 * size_m;
+    /// The corners of its cross-sections.
+    fn points_m(self, size_m: DVec3) -> Vec<DVec3> {
         let section = |x: f64, width: f64| {
             (0..12).map(move |i| DVec2::from_angle(f64::from(i) * std::f64::consts::TAU / 12.0)).map(move |round| {
                 let across = if self == Self::Ship && round.x > 0.0 { DVec2::new(1.0, round.y) } else { round };
-                half_m * DVec3::new(x, across.x, across.y * width)
+                0.5 * size_m * DVec3::new(x, across.x, across.y * width)
             })
         };
         let sections: &[(f64, f64)] = match self {
@@ -44,9 +44,17 @@ impl Shape {
             Self::Barrel => &[(-1.0, 1.0), (1.0, 1.0)],
             Self::Ship => &[(-1.0, 0.7), (-0.4, 1.0), (0.3, 1.0), (0.7, 0.65), (1.0, 0.05)],
         };
-        let points: Vec<DVec3> = sections.iter().flat_map(|&(x, width)| section(x, width)).collect();
-        let rounded = if points.is_empty() { None } else { ColliderBuilder::convex_hull(&points) };
-        rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z))
+        sections.iter().flat_map(|&(x, width)| section(x, width)).collect()
+    }
+
+    /// What it collides as, and the same as triangles for characters.
+    pub(super) fn solid(self, size_m: DVec3) -> (ColliderBuilder, Deck) {
+        let (points_m, half_m) = (self.points_m(size_m), 0.5 * size_m);
+        let rounded = if points_m.is_empty() { None } else { ColliderBuilder::convex_hull(&points_m) };
+        let collider = rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z));
+        let faceted = collider.shape.as_convex_polyhedron().map(|it| it.to_trimesh());
+        let (corners_m, triangles) = faceted.unwrap_or_else(|| Cuboid::new(half_m).to_trimesh());
+        (collider, Deck::of(triangles.iter().map(|it| it.map(|index| corners_m[index as usize])).collect()))
     }
 }
 

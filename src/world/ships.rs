@@ -5,9 +5,9 @@ use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape, TriMeshFl
 
 use super::body::Buoyancy;
 use super::contacts::{SHIP, SIMPLE, meeting};
-use super::{Berth, BodyId, World};
+use super::{Berth, World};
 use crate::error::require;
-use crate::{Hull, Result, Ship, ShipSettings};
+use crate::{BodyId, BodyState, Hull, Result, Ship, ShipSettings};
 
 impl World {
     /// Adds a ship.
@@ -16,7 +16,7 @@ impl World {
     /// If a setting is out of range.
     pub fn add_ship(&mut self, settings: &ShipSettings, berth: Berth) -> Result<BodyId> {
         let (ship, state) = (Ship::new(settings)?, berth.state(&settings.hull, &self.water)?);
-        Ok(self.insert(Buoyancy::Panels(ship.into()), colliders(settings)?, state))
+        self.insert_ship(Buoyancy::Panels(ship.into()), settings, state)
     }
 
     /// Adds a ship as its [floater](ShipSettings::floater): on probes, with no fittings.
@@ -26,7 +26,13 @@ impl World {
     pub fn add_hulk(&mut self, settings: &ShipSettings, berth: Berth) -> Result<BodyId> {
         settings.check()?;
         let (floater, state) = (settings.floater()?, berth.state(&settings.hull, &self.water)?);
-        Ok(self.insert(Buoyancy::Probes(floater.into()), colliders(settings)?, state))
+        self.insert_ship(Buoyancy::Probes(floater.into()), settings, state)
+    }
+
+    fn insert_ship(&mut self, buoyancy: Buoyancy, settings: &ShipSettings, state: BodyState) -> Result<BodyId> {
+        let id = self.insert(buoyancy, colliders(settings)?, settings.deck.clone(), state);
+        self.bodies.entry(id).and_modify(|body| body.is_ship = true);
+        Ok(id)
     }
 
     /// A body's ship, if it is one.

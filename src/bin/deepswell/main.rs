@@ -3,6 +3,8 @@
 mod bake;
 #[cfg(feature = "backends")]
 mod bench;
+#[cfg(feature = "viewer")]
+mod display;
 #[path = "../../files.rs"]
 mod files;
 mod flags;
@@ -12,6 +14,8 @@ mod graphics;
 mod hull;
 mod hull_flags;
 mod output;
+mod own_ship;
+mod play;
 mod plot;
 mod points;
 mod rao;
@@ -40,6 +44,8 @@ enum Command {
     /// Open the ocean in a window, or save a picture of it
     #[cfg(feature = "viewer")]
     View(viewer::Arguments),
+    /// Board a ship and sail it, or run the same game with no window
+    Play(play::Arguments),
     /// Print the sea's wave height and periods
     Sea(sea::Arguments),
     /// Read x,z,t as CSV, and write the water's height, normal and velocity there
@@ -59,6 +65,7 @@ enum Command {
 
 fn run(Cli { command, flags }: Cli) -> Result<()> {
     match command {
+        Some(Command::Play(arguments)) => play::run(&arguments, &flags),
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
         Some(Command::Rao(arguments)) => rao::run(&arguments, &flags),

@@ -2,6 +2,7 @@
 
 mod anchor;
 mod cells;
+mod deck;
 mod fin;
 mod flooding;
 mod foil;
@@ -15,6 +16,7 @@ mod settings;
 use glam::{DMat3, DVec3};
 
 pub use anchor::Anchor;
+pub use deck::{Deck, Ladder, Station, StationKind};
 pub use fin::Fin;
 use flooding::Flooding;
 pub use flooding::{Compartment, Hole, HoleId};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::{Anchor, Compartment, Fin, Handling, Propeller, Sail};
+use super::{Anchor, Compartment, Deck, Fin, Handling, Propeller, Sail};
 use crate::error::check;
 use crate::{Floater, Hull, Probe, Result};
 
@@ -32,13 +32,17 @@ pub struct ShipSettings {
     pub probes: Vec<Probe>,
     /// The corners of up to 256 convex pieces that it collides as. With none, they are cut from the hull.
     pub collision_m: Vec<Vec<DVec3>>,
+    /// What its crew walks on and works at. By default it is the hull's panels.
+    pub deck: Deck,
 }
 
 impl ShipSettings {
     /// A bare hull.
     pub fn new(hull: impl Into<Arc<Hull>>) -> Self {
+        let hull: Arc<Hull> = hull.into();
         Self {
-            hull: hull.into(),
+            deck: Deck::of(hull.panels().collect()),
+            hull,
             roll_damping: 0.05,
             propellers: Vec::new(),
             fins: Vec::new(),

@@ -17,10 +17,10 @@ pub(super) struct Placer<'a> {
 }
 
 /// Along the hull's axes, from its centre of mass.
-struct Place {
-    position_m: DVec3,
+pub(super) struct Place {
+    pub position_m: DVec3,
     /// The sides of a node's box.
-    size_m: Option<DVec3>,
+    pub size_m: Option<DVec3>,
 }
 
 impl Placer<'_> {
@@ -32,7 +32,7 @@ impl Placer<'_> {
         tables.into_iter().map(|table| located(self.text, table, |table| convert(table, self))).collect()
     }
 
-    fn place(&self, position: Option<DVec3>, node: Option<&str>) -> Result<Place> {
+    pub fn place(&self, position: Option<DVec3>, node: Option<&str>) -> Result<Place> {
         match (position, node) {
             (Some(position_m), None) => Ok(Place {
                 position_m: self.hull_from_model.transform_point3(position_m / self.axes.scale),

@@ -1,5 +1,6 @@
 //! Ship files: a hull, its fittings and its handling, as versioned TOML.
 
+mod deck;
 mod draft;
 mod fittings;
 mod tables;

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::deck::{self, LadderTable, StationTable};
 use super::fittings::{
     AnchorTable, CompartmentTable, FinTable, HandlingTable, Placer, ProbeTable, PropellerTable, SailTable,
 };
@@ -27,6 +28,11 @@ pub(super) struct ShipTable {
     hull: Spanned<HullTable>,
     render: Option<Spanned<MeshTable>>,
     collision: Option<Spanned<MeshTable>>,
+    deck: Option<Spanned<MeshTable>>,
+    #[serde(default)]
+    station: Vec<Spanned<StationTable>>,
+    #[serde(default)]
+    ladder: Vec<Spanned<LadderTable>>,
     #[serde(default)]
     propeller: Vec<Spanned<PropellerTable>>,
     #[serde(default)]
@@ -114,6 +120,20 @@ impl ShipTable {
             })?;
         }
 
+        let look = look.unwrap_or(Look::Panels);
+        let walked = |own: Option<Model>, nodes: &[String]| {
+            let model = own.or_else(|| model.clone()).ok_or_else(no_mesh)?;
+            deck::of_model(&model.only(nodes)?, hull_from_model)
+        };
+        settings.deck = match (self.deck, &look) {
+            (Some(table), _) => {
+                located(text, table, |table| walked(own_model(&table)?.or_else(|| drawn.clone()), &table.nodes))?
+            }
+            (None, Look::Model { nodes, .. }) => walked(drawn.clone(), nodes)?,
+            (None, Look::Brig) => crate::brig::deck::deck(hull_from_model)?,
+            (None, Look::Panels) => settings.deck,
+        };
+
         let placer = Placer { text, models: [model.as_ref(), drawn.as_ref()], hull_from_model, axes };
         settings.propellers = placer.each(self.propeller, PropellerTable::into_propeller)?;
         settings.fins = placer.each(self.rudder, FinTable::into_rudder)?;
@@ -123,8 +143,14 @@ impl ShipTable {
         settings.compartments = placer.each(self.compartment, CompartmentTable::into_compartment)?;
         settings.probes = placer.each(self.probe, ProbeTable::into_probe)?;
         settings.handling = placer.each(self.handling, |table, _| table.into_handling())?.pop().unwrap_or_default();
+        for table in self.station {
+            settings.deck = located(text, table, |it| settings.deck.clone().with_station(it.into_station(&placer)?))?;
+        }
+        for table in self.ladder {
+            settings.deck = located(text, table, |it| settings.deck.clone().with_ladder(it.into_ladder(&placer)?))?;
+        }
         Ship::new(&settings)?;
-        Ok(ShipFile { name: self.name, settings, prepared, look: look.unwrap_or(Look::Panels), hull_from_model })
+        Ok(ShipFile { name: self.name, settings, prepared, look, hull_from_model })
     }
 }
 

@@ -4,8 +4,9 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::rigging::{BOWSPRIT_END, MASTS, STEM_HEAD, YARDS};
-use super::{OAK, gear};
+use super::OAK;
+use super::rigging::{BOWSPRIT_END, STEM_HEAD, YARDS};
+use crate::brig::layout::{MASTS, wheel_hub};
 use crate::brig::{self, SIZE};
 use crate::render::{Instance, Mesh, MeshId, Renderer};
 use crate::{BodyState, Ship};
@@ -74,7 +75,7 @@ fn parts() -> Vec<(Mesh, Mount)> {
     let at = |motion, origin_m: Vec3| Mount { motion, origin_m: origin_m.as_dvec3(), rake: DQuat::IDENTITY };
     let mut parts = vec![
         (hull.with_hull(brig::hull()), at(Motion::Fixed, Vec3::ZERO)),
-        (Mesh::wheel(), at(Motion::Wheel, gear::wheel_hub())),
+        (Mesh::wheel(), at(Motion::Wheel, wheel_hub())),
         (Mesh::rudder(), at(Motion::Rudder, Vec3::X * -11.6)),
         (Mesh::pennant(), at(Motion::Pennant, MASTS[1].at(1.05))),
     ];
@@ -148,7 +149,8 @@ impl Mesh {
         let mut whole = Self::empty().with_hull(brig::hull());
         for (mesh, mount) in parts() {
             let (turn, scale) = mount.pose(&trim);
-            whole.append(&mesh.transformed(DAffine3::from_scale_rotation_translation(scale, turn, mount.origin_m)));
+            whole =
+                whole.joined(&mesh.transformed(DAffine3::from_scale_rotation_translation(scale, turn, mount.origin_m)));
         }
         whole.normalised(SIZE)
     }

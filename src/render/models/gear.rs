@@ -4,22 +4,19 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::planking::{GUNS, SIDES, on_deck, on_quarterdeck};
-use super::{IRON, OAK, OCHRE, RED, TALLOW, TAR};
+use super::{CANVAS, IRON, OAK, OCHRE, PINE, RED, TALLOW, TAR};
+use crate::brig::layout::{CAPSTAN, HATCHES, PUMP, SIDES, gun_ports, ladder, on_deck, on_quarterdeck, wheel_hub};
 use crate::brig::planking;
 use crate::render::Mesh;
-
-pub(super) fn wheel_hub() -> Vec3 {
-    on_quarterdeck(0.17, 0.0) + Vec3::Y * 0.95
-}
 
 impl Mesh {
     pub(super) fn fit_out(&mut self) {
         for side in SIDES {
-            GUNS.into_iter().for_each(|along| self.cannon(on_deck(along, 0.95 * side), side));
+            self.ladder(ladder(side));
             self.anchor(planking(0.88, 0.98, 1.14 * side));
         }
-        for (along, half) in [(0.55, 1.1), (0.8, 0.6)] {
+        gun_ports().for_each(|(port, side)| self.cannon(port, side));
+        for (along, half) in HATCHES {
             let hatch = on_deck(along, 0.0) + Vec3::Y * 0.1;
             self.lump(hatch, [half, 0.1, 0.75 * half], TAR);
             for share in (0..=8_u8).map(|bar| f32::from(bar) / 4.0 - 1.0) {
@@ -27,15 +24,29 @@ impl Mesh {
                 self.lump(hatch + Vec3::Z * 0.75 * half * share, [1.04 * half, 0.12, 0.04 * half], OAK * 1.2);
             }
         }
-        let capstan = on_deck(0.45, 0.0);
+        let capstan = on_deck(CAPSTAN, 0.0);
         for (from, to, radii) in [(0.0, 0.75, [0.4, 0.26]), (0.75, 0.95, [0.42; 2]), (0.95, 1.0, [0.42, 0.0])] {
             self.spar(capstan + Vec3::Y * from, capstan + Vec3::Y * to, radii, RED * 1.3);
         }
+        let pump = on_deck(PUMP, 0.0);
+        self.spar(pump, pump + Vec3::Y * 0.85, [0.17, 0.14], OAK);
+        self.spar(pump + Vec3::Y * 0.85, pump + Vec3::Y * 0.9, [0.16, 0.0], IRON);
+        self.spar(pump + Vec3::new(0.0, 0.95, -0.45), pump + Vec3::new(0.0, 0.95, 0.45), [0.03; 2], IRON);
         self.lump(wheel_hub() + Vec3::new(0.25, -0.42, 0.0), [0.14, 0.53, 0.14], OAK);
         let lantern = on_quarterdeck(0.0, 0.0) + Vec3::new(-0.3, 1.3, 0.0);
         self.spar(on_quarterdeck(0.0, 0.0), lantern, [0.03; 2], IRON);
         self.spar(lantern, lantern + Vec3::Y * 0.5, [0.13, 0.2], OCHRE.with_w(0.6));
         self.spar(lantern + Vec3::Y * 0.5, lantern + Vec3::Y * 0.75, [0.23, 0.0], IRON);
+    }
+
+    fn ladder(&mut self, [foot, head]: [Vec3; 2]) {
+        let aside = Vec3::X * 0.28;
+        SIDES
+            .into_iter()
+            .for_each(|side| self.spar(foot + aside * side, head + aside * side, [0.03; 2], CANVAS.with_w(0.0) * 0.5));
+        for rung in (0..=11_u8).map(|it| foot.lerp(head, f32::from(it) / 11.0)) {
+            self.lump(rung, [0.33, 0.02, 0.06], PINE);
+        }
     }
 
     /// Run out through the side at `port`.

@@ -96,11 +96,6 @@ impl Mesh {
         corners.windows(2).for_each(|ends| self.sheet([steps, 1], colour, |u, v| point(u) + ends[0].lerp(ends[1], v)));
     }
 
-    pub(super) fn append(&mut self, other: &Self) {
-        self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
-        self.vertices.extend(&other.vertices);
-    }
-
     /// The same mesh, as its own hull.
     pub(super) fn solid(self) -> Self {
         let corners = self

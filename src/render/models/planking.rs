@@ -3,22 +3,11 @@
 use glam::{Vec3, Vec4};
 
 use super::{IRON, OAK, OCHRE, PINE, RED, TALLOW, TAR, weathered};
+use crate::brig::layout::{GUNS, SIDES, on_deck, on_quarterdeck, quarterdeck_rails, treads};
 use crate::brig::{BREAK, main_deck, planking, quarterdeck};
 use crate::render::Mesh;
 
-pub(super) const SIDES: [f32; 2] = [-1.0, 1.0];
-/// Where along the ship its guns stand.
-pub(super) const GUNS: [f32; 5] = [0.4, 0.49, 0.58, 0.67, 0.77];
 const GLASS: Vec4 = Vec4::new(0.03, 0.05, 0.07, 0.0);
-
-/// A point of the main deck, `across` from −1 to 1.
-pub(super) fn on_deck(along: f32, across: f32) -> Vec3 {
-    planking(along, main_deck(along), across)
-}
-
-pub(super) fn on_quarterdeck(along: f32, across: f32) -> Vec3 {
-    planking(along, quarterdeck(along), across)
-}
 
 impl Mesh {
     pub(super) fn plank_the_hull(&mut self) {
@@ -97,29 +86,16 @@ impl Mesh {
             self.lump(middle, [(x + 0.03).max(0.11), 0.19, (z + 0.03).max(0.11)], GLASS);
         }
 
-        let corners = [
-            (BREAK, -0.55),
-            (BREAK, 0.55),
-            (BREAK, 0.97),
-            (0.13, 0.97),
-            (0.005, 0.97),
-            (0.005, -0.97),
-            (0.13, -0.97),
-            (BREAK, -0.97),
-        ];
-        // The stairs come up through the gaps on either side.
-        for run in [0, 2, 3, 4, 5, 6] {
-            let [from, to] = [corners[run], corners[run + 1]].map(|(along, across)| on_quarterdeck(along, across));
+        for [from, to] in quarterdeck_rails() {
             self.spar(from + Vec3::Y * 0.9, to + Vec3::Y * 0.9, [0.06; 2], OAK);
             let posts = (from.distance(to) / 0.4).ceil();
             for foot in (0..=posts as u8).map(|post| from.lerp(to, f32::from(post) / posts)) {
                 self.spar(foot, foot + Vec3::Y * 0.9, [0.045, 0.03], OAK * 1.3);
             }
         }
-        for (side, step) in SIDES.into_iter().flat_map(|side| (1..7_u8).map(move |step| (side, f32::from(step)))) {
-            let (top, floor) = (on_quarterdeck(BREAK, 0.76 * side), on_deck(BREAK, 0.0).y);
-            let tread = top.with_y(top.y + (floor - top.y) * step / 7.0) + Vec3::X * (0.27 * step - 0.135);
-            self.lump(tread, [0.155, 0.02, 0.52], weathered(PINE, step as u32));
+        let floor = on_deck(BREAK, 0.0).y;
+        for (step, tread) in (0..).zip(treads()) {
+            self.lump(tread - Vec3::Y * 0.015, [0.155, 0.02, 0.52], weathered(PINE, step));
             self.block(
                 tread.with_y(floor - 0.1) - Vec3::new(0.135, 0.0, 0.5),
                 tread + Vec3::new(0.135, 0.0, 0.5),

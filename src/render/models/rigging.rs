@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{Vec3, Vec4};
 
-use super::planking::{SIDES, on_deck, on_quarterdeck};
 use super::{CANVAS, OAK, PINE, TAR, weathered};
+use crate::brig::layout::{MASTS, SIDES, on_quarterdeck};
 use crate::brig::planking;
 use crate::render::Mesh;
 
@@ -13,21 +13,6 @@ use crate::render::Mesh;
 pub(super) const YARDS: [(f32, f32); 4] = [(0.19, 5.2), (0.46, 5.2), (0.75, 3.9), (0.96, 2.6)];
 pub(super) const BOWSPRIT_END: Vec3 = Vec3::new(19.0, 5.9, 0.0);
 pub(super) const STEM_HEAD: Vec3 = Vec3::new(10.3, 3.0, 0.0);
-
-#[derive(Clone, Copy)]
-pub(super) struct Mast {
-    along: f32,
-    pub height: f32,
-}
-
-/// Fore, then main.
-pub(super) const MASTS: [Mast; 2] = [Mast { along: 0.71, height: 17.0 }, Mast { along: 0.37, height: 19.0 }];
-
-impl Mast {
-    pub fn at(self, share: f32) -> Vec3 {
-        on_deck(self.along, 0.0) + Vec3::new(-0.035, 1.0, 0.0) * self.height * share
-    }
-}
 
 impl Mesh {
     fn rope(&mut self, from: Vec3, to: Vec3, radius: f32) {

@@ -8,9 +8,10 @@ use deepswell::{Sea, SeaStatistics, wgpu};
 use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, Vec2, vec2};
 
 use super::map_view::MapView;
-use super::overlay::Overlay;
 use super::pass_timer::PassTimer;
-use super::stage::{Pass, Stage};
+use super::stage::Stage;
+use crate::display::overlay::Overlay;
+use crate::display::picture::Pass;
 
 const INK: Color32 = Color32::from_rgb(110, 190, 255);
 const SECTORS: usize = 36;
@@ -79,8 +80,8 @@ impl Inspector {
                 None => drop(ui.label("No timestamps have come from this adapter.")),
             }
             ui.monospace(format!("Physics (CPU) {:9.3} ms", self.physics.as_secs_f64() * 1e3));
-            ui.monospace(format!("Ocean memory  {:9.1} MB", stage.ocean.memory_bytes() as f64 / 1e6));
-            ui.monospace(format!("Render memory {:9.1} MB", stage.renderer.memory_bytes() as f64 / 1e6));
+            ui.monospace(format!("Ocean memory  {:9.1} MB", stage.picture.ocean.memory_bytes() as f64 / 1e6));
+            ui.monospace(format!("Render memory {:9.1} MB", stage.picture.renderer.memory_bytes() as f64 / 1e6));
         });
         if self.shows_floating {
             super::float_view::draw(context, stage);

@@ -5,8 +5,8 @@ use deepswell::glam::{UVec2, Vec3};
 use deepswell::gpu::{Gpu, OceanMap};
 use deepswell::wgpu::{self, util::DeviceExt};
 
-use super::overlay::{Overlay, draw_over};
 use super::stage::Stage;
+use crate::display::overlay::{Overlay, draw_over};
 
 const SIDE: u32 = 256;
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -56,7 +56,7 @@ impl MapView {
                 ui.selectable_value(&mut self.map, map, format!("{map:?}"));
             }
         });
-        let texture = stage.ocean.texture(self.map);
+        let texture = stage.picture.ocean.texture(self.map);
         let layer = if self.map == OceanMap::Foam { "map" } else { "cascade" };
         ui.add(egui::Slider::new(&mut self.layer, 0..=texture.depth_or_array_layers() - 1).text(layer));
         ui.add(egui::Slider::new(&mut self.level, 0..=texture.mip_level_count() - 1).text("mip level"));
@@ -85,8 +85,11 @@ impl MapView {
         let (contents, usage) = (bytemuck::bytes_of(&shown), wgpu::BufferUsages::UNIFORM);
         let shown = device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage });
         let dimension = Some(wgpu::TextureViewDimension::D2Array);
-        let map =
-            stage.ocean.texture(self.map).create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+        let map = stage
+            .picture
+            .ocean
+            .texture(self.map)
+            .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
         let entries = &[
             wgpu::BindGroupEntry { binding: 0, resource: shown.as_entire_binding() },
             wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::TextureView(&map) },

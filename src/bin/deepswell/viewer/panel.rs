@@ -10,9 +10,9 @@ use egui::{CollapsingHeader, Ui};
 use super::controls::{CameraMode, Controls, HELP};
 use super::helm;
 use super::inspector::Inspector;
-use super::overlay::Overlay;
 use super::sea_editor::{self, angle, number};
 use super::stage::Stage;
+use crate::display::overlay::Overlay;
 use crate::flags::OCEAN_SIZES;
 
 pub struct Panel {
@@ -149,7 +149,7 @@ fn section(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut U
 }
 
 fn simulation(ui: &mut Ui, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls) -> Result<()> {
-    let mut settings = stage.ocean.settings();
+    let mut settings = stage.picture.ocean.settings();
     ui.horizontal(|ui| {
         ui.label("FFT size");
         for size in OCEAN_SIZES {
@@ -174,7 +174,7 @@ fn simulation(ui: &mut Ui, gpu: &Gpu, stage: &mut Stage, controls: &mut Controls
     if relaunch.inner {
         stage.relaunch()?;
     }
-    if settings != stage.ocean.settings() {
+    if settings != stage.picture.ocean.settings() {
         stage.set_ocean(gpu, settings)?;
     }
     Ok(())

@@ -10,7 +10,8 @@ use deepswell::render::Quality;
 use deepswell::{Scene, wgpu};
 
 use super::Arguments;
-use super::stage::{Look, Pass, Stage};
+use super::stage::Stage;
+use crate::display::picture::{Look, Pass};
 use crate::flags::Flags;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
@@ -52,9 +53,15 @@ pub fn staged(
 }
 
 pub fn save(path: &Path, scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.resolution());
-    let (mut stage, target) =
-        staged(&gpu, scene, arguments.time.unwrap_or(10.0), size, arguments.quality().unwrap_or_default(), flags)?;
+    let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.display.resolution());
+    let (mut stage, target) = staged(
+        &gpu,
+        scene,
+        arguments.time.unwrap_or(10.0),
+        size,
+        arguments.display.quality().unwrap_or_default(),
+        flags,
+    )?;
     gpu.run(|encoder| Pass::all().try_for_each(|pass| stage.record(pass, encoder, &target)))??;
 
     let pixels: Vec<u8> =

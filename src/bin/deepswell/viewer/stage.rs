@@ -3,37 +3,10 @@
 use anyhow::Result;
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean, OceanSettings};
-use deepswell::render::{self, Instance, Panorama, Quality, Renderer};
 use deepswell::{BodyId, BodyState, Launched, Scene, Sea, SeaSettings, Site, World, wgpu};
 
-use super::fleet::Fleet;
-
-/// The steps of a frame, in order.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Pass {
-    Waves,
-    Foam,
-    Mips,
-    /// Readies the picture, and records nothing.
-    Prepare,
-    Render(render::Pass),
-}
-
-impl Pass {
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Waves, Self::Foam, Self::Mips, Self::Prepare]
-            .into_iter()
-            .chain(render::Pass::ALL.iter().copied().map(Self::Render))
-    }
-
-    pub fn timed() -> impl Iterator<Item = Self> {
-        Self::all().filter(|&pass| pass != Self::Prepare)
-    }
-
-    pub fn name(self) -> String {
-        if let Self::Render(pass) = self { format!("{pass:?}") } else { format!("{self:?}") }.to_lowercase()
-    }
-}
+use crate::display::fleet::{self, Fleet};
+use crate::display::picture::{Look, Pass, Picture};
 
 pub struct Stage {
     /// Its sky and camera can be changed at will. Its bodies are as they were launched.
@@ -44,21 +17,12 @@ pub struct Stage {
     pub world: World,
     /// The scene's ships and then its bodies, in its order.
     ids: Vec<BodyId>,
-    pub ocean: Ocean,
+    pub picture: Picture,
     /// The time that is drawn: within the world's latest tick.
     pub time_s: f64,
     /// Whether the camera keeps up with the body that the scene follows.
     pub is_following: bool,
-    pub renderer: Renderer,
     fleet: Fleet,
-    instances: Vec<Instance>,
-}
-
-/// How a stage is drawn.
-pub struct Look {
-    pub format: wgpu::TextureFormat,
-    pub quality: Quality,
-    pub size: Option<u32>,
 }
 
 fn all_of(Launched { world, ships, bodies, .. }: Launched) -> (World, Vec<BodyId>) {
@@ -69,27 +33,11 @@ impl Stage {
     pub fn new(gpu: &Gpu, scene: Scene, time_s: f64, look: &Look) -> Result<Self> {
         let site = scene.site()?;
         let launched = scene.launch(&site, time_s)?;
-        let settings = look.quality.ocean_settings();
-        let ocean =
-            Ocean::new(&gpu.device, &gpu.queue, &site.sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality);
-        renderer.set_panorama(scene.panorama.as_ref().map(Panorama::load).transpose()?.as_ref());
-        renderer.set_land(&site.land)?;
-        let fleet = Fleet::new(&mut renderer, &scene, &launched)?;
+        let mut picture = Picture::new(gpu, &scene, &site, look)?;
+        let ships = launched.ships.iter().map(|(id, file)| (*id, file));
+        let fleet = Fleet::new(&mut picture.renderer, &scene, ships, &launched.bodies, &launched.lines)?;
         let (world, ids) = all_of(launched);
-        Ok(Self {
-            scene,
-            site,
-            is_edited: false,
-            world,
-            ids,
-            ocean,
-            time_s,
-            is_following: true,
-            renderer,
-            fleet,
-            instances: Vec::new(),
-        })
+        Ok(Self { scene, site, is_edited: false, world, ids, picture, time_s, is_following: true, fleet })
     }
 
     /// Asks for another steady sea, which [`follow_edits`](Self::follow_edits) then brings about.
@@ -111,16 +59,16 @@ impl Stage {
         };
         self.site.sea = Sea::new(&settings)?;
         self.world.set_sea(&self.site.sea);
-        self.ocean.set_sea(&self.site.sea);
+        self.picture.ocean.set_sea(&self.site.sea);
         Ok(true)
     }
 
     pub fn set_ocean(&mut self, gpu: &Gpu, settings: OceanSettings) -> Result<()> {
-        self.ocean = Ocean::new(&gpu.device, &gpu.queue, &self.site.sea, settings)?;
+        self.picture.ocean = Ocean::new(&gpu.device, &gpu.queue, &self.site.sea, settings)?;
         Ok(())
     }
 
-    /// Puts the bodies back where the scene has them.
+    /// Puts the bodies back where the scene has them. They get the same ids again.
     pub fn relaunch(&mut self) -> Result<()> {
         self.following(|stage| {
             (stage.world, stage.ids) = all_of(stage.scene.launch(&stage.site, stage.time_s)?);
@@ -133,7 +81,7 @@ impl Stage {
             while stage.world.time_s() < time_s {
                 stage.world.step()?;
                 if time_s - stage.world.time_s() < 0.25 {
-                    super::fleet::splash(&stage.world, &mut stage.renderer);
+                    fleet::splash(&stage.world, &mut stage.picture.renderer);
                 }
             }
             stage.time_s = time_s;
@@ -192,17 +140,9 @@ impl Stage {
 
     /// Records one step of a frame.
     pub fn record(&mut self, pass: Pass, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> Result<()> {
-        match pass {
-            Pass::Waves => self.ocean.update_waves(encoder, self.time_s)?,
-            Pass::Foam => self.ocean.update_foam(encoder, self.focus_m())?,
-            Pass::Mips => self.ocean.update_mips(encoder),
-            Pass::Prepare => {
-                self.fleet.gather(&self.world, &self.ids, self.time_s, &mut self.instances);
-                self.renderer.set_sky(self.scene.sky_at(self.time_s))?;
-                self.renderer.prepare(target, &self.ocean, &self.scene.camera, &self.instances)?;
-            }
-            Pass::Render(pass) => self.renderer.record(pass, encoder, target, &self.ocean),
+        if pass == Pass::Prepare {
+            self.fleet.gather(&self.world, self.time_s, &mut self.picture.instances);
         }
-        Ok(())
+        self.picture.record(pass, (&self.scene, self.time_s), encoder, target)
     }
 }

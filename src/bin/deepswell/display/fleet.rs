@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, Model, ShipFile};
 use deepswell::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
-use deepswell::{BodyId, Launched, Mooring, Scene, Shape, World};
+use deepswell::{BodyId, LineId, Mooring, Scene, Shape, World};
 
 #[derive(Clone)]
 enum Drawn {
@@ -16,10 +16,8 @@ enum Drawn {
 }
 
 pub struct Fleet {
-    /// The scene's ships, and then its bodies.
-    all: Vec<Drawn>,
-    /// Each line, with the place of its body among them.
-    moorings: Vec<(usize, Mooring)>,
+    all: Vec<(BodyId, Drawn)>,
+    moorings: Vec<(LineId, BodyId, Mooring)>,
     rope: MeshId,
 }
 
@@ -36,29 +34,39 @@ fn drawn(renderer: &mut Renderer, file: &ShipFile) -> Result<Drawn> {
 }
 
 impl Fleet {
-    pub fn new(renderer: &mut Renderer, scene: &Scene, launched: &Launched) -> Result<Self> {
-        let mut all: Vec<Drawn> = Vec::new();
-        for (index, (_, file)) in launched.ships.iter().enumerate() {
-            let sister = launched.ships[..index].iter().position(|(_, other)| Arc::ptr_eq(file, other));
-            all.push(sister.map_or_else(|| drawn(renderer, file), |sister| Ok(all[sister].clone()))?);
+    /// `bodies` and `lines` are the scene's, in its order. Lines on ships that were left out may be missing.
+    pub fn new<'a>(
+        renderer: &mut Renderer,
+        scene: &Scene,
+        ships: impl Iterator<Item = (BodyId, &'a Arc<ShipFile>)>,
+        bodies: &[BodyId],
+        lines: &[(LineId, BodyId)],
+    ) -> Result<Self> {
+        let (mut all, mut files): (Vec<(BodyId, Drawn)>, Vec<_>) = Default::default();
+        for (id, file) in ships {
+            let sister = files.iter().position(|other| Arc::ptr_eq(file, other));
+            all.push((id, sister.map_or_else(|| drawn(renderer, file), |sister| Ok(all[sister].1.clone()))?));
+            files.push(file.clone());
         }
         let mut meshes = std::collections::HashMap::new();
-        all.extend(scene.bodies.iter().map(|body| {
+        all.extend(bodies.iter().zip(&scene.bodies).map(|(&id, body)| {
             let mesh = || match body.shape {
                 Shape::Barrel => Mesh::barrel(),
                 Shape::Ship => Mesh::ship(),
                 _ => Mesh::wooden_crate(),
             };
-            Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m)
+            (id, Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m))
         }));
-        let moorings = scene.moorings.iter().filter_map(|it| Some((scene.index_of(&it.body)?, it.clone()))).collect();
+        let is_left_out = |it: &Mooring| scene.ships.iter().skip(files.len()).any(|ship| ship.name == it.body);
+        let moorings = lines.iter().zip(scene.moorings.iter().filter(|it| !is_left_out(it)));
+        let moorings = moorings.map(|(&(line, body), mooring)| (line, body, mooring.clone())).collect();
         Ok(Self { all, moorings, rope: renderer.add_mesh(&Mesh::hawser()) })
     }
 
-    pub fn gather(&self, world: &World, ids: &[BodyId], time_s: f64, instances: &mut Vec<Instance>) {
+    pub fn gather(&self, world: &World, time_s: f64, instances: &mut Vec<Instance>) {
         instances.clear();
-        for (drawn, &id) in self.all.iter().zip(ids) {
-            match (drawn, world.state_at(id, time_s), world.ship(id)) {
+        for (id, drawn) in &self.all {
+            match (drawn, world.state_at(*id, time_s), world.ship(*id)) {
                 (Drawn::Brig(brig), Some(state), Some(ship)) => {
                     instances.extend(brig.instances(ship, state, world.water().air_m_s()))
                 }
@@ -66,8 +74,8 @@ impl Fleet {
                 _ => {}
             }
         }
-        for (index, mooring) in &self.moorings {
-            let cleat_m = world.state_at(ids[*index], time_s).map(|state| state.to_world(mooring.cleat_m));
+        for (_, body, mooring) in self.moorings.iter().filter(|it| world.tension_n(it.0).is_some()) {
+            let cleat_m = world.state_at(*body, time_s).map(|state| state.to_world(mooring.cleat_m));
             instances.extend(
                 cleat_m.into_iter().flat_map(|it| Instance::line(self.rope, [it, mooring.bollard_m], mooring.length_m)),
             );

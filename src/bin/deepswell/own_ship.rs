@@ -1,21 +1,44 @@
 //! `--ship`: the user's own ship, in place of the scene's first.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use deepswell::glam::DVec3;
 use deepswell::import::Draft;
 use deepswell::{Scene, SceneShip};
 use tempfile::TempDir;
 
+use crate::flags::Flags;
 use crate::hull_flags::HullFlags;
 
 /// The length (m) of the ship that the built-in scenes are laid out round.
 const USUAL_LENGTH_M: f64 = 24.0;
 
-/// A bare model is given a ship file in a temporary folder, which is handed back to be kept. With `refit`, the camera
-/// and the flotsam move in or out to suit the ship's size.
-pub fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Result<Option<TempDir>> {
+#[derive(clap::Args, Default)]
+pub struct OwnShip {
+    /// Sail your own ship: a ship file, or a model with the hull flags
+    #[arg(long, value_name = "FILE")]
+    pub ship: Option<PathBuf>,
+    #[command(flatten)]
+    hull: HullFlags,
+}
+
+impl OwnShip {
+    /// The flags' scene with this ship in it, and a folder that must be kept for as long as the scene is used.
+    pub fn scene(&self, flags: &Flags) -> Result<(Scene, Option<TempDir>)> {
+        let mut scene = flags.scene()?;
+        ensure!(
+            self.ship.is_some() || self.hull == HullFlags::default(),
+            "the hull flags need a model; give --ship FILE"
+        );
+        let folder = self.ship.as_ref().map(|path| put_in(&mut scene, path, &self.hull, flags.scene.is_none()));
+        Ok((scene, folder.transpose()?.flatten()))
+    }
+}
+
+/// A bare model is given a ship file in a temporary folder. With `refit`, the camera and the flotsam move in or out to
+/// suit the ship's size.
+fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Result<Option<TempDir>> {
     let loaded = flags.load(path, &scene.sea)?;
     let (mut file, mut folder) = (path.to_owned(), None);
     if let Some((model, axes)) = &loaded.model {

@@ -1,6 +1,10 @@
 //! The lines of the built-in ship, which both its picture and its physics are lofted from. They are in metres, with the
 //! bow toward +X. `along` runs from 0 at the stern to 1 at the bow.
 
+#[cfg(feature = "import")]
+pub(crate) mod deck;
+pub(crate) mod layout;
+
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec3;

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use deepswell::gpu::Gpu;
+use deepswell::render::Quality;
 use deepswell::wgpu::{self, CurrentSurfaceTexture as Acquired};
 use winit::window::Window;
 
+use super::DisplayFlags;
+use super::picture::Look;
 use crate::flags::Flags;
 
 pub struct Screen {
@@ -36,6 +39,17 @@ impl Screen {
         let format = config.format.add_srgb_suffix();
         config.view_formats.extend((format != config.format).then_some(format));
         Ok(Self { gpu, window, format, instance, surface: Some(surface), config, is_configured: false })
+    }
+
+    /// How to draw on it, and a notice if that is less well than the user might expect.
+    pub fn look(&self, display: &DisplayFlags, flags: &Flags) -> (Look, Option<String>) {
+        let adapter = self.gpu.adapter.get_info();
+        let notice = (self.gpu.is_software() && display.quality().is_none()).then(|| {
+            format!("{} is a software adapter, so quality is lowered. --quality high restores it.", adapter.name)
+        });
+        notice.iter().for_each(|notice| crate::output::note(notice));
+        let quality = display.quality().unwrap_or(Quality::for_adapter(&adapter));
+        (Look { format: self.format, quality, size: flags.size }, notice)
     }
 
     /// Lets go of the surface. The next frame makes another.

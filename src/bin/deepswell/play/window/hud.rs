@@ -1,0 +1,118 @@
+//! What is written over the picture: hints, and the ship's instruments.
+
+use deepswell::game::{Game, Vessel};
+use deepswell::glam::{DVec3, Vec3Swizzles};
+use deepswell::{Character, Handhold, Motion, Station, StationKind};
+use egui::{Align2, Color32, Context, RichText, Ui};
+
+use super::keys::{Action, Keys};
+
+fn vessel<'a>(game: &'a Game, me: &Character) -> Option<&'a Vessel> {
+    game.vessels().iter().find(|it| Some(it.id) == me.base())
+}
+
+pub fn station<'a>(game: &'a Game, me: &Character) -> Option<&'a Station> {
+    vessel(game, me)?.station_of(me)
+}
+
+fn name(station: &Station) -> &str {
+    match station.kind {
+        StationKind::Helm => "wheel",
+        StationKind::Sails => "halyards",
+        StationKind::Anchor => "capstan",
+        StationKind::Pump => "pump",
+        StationKind::Cannon => "cannon",
+        _ => &station.name,
+    }
+}
+
+/// For the window's title.
+pub fn whereabouts(game: &Game, me: &Character) -> String {
+    let ship = game.vessels().iter().position(|it| Some(it.id) == me.base());
+    let doing = match (me.motion, station(game, me)) {
+        (_, Some(station)) => format!("at the {}", name(station).escape_debug()),
+        (Motion::Walking, _) => "on foot".to_owned(),
+        (Motion::Climbing(_), _) => "climbing".to_owned(),
+        (motion, _) => format!("{motion:?}").to_lowercase(),
+    };
+    let DVec3 { x, z, .. } = me.position_m;
+    format!("{doing}{} ({x:.1}, {z:.1})", ship.map(|index| format!(" on ship {}", index + 1)).unwrap_or_default())
+}
+
+/// A dark plate at an edge of the window.
+pub fn plate(context: &Context, name: &str, align: Align2, offset: [f32; 2], contents: impl FnOnce(&mut Ui)) {
+    egui::Area::new(egui::Id::new(name)).anchor(align, offset).interactable(false).show(context, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.visuals_mut().override_text_color = Some(Color32::from_gray(235));
+        egui::Frame::new().fill(Color32::from_black_alpha(190)).corner_radius(5).inner_margin(7).show(ui, contents);
+    });
+}
+
+pub fn show(context: &Context, game: &Game, me: &Character, keys: &Keys) {
+    plate(context, "hint", Align2::CENTER_BOTTOM, [0.0, -10.0], |ui| {
+        _ = ui.label(RichText::new(hint(game, me, keys)).size(14.0))
+    });
+    if let Some(vessel) = vessel(game, me) {
+        plate(context, "ship", Align2::LEFT_TOP, [10.0; 2], |ui| instruments(ui, game, vessel));
+    }
+}
+
+fn hint(game: &Game, me: &Character, keys: &Keys) -> String {
+    let [forward, back, left, right, run, jump, grip, respawn] = [
+        Action::Forward,
+        Action::Back,
+        Action::Left,
+        Action::Right,
+        Action::Run,
+        Action::Jump,
+        Action::Use,
+        Action::Respawn,
+    ]
+    .map(|it| keys.name(it));
+    if let Some(station) = station(game, me) {
+        let work = match station.kind {
+            StationKind::Helm => format!("{left} {right}: steer    {forward} {back}: engine"),
+            StationKind::Sails => format!("{forward}: set sail    {back}: furl"),
+            StationKind::Anchor => format!("{forward}: weigh anchor    {back}: let it go"),
+            StationKind::Pump => format!("{forward}: pump"),
+            StationKind::Cannon => format!("{forward} {left} {back} {right}: aim"),
+            _ => format!("{forward} {left} {back} {right}: work it"),
+        };
+        return format!("{work}    {grip}: leave");
+    }
+    match (game.controller().within_reach(me, &game.world().surroundings()), me.motion) {
+        (Some(Handhold::Station(body, index)), _) => {
+            let station = game.world().deck(body).and_then(|deck| deck.stations().get(usize::from(index)));
+            format!("{grip}: take the {}", station.map_or("station", name))
+        }
+        (Some(_), _) => format!("{grip}: take the ladder"),
+        (_, Motion::Climbing(_)) => format!("Toward the ladder: up    Away: down    {jump}: let go"),
+        (_, Motion::Swimming) => format!("Swim to the ladder amidships    {run}: dive    {respawn}: back to your ship"),
+        _ => format!("{forward} {left} {back} {right}: walk    {run}: run    {jump}: jump    Mouse: look    Esc: keys"),
+    }
+}
+
+fn instruments(ui: &mut Ui, game: &Game, vessel: &Vessel) {
+    let (bow, controls, air_m_s) =
+        (vessel.state.world_from_body * DVec3::X, vessel.controls, game.world().water().air_m_s());
+    let bearing = |way: DVec3| way.xz().to_angle().to_degrees().rem_euclid(360.0);
+    ui.monospace(format!("{:4.1} m/s on {:03.0}°", vessel.state.velocity_m_s.dot(bow), bearing(bow)));
+    ui.monospace(format!("wind {:.0} m/s from {:03.0}°", air_m_s.length(), bearing(-air_m_s)));
+    ui.monospace(format!("sail {:3.0}%  engine {:+.0}%", 100.0 * controls.sail, 100.0 * controls.throttle));
+    let side = if controls.helm < 0.0 { "port" } else { "starboard" };
+    ui.monospace(if controls.helm.abs() < 0.04 {
+        "helm amidships".to_owned()
+    } else {
+        format!("helm {:.0}% {side}", 100.0 * controls.helm.abs())
+    });
+    let others =
+        game.vessels().iter().filter(|it| it.id != vessel.id).map(|it| it.state.position_m - vessel.state.position_m);
+    if let Some(to_m) = others.min_by(|a, b| a.length().total_cmp(&b.length())) {
+        ui.monospace(format!("ship {:.0} m on {:03.0}°", to_m.length(), bearing(to_m)));
+    }
+    for (_, state) in
+        [(controls.anchor, "at anchor"), (vessel.is_moored, "moored: drive to cast off")].iter().filter(|it| it.0)
+    {
+        ui.monospace(*state);
+    }
+}

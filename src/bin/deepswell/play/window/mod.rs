@@ -1,0 +1,144 @@
+//! The game's window, and one frame of it.
+
+mod cast;
+mod figure;
+mod fittings;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod hud;
+mod input;
+mod keys;
+mod menu;
+mod shapes;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use deepswell::game::{Game, PlayerId};
+use deepswell::{Character, Scene, Site, SpringArm};
+use winit::event::WindowEvent;
+
+use crate::display::DisplayFlags;
+use crate::display::app::{self, Frame, Show, Then};
+use crate::display::fleet::{self, Fleet};
+use crate::display::picture::{Pass, Picture};
+use crate::flags::Flags;
+use cast::Cast;
+use input::Input;
+use keys::{Action, Keys};
+use menu::Menu;
+
+#[derive(clap::Args)]
+pub struct WindowFlags {
+    /// The file that keys are read from and saved to [default: keys.toml in your configuration folder]
+    #[arg(long, value_name = "FILE")]
+    keys: Option<PathBuf>,
+    #[command(flatten)]
+    display: DisplayFlags,
+}
+
+pub fn open(mut game: Game, mut scene: Scene, site: &Site, window: &WindowFlags, flags: &Flags) -> Result<()> {
+    let (keys, me) = (Keys::load(window.keys.clone())?, game.join("You")?);
+    scene.panorama = window.display.panorama.clone().or(scene.panorama);
+    app::run(window.display.resolution(), flags, "use `deepswell play --headless`", |screen, _| {
+        let mut picture = Picture::new(&screen.gpu, &scene, site, &screen.look(&window.display, flags).0)?;
+        let ships = game.vessels().iter().map(|it| (it.id, &it.file));
+        let fleet = Fleet::new(&mut picture.renderer, &scene, ships, game.flotsam(), game.moorings())?;
+        let cast = Cast::new(&mut picture.renderer);
+        let mut arm = SpringArm::default();
+        arm.bearing_rad = game.players()[me.index()].character.to_world(deepswell::glam::DVec2::X).to_angle();
+        Ok(Play {
+            game,
+            me,
+            scene,
+            time_s: 0.0,
+            picture,
+            fleet,
+            cast,
+            arm,
+            input: Input::new(keys),
+            menu: Menu::default(),
+        })
+    })
+}
+
+struct Play {
+    game: Game,
+    me: PlayerId,
+    scene: Scene,
+    /// The time that is drawn: within the world's latest tick.
+    time_s: f64,
+    picture: Picture,
+    fleet: Fleet,
+    cast: Cast,
+    arm: SpringArm,
+    input: Input,
+    menu: Menu,
+}
+
+impl Play {
+    fn character(&self) -> &Character {
+        &self.game.players()[self.me.index()].character
+    }
+
+    fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.time_s += seconds;
+        self.input.look(&mut self.arm, seconds);
+        while self.game.world().time_s() < self.time_s {
+            if self.input.was_pressed(Action::Respawn) {
+                self.game.respawn(self.me)?;
+            }
+            let command = self.input.command(self.arm.bearing_rad, self.character().motion);
+            self.game.command(self.me, command);
+            self.game.step()?;
+            fleet::splash(self.game.world(), &mut self.picture.renderer);
+            self.cast.note_tick(&self.game, &mut self.picture.renderer);
+        }
+        Ok(())
+    }
+
+    /// Figure, deck and camera all come from one time, so none can jitter against another.
+    fn stage(&mut self, seconds: f64) {
+        let world = self.game.world();
+        self.fleet.gather(world, self.time_s, &mut self.picture.instances);
+        let me =
+            world.character_at(self.game.players()[self.me.index()].body, self.time_s).unwrap_or(*self.character());
+        // From the wheel, the whole ship is in view.
+        let is_steering = hud::station(&self.game, &me).is_some_and(|it| it.kind == deepswell::StationKind::Helm);
+        let (length_m, height_m) = if is_steering { (2.2 * self.input.zoom_m, 3.2) } else { (self.input.zoom_m, 1.6) };
+        let ease = 1.0 - (-4.0 * seconds).exp();
+        self.arm.length_m += (length_m - self.arm.length_m) * ease;
+        self.arm.height_m += (height_m - self.arm.height_m) * ease;
+        self.scene.camera = self.arm.follow(&me, &world.surroundings_at(self.time_s), seconds);
+        self.scene.camera.field_of_view_rad = 58_f64.to_radians();
+        self.cast.gather(&self.game, (self.time_s, seconds), self.scene.camera.position_m, &mut self.picture.instances);
+    }
+}
+
+impl Show for Play {
+    fn frame(&mut self, Frame { screen, overlay, encoder, target, seconds }: Frame) -> Result<Then> {
+        self.menu.is_open ^= self.input.begin_frame(&screen.window, self.menu.is_open);
+        let seconds = if self.menu.is_open { 0.0 } else { seconds };
+        self.advance(seconds)?;
+        self.stage(seconds);
+        let character = *self.character();
+        overlay.run(&screen.window, |context| {
+            hud::show(context, &self.game, &character, &self.input.keys);
+            self.menu.show(context, &mut self.input);
+        });
+        Pass::all().try_for_each(|pass| self.picture.record(pass, (&self.scene, self.time_s), encoder, target))?;
+        Ok(if self.menu.wants_to_quit { Then::Quit } else { Then::GoOn })
+    }
+
+    fn status(&self) -> String {
+        format!("{:.1} s, {}", self.time_s, hud::whereabouts(&self.game, self.character()))
+    }
+
+    fn hear(&mut self, event: &WindowEvent) {
+        self.input.hear(event);
+    }
+
+    fn hear_the_mouse(&mut self, delta: (f64, f64)) {
+        self.input.hear_the_mouse(delta.into());
+    }
+}

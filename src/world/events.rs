@@ -1,0 +1,107 @@
+//! What happened in a tick, to be read after it.
+
+use super::{CharacterId, TriggerId, Visitor, World};
+use crate::{BodyId, Character, Motion};
+
+/// Something that began or ended in the latest tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant says what its fields are")]
+pub enum Event {
+    /// Two bodies, of which one may be ground, began to press on each other. [`World::impacts`] says how hard.
+    #[non_exhaustive]
+    Touched { bodies: [BodyId; 2] },
+    /// They stopped.
+    #[non_exhaustive]
+    Parted { bodies: [BodyId; 2] },
+    /// A character ran into a body other than its base, or was run into.
+    #[non_exhaustive]
+    Bumped { character: CharacterId, body: BodyId },
+    /// A character came down on a body.
+    #[non_exhaustive]
+    Landed { character: CharacterId, body: BodyId, speed_m_s: f64 },
+    /// A character went into the water.
+    #[non_exhaustive]
+    Splashed { character: CharacterId, speed_m_s: f64 },
+    /// A character took the station at this place in a body's list.
+    #[non_exhaustive]
+    TookStation { character: CharacterId, body: BodyId, station: u8 },
+    /// A character left it.
+    #[non_exhaustive]
+    LeftStation { character: CharacterId, body: BodyId, station: u8 },
+    /// A character or a body came into a trigger.
+    #[non_exhaustive]
+    Entered { trigger: TriggerId, visitor: Visitor },
+    /// It went out again, or was removed.
+    #[non_exhaustive]
+    Left { trigger: TriggerId, visitor: Visitor },
+}
+
+#[derive(Default)]
+pub(super) struct Events {
+    pub all: Vec<Event>,
+    contacts: Roll<[BodyId; 2]>,
+}
+
+/// A set that is called afresh on each tick, and tells who has come and gone.
+pub(super) struct Roll<T> {
+    present: Vec<T>,
+    before: Vec<T>,
+}
+
+impl<T> Default for Roll<T> {
+    fn default() -> Self {
+        Self { present: Vec::new(), before: Vec::new() }
+    }
+}
+
+impl<T: Copy + Ord> Roll<T> {
+    /// Gives each change, with whether it is an arrival.
+    pub fn call(&mut self, present: impl Iterator<Item = T>) -> impl Iterator<Item = (T, bool)> {
+        std::mem::swap(&mut self.present, &mut self.before);
+        self.present.clear();
+        self.present.extend(present);
+        self.present.sort_unstable();
+        self.present.dedup();
+        let changes = [(&self.before, &self.present, false), (&self.present, &self.before, true)].into_iter();
+        changes.flat_map(|(these, those, has_come)| {
+            these.iter().filter(|it| those.binary_search(it).is_err()).map(move |&it| (it, has_come))
+        })
+    }
+}
+
+impl Events {
+    pub fn note_step(&mut self, character: CharacterId, before: &Character, after: &Character) {
+        let speed_m_s = after.landing_m_s;
+        if let Some(body) = after.touching.filter(|_| after.touching != before.touching) {
+            self.all.push(Event::Bumped { character, body });
+        }
+        match (after.motion, after.base()) {
+            (Motion::Swimming, _) if before.motion != Motion::Swimming => {
+                self.all.push(Event::Splashed { character, speed_m_s })
+            }
+            (_, Some(body)) if speed_m_s > 0.0 => self.all.push(Event::Landed { character, body, speed_m_s }),
+            _ => {}
+        }
+    }
+}
+
+impl World {
+    /// What began and ended in the latest tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events.all
+    }
+
+    /// Begins the tick's events.
+    pub(super) fn note_contacts(&mut self) {
+        let Events { mut all, mut contacts } = std::mem::take(&mut self.events);
+        all.clear();
+        let pressing = self.impacts().map(|it| [it.bodies[0].min(it.bodies[1]), it.bodies[0].max(it.bodies[1])]);
+        all.extend(
+            contacts
+                .call(pressing)
+                .map(|(bodies, is_new)| if is_new { Event::Touched { bodies } } else { Event::Parted { bodies } }),
+        );
+        self.events = Events { all, contacts };
+    }
+}
