@@ -38,6 +38,17 @@ pub enum Error {
         /// What is wrong with it, with the line where there is one.
         reason: String,
     },
+    /// One line of a combat file is wrong.
+    #[error("{}: line {line}: {reason}", path.display())]
+    #[non_exhaustive]
+    Line {
+        /// The file.
+        path: PathBuf,
+        /// From 1.
+        line: usize,
+        /// What is wrong with it.
+        reason: String,
+    },
 }
 
 /// Passes if `value` lies in `range`, which NaN never does.

@@ -10,7 +10,8 @@
 //! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Load and save scenes | `Scene` | `scene` |
-//! | Run a game with crews and bots | `game::Game` | `game` |
+//! | Fight, by rules that are read from files | `combat::Arena`, `combat::Loader` | `combat` |
+//! | Run a match with crews and bots | `game::Game` | `game` |
 //! | Get maps for another program | [`Bake`] | |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
@@ -25,6 +26,8 @@
 mod brig;
 #[cfg(feature = "character")]
 mod character;
+#[cfg(feature = "combat")]
+pub mod combat;
 mod error;
 #[cfg(feature = "import")]
 mod files;
@@ -41,7 +44,7 @@ pub mod render;
 #[cfg(feature = "scene")]
 mod scene;
 mod sea;
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", feature = "combat"))]
 mod text;
 mod view;
 mod water;

@@ -1,7 +1,7 @@
 //! Reads and writes the project's own files, and words their errors as one line with a remedy.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,12 +17,14 @@ pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
 }
 
 /// Whole, or not at all.
+#[cfg(feature = "import")]
 pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
     crate::files::write_whole(path, contents)
         .map_err(|error| in_file(path, &format_args!("cannot write it ({error}); check that its folder exists")))
 }
 
 /// How the `file` should name `other`, so that the two can be moved together.
+#[cfg(feature = "import")]
 pub(crate) fn path_from(file: &Path, other: &Path) -> String {
     let [file, other] = [file, other].map(|path| {
         let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -34,7 +36,8 @@ pub(crate) fn path_from(file: &Path, other: &Path) -> String {
 }
 
 /// The file that a file in `folder` names, with either kind of slash.
-pub(crate) fn beside(folder: &Path, path: &Path) -> PathBuf {
+#[cfg(feature = "import")]
+pub(crate) fn beside(folder: &Path, path: &Path) -> std::path::PathBuf {
     folder.join(path.to_string_lossy().replace('\\', "/"))
 }
 
@@ -79,20 +82,29 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
 }
 
 /// Converts one table, and puts its line in front of any error.
+#[cfg(feature = "import")]
 pub(crate) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(T) -> Result<U>) -> Result<U> {
     let start = table.span().start;
     convert(table.into_inner())
         .map_err(|error| Error::Invalid(format!("the table at line {}: {error}", line_at(text, start))))
 }
 
-fn line_at(text: &str, offset: usize) -> usize {
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 fn explain(text: &str, error: &toml::de::Error) -> Error {
     let line = line_at(text, error.span().map_or(0, |span| span.start));
-    let message = error.message();
-    Error::Invalid(format!("line {line}: {}", suggestion(message).as_deref().unwrap_or(message)))
+    Error::Invalid(format!("line {line}: {}", reworded(error.message())))
+}
+
+pub(crate) fn reworded(message: &str) -> String {
+    suggestion(message).unwrap_or_else(|| message.to_owned())
+}
+
+pub(crate) fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = known.map(|name| (name, strsim::jaro_winkler(&given.to_lowercase(), &name.to_lowercase())));
+    likeness.max_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0)
 }
 
 /// Rewords serde's "unknown field `x`, expected one of `a`, `b`" to name the nearest.
@@ -102,8 +114,7 @@ fn suggestion(message: &str) -> Option<String> {
     let (given, expected) = rest.rsplit_once("`, expected ")?;
     let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
     let given: String = given.chars().take(60).collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&given.to_lowercase(), name);
-    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?;
+    let nearest = nearest(&given, known.iter().copied())?;
     Some(format!(
         "unknown {kind} `{}`; the nearest is `{nearest}` (known here: {})",
         given.escape_debug(),

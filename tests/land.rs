@@ -111,7 +111,7 @@ fn in_the_shallows_long_waves_die_first() {
     let weights: Vec<_> =
         sea.shelter([20.0, 5.0, 2.0, 0.7, -0.3].map(|depth_m| DVec2::X * (depth_m / 0.03 - 350.0))).collect();
     assert!(weights.is_sorted_by(|a, b| a.x > b.x) && weights[0].x > 0.95 && weights[4] == Vec4::ZERO, "{weights:?}");
-    assert!(weights[1..4].iter().all(|it| it.x < it.y && it.y < it.z), "{weights:?}");
+    assert!(weights[1..4].iter().all(|it| it.x < it.y.min(it.z)) && weights[3].y < 0.5 * weights[3].z, "{weights:?}");
 }
 
 #[test]
@@ -121,8 +121,8 @@ fn a_thin_wall_has_a_lee_and_a_bridge_or_an_open_structure_has_none() {
         let sea = sea(&Land::default().with_structure(structure).shelter(&SeaSettings::default()).unwrap());
         sea.shelter([DVec2::X * 40.0, DVec2::X * -20.0]).map(|it| it.x).collect::<Vec<_>>()
     };
-    assert!(matches!(before_and_behind(slab(-9.0))[..], [0.95.., ..0.3]));
-    assert!(matches!(before_and_behind(slab(4.0))[..], [0.99.., 0.99..]));
+    assert!(matches!(before_and_behind(slab(-9.0))[..], [0.95..2.0, 0.0..0.3]));
+    assert!(matches!(before_and_behind(slab(4.0))[..], [0.99..2.0, 0.99..2.0]));
     assert_eq!(before_and_behind(slab(-9.0).open_to_waves()), [1.0; 2]);
 }
 

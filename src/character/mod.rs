@@ -25,15 +25,17 @@ use glam::DVec3;
 pub use animation::Animation;
 pub use base::{Base, SolidHit, Surroundings};
 pub use command::Command;
-pub(crate) use frame::Frame;
+#[cfg(feature = "game")]
 pub(crate) use nearby::Nearby;
 pub use settings::CharacterSettings;
 pub use spring_arm::SpringArm;
 pub use state::{Character, Motion};
 pub use stations::Handhold;
 pub use stride::Stride;
+#[cfg(feature = "combat")]
+pub(crate) use stride::level;
 #[cfg(feature = "game")]
-pub(crate) use {state::wrapped, stride::level};
+pub(crate) use {frame::Frame, state::wrapped};
 
 use crate::error::check;
 use crate::{BodyId, Error, Result};
@@ -98,10 +100,11 @@ impl Controller {
     pub fn spawn(&self, around: &dyn Surroundings, base: Option<BodyId>, position_m: DVec3) -> Result<Character> {
         let missing = || Error::Invalid("that base is not there; it may have been removed".to_owned());
         let base = base.map(|id| around.base(id).filter(Base::is_sound).ok_or_else(missing)).transpose()?;
-        let mut character = Character::at(base.map_or_else(Frame::default, |it| Frame::of(&it, 0)), position_m);
+        let mut character =
+            Character::at(base.map_or_else(frame::Frame::default, |it| frame::Frame::of(&it, 0)), position_m);
         character.check()?;
         if let Some(base) = base {
-            character.change_frame(Frame::landing_on(&base));
+            character.change_frame(frame::Frame::landing_on(&base));
         }
         let mut stride = Stride::new(&self.settings, character, Command::default(), around, 1.0);
         stride.find_room();

@@ -3,9 +3,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::frame::Frame;
+use super::nearby::Nearby;
 use super::state::wrapped;
 use super::travel::Gait;
-use super::{Base, Character, CharacterSettings, Command, Motion, MovementMode, Nearby, Surroundings};
+use super::{Base, Character, CharacterSettings, Command, Motion, MovementMode, Surroundings};
 
 /// One character's step, as a [`MovementMode`] sees it.
 pub struct Stride<'a> {

@@ -1,4 +1,5 @@
-//! A game: ships in a scene, and the people and bots who crew them. It draws nothing and reads no clock.
+//! A game: ships in a scene, the people and bots who crew them, and the rules that they fight by. It draws nothing and
+//! reads no clock.
 //!
 //! ```
 //! use deepswell::{Scene, game::{Game, GameSettings}};
@@ -14,26 +15,40 @@
 
 mod berths;
 mod bot;
+mod fleet;
 mod furnish;
+mod gunnery;
+mod happening;
 mod paths;
 mod player;
+mod roster;
+mod rules;
 mod settings;
 mod tally;
 mod vessel;
 
-use bot::{Bot, Sight};
+use std::sync::Arc;
+
+use bot::{Drill, Sight};
+pub use happening::Happening;
 pub use player::{Player, PlayerId};
+use roster::Seat;
+pub use rules::{Battle, Cruise, MatchState, Phase, Rules};
 pub use settings::GameSettings;
 pub use tally::Tally;
-use tally::Watcher;
-pub use vessel::Vessel;
+pub use vessel::{Post, Vessel};
 
-use crate::{BodyId, Command, Controller, Error, LineId, Result, Scene, Site, World};
+use crate::combat::{Arena, Ball, CombatData, Input, Role, Target, Turn};
+use crate::{BodyId, Controller, LineId, Result, Scene, Site, World};
 
 /// A world, its ships, and everyone in it.
-#[derive(Debug)]
 pub struct Game {
     world: World,
+    arena: Arena,
+    drill: Drill,
+    /// Out of their place while they are at work.
+    rules: Option<Box<dyn Rules>>,
+    state: MatchState,
     vessels: Vec<Vessel>,
     flotsam: Vec<BodyId>,
     moorings: Vec<(LineId, BodyId)>,
@@ -41,136 +56,151 @@ pub struct Game {
     players: Vec<Player>,
     /// One for each player.
     seats: Vec<Seat>,
+    /// Everyone who is alive.
+    targets: Vec<Target>,
+    balls: Vec<Ball>,
+    happenings: Vec<Happening>,
     random: fastrand::Rng,
     tally: Tally,
 }
 
-/// What the game keeps of a player that nobody else sees.
-#[derive(Debug)]
-struct Seat {
-    bot: Option<Bot>,
-    command: Command,
-    watcher: Watcher,
-}
-
 impl Game {
-    /// Launches a scene at time zero, with more or fewer ships as the settings ask, and puts the bots aboard.
+    /// A [`Battle`]. It launches a scene at time zero, with as many ships as the settings ask, and puts the bots aboard.
     ///
     /// # Errors
     /// If a setting is out of range, a ship's file cannot be used, or there is no water for the ships.
     pub fn new(scene: &Scene, site: &Site, settings: &GameSettings) -> Result<Self> {
+        Self::with_rules(scene, site, settings, Battle::default())
+    }
+
+    /// The same, under other rules.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    pub fn with_rules(
+        scene: &Scene,
+        site: &Site,
+        settings: &GameSettings,
+        rules: impl Rules + 'static,
+    ) -> Result<Self> {
         settings.check()?;
         let mut launched = berths::launch(scene, site, settings.ships)?;
-        let controller = Controller::new(settings.build)?;
+        let controller = Controller::new(settings.data.body().build)?;
+        let vessels = Vessel::all(&mut launched, controller.settings(), |ship| rules.team_of_ship(ship))?;
         let mut game = Self {
-            vessels: Vessel::all(&mut launched, controller.settings())?,
             world: launched.world,
+            arena: Arena::new(settings.data.clone(), Role::Standalone),
+            drill: Drill::of(&settings.data)?,
+            rules: Some(Box::new(rules)),
+            state: MatchState::new(vessels.iter().map(|it| usize::from(it.team) + 1).max().unwrap_or(1)),
+            vessels,
             flotsam: launched.bodies,
             moorings: launched.lines,
             controller,
             players: Vec::new(),
             seats: Vec::new(),
+            targets: Vec::new(),
+            balls: Vec::new(),
+            happenings: Vec::new(),
             random: fastrand::Rng::with_seed(settings.seed),
             tally: Tally::default(),
         };
-        for number in 1..=settings.bots {
-            let bot = Bot::new(game.random.fork());
-            game.seat(&format!("Bot {number}"), (number - 1) % game.vessels.len(), Some(bot))?;
-        }
+        (1..=settings.bots).try_for_each(|number| game.add_bot(&format!("Bot {number}")).map(drop))?;
         Ok(game)
     }
 
-    /// Puts a person aboard the first ship.
-    ///
-    /// # Errors
-    /// If the game is full.
-    pub fn join(&mut self, name: &str) -> Result<PlayerId> {
-        self.seat(name, 0, None)
-    }
-
-    fn seat(&mut self, name: &str, home: usize, bot: Option<Bot>) -> Result<PlayerId> {
-        let full = || Error::Invalid("the game is full; start another".to_owned());
-        let id = PlayerId(u16::try_from(self.players.len()).map_err(|_| full())?);
-        let vessel = &self.vessels[home];
-        let body = self.world.add_character(&self.controller, Some(vessel.id), vessel.somewhere_m(&mut self.random))?;
-        let character = *self.world.character(body).ok_or_else(full)?;
-        self.players.push(Player::new(id, name, bot.is_some(), home, body, character));
-        self.seats.push(Seat { bot, command: Command::default(), watcher: Watcher::default() });
-        Ok(id)
-    }
-
-    /// Gives the command that a person follows from the next tick on.
-    pub fn command(&mut self, player: PlayerId, command: Command) {
-        self.seats.get_mut(player.index()).into_iter().for_each(|seat| seat.command = command);
-    }
-
-    /// Puts a player back aboard their own ship.
-    ///
-    /// # Errors
-    /// If there is no such player.
-    pub fn respawn(&mut self, id: PlayerId) -> Result<()> {
-        let player =
-            self.players.get_mut(id.index()).ok_or_else(|| Error::Invalid("there is no such player".into()))?;
-        let vessel = &self.vessels[player.home];
-        let feet_m = vessel.somewhere_m(&mut self.random);
-        player.character = self.controller.spawn(&self.world.surroundings(), Some(vessel.id), feet_m)?;
-        self.seats[id.index()].watcher = Watcher::default();
-        self.world.set_character(player.body, player.character)
+    /// Gives the input that a person follows from the next tick on.
+    pub fn command(&mut self, player: PlayerId, input: impl Into<Input>) {
+        if let Some(seat) = self.seats.get_mut(player.index()) {
+            seat.input = input.into();
+        }
     }
 
     /// Advances one tick.
     ///
     /// # Errors
-    /// As [`World::step`].
+    /// As [`World::step`], or if the rules fail.
     pub fn step(&mut self) -> Result<()> {
-        self.take_commands()?;
+        self.happenings.clear();
+        self.let_the_bots_think();
+        self.take_turns()?;
+        self.work_the_guns()?;
         self.world.step()?;
-        self.follow_the_players()?;
+        self.follow_the_players();
+        self.fly_the_balls()?;
+        self.land_the_blows()?;
         self.tend_the_ships()?;
-        self.tally.ticks += 1;
+        self.consult(|rules, game| rules.tick(game)).transpose()?;
+        self.count_the_tick();
         Ok(())
     }
 
-    fn take_commands(&mut self) -> Result<()> {
-        {
-            let (around, seconds, air_m_s) =
-                (self.world.surroundings(), self.world.tick_s(), self.world.water().air_m_s());
-            let sight = Sight { around: &around, vessels: &self.vessels, players: &self.players, air_m_s, seconds };
-            for (seat, player) in self.seats.iter_mut().zip(&self.players) {
-                seat.command = seat.bot.as_mut().map_or(seat.command, |bot| bot.think(player, &sight));
+    fn let_the_bots_think(&mut self) {
+        let sight = Sight {
+            around: &self.world.surroundings(),
+            data: self.arena.data(),
+            drill: &self.drill,
+            vessels: &self.vessels,
+            players: &self.players,
+            is_truce: self.state.is_truce,
+            air_m_s: self.world.water().air_m_s(),
+            time_s: self.world.time_s(),
+            seconds: self.world.tick_s(),
+        };
+        for (seat, player) in self.seats.iter_mut().zip(&self.players) {
+            if let Some((bot, fighter)) = seat.bot.as_mut().zip(self.arena.fighter(player.id.into())) {
+                seat.input = bot.think(player, fighter, &sight);
             }
         }
-        self.seats
-            .iter()
-            .zip(&self.players)
-            .try_for_each(|(seat, player)| self.world.command(player.body, seat.command))
     }
 
-    fn follow_the_players(&mut self) -> Result<()> {
-        for index in 0..self.players.len() {
-            let (player, seat) = (&mut self.players[index], &mut self.seats[index]);
-            let Some(&after) = self.world.character(player.body) else { continue };
-            let before = std::mem::replace(&mut player.character, after);
-            seat.watcher.watch(&before, &after, &seat.command, &self.world, &mut self.tally);
-            if player.is_bot && player.is_adrift() && self.vessels[player.home].is_upright() {
-                self.respawn(self.players[index].id)?;
+    fn take_turns(&mut self) -> Result<()> {
+        self.gather_targets();
+        for (seat, player) in self.seats.iter_mut().zip(&self.players) {
+            let (mut character, around) = (player.character, self.world.surroundings());
+            seat.command =
+                self.arena.act(player.id.into(), &Turn::new(seat.input, &around, &self.targets), &mut character);
+            seat.is_driven = character != player.character;
+            if seat.is_driven {
+                self.world.set_character(player.body, character)?;
             }
+            self.world.command(player.body, seat.command)?;
         }
         Ok(())
     }
 
-    /// A ship that everyone has left heaves to, so that they can swim back. One that a person drives casts off.
-    fn tend_the_ships(&mut self) -> Result<()> {
-        for vessel in &mut self.vessels {
-            let mut aboard = self.players.iter().filter(|it| it.character.base() == Some(vessel.id)).peekable();
-            let is_manned = aboard.peek().is_some();
-            let is_driven = aboard.any(|it| !it.is_bot && vessel.is_driven_by(&it.character));
-            let lines = self.moorings.iter().filter(|it| it.1 == vessel.id).map(|it| it.0);
-            lines.clone().filter(|_| is_driven).for_each(|line| _ = self.world.untie(line));
-            vessel.is_moored = lines.into_iter().any(|line| self.world.tension_n(line).is_some());
-            vessel.follow(&mut self.world, is_manned)?;
+    fn gather_targets(&mut self) {
+        self.targets.clear();
+        self.targets.extend(self.players.iter().filter_map(Player::target));
+    }
+
+    fn land_the_blows(&mut self) -> Result<()> {
+        if self.state.is_truce {
+            self.arena.forgive()
+        } else {
+            self.arena.resolve()
         }
-        Ok(())
+        self.happenings.extend(self.arena.take_notices().map(Happening::Combat));
+        (0..self.players.len()).try_for_each(|index| self.show(index))
+    }
+
+    fn consult<T>(&mut self, ask: impl FnOnce(&mut dyn Rules, &mut Self) -> T) -> Option<T> {
+        let mut rules = self.rules.take()?;
+        let answer = ask(&mut *rules, self);
+        self.rules = Some(rules);
+        Some(answer)
+    }
+
+    /// Goes over to other combat data, in mid-game. A new capsule does not change the bots' map of a deck.
+    ///
+    /// # Errors
+    /// If the capsule cannot be used. Nothing is then changed.
+    pub fn set_data(&mut self, data: Arc<CombatData>) -> Result<()> {
+        (self.controller, self.drill) = (Controller::new(data.body().build)?, Drill::of(&data)?);
+        self.arena.set_data(data);
+        self.happenings.clear();
+        self.players.iter().try_for_each(|it| self.world.set_controller(it.body, &self.controller))?;
+        (0..self.players.len()).try_for_each(|index| self.show(index))
     }
 
     /// Where it all happens.
@@ -181,6 +211,26 @@ impl Game {
     /// The same, to add a game's own things to.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    /// Everyone's combat state, and its data. A [`PlayerId`] converts to their fighter's id.
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    /// The same, to strike blows and apply effects.
+    pub fn arena_mut(&mut self) -> &mut Arena {
+        &mut self.arena
+    }
+
+    /// The clock, the round and the score.
+    pub fn match_state(&self) -> &MatchState {
+        &self.state
+    }
+
+    /// The same, for the rules to change.
+    pub fn match_state_mut(&mut self) -> &mut MatchState {
+        &mut self.state
     }
 
     /// The scene's ships that were kept, and then those that were added.
@@ -203,7 +253,17 @@ impl Game {
         &self.players
     }
 
-    /// What steps their characters.
+    /// The cannonballs in the air.
+    pub fn balls(&self) -> &[Ball] {
+        &self.balls
+    }
+
+    /// What has happened in the latest tick.
+    pub fn happenings(&self) -> &[Happening] {
+        &self.happenings
+    }
+
+    /// What steps the players' characters.
     pub fn controller(&self) -> &Controller {
         &self.controller
     }
@@ -211,5 +271,11 @@ impl Game {
     /// What has been measured so far.
     pub fn tally(&self) -> Tally {
         self.tally
+    }
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Game").field("state", &self.state).field("players", &self.players.len()).finish_non_exhaustive()
     }
 }

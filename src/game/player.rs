@@ -1,5 +1,6 @@
 //! One person or bot, as everyone sees them.
 
+use crate::combat::{FighterId, Seen, Target};
 use crate::{Character, CharacterId, Motion};
 
 /// Names one player of a [`Game`](super::Game).
@@ -10,6 +11,18 @@ impl PlayerId {
     /// Their place in the game's list.
     pub fn index(self) -> usize {
         self.0.into()
+    }
+}
+
+impl From<PlayerId> for FighterId {
+    fn from(id: PlayerId) -> Self {
+        Self(id.0)
+    }
+}
+
+impl From<FighterId> for PlayerId {
+    fn from(id: FighterId) -> Self {
+        Self(id.0)
     }
 }
 
@@ -25,26 +38,29 @@ pub struct Player {
     pub is_bot: bool,
     /// The place of their own ship in the game's list.
     pub home: usize,
+    /// That ship's.
+    pub team: u8,
+    /// What the rules have given them.
+    pub score: u32,
+    /// Of others.
+    pub kills: u32,
+    /// Their own.
+    pub deaths: u32,
     /// Their character in the world.
     pub body: CharacterId,
     /// It, at the latest tick.
     pub character: Character,
+    /// Their tags, clip and weapon.
+    pub seen: Seen,
 }
 
 impl Player {
-    pub(super) fn new(
-        id: PlayerId,
-        name: &str,
-        is_bot: bool,
-        home: usize,
-        body: CharacterId,
-        character: Character,
-    ) -> Self {
-        Self { id, name: name.chars().filter(|it| !it.is_control()).take(24).collect(), is_bot, home, body, character }
-    }
-
     /// Whether they have swum for so long that no ladder is likely to come by.
     pub(super) fn is_adrift(&self) -> bool {
         self.character.motion == Motion::Swimming && self.character.motion_s > 30.0
+    }
+
+    pub(super) fn target(&self) -> Option<Target> {
+        (!self.seen.is_dead).then(|| Target::new(self.id.into(), self.character))
     }
 }

@@ -1,10 +1,13 @@
 //! What a game is started with.
 
+use std::sync::Arc;
+
+use crate::Result;
+use crate::combat::CombatData;
 use crate::error::check;
-use crate::{CharacterSettings, Result};
 
 /// The size of a game.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GameSettings {
     /// From 1 to 100. By default there are as many as the scene has, and at least two.
@@ -13,13 +16,13 @@ pub struct GameSettings {
     pub bots: usize,
     /// For the bots, and for where everyone starts.
     pub seed: u64,
-    /// Everyone's capsule and gait.
-    pub build: CharacterSettings,
+    /// The rules of combat, and everyone's capsule. They must be for 60 ticks a second.
+    pub data: Arc<CombatData>,
 }
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { ships: None, bots: 0, seed: 0, build: CharacterSettings::default() }
+        Self { ships: None, bots: 0, seed: 0, data: CombatData::built_in() }
     }
 }
 
@@ -40,6 +43,12 @@ impl GameSettings {
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// The same, with other combat data.
+    #[must_use]
+    pub fn with_data(self, data: Arc<CombatData>) -> Self {
+        Self { data, ..self }
     }
 
     pub(super) fn check(&self) -> Result<()> {

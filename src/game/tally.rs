@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::Game;
-use crate::{Character, Command, Motion, Ray, Surroundings, World};
+use super::{Game, Happening};
+use crate::combat::{Landing, Notice};
+use crate::{BodyState, Character, Motion, Ray, Surroundings, World};
 
 /// What has been measured of a [`Game`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -24,6 +25,26 @@ pub struct Tally {
     pub overboard: u64,
     /// How often anyone has climbed a ladder to its top.
     pub ladders_climbed: u64,
+    /// From pistols and cannons.
+    pub shots: u64,
+    /// The sum of the next three.
+    pub hits: u64,
+    /// Blows of a blade or a fist that hurt.
+    pub melee_hits: u64,
+    /// Pistol shots that hurt.
+    pub pistol_hits: u64,
+    /// Balls that struck another ship, or someone.
+    pub cannon_hits: u64,
+    /// Deaths that were credited to someone else.
+    pub kills: u64,
+    /// From any cause.
+    pub deaths: u64,
+    /// New lives, after a death or between rounds.
+    pub respawns: u64,
+    /// How often anyone has set foot on another team's ship.
+    pub boardings: u64,
+    /// How many ships have been lost.
+    pub ships_sunk: u64,
 }
 
 #[derive(Debug, Default)]
@@ -38,7 +59,7 @@ impl Watcher {
         &mut self,
         before: &Character,
         after: &Character,
-        command: &Command,
+        is_left_alone: bool,
         world: &World,
         tally: &mut Tally,
     ) {
@@ -48,7 +69,7 @@ impl Watcher {
         if has_footing {
             tally.distance_walked_m += before.position_m.xz().distance(after.position_m.xz());
         }
-        let is_idle = has_footing && !after.is_pushed && command.movement.length() == 0.0;
+        let is_idle = has_footing && !after.is_pushed && is_left_alone;
         self.undisturbed_s = if is_idle { self.undisturbed_s + world.tick_s() } else { 0.0 };
         if self.undisturbed_s > SETTLES_S {
             tally.idle_s += world.tick_s();
@@ -72,14 +93,52 @@ fn has_crossed(before: &Character, after: &Character, around: &dyn Surroundings)
 }
 
 impl Game {
-    /// A checksum of every bit of where every body and character is and how it moves.
+    pub(super) fn count_the_tick(&mut self) {
+        let (tally, drill) = (&mut self.tally, &self.drill);
+        for happening in &self.happenings {
+            match *happening {
+                Happening::Fired(_) | Happening::Combat(Notice::Shot { .. }) => tally.shots += 1,
+                Happening::Combat(Notice::Damaged { blow, .. }) => {
+                    let is = |kind| u64::from(blow.kind.is_some_and(|it| it.is_within(kind)));
+                    tally.melee_hits += is(drill.blade);
+                    tally.pistol_hits += is(drill.shot);
+                }
+                Happening::Landed { ship: Some(_), .. } | Happening::Landed { landing: Landing::Crew(_), .. } => {
+                    tally.cannon_hits += 1
+                }
+                Happening::Combat(Notice::Killed { victim, killer, .. }) => {
+                    tally.deaths += 1;
+                    self.players[victim.index()].deaths += 1;
+                    if let Some(killer) =
+                        killer.filter(|&it| it != victim).and_then(|it| self.players.get_mut(it.index()))
+                    {
+                        tally.kills += 1;
+                        killer.kills += 1;
+                    }
+                }
+                Happening::Respawned(_) => tally.respawns += 1,
+                Happening::Boarded { .. } => tally.boardings += 1,
+                Happening::Sank { .. } => tally.ships_sunk += 1,
+                _ => {}
+            }
+        }
+        tally.hits = tally.melee_hits + tally.pistol_hits + tally.cannon_hits;
+        tally.ticks += 1;
+    }
+
+    /// A checksum of every bit of where every body, character and ball is and how it moves, and of every fighter.
     pub fn state_hash(&self) -> u32 {
         let bodies = self.world.bodies().filter_map(|id| self.world.state(id));
         let mut hasher = crc32fast::Hasher::new();
-        for state in bodies.chain(self.players.iter().map(|it| it.character.pose())) {
+        let balls =
+            self.balls.iter().map(|it| BodyState::at(it.position_m).with_velocities(it.velocity_m_s, DVec3::ZERO));
+        for state in bodies.chain(self.players.iter().map(|it| it.character.pose())).chain(balls) {
             let vectors = [state.position_m, state.velocity_m_s, state.angular_velocity_rad_s];
             let numbers = vectors.into_iter().flat_map(|it| it.to_array()).chain(state.world_from_body.to_array());
             numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
+        }
+        for player in &self.players {
+            hasher.update(format!("{:?} {}", self.arena.fighter(player.id.into()), player.score).as_bytes());
         }
         hasher.finalize()
     }

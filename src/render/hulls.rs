@@ -111,8 +111,7 @@ fn outline(triangles: impl Iterator<Item = [DVec3; 3]>) -> impl Iterator<Item = 
     let (last, outside) = ((OUTLINE_SIZE - 1).as_dvec2(), DVec2::X);
     let mut heights = vec![outside; OUTLINE_SIZE.element_product() as usize];
     for corners in triangles {
-        let [first, end] =
-            box_around(corners.into_iter()).map(|corner| (corner.xz() * last).as_uvec2().min(OUTLINE_SIZE - 1));
+        let [first, end] = box_around(corners).map(|corner| (corner.xz() * last).as_uvec2().min(OUTLINE_SIZE - 1));
         for node in (first.y..=end.y).flat_map(|z| (first.x..=end.x).map(move |x| UVec2::new(x, z))) {
             // A hair off the node, so as to miss the edges of a regular mesh.
             if let Some(height) = height_above(corners, node.as_dvec2() / last + DVec2::new(1.3e-7, 0.7e-7)) {

@@ -87,6 +87,14 @@ impl World {
         self.member(id).map(|member| member.command = command)
     }
 
+    /// Gives a character another build, or other modes.
+    ///
+    /// # Errors
+    /// If it has been removed.
+    pub fn set_controller(&mut self, id: CharacterId, controller: &Controller) -> Result<()> {
+        self.member(id).map(|member| member.controller = controller.clone())
+    }
+
     /// Sets whether other characters are pushed out of this one, as they are at first.
     ///
     /// # Errors

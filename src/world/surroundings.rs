@@ -7,6 +7,7 @@ use super::contacts::Footing;
 use super::{CharacterId, World, missing};
 use crate::{Base, BodyId, Character, Deck, Result, Surroundings, WaterSample};
 
+#[derive(Clone, Copy)]
 pub(super) struct Around<'a> {
     pub world: &'a World,
     /// How far through the latest tick the bodies are.
@@ -17,12 +18,12 @@ pub(super) struct Around<'a> {
 
 impl World {
     /// Its bodies, ground, water and characters at the latest tick.
-    pub fn surroundings(&self) -> impl Surroundings + '_ {
+    pub fn surroundings(&self) -> impl Surroundings + Copy + '_ {
         Around { world: self, share: 1.0, me: None }
     }
 
     /// The same, with the bodies as they are drawn at a time within that tick.
-    pub fn surroundings_at(&self, time_s: f64) -> impl Surroundings + '_ {
+    pub fn surroundings_at(&self, time_s: f64) -> impl Surroundings + Copy + '_ {
         Around { world: self, share: self.share_at(time_s), me: None }
     }
 

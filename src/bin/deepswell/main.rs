@@ -3,6 +3,9 @@
 mod bake;
 #[cfg(feature = "backends")]
 mod bench;
+mod check;
+#[cfg(feature = "viewer")]
+mod combo;
 #[cfg(feature = "viewer")]
 mod display;
 #[path = "../../files.rs"]
@@ -44,8 +47,13 @@ enum Command {
     /// Open the ocean in a window, or save a picture of it
     #[cfg(feature = "viewer")]
     View(viewer::Arguments),
-    /// Board a ship and sail it, or run the same game with no window
+    /// Sail a ship and fight it, or run the same game with no window
     Play(play::Arguments),
+    /// Edit a weapon's combo graph
+    #[cfg(feature = "viewer")]
+    Combo(combo::Arguments),
+    /// Say what is wrong with a scene, a ship file, a combat file or a folder of them
+    Check(check::Arguments),
     /// Print the sea's wave height and periods
     Sea(sea::Arguments),
     /// Read x,z,t as CSV, and write the water's height, normal and velocity there
@@ -66,6 +74,9 @@ enum Command {
 fn run(Cli { command, flags }: Cli) -> Result<()> {
     match command {
         Some(Command::Play(arguments)) => play::run(&arguments, &flags),
+        #[cfg(feature = "viewer")]
+        Some(Command::Combo(arguments)) => combo::run(&arguments, &flags),
+        Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
         Some(Command::Rao(arguments)) => rao::run(&arguments, &flags),

@@ -1,10 +1,10 @@
 //! How a bot gets about: over a deck, through the water and up a ladder.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Sight;
 use crate::game::Vessel;
-use crate::{Character, Command, Motion};
+use crate::{BodyId, Character, Command, Motion};
 
 #[derive(Debug, Default)]
 pub(super) struct Legs {
@@ -37,6 +37,21 @@ impl Legs {
         let way = if me.is_pushed { way + 0.6 * way.perp() } else { way };
         Command::walk(me.to_world(way)).with_jump(self.stalled_s % 2.0 > 1.5 && !me.is_pushed)
     }
+
+    /// Goes to the side that is nearest to another ship, and jumps the rail at a run. It may well fall short.
+    pub fn leap_for(&mut self, me: &Character, vessel: &Vessel, prize: Option<&Vessel>, seconds: f64) -> Command {
+        let Some(prize_m) = prize.filter(|it| it.id != vessel.id).map(|it| vessel.state.to_body(it.state.position_m))
+        else {
+            return Command::default();
+        };
+        let ladders_m = vessel.deck.ladders().iter().map(|it| it.landing_m);
+        let side_m = ladders_m.min_by(|a, b| a.distance(prize_m).total_cmp(&b.distance(prize_m))).unwrap_or(prize_m);
+        if me.motion == Motion::Walking && side_m.xz().distance(me.position_m.xz()) > 0.9 {
+            return self.go(me, vessel, side_m, seconds).with_run(true);
+        }
+        let is_held = me.motion != Motion::Walking || me.motion_s > 0.1;
+        Command::walk(me.to_world(DVec2::Y * side_m.z.signum())).with_run(true).with_jump(is_held)
+    }
 }
 
 pub(super) fn climb(me: &Character, vessel: &Vessel, ladder: u8) -> Command {
@@ -44,15 +59,16 @@ pub(super) fn climb(me: &Character, vessel: &Vessel, ladder: u8) -> Command {
     Command::walk(me.to_world(inward.unwrap_or_default().normalize_or_zero()))
 }
 
-/// Swims or walks to just off the nearest ladder, and then straight at it.
-pub(super) fn make_for_a_ladder(me: &Character, sight: &Sight) -> Command {
+/// Swims or walks to just off the nearest ladder, and then straight at it. With a prize, it heeds only that ship's.
+pub(super) fn make_for_a_ladder(me: &Character, prize: Option<BodyId>, sight: &Sight) -> Command {
     let here_m = me.world_position_m().xz();
-    let ladders = sight.vessels.iter().filter(|it| it.is_upright()).flat_map(|vessel| {
-        vessel.deck.ladders().iter().map(|ladder| {
-            let outward = (ladder.head_m - ladder.landing_m).with_y(0.0).normalize_or_zero();
-            [0.0, 0.7].map(|off_m| vessel.state.to_world(ladder.foot_m + outward * off_m).xz() - here_m)
-        })
-    });
+    let ladders =
+        sight.vessels.iter().filter(|it| it.is_seaworthy() && prize.is_none_or(|id| id == it.id)).flat_map(|vessel| {
+            vessel.deck.ladders().iter().map(|ladder| {
+                let outward = (ladder.head_m - ladder.landing_m).with_y(0.0).normalize_or_zero();
+                [0.0, 0.7].map(|off_m| vessel.state.to_world(ladder.foot_m + outward * off_m).xz() - here_m)
+            })
+        });
     let Some([foot_m, off_m]) = ladders.min_by(|a, b| a[1].length().total_cmp(&b[1].length())) else {
         return Command::default();
     };

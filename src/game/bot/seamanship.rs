@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::Sight;
 use crate::character::{level, wrapped};
 use crate::game::{Player, Vessel};
-use crate::{Motion, Ray, StationKind};
+use crate::{BodyState, Motion, Ray, StationKind};
 
 /// What its skipper wants of a ship.
 #[derive(Debug, Default)]
@@ -17,16 +17,25 @@ pub(super) struct Course {
     mark_m: Option<DVec2>,
 }
 
-/// The first bot aboard its own ship, unless that ship is a person's.
-pub(super) fn is_skipper(me: &Player, vessel: &Vessel, sight: &Sight) -> bool {
-    let crew = sight.players.iter().filter(|it| sight.vessels[it.home].id == vessel.id);
-    let first = crew.clone().find(|it| it.character.base() == Some(vessel.id));
-    first.is_some_and(|it| it.id == me.id) && !vessel.is_moored && crew.into_iter().all(|it| it.is_bot)
+/// Every skipper goes by the same clock: a cannonade, and then close action.
+pub(super) fn is_time_to_board(sight: &Sight) -> bool {
+    sight.time_s % 110.0 > 50.0
 }
 
 impl Course {
     /// Chooses a course, and gives the station that most needs a hand.
     pub fn lay(&mut self, vessel: &Vessel, sight: &Sight, random: &mut fastrand::Rng) -> Option<u8> {
+        // As much canvas as presses like full sail in a fresh breeze.
+        let canvas = (9.0 / sight.air_m_s.length()).powi(2).min(1.0);
+        match sight.enemy_of(vessel) {
+            Some((enemy, off_m)) => self.engage(vessel, enemy, (off_m, canvas), sight),
+            None => self.cruise(vessel, canvas, sight, random),
+        }
+        self.duty(vessel)
+    }
+
+    /// From mark to mark. It heaves to for a person or a swimmer.
+    fn cruise(&mut self, vessel: &Vessel, canvas: f64, sight: &Sight, random: &mut fastrand::Rng) {
         let (here_m, length_m) = (vessel.state.position_m.xz(), vessel.length_m());
         let is_near = |it: &&Player| it.character.world_position_m().xz().distance(here_m) < 6.0 * length_m;
         let waits =
@@ -35,12 +44,38 @@ impl Course {
             let way = DVec2::from_angle(std::f64::consts::TAU * random.f64());
             self.mark_m = Some(sight.vessels[0].state.position_m.xz() + way * 10.0 * length_m);
         }
-        self.bearing_rad =
-            self.mark_m.filter(|_| !waits).map(|mark_m| clear_of_danger((mark_m - here_m).to_angle(), vessel, sight));
-        // As much canvas as presses like full sail in a fresh breeze.
-        (self.throttle, self.sail) =
-            if waits { (0.0, 0.0) } else { (0.7, (9.0 / sight.air_m_s.length()).powi(2).min(1.0)) };
-        self.duty(vessel)
+        let mark_m = self.mark_m.filter(|_| !waits);
+        self.bearing_rad = mark_m.map(|it| clear_of_danger((it - here_m).to_angle(), vessel, None, sight));
+        (self.throttle, self.sail) = if waits { (0.0, 0.0) } else { (0.7, canvas) };
+    }
+
+    /// Spirals in to the range that it wants, where the enemy lies abeam.
+    fn engage(&mut self, vessel: &Vessel, enemy: &Vessel, (off_m, canvas): (f64, f64), sight: &Sight) {
+        let (length_m, is_boarding) = (vessel.length_m().max(enemy.length_m()), is_time_to_board(sight));
+        let toward_rad = (enemy.state.position_m - vessel.state.position_m).xz().to_angle();
+        let range_m = length_m * if is_boarding { 0.45 } else { 1.7 };
+        let aside_rad = (range_m / off_m).min(1.0).asin() + (1.0 - off_m / range_m).max(0.0);
+        let side = wrapped(vessel.heading_rad() - toward_rad).signum();
+        self.bearing_rad = Some(clear_of_danger(toward_rad + side * aside_rad, vessel, Some(enemy), sight));
+
+        let has_an_engine = !vessel.file.settings.propellers.is_empty();
+        let is_alongside = is_boarding && off_m < 1.1 * length_m;
+        self.throttle = match vessel.state.to_body(vessel.state.position_m + vessel.state.velocity_m_s).x {
+            headway_m_s if is_alongside => (-headway_m_s).clamp(-1.0, 0.0),
+            _ => (off_m / (4.0 * length_m)).clamp(0.35, 1.0),
+        };
+        self.sail = match off_m / length_m {
+            _ if !has_an_engine => {
+                if is_alongside {
+                    0.0
+                } else {
+                    canvas
+                }
+            }
+            ..5.0 => 0.3 * canvas,
+            8.0.. => canvas,
+            _ => self.sail,
+        };
     }
 
     fn duty(&self, vessel: &Vessel) -> Option<u8> {
@@ -59,8 +94,7 @@ impl Course {
     pub fn setting(&self, kind: StationKind, vessel: &Vessel) -> DVec2 {
         match kind {
             StationKind::Helm => {
-                let heading_rad = (vessel.state.world_from_body * DVec3::X).xz().to_angle();
-                let error_rad = self.bearing_rad.map_or(0.0, |it| wrapped(it - heading_rad));
+                let error_rad = self.bearing_rad.map_or(0.0, |it| wrapped(it - vessel.heading_rad()));
                 DVec2::new(2.5 * error_rad + 4.0 * vessel.state.angular_velocity_rad_s.y, self.throttle)
             }
             StationKind::Sails => DVec2::Y * self.sail,
@@ -69,18 +103,21 @@ impl Course {
     }
 }
 
-/// The bearing nearest to the one wanted that has no land or ship close along it.
-fn clear_of_danger(wanted_rad: f64, vessel: &Vessel, sight: &Sight) -> f64 {
+/// The bearing nearest to the one wanted that has no land close along it, and no ship but its prey.
+fn clear_of_danger(wanted_rad: f64, vessel: &Vessel, prey: Option<&Vessel>, sight: &Sight) -> f64 {
     let (here_m, length_m) = (vessel.state.position_m.xz(), vessel.length_m());
     let keel_m = level(here_m) - DVec3::Y * (1.5 * vessel.file.settings.hull.hydrostatics().draught_m + 1.0);
     let is_clear = |&bearing_rad: &f64| {
         let way = DVec2::from_angle(bearing_rad);
-        let mut others =
-            sight.vessels.iter().filter(|it| it.id != vessel.id).map(|it| it.state.position_m.xz() - here_m);
+        let mut others = sight
+            .vessels
+            .iter()
+            .filter(|it| it.id != vessel.id && !it.is_sunk && prey.is_none_or(|prey| prey.id != it.id))
+            .map(|it| it.state.position_m.xz() - here_m);
         let mut is_clear = others
             .all(|to_m| !(0.0..2.5 * length_m).contains(&to_m.dot(way)) || way.perp_dot(to_m).abs() > 0.8 * length_m);
         sight.around.bases_near(keel_m, 4.0 * length_m, &mut |base| {
-            let is_afloat = base.state.velocity_m_s != DVec3::ZERO;
+            let is_afloat = base.state != BodyState::default();
             is_clear = is_clear
                 && (is_afloat || base.cast(Ray::between(keel_m, keel_m + level(way) * 4.0 * length_m)).is_none());
         });

@@ -6,7 +6,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::OAK;
 use super::rigging::{BOWSPRIT_END, STEM_HEAD, YARDS};
-use crate::brig::layout::{MASTS, wheel_hub};
+use crate::brig::layout::{MASTS, gun_ports, wheel_hub};
 use crate::brig::{self, SIZE};
 use crate::render::{Instance, Mesh, MeshId, Renderer};
 use crate::{BodyState, Ship};
@@ -15,6 +15,7 @@ use crate::{BodyState, Ship};
 #[derive(Clone, Copy)]
 enum Motion {
     Fixed,
+    Gun,
     Wheel,
     Rudder,
     Pennant,
@@ -50,7 +51,7 @@ impl Mount {
         let (set, swung) =
             (trim.set.max(0.05), |sail: usize| DQuat::from_rotation_y(-sheet_rad(sail).clamp(-1.1, 1.1) * trim.set));
         let (turn, scale) = match self.motion {
-            Motion::Fixed => (DQuat::IDENTITY, DVec3::ONE),
+            Motion::Fixed | Motion::Gun => (DQuat::IDENTITY, DVec3::ONE),
             Motion::Wheel => (DQuat::from_rotation_x(5.0 * trim.helm), DVec3::ONE),
             Motion::Rudder => (DQuat::from_rotation_y(0.6 * trim.helm), DVec3::ONE),
             Motion::Pennant => (DQuat::from_rotation_y(-trim.airspeed_m_s.to_angle()), DVec3::ONE),
@@ -79,6 +80,10 @@ fn parts() -> Vec<(Mesh, Mount)> {
         (Mesh::rudder(), at(Motion::Rudder, Vec3::X * -11.6)),
         (Mesh::pennant(), at(Motion::Pennant, MASTS[1].at(1.05))),
     ];
+    parts.extend(gun_ports().map(|(port, side)| {
+        let mount = at(Motion::Gun, port + Vec3::new(0.0, 0.43, -0.55 * side));
+        (Mesh::gun_barrel(), Mount { rake: DQuat::from_rotation_y(-FRAC_PI_2 * f64::from(side)), ..mount })
+    }));
     for (sail, mast) in MASTS.into_iter().enumerate() {
         for [(foot, foot_half), (head, half)] in YARDS.array_windows().copied() {
             let slings = mast.at(head) + Vec3::X * 0.35;
@@ -117,6 +122,12 @@ impl Brig {
     /// Uploads its parts.
     pub fn new(renderer: &mut Renderer) -> Self {
         Self(parts().into_iter().map(|(mesh, mount)| (renderer.add_mesh(&mesh), mount)).collect())
+    }
+
+    /// Points its guns, in the order of their stations. Each rotation turns +X along a barrel, on the ship's axes.
+    pub fn train_guns(&mut self, trainings: impl IntoIterator<Item = DQuat>) {
+        let guns = self.0.iter_mut().filter(|it| matches!(it.1.motion, Motion::Gun));
+        guns.zip(trainings).for_each(|(gun, training)| gun.1.rake = training);
     }
 
     /// Its parts on a ship that was made from the built-in hull, in air that moves at `air_m_s`.

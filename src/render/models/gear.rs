@@ -49,7 +49,7 @@ impl Mesh {
         }
     }
 
-    /// Run out through the side at `port`.
+    /// A gun's carriage, run out to the side at `port`.
     fn cannon(&mut self, port: Vec3, side: f32) {
         let at = |inboard: f32, up: f32| port + Vec3::new(0.0, up, -side * inboard);
         self.lump(at(0.7, 0.24), [0.24, 0.12, 0.5], RED * 1.2);
@@ -57,11 +57,17 @@ impl Mesh {
             self.spar(at(inboard, 0.13) + Vec3::X * x * 0.7, at(inboard, 0.13) + Vec3::X * x, [0.13; 2], OAK);
             self.spar(at(inboard, 0.13) + Vec3::X * x, at(inboard, 0.13) + Vec3::X * x * 1.1, [0.13, 0.0], OAK);
         }
+    }
+
+    /// About its pivot, and pointing along +X.
+    pub(super) fn gun_barrel() -> Self {
         let profile =
-            [(1.35, 0.0), (1.15, 0.16), (0.4, 0.13), (-0.6, 0.095), (-0.7, 0.125), (-0.72, 0.06), (-0.4, 0.0)];
-        for pair in profile.windows(2) {
-            self.spar(at(pair[0].0, 0.43), at(pair[1].0, 0.43), [pair[0].1, pair[1].1], IRON);
+            [(-0.8, 0.0), (-0.6, 0.16), (0.15, 0.13), (1.15, 0.095), (1.25, 0.125), (1.27, 0.06), (0.95, 0.0)];
+        let mut mesh = Self::empty();
+        for [(from, from_radius), (to, to_radius)] in profile.array_windows().copied() {
+            mesh.spar(Vec3::X * from, Vec3::X * to, [from_radius, to_radius], IRON);
         }
+        mesh
     }
 
     fn anchor(&mut self, ring: Vec3) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use deepswell::glam::{DVec3, Vec3};
+use deepswell::glam::{DQuat, DVec3, Vec3};
 use deepswell::import::{Look, Model, ShipFile};
 use deepswell::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
 use deepswell::{BodyId, LineId, Mooring, Scene, Shape, World};
@@ -61,6 +61,13 @@ impl Fleet {
         let moorings = lines.iter().zip(scene.moorings.iter().filter(|it| !is_left_out(it)));
         let moorings = moorings.map(|(&(line, body), mooring)| (line, body, mooring.clone())).collect();
         Ok(Self { all, moorings, rope: renderer.add_mesh(&Mesh::hawser()) })
+    }
+
+    /// Points the guns of a ship that is drawn as the brig.
+    pub fn train_guns(&mut self, ship: BodyId, trainings: impl Iterator<Item = DQuat>) {
+        if let Some((_, Drawn::Brig(brig))) = self.all.iter_mut().find(|it| it.0 == ship) {
+            brig.train_guns(trainings);
+        }
     }
 
     pub fn gather(&self, world: &World, time_s: f64, instances: &mut Vec<Instance>) {

@@ -4,8 +4,11 @@ mod headless;
 #[cfg(feature = "viewer")]
 mod window;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
-use deepswell::game::{Game, GameSettings};
+use deepswell::combat::Loader;
+use deepswell::game::{Cruise, Game, GameSettings};
 
 use crate::flags::Flags;
 use crate::own_ship::OwnShip;
@@ -18,6 +21,12 @@ pub struct Arguments {
     /// How many ships, up to 100 [default: the scene's, and at least 2]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     ships: Option<usize>,
+    /// A folder of combat files to read over the built-in ones. A window reloads them as they change
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// No fight: bots only walk and sail, and nobody is hurt
+    #[arg(long)]
+    peaceful: bool,
     /// Run the bots as fast as they go, with no window or GPU, and print what was measured
     #[arg(long)]
     headless: bool,
@@ -38,13 +47,17 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (scene, _draft) = arguments.own.scene(flags)?;
     let mut settings = GameSettings::default().with_bots(arguments.bots).with_seed(scene.sea.seed);
     settings.ships = arguments.ships;
+    settings.data = arguments.data.as_ref().map_or(Ok(settings.data), |folder| Loader::default().load(folder))?;
     let site = scene.site()?;
-    let game = Game::new(&scene, &site, &settings)?;
+    let game = match arguments.peaceful {
+        true => Game::with_rules(&scene, &site, &settings, Cruise::default())?,
+        false => Game::new(&scene, &site, &settings)?,
+    };
     if arguments.headless {
         return headless::run(game, arguments.seconds.unwrap_or(60.0), arguments.json);
     }
     #[cfg(feature = "viewer")]
-    return window::open(game, scene, &site, &arguments.window, flags);
+    return window::open(game, scene, &site, (&arguments.window, arguments.data.clone()), flags);
     #[cfg(not(feature = "viewer"))]
     anyhow::bail!("this build has no window; give --headless, or build with the viewer feature")
 }

@@ -1,7 +1,7 @@
 //! A scene brought to life: its bodies afloat, its sea on the GPU, and the renderer that draws them.
 
 use anyhow::Result;
-use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
+use deepswell::glam::{DVec3, Vec3Swizzles};
 use deepswell::gpu::{Gpu, Ocean, OceanSettings};
 use deepswell::{BodyId, BodyState, Launched, Scene, Sea, SeaSettings, Site, World, wgpu};
 
@@ -132,10 +132,6 @@ impl Stage {
             ship.controls = afloat.controls();
         }
         scene
-    }
-
-    pub fn focus_m(&self) -> DVec2 {
-        self.scene.camera.position_m.xz()
     }
 
     /// Records one step of a frame.

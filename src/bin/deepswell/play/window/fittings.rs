@@ -1,5 +1,6 @@
 //! Marks for the stations and ladders that the game gave a ship, since its own model does not show them.
 
+use deepswell::combat::Cannon;
 use deepswell::game::Vessel;
 use deepswell::glam::{DQuat, DVec3};
 use deepswell::render::{Instance, MeshId, Renderer};
@@ -25,12 +26,17 @@ impl Fittings {
         Self { post, cannon, rung }
     }
 
-    pub fn gather(&self, vessel: &Vessel, state: &BodyState, instances: &mut Vec<Instance>) {
+    pub fn gather(&self, vessel: &Vessel, state: &BodyState, cannon: &Cannon, instances: &mut Vec<Instance>) {
         let (own, deck) = (&vessel.file.settings.deck, &vessel.deck);
-        instances.extend(deck.stations()[own.stations().len()..].iter().map(|station| {
-            let mesh = if station.kind == StationKind::Cannon { self.cannon } else { self.post };
-            aboard(mesh, state, station.tool_aboard_m(), DQuat::from_rotation_y(-station.facing_rad))
-        }));
+        instances.extend(deck.stations().iter().zip(&vessel.posts).skip(own.stations().len()).map(
+            |(station, post)| {
+                let (mesh, turn) = match station.kind {
+                    StationKind::Cannon => (self.cannon, cannon.training(station, post.setting)),
+                    _ => (self.post, DQuat::from_rotation_y(-station.facing_rad)),
+                };
+                aboard(mesh, state, station.tool_aboard_m(), turn)
+            },
+        ));
         for ladder in &deck.ladders()[own.ladders().len()..] {
             let (up, length_m): (DVec3, f64) = (ladder.head_m - ladder.foot_m).normalize_and_length();
             let turn = upright(up, ladder.landing_m - ladder.head_m);

@@ -9,6 +9,17 @@ const BUTTONS: &[(Button, Action)] = &[
     (Button::South, Action::Jump),
     (Button::West, Action::Use),
     (Button::LeftThumb, Action::Run),
+    (Button::RightTrigger, Action::Light),
+    (Button::North, Action::Heavy),
+    (Button::East, Action::Dodge),
+    (Button::RightThumb, Action::Swing),
+    (Button::RightTrigger2, Action::Fire),
+    (Button::LeftTrigger2, Action::Reload),
+    (Button::LeftTrigger, Action::Shield),
+    (Button::DPadUp, Action::Heal),
+    (Button::DPadDown, Action::Patch),
+    (Button::DPadRight, Action::Swap),
+    (Button::DPadLeft, Action::Scores),
     (Button::Select, Action::Respawn),
 ];
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use deepswell::combat::CombatData;
 use deepswell::glam::DVec2;
 use deepswell::{Command, Motion, SpringArm};
 use winit::event::{MouseScrollDelta, WindowEvent};
@@ -152,6 +153,17 @@ impl Input {
     /// Since the last command.
     pub fn was_pressed(&self, action: Action) -> bool {
         self.hands.pressed.contains(&action)
+    }
+
+    pub fn is_held(&self, action: Action) -> bool {
+        self.hands.held.contains(&action)
+    }
+
+    /// An action is the button of the same name under `Input`, if there is one.
+    pub fn buttons(&self, data: &CombatData) -> u32 {
+        let down = self.hands.held.union(&self.hands.pressed);
+        down.filter_map(|it| data.find(&format!("Input.{it:?}")).ok())
+            .fold(0, |buttons, tag| buttons | data.button(tag))
     }
 
     /// One tick's command, with the camera on this bearing. At a station the same keys work it.

@@ -9,13 +9,17 @@ mod hud;
 mod input;
 mod keys;
 mod menu;
+mod reload;
 mod shapes;
+mod shot;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
+use deepswell::combat::{self, Target};
 use deepswell::game::{Game, PlayerId};
-use deepswell::{Character, Scene, Site, SpringArm};
+use deepswell::glam::DVec3;
+use deepswell::{Character, Ray, Scene, Site, SpringArm, StationKind, Surroundings};
 use winit::event::WindowEvent;
 
 use crate::display::DisplayFlags;
@@ -24,9 +28,11 @@ use crate::display::fleet::{self, Fleet};
 use crate::display::picture::{Pass, Picture};
 use crate::flags::Flags;
 use cast::Cast;
+use hud::Hud;
 use input::Input;
 use keys::{Action, Keys};
 use menu::Menu;
+use reload::Watch;
 
 #[derive(clap::Args)]
 pub struct WindowFlags {
@@ -37,7 +43,13 @@ pub struct WindowFlags {
     display: DisplayFlags,
 }
 
-pub fn open(mut game: Game, mut scene: Scene, site: &Site, window: &WindowFlags, flags: &Flags) -> Result<()> {
+pub fn open(
+    mut game: Game,
+    mut scene: Scene,
+    site: &Site,
+    (window, data): (&WindowFlags, Option<PathBuf>),
+    flags: &Flags,
+) -> Result<()> {
     let (keys, me) = (Keys::load(window.keys.clone())?, game.join("You")?);
     scene.panorama = window.display.panorama.clone().or(scene.panorama);
     app::run(window.display.resolution(), flags, "use `deepswell play --headless`", |screen, _| {
@@ -46,6 +58,7 @@ pub fn open(mut game: Game, mut scene: Scene, site: &Site, window: &WindowFlags,
         let fleet = Fleet::new(&mut picture.renderer, &scene, ships, game.flotsam(), game.moorings())?;
         let cast = Cast::new(&mut picture.renderer);
         let mut arm = SpringArm::default();
+        arm.offset_m = 0.55;
         arm.bearing_rad = game.players()[me.index()].character.to_world(deepswell::glam::DVec2::X).to_angle();
         Ok(Play {
             game,
@@ -58,6 +71,8 @@ pub fn open(mut game: Game, mut scene: Scene, site: &Site, window: &WindowFlags,
             arm,
             input: Input::new(keys),
             menu: Menu::default(),
+            hud: Hud::default(),
+            watch: data.map(Watch::new),
         })
     })
 }
@@ -74,6 +89,8 @@ struct Play {
     arm: SpringArm,
     input: Input,
     menu: Menu,
+    hud: Hud,
+    watch: Option<Watch>,
 }
 
 impl Play {
@@ -81,16 +98,46 @@ impl Play {
         &self.game.players()[self.me.index()].character
     }
 
+    /// From the eye to whatever is under the crosshair.
+    fn aim(&self) -> DVec3 {
+        let (body, way) = (self.game.arena().data().body(), self.arm.direction());
+        let eye_m = body.eye_of(self.character());
+        // What lies between the camera and the player is not being aimed at.
+        let start_m = self.scene.camera.position_m + way * (eye_m - self.scene.camera.position_m).dot(way);
+        let others = self.game.players().iter().filter(|it| it.id != self.me && !it.seen.is_dead);
+        let (ray, targets) = (
+            Ray::between(start_m, start_m + way * 80.0),
+            Vec::from_iter(others.map(|it| Target::new(it.id.into(), it.character))),
+        );
+        let hits_m = [
+            self.game.world().surroundings().cast_at_solids(ray).map(|it| it.distance_m),
+            body.cast(ray, 0.0, &targets).map(|it| it.1 + 0.1),
+        ];
+        start_m + way * hits_m.into_iter().flatten().fold(ray.length_m, f64::min).max(1.0) - eye_m
+    }
+
+    /// A fighter faces the way that the camera looks.
+    fn take_input(&mut self) -> combat::Input {
+        self.hud.is_debugging ^= self.input.was_pressed(Action::Debug);
+        let buttons = self.input.buttons(self.game.arena().data());
+        let command = self.input.command(self.arm.bearing_rad, self.character().motion);
+        let is_fighting = buttons != 0 || self.game.players()[self.me.index()].seen.clip.is_some();
+        let input = combat::Input::from(if is_fighting { command.facing(self.arm.bearing_rad) } else { command });
+        input.holding(buttons).aiming(if is_fighting { self.aim() } else { DVec3::ZERO })
+    }
+
     fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.watch.as_mut().and_then(Watch::poll).map(|data| self.game.set_data(data)).transpose()?;
         self.time_s += seconds;
         self.input.look(&mut self.arm, seconds);
         while self.game.world().time_s() < self.time_s {
             if self.input.was_pressed(Action::Respawn) {
-                self.game.respawn(self.me)?;
+                self.game.rescue(self.me)?;
             }
-            let command = self.input.command(self.arm.bearing_rad, self.character().motion);
-            self.game.command(self.me, command);
+            let input = self.take_input();
+            self.game.command(self.me, input);
             self.game.step()?;
+            self.hud.note_tick(&self.game, self.me);
             fleet::splash(self.game.world(), &mut self.picture.renderer);
             self.cast.note_tick(&self.game, &mut self.picture.renderer);
         }
@@ -100,12 +147,19 @@ impl Play {
     /// Figure, deck and camera all come from one time, so none can jitter against another.
     fn stage(&mut self, seconds: f64) {
         let world = self.game.world();
+        for vessel in self.game.vessels() {
+            let guns = vessel.deck.stations().iter().zip(&vessel.posts).filter(|it| it.0.kind == StationKind::Cannon);
+            self.fleet.train_guns(
+                vessel.id,
+                guns.map(|(it, post)| self.game.arena().data().cannon().training(it, post.setting)),
+            );
+        }
         self.fleet.gather(world, self.time_s, &mut self.picture.instances);
         let me =
             world.character_at(self.game.players()[self.me.index()].body, self.time_s).unwrap_or(*self.character());
         // From the wheel, the whole ship is in view.
-        let is_steering = hud::station(&self.game, &me).is_some_and(|it| it.kind == deepswell::StationKind::Helm);
-        let (length_m, height_m) = if is_steering { (2.2 * self.input.zoom_m, 3.2) } else { (self.input.zoom_m, 1.6) };
+        let is_steering = hud::station(&self.game, &me).is_some_and(|it| it.kind == StationKind::Helm);
+        let (length_m, height_m) = if is_steering { (2.2 * self.input.zoom_m, 3.2) } else { (self.input.zoom_m, 1.75) };
         let ease = 1.0 - (-4.0 * seconds).exp();
         self.arm.length_m += (length_m - self.arm.length_m) * ease;
         self.arm.height_m += (height_m - self.arm.height_m) * ease;
@@ -121,9 +175,14 @@ impl Show for Play {
         let seconds = if self.menu.is_open { 0.0 } else { seconds };
         self.advance(seconds)?;
         self.stage(seconds);
-        let character = *self.character();
         overlay.run(&screen.window, |context| {
-            hud::show(context, &self.game, &character, &self.input.keys);
+            self.hud.show(context, &self.game, (self.me, self.time_s), &self.scene.camera, &self.input);
+            if let Some(fault) = self.watch.as_ref().and_then(|it| it.fault.as_ref()) {
+                hud::plate(context, "fault", egui::Align2::CENTER_BOTTOM, [0.0, -130.0], |ui| {
+                    ui.set_max_width(600.0);
+                    ui.add(egui::Label::new(egui::RichText::new(fault).color(egui::Color32::LIGHT_RED)).wrap());
+                });
+            }
             self.menu.show(context, &mut self.input);
         });
         Pass::all().try_for_each(|pass| self.picture.record(pass, (&self.scene, self.time_s), encoder, target))?;

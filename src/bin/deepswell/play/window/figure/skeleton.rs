@@ -15,10 +15,12 @@ pub struct Skeleton {
     pub arms_m: [[DVec3; 3]; 2],
     /// Hip, knee and ankle.
     pub legs_m: [[DVec3; 3]; 2],
+    /// The way that its weapon points.
+    pub blade: DVec3,
 }
 
 impl Skeleton {
-    pub(super) fn of(&Stance { hips_m, back_rad, wrists_m, ankles_m }: &Stance) -> Self {
+    pub(super) fn of(&Stance { hips_m, back_rad, wrists_m, ankles_m, blade }: &Stance) -> Self {
         let back = DQuat::from_scaled_axis(dvec3(back_rad.z, 0.0, -back_rad.x)) * DQuat::from_rotation_y(back_rad.y);
         // The head stays nearer upright than the back.
         let head_m = hips_m + back * DVec3::Y * 0.54 + DQuat::IDENTITY.slerp(back, 0.4) * DVec3::Y * 0.15;
@@ -33,7 +35,7 @@ impl Skeleton {
         let leg = |it: usize| {
             limb(hips_m + DVec3::Z * 0.09 * SIDES[it], ankles_m[it], LEG_M, back * dvec3(1.0, 0.0, 0.12 * SIDES[it]))
         };
-        Self { head_m, arms_m: [0, 1].map(arm), legs_m: [0, 1].map(leg) }
+        Self { head_m, arms_m: [0, 1].map(arm), legs_m: [0, 1].map(leg), blade }
     }
 
     /// The middle of the hips, and of the shoulders.

@@ -16,6 +16,8 @@ pub struct Stance {
     pub back_rad: DVec3,
     pub wrists_m: [DVec3; 2],
     pub ankles_m: [DVec3; 2],
+    /// The way that the weapon in the right hand points.
+    pub blade: DVec3,
 }
 
 fn stride_m(speed_m_s: f64) -> f64 {
@@ -34,6 +36,7 @@ impl Stance {
     pub fn plus(&self, other: &Self, share: f64) -> Self {
         Self {
             hips_m: self.hips_m + other.hips_m * share,
+            blade: self.blade + other.blade * share,
             back_rad: self.back_rad + other.back_rad * share,
             wrists_m: [0, 1].map(|side| self.wrists_m[side] + other.wrists_m[side] * share),
             ankles_m: [0, 1].map(|side| self.ankles_m[side] + other.ankles_m[side] * share),
@@ -64,6 +67,7 @@ impl Stance {
         };
         Self {
             hips_m,
+            blade: dvec3(0.9, 0.15 + 0.5 * running, 0.1),
             back_rad: dvec3(lean.x + 0.04 * speed_m_s * way.x, -0.14 * step(1.0).0, lean.y),
             wrists_m: SIDES.map(wrist_m),
             ankles_m: SIDES.map(|side| {
@@ -97,6 +101,7 @@ impl Stance {
         let dropping = (0.5 - animation.velocity_m_s.y / 10.0).clamp(0.0, 1.0);
         Self {
             hips_m: DVec3::Y * 0.92,
+            blade: dvec3(0.5, 0.7, 0.4),
             back_rad: dvec3(animation.lean_rad.x + 0.12, 0.0, animation.lean_rad.y),
             wrists_m: SIDES
                 .map(|side| dvec3(0.05 - 0.2 * side, 1.05 + 0.45 * dropping, side * (0.35 + 0.2 * dropping))),
@@ -109,6 +114,7 @@ impl Stance {
         let (prone, round) = (if animation.should_move { 1.0 } else { 0.0 }, DVec2::from_angle(TAU * cycles));
         Self {
             hips_m: dvec3(-0.35 * prone, 0.86 + 0.22 * prone, 0.0),
+            blade: DVec3::X,
             back_rad: dvec3(0.15 + 0.85 * prone, 0.0, 0.0),
             wrists_m: SIDES.map(|side| dvec3(0.3 + (0.1 + 0.2 * prone) * round.x, 1.27, side * (0.34 + 0.2 * round.y))),
             ankles_m: SIDES.map(|side| {
@@ -121,6 +127,7 @@ impl Stance {
         let rung = |side: f64| (TAU * cycles).sin() * side;
         Self {
             hips_m: dvec3(-0.02, 0.9, 0.0),
+            blade: DVec3::X,
             back_rad: dvec3(0.12, 0.0, 0.0),
             wrists_m: SIDES.map(|side| dvec3(0.31, 1.55 + 0.25 * rung(side), 0.2 * side)),
             ankles_m: SIDES.map(|side| dvec3(0.22, 0.3 - 0.2 * rung(side), 0.12 * side)),

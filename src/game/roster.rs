@@ -1,0 +1,136 @@
+//! Players come aboard, die, and come back.
+
+use super::bot::Bot;
+use super::tally::Watcher;
+use super::{Game, Happening, Player, PlayerId};
+use crate::combat::{Input, Seen};
+use crate::{Command, Error, Motion, Result};
+
+/// What the game keeps of a player that nobody else sees.
+#[derive(Default)]
+pub(super) struct Seat {
+    pub bot: Option<Bot>,
+    pub input: Input,
+    /// What their abilities made of that, and whether those moved the character too.
+    pub command: Command,
+    pub is_driven: bool,
+    watcher: Watcher,
+    /// The ship that they last stood on.
+    stood_on: Option<usize>,
+}
+
+fn nobody() -> Error {
+    Error::Invalid("there is no such player in this game".to_owned())
+}
+
+impl Game {
+    /// Puts a person aboard the ship that the rules choose.
+    ///
+    /// # Errors
+    /// If the game is full.
+    pub fn join(&mut self, name: &str) -> Result<PlayerId> {
+        self.seat(name, None)
+    }
+
+    /// The same for a bot.
+    ///
+    /// # Errors
+    /// If the game is full.
+    pub fn add_bot(&mut self, name: &str) -> Result<PlayerId> {
+        let bot = Bot::new(self.random.fork());
+        self.seat(name, Some(bot))
+    }
+
+    fn seat(&mut self, name: &str, bot: Option<Bot>) -> Result<PlayerId> {
+        let is_bot = bot.is_some();
+        let home = self.consult(|rules, game| rules.home(game, is_bot)).unwrap_or(0).min(self.vessels.len() - 1);
+        let (vessel, name) = (&self.vessels[home], name.chars().filter(|it| !it.is_control()).take(24).collect());
+        let (id, team) = (self.arena.add(Some(vessel.team))?.into(), vessel.team);
+        let body = self.world.add_character(&self.controller, Some(vessel.id), vessel.somewhere_m(&mut self.random))?;
+        let (character, seen) = (*self.world.character(body).ok_or_else(nobody)?, Seen::default());
+        self.players.push(Player {
+            id,
+            name,
+            is_bot,
+            home,
+            team,
+            score: 0,
+            kills: 0,
+            deaths: 0,
+            body,
+            character,
+            seen,
+        });
+        self.seats.push(Seat { bot, ..Seat::default() });
+        self.show(id.index()).map(|()| id)
+    }
+
+    /// Gives a player a new life aboard a ship, which becomes their home and gives them its team.
+    ///
+    /// # Errors
+    /// If there is no such player or ship.
+    pub fn respawn(&mut self, id: PlayerId, ship: usize) -> Result<()> {
+        let team =
+            self.vessels.get(ship).ok_or_else(|| Error::Invalid("there is no such ship in this game".into()))?.team;
+        let player = self.players.get_mut(id.index()).ok_or_else(nobody)?;
+        (player.home, player.team) = (ship, team);
+        self.arena.set_team(id.into(), Some(team));
+        self.arena.respawn(id.into());
+        self.happenings.push(Happening::Respawned(id));
+        self.put_aboard(id.index())?;
+        self.show(id.index())
+    }
+
+    /// Puts a player who is in the water or ashore back aboard their own ship, as they are. The dead stay where they
+    /// are, and so does anyone whose ship is lost.
+    ///
+    /// # Errors
+    /// If there is no such player.
+    pub fn rescue(&mut self, id: PlayerId) -> Result<()> {
+        let player = self.players.get(id.index()).ok_or_else(nobody)?;
+        let is_aboard = self.vessels.iter().any(|it| Some(it.id) == player.character.base());
+        if is_aboard || player.seen.is_dead || !self.vessels[player.home].is_seaworthy() {
+            Ok(())
+        } else {
+            self.put_aboard(id.index())
+        }
+    }
+
+    /// Sets a player's score.
+    pub fn set_score(&mut self, id: PlayerId, score: u32) {
+        self.players.get_mut(id.index()).into_iter().for_each(|player| player.score = score);
+    }
+
+    fn put_aboard(&mut self, index: usize) -> Result<()> {
+        let (player, seat) = (&mut self.players[index], &mut self.seats[index]);
+        let vessel = &self.vessels[player.home];
+        let feet_m = vessel.somewhere_m(&mut self.random);
+        player.character = self.controller.spawn(&self.world.surroundings(), Some(vessel.id), feet_m)?;
+        (seat.watcher, seat.stood_on) = (Watcher::default(), None);
+        self.world.set_character(player.body, player.character)
+    }
+
+    /// Brings what everyone sees of a player up to date.
+    pub(super) fn show(&mut self, index: usize) -> Result<()> {
+        let player = &mut self.players[index];
+        player.seen = self.arena.fighter(player.id.into()).ok_or_else(nobody)?.seen(self.arena.data());
+        self.world.set_solid(player.body, !player.seen.is_dead)
+    }
+
+    pub(super) fn follow_the_players(&mut self) {
+        for (player, seat) in self.players.iter_mut().zip(&mut self.seats) {
+            let Some(&after) = self.world.character(player.body) else { continue };
+            let before = std::mem::replace(&mut player.character, after);
+            let is_left_alone = !seat.is_driven && seat.command.movement.length() == 0.0;
+            seat.watcher.watch(&before, &after, is_left_alone, &self.world, &mut self.tally);
+
+            let ship =
+                self.vessels.iter().position(|it| Some(it.id) == after.base() && after.motion == Motion::Walking);
+            if let Some(ship) = ship.filter(|&it| seat.stood_on.replace(it) != Some(it) && !player.seen.is_dead)
+                && self.vessels[ship].team != player.team
+            {
+                self.happenings.push(Happening::Boarded { player: player.id, ship });
+            }
+        }
+    }
+}
