@@ -1,6 +1,8 @@
 //! What the tests share.
 #![allow(dead_code, reason = "each test binary uses its own part")]
 
+#[cfg(feature = "combat")]
+pub mod ring;
 #[cfg(feature = "scene")]
 pub mod ships;
 #[cfg(all(feature = "render", feature = "backends"))]
