@@ -405,3 +405,52 @@ fn a_failed_bake_leaves_only_whole_frames() {
     shell.fails("bake --out maps --scene squall --loop 9", "", "cannot loop");
     shell.fails("sea --record 2", "", "--buoy");
 }
+
+#[test]
+fn a_headless_game_prints_what_it_measured() {
+    let shell = Shell::new();
+    let play = |flags: &str| -> serde_json::Value {
+        serde_json::from_str(
+            &shell.succeeds(&format!("play --headless --json --bots 6 --ships 3 --hs 4 --tp 9 {flags}"), ""),
+        )
+        .unwrap()
+    };
+    let [first, again, other] = ["--seed 1", "--seed 1", "--seed 2"].map(|it| play(&format!("--seconds 6 {it}")));
+    assert!(first["ticks"] == 360 && first["fell_through"] == 0 && first["idle_slide_max_cm"] == 0.0);
+    assert!(first["distance_walked_m"].as_f64().unwrap() > 10.0);
+    assert!(first["state_hash"] == again["state_hash"] && first["state_hash"] != other["state_hash"]);
+    assert!(["shots", "hits", "kills", "deaths", "boardings", "ships_sunk"].iter().all(|it| first[it].is_u64()));
+    shell.fails("play --headless --bots 5000", "", "the number of bots");
+    shell.fails("play --headless --data nowhere", "", "give a folder");
+    shell.fails("play", "", "--headless");
+}
+
+#[test]
+fn check_reads_scenes_ships_and_combat_files_and_names_a_fault() {
+    let (shell, root) = (Shell::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")));
+    let write = |name: &str, text: &str| std::fs::write(shell.0.path().join(name), text).unwrap();
+    for name in [
+        "assets/scenes/calm.toml",
+        "tests/files/ship-v1.toml",
+        "tests/files/ship-v1.hull",
+        "tests/files/combat-v1.toml",
+    ] {
+        std::fs::copy(root.join(name), shell.0.path().join(root.join(name).file_name().unwrap())).unwrap();
+    }
+    let report = shell.succeeds("check .", "");
+    assert!(
+        ["sound combat data: 3 weapons", "a sound scene", "a sound ship of 49.2 t"]
+            .iter()
+            .all(|it| report.contains(it)),
+        "{report}"
+    );
+    write("more.toml", "version = 1\n[effect.a]\ncue = \"Cue.Roar\"");
+    shell.succeeds("check more.toml", "");
+    write("more.toml", "version = 1\n[effect.a]\ncue = \"Cue.Rore\"");
+    ["check more.toml", "check .", "play --headless --data ."]
+        .iter()
+        .for_each(|it| shell.fails(it, "", "more.toml: line 3: unknown tag"));
+    write("sea.toml", "version = 1\n[sea]\nwnid = 3");
+    shell.fails("check sea.toml", "", "line 3: unknown key `wnid`");
+    shell.fails("check nothing.toml", "", "check the path");
+}

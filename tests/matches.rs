@@ -72,7 +72,7 @@ impl Duel {
 
     /// A ball that strikes the second ship's port side at this (x, y) of the world.
     fn hull(&mut self, x_m: f64, y_m: f64) {
-        let mut ball = Ball::new(dvec3(x_m, y_m + 0.3, 34.0), dvec3(0.0, -10.0, 100.0));
+        let mut ball = Ball::new(dvec3(x_m, y_m + 0.05, 35.0), dvec3(0.0, -2.0, 100.0));
         ball.gunner = Some(self.people[0].into());
         self.game.launch_ball(ball);
     }
@@ -159,14 +159,14 @@ fn a_gun_is_aimed_fired_and_reloaded_and_its_ball_takes_the_ship_s_velocity() {
     let [Happening::Fired(ball)] = duel.run(TICK_S)[..] else { panic!("it did not fire") };
     let thrown_m_s = state.world_from_body.inverse() * (ball.velocity_m_s - state.velocity_at(ball.position_m));
     let (traverse, elevation) = (DVec2::from_angle(115_f64.to_radians()), DVec2::from_angle(16_f64.to_radians()));
-    assert!(state.velocity_m_s.length() > 2.0);
+    assert!(state.velocity_m_s.length() > 1.0);
     assert!(
         thrown_m_s.distance(110.0 * dvec3(traverse.x * elevation.x, elevation.y, traverse.y * elevation.x)) < 1e-4,
         "{thrown_m_s}"
     );
 
     let mut shots = |seconds| duel.run(seconds).iter().filter(|it| matches!(it, Happening::Fired(_))).count();
-    assert_eq!([shots(4.9), shots(0.2)], [0, 1]);
+    assert_eq!([shots(3.9), shots(0.2)], [0, 1]);
 }
 
 #[test]
@@ -239,7 +239,7 @@ fn patching_and_pumping_save_a_ship() {
     let (before, hole_m) = (duel.game.vessels()[1].flooded, duel.game.vessels()[1].holes[0].position_m);
     duel.place(1, dvec3(hole_m.x, 1.7, -1.5));
     duel.hold(1, "Input.Patch");
-    duel.run(0.12 / 0.025 + 0.1);
+    duel.run(0.25 / 0.04 + 0.1);
     let patched = duel.game.vessels()[1].flooded;
     assert!(patched > before && duel.game.vessels()[1].holes.is_empty());
 

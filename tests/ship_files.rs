@@ -11,7 +11,7 @@ use common::ships::{Trial, angles, reference_hull, reference_path};
 use common::{assert_close, cuboid, sea};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, ShipFile};
-use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings};
+use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings, StationKind};
 use serde_json::json;
 
 const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
@@ -40,6 +40,13 @@ fn version_1_opens_whole_in_the_hull_s_axes() {
     near(hull_from_model.transform_point3(DVec3::new(-200.0, -600.0, 0.0)), [6.0, -0.5, 2.0]);
     near(settings.propellers[0].position_m, [-5.5, -0.2, 0.0]);
     near(settings.anchor.unwrap().position_m, [6.0, 1.5, -1.0]);
+    let (gun, ladder) = (&settings.deck.stations()[0], settings.deck.ladders()[0]);
+    assert_eq!(
+        (gun.kind, &gun.name[..], gun.facing_rad, gun.rate_per_s),
+        (StationKind::Cannon, "bow chaser", 30_f64.to_radians(), 2.0)
+    );
+    near(gun.position_m, [4.0, 1.5, -1.0]);
+    near(ladder.landing_m, [0.0, 1.5, -1.5]);
     near(settings.probes[0].size_m, [12.0, 2.0, 4.0]);
     assert_eq!(settings.fins.iter().map(|it| it.greatest_angle_rad).collect::<Vec<_>>(), [30_f64.to_radians(), 0.0]);
     assert_eq!(

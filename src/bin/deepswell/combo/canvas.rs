@@ -94,7 +94,9 @@ impl Canvas {
                             Color32::LIGHT_RED,
                             260.0,
                         );
-                        ui.painter().galley(rect.left_bottom() + vec2(0.0, 4.0), text, Color32::LIGHT_RED);
+                        let plate = Rect::from_min_size(rect.left_bottom() + vec2(0.0, 5.0), text.size());
+                    ui.painter().rect_filled(plate.expand(3.0), 3.0, Color32::BLACK);
+                    ui.painter().galley(plate.min, text, Color32::LIGHT_RED);
                     }
                     self.handle(ui, document, (name, *rect), &boxes, selected);
                 }
@@ -160,6 +162,8 @@ fn edges(
 ) {
     let ends =
         |edge: &Item| ["from", "to"].map(|end| boxes.iter().find(|it| it.0 == text_of(edge, end)).map(|it| it.1));
+    let under_the_labels = ui.painter().add(egui::Shape::Noop);
+    let mut curves = Vec::new();
     for (index, edge) in document.edges().enumerate() {
         let ([from, to], part) = (ends(edge), Part::Edge(index));
         // An edge to nowhere is a stub.
@@ -174,7 +178,7 @@ fn edges(
         let label = format!("{trigger}{}", if members(edge.get("conditions")).next().is_some() { " if…" } else { "" });
         let label = ui.painter().layout_no_wrap(label, FontId::proportional(12.0), Color32::WHITE);
         let plate = Rect::from_center_size(shape.sample(0.5), label.size() + vec2(8.0, 4.0));
-        ui.painter().add(shape);
+        curves.push(shape.into());
         ui.painter().arrow(end - vec2(14.0, 0.0), vec2(14.0, 0.0), Stroke::new(2.0, colour(&part, selected)));
         ui.painter().rect(
             plate,
@@ -188,4 +192,5 @@ fn edges(
             *selected = Some(part);
         }
     }
+    ui.painter().set(under_the_labels, egui::Shape::Vec(curves));
 }

@@ -168,8 +168,8 @@ fn is_by_a_hole(game: &Game, me: &Character) -> bool {
 fn instruments(ui: &mut Ui, game: &Game, vessel: &Vessel) {
     let (bow, controls, air_m_s) =
         (vessel.state.world_from_body * DVec3::X, vessel.controls, game.world().water().air_m_s());
-    let bearing = |way: DVec3| way.xz().to_angle().to_degrees().rem_euclid(360.0);
-    ui.monospace(format!("{:4.1} m/s on {:03.0}°", vessel.state.velocity_m_s.dot(bow), bearing(bow)));
+    let bearing = |way: DVec3| (way.xz().to_angle().to_degrees().round() + 360.0) % 360.0;
+    ui.monospace(format!("{:4.1} m/s on {:03.0}°", vessel.state.velocity_m_s.xz().length(), bearing(bow)));
     ui.monospace(format!("wind {:.0} m/s from {:03.0}°", air_m_s.length(), bearing(-air_m_s)));
     ui.monospace(format!("sail {:3.0}%  engine {:+.0}%", 100.0 * controls.sail, 100.0 * controls.throttle));
     let side = if controls.helm < 0.0 { "port" } else { "starboard" };
