@@ -83,7 +83,8 @@ fn melee(around: &[Base; 8]) -> deepswell::Result<Vec<Vec<(Target, Input, Comman
             let (Target { id, mut character, .. }, foe) = (targets[index], targets[index ^ 1].character);
             let aim = foe.world_position_m() - character.world_position_m();
             let key = data.button(data.find(&format!("Input.{}", keys[random.usize(..keys.len())]))?);
-            let input = Input::from(Command::walk(aim.xz())).aiming(aim).holding(if random.u8(..12) == 0 { key } else { 0 });
+            let input =
+                Input::from(Command::walk(aim.xz())).aiming(aim).holding(if random.u8(..12) == 0 { key } else { 0 });
             let command = arena.act(id, &Turn::new(input, around, &targets), &mut character);
             turns.push((Target::new(id, character), input, command));
             targets[index].character = controller.step(&character, &command, around, TICK_S)?;
@@ -121,15 +122,19 @@ fn main() -> std::io::Result<()> {
     let under_way = BodyState::at(DVec3::splat(900.0))
         .with_rotation(DQuat::from_scaled_axis(DVec3::new(0.3, 2.0, 0.1)))
         .with_velocities(DVec3::X * 8.0, DVec3::splat(0.1));
-    let fleet = [0, 1, 2, 3, 4, 5, 6, 7].map(|it| Base::ship(BodyId::new(it), BodyState::at(DVec3::Z * 40.0 * it as f64), &deck));
+    let fleet = [0, 1, 2, 3, 4, 5, 6, 7]
+        .map(|it| Base::ship(BodyId::new(it), BodyState::at(DVec3::Z * 40.0 * it as f64), &deck));
     let record = melee(&fleet).map_err(std::io::Error::other)?;
     assert!(fight(&record, &fleet) > 200, "they must really fight");
-    let step = |me: &Character, command: &Command| _ = black_box(Controller::default().step(me, command, &fleet, TICK_S));
+    let step =
+        |me: &Character, command: &Command| _ = black_box(Controller::default().step(me, command, &fleet, TICK_S));
     let mut cases = [
         case("walk", "a walking step on the brig, heeled and under way", steps, ours(&deck, under_way, 1.0)),
         case("stand", "a standing step there", steps, ours(&deck, under_way, 0.0)),
         case("rapier", "rapier's kinematic controller, on the same mesh at rest", steps, rapier(&deck)),
-        case("move-64", "a tick of movement for 64 who are fighting", record.len(), || record.iter().flatten().for_each(|it| step(&it.0.character, &it.2))),
+        case("move-64", "a tick of movement for 64 who are fighting", record.len(), || {
+            record.iter().flatten().for_each(|it| step(&it.0.character, &it.2))
+        }),
         case("fight-64", "the same tick of their combat", record.len(), || _ = black_box(fight(&record, &fleet))),
     ];
     report("Characters", ("µs", 1e3), &mut cases)

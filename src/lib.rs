@@ -92,5 +92,6 @@ pub use world::{
 #[doc = include_str!("../docs/probes.md")]
 #[doc = include_str!("../docs/ships.md")]
 #[doc = include_str!("../docs/crew.md")]
+#[doc = include_str!("../docs/combat.md")]
 #[doc = include_str!("../docs/gpu.md")]
 struct Manual;

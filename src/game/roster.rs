@@ -46,7 +46,11 @@ impl Game {
         let home = self.consult(|rules, game| rules.home(game, is_bot)).unwrap_or(0).min(self.vessels.len() - 1);
         let (vessel, name) = (&self.vessels[home], name.chars().filter(|it| !it.is_control()).take(24).collect());
         let (id, team) = (self.arena.add(Some(vessel.team))?.into(), vessel.team);
-        let body = self.world.add_character(&self.controller, Some(vessel.id), vessel.somewhere_m(&mut self.random))?;
+        // A person's first sight is from amidships, where nothing is in the camera's way.
+        let places_m =
+            std::iter::repeat_with(|| vessel.somewhere_m(&mut self.random)).take(if is_bot { 1 } else { 40 });
+        let feet_m = places_m.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let body = self.world.add_character(&self.controller, Some(vessel.id), feet_m)?;
         let (character, seen) = (*self.world.character(body).ok_or_else(nobody)?, Seen::default());
         self.players.push(Player {
             id,

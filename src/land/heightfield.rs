@@ -12,6 +12,7 @@ use crate::{Chart, Result};
 pub struct Heightfield {
     chart: Chart,
     pub(crate) heights_m: Arc<[f32]>,
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer reads it"))]
     pub(crate) colours: Option<(Chart, Arc<[[u8; 3]]>)>,
 }
 

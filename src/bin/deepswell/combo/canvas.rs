@@ -95,8 +95,8 @@ impl Canvas {
                             260.0,
                         );
                         let plate = Rect::from_min_size(rect.left_bottom() + vec2(0.0, 5.0), text.size());
-                    ui.painter().rect_filled(plate.expand(3.0), 3.0, Color32::BLACK);
-                    ui.painter().galley(plate.min, text, Color32::LIGHT_RED);
+                        ui.painter().rect_filled(plate.expand(3.0), 3.0, Color32::BLACK);
+                        ui.painter().galley(plate.min, text, Color32::LIGHT_RED);
                     }
                     self.handle(ui, document, (name, *rect), &boxes, selected);
                 }
