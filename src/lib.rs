@@ -12,6 +12,7 @@
 //! | Load and save scenes | `Scene` | `scene` |
 //! | Fight, by rules that are read from files | `combat::Arena`, `combat::Loader` | `combat` |
 //! | Run a match with crews and bots | `game::Game` | `game` |
+//! | Play it over a network | `net::Server`, `net::Client` | `net` |
 //! | Get maps for another program | [`Bake`] | |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
@@ -39,6 +40,8 @@ mod hull;
 #[cfg(feature = "import")]
 pub mod import;
 mod land;
+#[cfg(feature = "net")]
+pub mod net;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "scene")]

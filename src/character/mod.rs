@@ -29,6 +29,8 @@ pub use command::Command;
 pub(crate) use nearby::Nearby;
 pub use settings::CharacterSettings;
 pub use spring_arm::SpringArm;
+#[cfg(feature = "net")]
+pub(crate) use state::Memory;
 pub use state::{Character, Motion};
 pub use stations::Handhold;
 pub use stride::Stride;

@@ -74,6 +74,7 @@ pub(super) struct Ability {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Running {
     pub ability: AbilityId,
     /// The combo node whose action it plays in place of its own.

@@ -52,12 +52,14 @@ pub struct Turn<'a> {
     pub around: &'a dyn Surroundings,
     /// Everyone alive. The fighter itself may be among them.
     pub targets: &'a [Target],
+    /// Added to the radius of each sweep and shot: none by default.
+    pub leeway_m: f64,
 }
 
 impl<'a> Turn<'a> {
     /// From its parts.
     pub fn new(input: Input, around: &'a dyn Surroundings, targets: &'a [Target]) -> Self {
-        Self { input, around, targets }
+        Self { input, around, targets, leeway_m: 0.0 }
     }
 }
 

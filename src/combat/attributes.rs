@@ -9,6 +9,7 @@ use crate::Result;
 pub(super) const GREATEST: f64 = 1e12;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Value {
     pub base: f64,
     pub current: f64,

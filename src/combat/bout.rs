@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 use glam::DVec2;
 
 use super::combo::Stimulus;
-use super::names::Interned;
-use super::{Blow, CombatData, Fighter, FighterId, Notice, Role, Tag, TagCounts};
+use super::{Blow, CombatData, Fighter, FighterId, Notice, Role, Tag};
 
 /// The loader refuses the loops that it can see. This stops any that a game's own task makes.
 const MOST_EVENTS: usize = 64;
 
 /// Why something is happening to a fighter.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Cause {
     pub event: Option<Tag>,
     pub source: Option<FighterId>,
@@ -57,8 +57,7 @@ impl Bout<'_> {
 
     /// Gaining a tag is an event too.
     pub fn count_tags(&mut self) {
-        let owned = self.me.running.iter().flat_map(|it| self.data.abilities[it.ability.index()].owns.iter().copied());
-        let tags: TagCounts = self.me.granted(self.data).chain(owned).chain(self.me.motion).collect();
+        let tags = self.me.counted(self.data);
         let before = std::mem::replace(&mut self.me.tags, tags.clone());
         tags.iter().filter(|it| before.count(it.0) == 0).for_each(|it| self.raise(it.0, Cause::default()));
     }

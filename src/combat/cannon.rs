@@ -88,6 +88,8 @@ pub struct Ball {
     pub ship: Option<BodyId>,
     /// How long ago.
     pub age_s: f64,
+    /// The tick that its gunner was seeing, in a networked game.
+    pub(crate) fired: u32,
 }
 
 /// How a ball's flight ended. The ball is then where that happened.
@@ -107,7 +109,7 @@ pub enum Landing {
 impl Ball {
     /// From nobody's gun.
     pub fn new(position_m: DVec3, velocity_m_s: DVec3) -> Self {
-        Self { position_m, velocity_m_s, gunner: None, ship: None, age_s: 0.0 }
+        Self { position_m, velocity_m_s, gunner: None, ship: None, age_s: 0.0, fired: 0 }
     }
 
     /// Flies on under gravity and quadratic drag, and meets nothing. The drag is implicit, so it is stable at any speed.

@@ -147,6 +147,11 @@ impl CombatData {
         self.names.find(name)
     }
 
+    /// The same, if there is one.
+    pub fn get<T: Named>(&self, name: &str) -> Option<T> {
+        self.names.get(name)
+    }
+
     /// The other way round.
     pub fn name<T: Named>(&self, id: T) -> &str {
         self.names.name(id)

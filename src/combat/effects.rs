@@ -59,6 +59,7 @@ pub(super) struct Effect {
 /// An effect that lasts, on a fighter.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct ActiveEffect {
     /// Which one.
     pub effect: EffectId,

@@ -7,6 +7,7 @@ use super::{AbilityId, ActiveEffect, AttributeId, ClipId, CombatData, Named, Tag
 
 /// Names one fighter of an [`Arena`](super::Arena).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct FighterId(pub(crate) u16);
 
 impl FighterId {
@@ -18,6 +19,7 @@ impl FighterId {
 
 /// One player's combat state, as plain data. It outlives each of their characters.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fighter {
     pub(super) id: FighterId,
     pub(super) team: Option<u8>,
@@ -35,6 +37,7 @@ pub struct Fighter {
     pub(super) motion: Option<Tag>,
     pub(super) has_died: bool,
     /// Counted afresh from all the above whenever that changes.
+    #[cfg_attr(feature = "net", serde(skip))]
     pub(super) tags: TagCounts,
 }
 
@@ -148,6 +151,12 @@ impl Fighter {
         let tags: TagCounts = self.granted(data).collect();
         let weapon = (!tags.has(data.known.unarmed)).then_some(self.weapon);
         Seen { is_dead: tags.has(data.known.dead), tags, clip, weapon }
+    }
+
+    pub(super) fn counted(&self, data: &CombatData) -> TagCounts {
+        let owned =
+            self.running().filter_map(|it| data.abilities.get(it.index())).flat_map(|it| it.owns.iter().copied());
+        self.granted(data).chain(owned).chain(self.motion).collect()
     }
 
     pub(super) fn granted(&self, data: &CombatData) -> impl Iterator<Item = Tag> {

@@ -29,6 +29,8 @@ mod load;
 mod names;
 mod notice;
 mod reactions;
+#[cfg(feature = "net")]
+mod replication;
 mod tags;
 mod tasks;
 

@@ -32,7 +32,8 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident: $kind:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $id(pub(crate) u16);
+        #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+pub struct $id(pub(crate) u16);
 
         impl Named for $id {}
 

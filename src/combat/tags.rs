@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 /// A declared tag. Tags are numbered depth first, so all that lie under one follow it in a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tag {
     pub(crate) index: u16,
     /// The last of those under it, or itself.

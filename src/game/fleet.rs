@@ -14,7 +14,7 @@ impl Game {
             self.mind_the_lines(ship);
             self.patch(ship)?;
             let vessel = &mut self.vessels[ship];
-            let is_manned = self.players.iter().any(|it| it.character.base() == Some(vessel.id));
+            let is_manned = self.players.iter().any(|it| !it.has_left && it.character.base() == Some(vessel.id));
             vessel.follow(&mut self.world, is_manned)?;
             self.watch_for_foundering(ship);
         }
@@ -35,8 +35,10 @@ impl Game {
     fn patch(&mut self, ship: usize) -> Result<()> {
         let (cannon, id, seconds) = (self.arena.data().cannon(), self.vessels[ship].id, self.world.tick_s());
         let Some(ship) = self.world.ship_mut(id).filter(|it| it.holes().len() > 0) else { return Ok(()) };
-        for hand in
-            self.players.iter().filter(|it| it.character.base() == Some(id) && it.seen.tags.has(self.drill.patching))
+        for hand in self
+            .players
+            .iter()
+            .filter(|it| it.is_up() && it.character.base() == Some(id) && it.seen.tags.has(self.drill.patching))
         {
             let holes =
                 ship.holes().map(|(id, hole)| (id, hole.position_m.xz().distance(hand.character.position_m.xz())));

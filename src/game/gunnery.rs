@@ -4,36 +4,62 @@ use glam::DVec3;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::Triangle;
 
-use super::{Game, Happening};
-use crate::combat::{Ball, Blow, FighterId, Landing};
-use crate::{Hole, Hull, Motion, Result, SolidHit, StationKind};
+use super::{Game, Happening, Vessel};
+use crate::combat::{Ball, Blow, Cannon, FighterId, Landing};
+use crate::{Character, Hole, Hull, Motion, Result, SolidHit, StationKind};
 
 /// A ball that strikes this near (m) to the watertight hull holes it. What is drawn is never quite what floats.
 const PLANKING_M: f64 = 0.35;
 
+/// A gun loads while someone stands at it, and fires when it is loaded and their key is down.
+pub(crate) fn serve_a_gun(
+    cannon: &Cannon,
+    (vessel, me): (&Vessel, &Character),
+    loading_s: &mut f64,
+    is_firing: bool,
+    seconds: f64,
+) -> Option<Ball> {
+    let station = vessel.station_of(me).filter(|it| it.kind == StationKind::Cannon)?;
+    // Rounding must not cost it a tick.
+    *loading_s = Some(*loading_s - seconds).filter(|&it| it > 0.5 * seconds).unwrap_or(0.0);
+    (*loading_s == 0.0 && is_firing).then(|| {
+        *loading_s = cannon.reload_s;
+        cannon.fire(vessel.id, &me.frame(), station, me.setting)
+    })
+}
+
 impl Game {
-    /// A gun loads while someone stands at it, and fires when it is loaded and their key is down.
     pub(super) fn work_the_guns(&mut self) -> Result<()> {
-        let (cannon, seconds) = (*self.arena.data().cannon(), self.world.tick_s());
-        for (player, seat) in self.players.iter().zip(&self.seats).filter(|it| !it.0.seen.is_dead) {
-            let (me, Motion::Working(index)) = (&player.character, player.character.motion) else { continue };
-            let Some(vessel) = self.vessels.iter_mut().find(|it| Some(it.id) == me.base()) else { continue };
-            let post = vessel.deck.stations().get(usize::from(index)).zip(vessel.posts.get_mut(usize::from(index)));
-            let Some((station, post)) = post.filter(|it| it.0.kind == StationKind::Cannon) else { continue };
-            post.loading_s = (post.loading_s - seconds).max(0.0);
-            if post.loading_s == 0.0 && seat.input.buttons & self.drill.fires_a_gun() != 0 {
-                let ball = Ball {
-                    gunner: Some(player.id.into()),
-                    ..cannon.fire(vessel.id, &vessel.state, station, me.setting)
-                };
-                let thrown_m_s = ball.velocity_m_s - vessel.state.velocity_at(ball.position_m);
-                self.world.push(vessel.id, ball.position_m, -cannon.mass_kg * thrown_m_s / seconds)?;
-                post.loading_s = cannon.reload_s;
-                self.happenings.push(Happening::Fired(ball));
+        for index in 0..self.players.len() {
+            let (player, seat) = (&self.players[index], &self.seats[index]);
+            let (me, Motion::Working(post)) = (&player.character, player.character.motion) else { continue };
+            let vessel =
+                self.vessels.iter_mut().find(|it| Some(it.id) == me.base() && player.is_up() && !seat.is_remote);
+            let Some((mut loading_s, vessel)) =
+                vessel.and_then(|it| Some((it.posts.get(usize::from(post))?.loading_s, it)))
+            else {
+                continue;
+            };
+            let is_firing = seat.input.buttons & self.drill.fires_a_gun() != 0;
+            let ball =
+                serve_a_gun(self.arena.data().cannon(), (vessel, me), &mut loading_s, is_firing, self.world.tick_s());
+            vessel.posts[usize::from(post)].loading_s = loading_s;
+            if let Some(ball) = ball.map(|it| Ball { gunner: Some(player.id.into()), ..it }) {
+                self.recoil(&ball)?;
                 self.balls.push(ball);
             }
         }
         Ok(())
+    }
+
+    /// Of a ball at the muzzle.
+    pub(super) fn recoil(&mut self, ball: &Ball) -> Result<()> {
+        self.happenings.push(Happening::Fired(*ball));
+        let Some((ship, state)) = ball.ship.and_then(|id| Some((id, self.world.state(id)?))) else { return Ok(()) };
+        let thrown_m_s = ball.velocity_m_s - state.velocity_at(ball.position_m);
+        // The ship may have been put somewhere else since its gunner saw it.
+        let muzzle_m = state.position_m + (ball.position_m - state.position_m).clamp_length_max(1e3);
+        self.world.push(ship, muzzle_m, -self.arena.data().cannon().mass_kg * thrown_m_s / self.world.tick_s())
     }
 
     /// Puts a ball in the air, as from a fort.
@@ -57,7 +83,7 @@ impl Game {
         Ok(())
     }
 
-    fn land(&mut self, ball: Ball, landing: Landing) -> Result<()> {
+    pub(super) fn land(&mut self, ball: Ball, landing: Landing) -> Result<()> {
         let (cannon, drill) = (*self.arena.data().cannon(), &self.drill);
         let blow = |victim: FighterId, damage: f64, kind, reaction| Blow {
             source: ball.gunner,

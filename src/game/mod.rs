@@ -19,30 +19,42 @@ mod fleet;
 mod furnish;
 mod gunnery;
 mod happening;
+#[cfg(feature = "net")]
+mod mirror;
 mod paths;
 mod player;
+#[cfg(feature = "net")]
+mod remote;
 mod roster;
 mod rules;
 mod settings;
 mod tally;
 mod vessel;
+mod weather;
 
 use std::sync::Arc;
 
-use bot::{Drill, Sight};
+pub(crate) use bot::{Bot, Drill, Sight};
 pub use happening::Happening;
 pub use player::{Player, PlayerId};
 use roster::Seat;
-pub use rules::{Battle, Cruise, MatchState, Phase, Rules};
+pub use rules::{Admission, Applicant, Battle, Cruise, MatchState, Phase, Rules, Subject, ThingId};
 pub use settings::GameSettings;
 pub use tally::Tally;
 pub use vessel::{Post, Vessel};
+#[cfg(feature = "net")]
+pub(crate) use {gunnery::serve_a_gun, mirror::Likeness};
 
 use crate::combat::{Arena, Ball, CombatData, Input, Role, Target, Turn};
 use crate::{BodyId, Controller, LineId, Result, Scene, Site, World};
 
 /// A world, its ships, and everyone in it.
 pub struct Game {
+    scene: Scene,
+    site: Site,
+    weather_changes: u32,
+    #[cfg(feature = "net")]
+    counts_people_as_bots: bool,
     world: World,
     arena: Arena,
     drill: Drill,
@@ -88,6 +100,11 @@ impl Game {
         let controller = Controller::new(settings.data.body().build)?;
         let vessels = Vessel::all(&mut launched, controller.settings(), |ship| rules.team_of_ship(ship))?;
         let mut game = Self {
+            scene: scene.clone(),
+            site: site.clone(),
+            weather_changes: 0,
+            #[cfg(feature = "net")]
+            counts_people_as_bots: false,
             world: launched.world,
             arena: Arena::new(settings.data.clone(), Role::Standalone),
             drill: Drill::of(&settings.data)?,
@@ -121,7 +138,16 @@ impl Game {
     /// # Errors
     /// As [`World::step`], or if the rules fail.
     pub fn step(&mut self) -> Result<()> {
+        self.begin_tick();
+        self.finish_tick()
+    }
+
+    /// A server carries out its clients' orders between the two.
+    pub(crate) fn begin_tick(&mut self) {
         self.happenings.clear();
+    }
+
+    pub(crate) fn finish_tick(&mut self) -> Result<()> {
         self.let_the_bots_think();
         self.take_turns()?;
         self.work_the_guns()?;
@@ -156,7 +182,7 @@ impl Game {
 
     fn take_turns(&mut self) -> Result<()> {
         self.gather_targets();
-        for (seat, player) in self.seats.iter_mut().zip(&self.players) {
+        for (seat, player) in self.seats.iter_mut().zip(&self.players).filter(|it| !it.0.is_remote && !it.1.has_left) {
             let (mut character, around) = (player.character, self.world.surroundings());
             seat.command =
                 self.arena.act(player.id.into(), &Turn::new(seat.input, &around, &self.targets), &mut character);
@@ -199,7 +225,10 @@ impl Game {
         (self.controller, self.drill) = (Controller::new(data.body().build)?, Drill::of(&data)?);
         self.arena.set_data(data);
         self.happenings.clear();
-        self.players.iter().try_for_each(|it| self.world.set_controller(it.body, &self.controller))?;
+        self.players
+            .iter()
+            .filter(|it| !it.has_left)
+            .try_for_each(|it| self.world.set_controller(it.body, &self.controller))?;
         (0..self.players.len()).try_for_each(|index| self.show(index))
     }
 

@@ -52,6 +52,10 @@ pub struct Player {
     pub character: Character,
     /// Their tags, clip and weapon.
     pub seen: Seen,
+    /// Whether they have gone. Their place and score are kept, but they have no character.
+    pub has_left: bool,
+    /// Whether this machine is not being shown their character.
+    pub is_hidden: bool,
 }
 
 impl Player {
@@ -60,7 +64,12 @@ impl Player {
         self.character.motion == Motion::Swimming && self.character.motion_s > 30.0
     }
 
-    pub(super) fn target(&self) -> Option<Target> {
-        (!self.seen.is_dead).then(|| Target::new(self.id.into(), self.character))
+    /// Whether they are here, in sight and alive.
+    pub fn is_up(&self) -> bool {
+        !(self.has_left || self.is_hidden || self.seen.is_dead)
+    }
+
+    pub(crate) fn target(&self) -> Option<Target> {
+        self.is_up().then(|| Target::new(self.id.into(), self.character))
     }
 }

@@ -1,8 +1,7 @@
 //! Players come aboard, die, and come back.
 
-use super::bot::Bot;
 use super::tally::Watcher;
-use super::{Game, Happening, Player, PlayerId};
+use super::{Bot, Game, Happening, Player, PlayerId};
 use crate::combat::{Input, Seen};
 use crate::{Command, Error, Motion, Result};
 
@@ -10,6 +9,8 @@ use crate::{Command, Error, Motion, Result};
 #[derive(Default)]
 pub(super) struct Seat {
     pub bot: Option<Bot>,
+    /// Whether a server takes their turns.
+    pub is_remote: bool,
     pub input: Input,
     /// What their abilities made of that, and whether those moved the character too.
     pub command: Command,
@@ -64,6 +65,8 @@ impl Game {
             body,
             character,
             seen,
+            has_left: false,
+            is_hidden: false,
         });
         self.seats.push(Seat { bot, ..Seat::default() });
         self.show(id.index()).map(|()| id)
@@ -100,13 +103,25 @@ impl Game {
         }
     }
 
+    /// Takes a player's character out of the world, and frees their station.
+    pub fn leave(&mut self, id: PlayerId) {
+        if let Some(player) = self.players.get_mut(id.index()) {
+            self.world.remove_character(player.body);
+            (player.has_left, self.seats[id.index()].bot) = (true, None);
+            player.character.launch(glam::DVec3::ZERO);
+        }
+    }
+
     /// Sets a player's score.
     pub fn set_score(&mut self, id: PlayerId, score: u32) {
         self.players.get_mut(id.index()).into_iter().for_each(|player| player.score = score);
     }
 
-    fn put_aboard(&mut self, index: usize) -> Result<()> {
+    pub(super) fn put_aboard(&mut self, index: usize) -> Result<()> {
         let (player, seat) = (&mut self.players[index], &mut self.seats[index]);
+        if player.has_left {
+            return Ok(());
+        }
         let vessel = &self.vessels[player.home];
         let feet_m = vessel.somewhere_m(&mut self.random);
         player.character = self.controller.spawn(&self.world.surroundings(), Some(vessel.id), feet_m)?;
@@ -118,14 +133,14 @@ impl Game {
     pub(super) fn show(&mut self, index: usize) -> Result<()> {
         let player = &mut self.players[index];
         player.seen = self.arena.fighter(player.id.into()).ok_or_else(nobody)?.seen(self.arena.data());
-        self.world.set_solid(player.body, !player.seen.is_dead)
+        if player.has_left { Ok(()) } else { self.world.set_solid(player.body, !player.seen.is_dead) }
     }
 
     pub(super) fn follow_the_players(&mut self) {
         for (player, seat) in self.players.iter_mut().zip(&mut self.seats) {
             let Some(&after) = self.world.character(player.body) else { continue };
             let before = std::mem::replace(&mut player.character, after);
-            let is_left_alone = !seat.is_driven && seat.command.movement.length() == 0.0;
+            let is_left_alone = !seat.is_remote && !seat.is_driven && seat.command.movement.length() == 0.0;
             seat.watcher.watch(&before, &after, is_left_alone, &self.world, &mut self.tally);
 
             let ship =

@@ -39,7 +39,7 @@ pub struct MatchState {
 }
 
 impl MatchState {
-    pub(super) fn new(teams: usize) -> Self {
+    pub(crate) fn new(teams: usize) -> Self {
         Self { phase: Phase::WarmUp, round: 0, clock_s: None, scores: vec![0; teams], winner: None, is_truce: true }
     }
 
@@ -47,6 +47,46 @@ impl MatchState {
     pub fn has_begun(&self) -> bool {
         self.phase != Phase::WarmUp
     }
+}
+
+/// Someone who asks to join a server.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Applicant {
+    /// As it would be shown.
+    pub name: String,
+    /// Just as they sent it.
+    pub ticket: String,
+    /// Where their packets come from.
+    pub address: std::net::SocketAddr,
+}
+
+/// The rules' answer to an [`Applicant`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Admission {
+    /// Yes.
+    Admit,
+    /// No, for a reason that they are shown.
+    Refuse(String),
+    /// It is being looked up. The rules are asked again on each tick, for up to a minute.
+    Wait,
+}
+
+/// Names one of a game's own replicated things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ThingId(pub(crate) u16);
+
+/// Something that a player may or may not be shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// A player's character. Their name and score are always shown.
+    Player(PlayerId),
+    /// The ship at this place in the list. Hide its crew with it.
+    Ship(usize),
+    /// A thing, with its owner.
+    Thing(ThingId, Option<PlayerId>),
 }
 
 /// Teams, spawns, rounds and score. They run on the authority alone.
@@ -59,9 +99,27 @@ pub trait Rules: Send {
     /// The ship that a newcomer joins. By default it is the one with fewest hands: the first such for a person, and
     /// the last for a bot.
     fn home(&mut self, game: &Game, is_bot: bool) -> usize {
-        let hands = |ship: usize| game.players().iter().filter(|it| it.home == ship).count();
+        let hands = |ship: usize| game.players().iter().filter(|it| it.home == ship && !it.has_left).count();
         let rank = |&ship: &usize| (game.vessels()[ship].is_sunk, hands(ship), if is_bot { !ship } else { ship });
         (0..game.vessels().len()).min_by_key(rank).unwrap_or(0)
+    }
+
+    /// Whether someone may join a server. By then they have the right version, data and password, and there is room.
+    fn pre_login(&mut self, _game: &Game, _applicant: &Applicant) -> Admission {
+        Admission::Admit
+    }
+
+    /// Called when they have been given a character.
+    ///
+    /// # Errors
+    /// Any error stops the tick, and is passed on.
+    fn post_login(&mut self, _game: &mut Game, _player: PlayerId) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a server shows something to a player. By default it shows everything.
+    fn sees(&self, _game: &Game, _viewer: PlayerId, _subject: Subject) -> bool {
+        true
     }
 
     /// Called at the end of each tick. [`Game::happenings`] has what happened in it.
@@ -78,10 +136,10 @@ impl Game {
         self.happenings.push(Happening::Began(phase));
     }
 
-    /// Bots who have long been swimming.
+    /// Bots, and players on other machines, who have long been swimming.
     fn rescue_the_adrift(&mut self) -> Result<()> {
         (0..self.players.len()).try_for_each(|index| match &self.players[index] {
-            player if player.is_bot && player.is_adrift() => self.rescue(player.id),
+            player if (player.is_bot || self.seats[index].is_remote) && player.is_adrift() => self.rescue(player.id),
             _ => Ok(()),
         })
     }

@@ -45,6 +45,8 @@ pub struct Vessel {
     pub flooded: f64,
     /// Whether it is lost.
     pub is_sunk: bool,
+    /// Whether this machine is not being shown it.
+    pub is_hidden: bool,
     /// Whose it is.
     pub team: u8,
     /// Whether a line holds it.
@@ -81,6 +83,7 @@ impl Vessel {
                 holes: Vec::new(),
                 flooded: 0.0,
                 is_sunk: false,
+                is_hidden: false,
                 team: team_of(all.len()),
                 is_moored: lines.iter().any(|it| it.1 == id),
                 berth: Berth::default(),

@@ -220,7 +220,7 @@ impl Scene {
         Ok(Launched { world, ships, bodies, lines })
     }
 
-    fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+    pub(crate) fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let maps =
             self.land.iter_mut().flat_map(SceneLand::files).chain(self.shelter.iter_mut().map(|it| &mut it.image));
         self.ships.iter_mut().filter_map(|ship| ship.file.as_mut()).chain(&mut self.panorama).chain(maps)

@@ -24,6 +24,7 @@ pub(super) struct Ground {
 }
 
 /// What characters meet of a piece of ground.
+#[derive(Clone, Debug)]
 pub(super) enum Footing {
     Deck(Deck),
     Terrain(Heightfield),

@@ -10,6 +10,11 @@ use crate::{BodyId, Character, Command, Controller, Error, Motion, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct CharacterId(u64);
 
+#[cfg(feature = "net")]
+impl CharacterId {
+    pub(crate) const NONE: Self = Self(0);
+}
+
 pub(super) struct Member {
     pub controller: Controller,
     pub command: Command,
@@ -19,6 +24,8 @@ pub(super) struct Member {
     pub previous_m: DVec3,
     /// Whether others are pushed out of it.
     pub is_solid: bool,
+    /// If not, something else steps it.
+    pub is_stepped: bool,
 }
 
 impl World {
@@ -35,8 +42,15 @@ impl World {
         let latest = controller.spawn(&self.surroundings(), base, position_m)?;
         let (id, controller, previous_m) =
             (CharacterId(self.new_id().0), controller.clone(), latest.world_position_m());
-        let member =
-            Member { controller, command: Command::default(), latest, previous: latest, previous_m, is_solid: true };
+        let member = Member {
+            controller,
+            command: Command::default(),
+            latest,
+            previous: latest,
+            previous_m,
+            is_solid: true,
+            is_stepped: true,
+        };
         self.crew.insert(id, member);
         Ok(id)
     }
@@ -127,8 +141,16 @@ impl World {
         let mut next = self.crew.keys().next().copied();
         while let Some((&id, member)) = next.and_then(|id| self.crew.range(id..).next()) {
             let around = Around { world: self, share: 1.0, me: Some(id) };
-            let stepped = member.controller.step(&member.latest, &member.command, &around, self.tick_s())?;
-            self.events.note_step(id, &member.latest, &stepped);
+            let stepped = match member.latest.base().and_then(|it| self.state(it)) {
+                _ if member.is_stepped => {
+                    member.controller.step(&member.latest, &member.command, &around, self.tick_s())?
+                }
+                Some(base) => Character { frame: member.latest.frame.carried_to(base), ..member.latest },
+                None => member.latest,
+            };
+            if member.is_stepped {
+                self.events.note_step(id, &member.latest, &stepped);
+            }
             self.hand_over(id, stepped)?;
             next = Some(CharacterId(id.0 + 1));
         }

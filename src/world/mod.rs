@@ -7,6 +7,8 @@ mod crew;
 mod events;
 mod joints;
 mod lines;
+#[cfg(feature = "net")]
+mod mirror;
 mod settings;
 mod ships;
 mod stations;
@@ -29,6 +31,8 @@ use events::Events;
 pub use joints::{Joint, JointId};
 use lines::Line;
 pub use lines::{Cleat, LineId};
+#[cfg(feature = "net")]
+pub(crate) use mirror::Solid;
 pub use settings::{BodySettings, Shape};
 use triggers::Watch;
 pub use triggers::{Trigger, TriggerId, Visitor};

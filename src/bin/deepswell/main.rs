@@ -16,6 +16,7 @@ mod float;
 mod graphics;
 mod hull;
 mod hull_flags;
+mod match_flags;
 mod output;
 mod own_ship;
 mod play;
@@ -24,6 +25,8 @@ mod points;
 mod rao;
 mod sample;
 mod sea;
+mod serve;
+mod soak;
 #[cfg(feature = "viewer")]
 mod viewer;
 
@@ -48,7 +51,11 @@ enum Command {
     #[cfg(feature = "viewer")]
     View(viewer::Arguments),
     /// Sail a ship and fight it, or run the same game with no window
-    Play(play::Arguments),
+    Play(Box<play::Arguments>),
+    /// Run a match for others to join, with no window or GPU
+    Serve(serve::Arguments),
+    /// Run a server and bot clients over a simulated link, and print what was measured
+    Soak(soak::Arguments),
     /// Edit a weapon's combo graph
     #[cfg(feature = "viewer")]
     Combo(combo::Arguments),
@@ -76,6 +83,8 @@ fn run(Cli { command, flags }: Cli) -> Result<()> {
         Some(Command::Play(arguments)) => play::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
         Some(Command::Combo(arguments)) => combo::run(&arguments, &flags),
+        Some(Command::Serve(arguments)) => serve::run(&arguments, &flags),
+        Some(Command::Soak(arguments)) => soak::run(&arguments, &flags),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),

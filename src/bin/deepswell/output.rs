@@ -4,12 +4,40 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
+use deepswell::net::Agency;
 
 /// Prints one line to standard error, whatever text the user's input has put in it.
 pub fn note(message: &str) {
     let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
     // If standard error is closed too, there is nobody to tell.
     let _ = writeln!(io::stderr(), "{}", message.chars().map(escaped).collect::<String>());
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum NetMode {
+    DedicatedServer,
+    ListenServer,
+    Client,
+}
+
+/// A line about a match, with what this machine is, and what it is to the thing that the line is about.
+pub fn log(mode: NetMode, agency: Agency, message: &str) {
+    note(&format!("[{mode:?} {agency:?}] {message}"));
+}
+
+/// Named figures, as JSON or as a table.
+pub fn figures(report: &impl serde::Serialize, is_json: bool) -> Result<()> {
+    let mut out = io::stdout().lock();
+    if is_json {
+        return Ok(writeln!(out, "{}", serde_json::to_string_pretty(report)?)?);
+    }
+    for (name, value) in serde_json::to_value(report)?.as_object().into_iter().flatten() {
+        match value.as_f64().filter(|_| value.is_f64()) {
+            Some(number) => writeln!(out, "{name:<22}{number:.3}")?,
+            None => writeln!(out, "{name:<22}{}", value.to_string().trim_matches('"'))?,
+        }
+    }
+    Ok(())
 }
 
 pub fn report(error: &str) {

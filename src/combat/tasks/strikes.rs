@@ -85,8 +85,8 @@ impl Task for Sweep {
             }
             let axis = Segment::new(up_m(build.radius_m), up_m(build.height_m - build.radius_m));
             let (on_blade, on_axis) = closest_on_segments((&blade.a, &blade.b), (&axis.a, &axis.b));
-            let is_reached =
-                blade.point_at(&on_blade).distance(axis.point_at(&on_axis)) <= self.radius_m + build.radius_m;
+            let is_reached = blade.point_at(&on_blade).distance(axis.point_at(&on_axis))
+                <= self.radius_m + build.radius_m + act.turn.leeway_m;
             let frame =
                 me.base().and_then(|id| act.turn.around.base(id)).map_or(me.frame, |it| me.frame.carried_to(it.state));
             let [from_m, to_m] = [me.position_m + DVec3::Y * 0.8 * build.height_m, up_m(0.8 * build.height_m)]
@@ -128,7 +128,9 @@ impl Task for Fire {
         let eye_m = body.eye_of(act.character);
         let ray = |length_m: f64| Ray::between(eye_m, eye_m + way * length_m);
         let clear_m = turn.around.cast_at_solids(ray(self.range_m)).map_or(self.range_m, |it| it.distance_m);
-        let hit = body.cast(ray(clear_m), 0.0, turn.targets.iter().filter(|it| it.id != fighter));
+        let cast =
+            |thickness_m| body.cast(ray(clear_m), thickness_m, turn.targets.iter().filter(|it| it.id != fighter));
+        let hit = cast(0.0).or_else(|| cast(turn.leeway_m));
         let end_m = eye_m + way * hit.map_or(clear_m, |it| it.1);
         let drowned = dips_at(turn.around, [eye_m, end_m], DEPTH_M);
         act.bout.tell(Notice::Shot { fighter, ends_m: [eye_m, eye_m.lerp(end_m, drowned.unwrap_or(1.0))] });

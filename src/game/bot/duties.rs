@@ -13,13 +13,14 @@ const PISTOL_M: f64 = 45.0;
 
 impl Bot {
     pub(super) fn decide(&mut self, me: &Player, fighter: &Fighter, vessel: &Vessel, sight: &Sight) -> Errand {
-        let is_aboard = |it: &&Player| it.character.base() == Some(vessel.id) && !it.seen.is_dead;
-        let hands = sight.players.iter().filter(is_aboard).filter(|it| it.team == me.team && it.is_bot);
+        let is_aboard = |it: &&Player| it.character.base() == Some(vessel.id) && it.is_up();
+        let hands =
+            sight.players.iter().filter(is_aboard).filter(|it| it.team == me.team && (it.is_bot || it.id == me.id));
         let (rank, count) = (hands.clone().take_while(|it| it.id != me.id).count(), hands.count());
         let is_skipper = rank == 0 && vessel.team == me.team && !vessel.is_moored && !is_a_person_s(vessel, sight);
 
         let range_m = |it: &Player| it.character.world_position_m().distance(me.character.world_position_m());
-        let foes = sight.players.iter().filter(|it| !sight.is_truce && it.team != me.team && !it.seen.is_dead);
+        let foes = sight.players.iter().filter(|it| !sight.is_truce && it.team != me.team && it.is_up());
         let boarder = foes.clone().filter(is_aboard).min_by(|a, b| range_m(a).total_cmp(&range_m(b)));
         // Half of a crew stays at its work until a boarder is upon it.
         if let Some(foe) = boarder.filter(|it| range_m(it) < 3.0 || vessel.team != me.team || 2 * rank + 1 >= count) {
@@ -75,7 +76,7 @@ impl Bot {
 /// In a truce a person has their ship to themselves. In a fight they have it while they are by its wheel.
 fn is_a_person_s(vessel: &Vessel, sight: &Sight) -> bool {
     let mut wheels = vessel.deck.stations().iter().filter(|it| it.kind == StationKind::Helm);
-    let people = sight.players.iter().filter(|it| !it.is_bot && it.team == vessel.team && !it.seen.is_dead);
+    let people = sight.players.iter().filter(|it| !it.is_bot && it.team == vessel.team && it.is_up());
     let aboard = people.clone().filter(|it| it.character.base() == Some(vessel.id));
     wheels.any(|wheel| aboard.clone().any(|it| it.character.position_m.distance(wheel.position_m) < 2.5))
         || sight.is_truce

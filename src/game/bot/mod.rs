@@ -12,7 +12,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::{Player, PlayerId, Vessel};
 use crate::combat::{CombatData, Fighter, Input};
 use crate::{BodyId, Character, Command, Motion, StationKind, Surroundings};
-pub(super) use drill::Drill;
+pub(crate) use drill::Drill;
 use fencing::Fencer;
 use legs::Legs;
 use seamanship::Course;
@@ -20,7 +20,7 @@ use seamanship::Course;
 /// How often (s) a bot makes up its mind.
 const DECIDES_S: f64 = 0.5;
 
-pub(super) struct Sight<'a> {
+pub(crate) struct Sight<'a> {
     pub around: &'a dyn Surroundings,
     pub data: &'a CombatData,
     pub drill: &'a Drill,
@@ -39,7 +39,8 @@ impl<'a> Sight<'a> {
 
     /// The nearest ship of another team, and how far off (m) it is.
     fn enemy_of(&self, vessel: &Vessel) -> Option<(&'a Vessel, f64)> {
-        let enemies = self.vessels.iter().filter(|it| !self.is_truce && it.team != vessel.team && !it.is_sunk);
+        let enemies =
+            self.vessels.iter().filter(|it| !self.is_truce && it.team != vessel.team && !it.is_sunk && !it.is_hidden);
         enemies
             .map(|it| (it, it.state.position_m.xz().distance(vessel.state.position_m.xz())))
             .min_by(|a, b| a.1.total_cmp(&b.1))
@@ -63,7 +64,7 @@ enum Errand {
 }
 
 #[derive(Debug)]
-pub(super) struct Bot {
+pub(crate) struct Bot {
     random: fastrand::Rng,
     errand: Errand,
     /// How much longer it will rest or stroll.
@@ -134,7 +135,7 @@ impl Bot {
                 go(feet_m).with_interact(feet_m.distance(me.position_m) < 0.45).into()
             }
             (Errand::Fight(foe), _) => {
-                let Some(foe) = sight.players.get(foe.index()).filter(|it| !it.seen.is_dead) else {
+                let Some(foe) = sight.players.get(foe.index()).filter(|it| it.is_up()) else {
                     return Input::default();
                 };
                 let closing = go(me.frame().to_body(foe.character.world_position_m()));

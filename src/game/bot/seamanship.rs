@@ -37,7 +37,8 @@ impl Course {
     /// From mark to mark. It heaves to for a person or a swimmer.
     fn cruise(&mut self, vessel: &Vessel, canvas: f64, sight: &Sight, random: &mut fastrand::Rng) {
         let (here_m, length_m) = (vessel.state.position_m.xz(), vessel.length_m());
-        let is_near = |it: &&Player| it.character.world_position_m().xz().distance(here_m) < 6.0 * length_m;
+        let is_near =
+            |it: &&Player| it.is_up() && it.character.world_position_m().xz().distance(here_m) < 6.0 * length_m;
         let waits =
             sight.players.iter().filter(is_near).any(|it| !it.is_bot || it.character.motion == Motion::Swimming);
         if self.mark_m.is_none_or(|mark_m| mark_m.distance(here_m) < 2.0 * length_m) || random.u8(..) == 0 {

@@ -1,36 +1,47 @@
-//! `deepswell play`: the game, in a window or with none.
+//! `deepswell play`: the game, alone, with others or from a replay, in a window or with none.
 
 mod headless;
+mod session;
 #[cfg(feature = "viewer")]
 mod window;
 
+use std::io::BufReader;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use deepswell::combat::Loader;
-use deepswell::game::{Cruise, Game, GameSettings};
+use anyhow::{Context, Result, ensure};
+use deepswell::Scene;
+use deepswell::net::{ClientSettings, Conditions, Identity, JoinCode, Replay};
 
 use crate::flags::Flags;
-use crate::own_ship::OwnShip;
+use crate::match_flags::{LinkFlags, MatchFlags, Tape};
+use crate::output::NetMode;
+use crate::serve::{Host, HostFlags};
+use session::{Hosted, Online, Session};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How many bots there are in all, up to 1000
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 7)]
     bots: usize,
-    /// How many ships, up to 100 [default: the scene's, and at least 2]
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    ships: Option<usize>,
-    /// A folder of combat files to read over the built-in ones. A window reloads them as they change
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-    /// No fight: bots only walk and sail, and nobody is hurt
-    #[arg(long)]
-    peaceful: bool,
-    /// Run the bots as fast as they go, with no window or GPU, and print what was measured
+    /// Let others join, and print the code that they need
+    #[arg(long, conflicts_with_all = ["join", "replay"])]
+    host: bool,
+    /// Join the server that printed this code
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay"])]
+    join: Option<JoinCode>,
+    /// What others see you as. Join with the same name to get your team and score back
+    #[arg(long, value_name = "TEXT", default_value = "Sailor")]
+    name: String,
+    /// For a server whose rules ask for one
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    ticket: String,
+    /// Watch a match that --save-replay recorded
+    #[arg(long, value_name = "FILE", conflicts_with = "save_replay")]
+    replay: Option<PathBuf>,
+    /// Leave it to bots, with no window or GPU, and print what was measured
     #[arg(long)]
     headless: bool,
-    /// For how long a game [default: 60]
+    /// For how long [default: 60, or a whole replay]
     #[arg(long, value_name = "S", allow_hyphen_values = true, requires = "headless")]
     seconds: Option<f64>,
     /// Print that as JSON
@@ -40,24 +51,67 @@ pub struct Arguments {
     #[command(flatten)]
     window: window::WindowFlags,
     #[command(flatten)]
-    own: OwnShip,
+    hosting: HostFlags,
+    #[command(flatten)]
+    link: LinkFlags,
+    #[command(flatten)]
+    game: MatchFlags,
+}
+
+/// Kept in the configuration folder, so that a server knows this player again after a crash.
+fn secret() -> Option<[u8; 32]> {
+    let folder = dirs::config_dir()?.join("deepswell");
+    std::fs::create_dir_all(&folder).ok()?;
+    Some(Identity::keep(folder.join("player.key")).ok()?.secret())
+}
+
+impl Arguments {
+    fn session(&self, scene: &Scene) -> Result<Session> {
+        ensure!(self.host || self.hosting.listen.is_none(), "--listen is for a server; give --host too");
+        if let Some(path) = &self.replay {
+            let open =
+                || anyhow::Ok(Replay::new(BufReader::new(std::fs::File::open(path)?), scene, &self.game.combat()?)?);
+            let mut replay = open().context(path.display().to_string())?;
+            ensure!(replay.step()?, "{}: it was cut short before its first tick; record another", path.display());
+            return Ok(Session::Replay(replay.into(), false));
+        }
+        let (conditions, mut settings) = (self.link.conditions(), ClientSettings::new(&self.name));
+        let (server, code) = match &self.join {
+            Some(code) => (None, code.clone()),
+            None if self.host || conditions != Conditions::default() => {
+                let host = Host::new(
+                    self.game.game(scene, self.bots)?,
+                    &self.hosting,
+                    if self.host { 7777 } else { 0 },
+                    NetMode::ListenServer,
+                )?;
+                self.host.then(|| host.announce(&self.hosting)).transpose()?;
+                let (server, code) = Hosted::start(host);
+                (Some(server), code)
+            }
+            None => {
+                let game = self.game.game(scene, self.bots)?;
+                let tape = Tape::new(self.hosting.save_replay.as_deref(), &game)?;
+                return Ok(Session::Standalone(game.into(), tape));
+            }
+        };
+        (settings.password, settings.ticket) = (self.hosting.password.clone(), self.ticket.clone());
+        (settings.scene, settings.data) = (scene.clone(), self.game.combat()?);
+        settings.secret = self.join.as_ref().and_then(|_| secret()).unwrap_or(settings.secret);
+        Ok(Session::Online(Online::join(&code, settings, conditions, server)?.into()))
+    }
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (scene, _draft) = arguments.own.scene(flags)?;
-    let mut settings = GameSettings::default().with_bots(arguments.bots).with_seed(scene.sea.seed);
-    settings.ships = arguments.ships;
-    settings.data = arguments.data.as_ref().map_or(Ok(settings.data), |folder| Loader::default().load(folder))?;
-    let site = scene.site()?;
-    let game = match arguments.peaceful {
-        true => Game::with_rules(&scene, &site, &settings, Cruise::default())?,
-        false => Game::new(&scene, &site, &settings)?,
-    };
-    if arguments.headless {
-        return headless::run(game, arguments.seconds.unwrap_or(60.0), arguments.json);
-    }
+    ensure!(
+        arguments.headless || cfg!(feature = "viewer"),
+        "this build has no window; give --headless, or build with the viewer feature"
+    );
+    let (scene, _draft) = arguments.game.own.scene(flags)?;
+    let session = arguments.session(&scene)?;
     #[cfg(feature = "viewer")]
-    return window::open(game, scene, &site, (&arguments.window, arguments.data.clone()), flags);
-    #[cfg(not(feature = "viewer"))]
-    anyhow::bail!("this build has no window; give --headless, or build with the viewer feature")
+    if !arguments.headless {
+        return window::open(session, (&arguments.window, arguments.game.data.clone()), flags);
+    }
+    headless::run(session, arguments.seconds, arguments.json)
 }

@@ -155,6 +155,10 @@ impl Input {
         self.hands.pressed.contains(&action)
     }
 
+    pub fn take_press(&mut self, action: Action) -> bool {
+        self.hands.pressed.remove(&action)
+    }
+
     pub fn is_held(&self, action: Action) -> bool {
         self.hands.held.contains(&action)
     }

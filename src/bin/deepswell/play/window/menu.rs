@@ -21,7 +21,7 @@ impl Menu {
             return;
         }
         let window =
-            egui::Window::new("Paused").anchor(Align2::CENTER_CENTER, [0.0; 2]).collapsible(false).resizable(false);
+            egui::Window::new("Menu").anchor(Align2::CENTER_CENTER, [0.0; 2]).collapsible(false).resizable(false);
         window.show(context, |ui| {
             ui.horizontal(|ui| {
                 self.is_open &= !ui.button("Go on").clicked();

@@ -15,13 +15,14 @@ mod shot;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use deepswell::combat::{self, Target};
-use deepswell::game::{Game, PlayerId};
+use deepswell::game::PlayerId;
 use deepswell::glam::DVec3;
-use deepswell::{Character, Ray, Scene, Site, SpringArm, StationKind, Surroundings};
+use deepswell::{Character, Ray, Scene, SpringArm, StationKind, Surroundings};
 use winit::event::WindowEvent;
 
+use super::session::Session;
 use crate::display::DisplayFlags;
 use crate::display::app::{self, Frame, Show, Then};
 use crate::display::fleet::{self, Fleet};
@@ -43,17 +44,21 @@ pub struct WindowFlags {
     display: DisplayFlags,
 }
 
-pub fn open(
-    mut game: Game,
-    mut scene: Scene,
-    site: &Site,
-    (window, data): (&WindowFlags, Option<PathBuf>),
-    flags: &Flags,
-) -> Result<()> {
-    let (keys, me) = (Keys::load(window.keys.clone())?, game.join("You")?);
+pub fn open(mut session: Session, (window, data): (&WindowFlags, Option<PathBuf>), flags: &Flags) -> Result<()> {
+    let (keys, mut scene) = (Keys::load(window.keys.clone())?, session.game().scene().clone());
+    let me = match &mut session {
+        Session::Standalone(game, _) => game.join("You")?,
+        Session::Online(online) => online.me,
+        Session::Replay(replay, _) => {
+            while replay.game().players().iter().all(|it| it.has_left) && replay.step()? {}
+            let present = replay.game().players().iter().filter(|it| !it.has_left);
+            present.min_by_key(|it| it.is_bot).context("there is nobody in that replay; record another")?.id
+        }
+    };
     scene.panorama = window.display.panorama.clone().or(scene.panorama);
     app::run(window.display.resolution(), flags, "use `deepswell play --headless`", |screen, _| {
-        let mut picture = Picture::new(&screen.gpu, &scene, site, &screen.look(&window.display, flags).0)?;
+        let game = session.game();
+        let mut picture = Picture::new(&screen.gpu, &scene, game.site(), &screen.look(&window.display, flags).0)?;
         let ships = game.vessels().iter().map(|it| (it.id, &it.file));
         let fleet = Fleet::new(&mut picture.renderer, &scene, ships, game.flotsam(), game.moorings())?;
         let cast = Cast::new(&mut picture.renderer);
@@ -61,7 +66,8 @@ pub fn open(
         arm.offset_m = 0.55;
         arm.bearing_rad = game.players()[me.index()].character.to_world(deepswell::glam::DVec2::X).to_angle();
         Ok(Play {
-            game,
+            weather: game.weather_changes(),
+            session,
             me,
             scene,
             time_s: 0.0,
@@ -78,7 +84,10 @@ pub fn open(
 }
 
 struct Play {
-    game: Game,
+    session: Session,
+    /// How many changes of weather the picture has had.
+    weather: u32,
+    /// In a replay, whoever is being watched.
     me: PlayerId,
     scene: Scene,
     /// The time that is drawn: within the world's latest tick.
@@ -95,22 +104,22 @@ struct Play {
 
 impl Play {
     fn character(&self) -> &Character {
-        &self.game.players()[self.me.index()].character
+        &self.session.game().players()[self.me.index()].character
     }
 
     /// From the eye to whatever is under the crosshair.
     fn aim(&self) -> DVec3 {
-        let (body, way) = (self.game.arena().data().body(), self.arm.direction());
+        let (body, way) = (self.session.game().arena().data().body(), self.arm.direction());
         let eye_m = body.eye_of(self.character());
         // What lies between the camera and the player is not being aimed at.
         let start_m = self.scene.camera.position_m + way * (eye_m - self.scene.camera.position_m).dot(way);
-        let others = self.game.players().iter().filter(|it| it.id != self.me && !it.seen.is_dead);
+        let others = self.session.game().players().iter().filter(|it| it.id != self.me && it.is_up());
         let (ray, targets) = (
             Ray::between(start_m, start_m + way * 80.0),
             Vec::from_iter(others.map(|it| Target::new(it.id.into(), it.character))),
         );
         let hits_m = [
-            self.game.world().surroundings().cast_at_solids(ray).map(|it| it.distance_m),
+            self.session.game().world().surroundings().cast_at_solids(ray).map(|it| it.distance_m),
             body.cast(ray, 0.0, &targets).map(|it| it.1 + 0.1),
         ];
         start_m + way * hits_m.into_iter().flatten().fold(ray.length_m, f64::min).max(1.0) - eye_m
@@ -119,64 +128,83 @@ impl Play {
     /// A fighter faces the way that the camera looks.
     fn take_input(&mut self) -> combat::Input {
         self.hud.is_debugging ^= self.input.was_pressed(Action::Debug);
-        let buttons = self.input.buttons(self.game.arena().data());
+        let buttons = self.input.buttons(self.session.game().arena().data());
         let command = self.input.command(self.arm.bearing_rad, self.character().motion);
-        let is_fighting = buttons != 0 || self.game.players()[self.me.index()].seen.clip.is_some();
+        let is_fighting = buttons != 0 || self.session.game().players()[self.me.index()].seen.clip.is_some();
         let input = combat::Input::from(if is_fighting { command.facing(self.arm.bearing_rad) } else { command });
         input.holding(buttons).aiming(if is_fighting { self.aim() } else { DVec3::ZERO })
     }
 
     fn advance(&mut self, seconds: f64) -> Result<()> {
-        self.watch.as_mut().and_then(Watch::poll).map(|data| self.game.set_data(data)).transpose()?;
-        self.time_s += seconds;
-        self.input.look(&mut self.arm, seconds);
-        while self.game.world().time_s() < self.time_s {
-            if self.input.was_pressed(Action::Respawn) {
-                self.game.rescue(self.me)?;
+        match &mut self.session {
+            Session::Standalone(game, _) => {
+                self.watch.as_mut().and_then(Watch::poll).map(|data| game.set_data(data)).transpose()?;
+                self.input.was_pressed(Action::Respawn).then(|| game.rescue(self.me)).transpose()?;
             }
+            Session::Replay(replay, _) if self.input.take_press(Action::Jump) => {
+                let players = replay.game().players();
+                let mut others = players.iter().cycle().skip(self.me.index() + 1).take(players.len());
+                self.me = others.find(|it| !it.has_left).map_or(self.me, |it| it.id);
+            }
+            _ => {}
+        }
+        self.time_s = self.session.advance(self.time_s, seconds)?;
+        self.input.look(&mut self.arm, seconds);
+        while self.session.is_due(self.time_s) {
             let input = self.take_input();
-            self.game.command(self.me, input);
-            self.game.step()?;
-            self.hud.note_tick(&self.game, self.me);
-            fleet::splash(self.game.world(), &mut self.picture.renderer);
-            self.cast.note_tick(&self.game, &mut self.picture.renderer);
+            self.session.tick(Some(self.me), if self.menu.is_open { combat::Input::default() } else { input })?;
+            let game = self.session.game();
+            self.hud.note_tick(game, self.me);
+            fleet::splash(game.world(), &mut self.picture.renderer);
+            self.cast.note_tick(game, &mut self.picture.renderer);
+        }
+        let game = self.session.game();
+        if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
+            self.picture.ocean.set_sea(&game.site().sea);
+            (self.scene.sky, self.scene.skies) = (game.scene().sky, game.scene().skies.clone());
         }
         Ok(())
     }
 
     /// Figure, deck and camera all come from one time, so none can jitter against another.
     fn stage(&mut self, seconds: f64) {
-        let world = self.game.world();
-        for vessel in self.game.vessels() {
+        let world = self.session.game().world();
+        for vessel in self.session.game().vessels() {
             let guns = vessel.deck.stations().iter().zip(&vessel.posts).filter(|it| it.0.kind == StationKind::Cannon);
             self.fleet.train_guns(
                 vessel.id,
-                guns.map(|(it, post)| self.game.arena().data().cannon().training(it, post.setting)),
+                guns.map(|(it, post)| self.session.game().arena().data().cannon().training(it, post.setting)),
             );
         }
         self.fleet.gather(world, self.time_s, &mut self.picture.instances);
-        let me =
-            world.character_at(self.game.players()[self.me.index()].body, self.time_s).unwrap_or(*self.character());
+        let me = world
+            .character_at(self.session.game().players()[self.me.index()].body, self.time_s)
+            .unwrap_or(*self.character());
         // From the wheel, the whole ship is in view.
-        let is_steering = hud::station(&self.game, &me).is_some_and(|it| it.kind == StationKind::Helm);
+        let is_steering = hud::station(self.session.game(), &me).is_some_and(|it| it.kind == StationKind::Helm);
         let (length_m, height_m) = if is_steering { (2.2 * self.input.zoom_m, 3.2) } else { (self.input.zoom_m, 1.75) };
         let ease = 1.0 - (-4.0 * seconds).exp();
         self.arm.length_m += (length_m - self.arm.length_m) * ease;
         self.arm.height_m += (height_m - self.arm.height_m) * ease;
         self.scene.camera = self.arm.follow(&me, &world.surroundings_at(self.time_s), seconds);
         self.scene.camera.field_of_view_rad = 58_f64.to_radians();
-        self.cast.gather(&self.game, (self.time_s, seconds), self.scene.camera.position_m, &mut self.picture.instances);
+        self.cast.gather(
+            self.session.game(),
+            (self.time_s, seconds),
+            self.scene.camera.position_m,
+            &mut self.picture.instances,
+        );
     }
 }
 
 impl Show for Play {
     fn frame(&mut self, Frame { screen, overlay, encoder, target, seconds }: Frame) -> Result<Then> {
         self.menu.is_open ^= self.input.begin_frame(&screen.window, self.menu.is_open);
-        let seconds = if self.menu.is_open { 0.0 } else { seconds };
+        let seconds = if self.menu.is_open && !matches!(self.session, Session::Online(_)) { 0.0 } else { seconds };
         self.advance(seconds)?;
         self.stage(seconds);
         overlay.run(&screen.window, |context| {
-            self.hud.show(context, &self.game, (self.me, self.time_s), &self.scene.camera, &self.input);
+            self.hud.show(context, &self.session, (self.me, self.time_s), &self.scene.camera, &self.input);
             if let Some(fault) = self.watch.as_ref().and_then(|it| it.fault.as_ref()) {
                 hud::plate(context, "fault", egui::Align2::CENTER_BOTTOM, [0.0, -130.0], |ui| {
                     ui.set_max_width(600.0);
@@ -190,7 +218,7 @@ impl Show for Play {
     }
 
     fn status(&self) -> String {
-        format!("{:.1} s, {}", self.time_s, hud::whereabouts(&self.game, self.character()))
+        format!("{:.1} s, {}", self.time_s, hud::whereabouts(self.session.game(), self.character()))
     }
 
     fn hear(&mut self, event: &WindowEvent) {

@@ -97,7 +97,7 @@ pub fn clock(ui: &mut Ui, game: &Game, clock_s: f64) {
 }
 
 pub fn scoreboard(ui: &mut Ui, game: &Game) {
-    let mut players: Vec<_> = game.players().iter().collect();
+    let mut players: Vec<_> = game.players().iter().filter(|it| !it.has_left).collect();
     players.sort_by_key(|it| std::cmp::Reverse(it.score));
     egui::Grid::new("scores").min_col_width(55.0).show(ui, |ui| {
         ["", "score", "kills", "deaths"].into_iter().for_each(|it| _ = ui.label(it));

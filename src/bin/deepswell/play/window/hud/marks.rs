@@ -107,9 +107,7 @@ impl Marks {
         }
         drawn(me).iter().for_each(|me| sights(lens, game, me, time_s));
         let team = game.players()[me.index()].team;
-        for player in
-            game.players().iter().filter(|it| it.team != team && !it.seen.is_dead && !game.match_state().is_truce)
-        {
+        for player in game.players().iter().filter(|it| it.team != team && it.is_up() && !game.match_state().is_truce) {
             let over = drawn(player.id)
                 .and_then(|it| lens.project(it.world_position_m() + DVec3::Y * 2.05))
                 .filter(|it| it.1 > 8.0);

@@ -8,6 +8,7 @@ use deepswell::glam::{DVec3, Vec3Swizzles};
 use deepswell::{Camera, Character, Handhold, Motion, Station, StationKind};
 use egui::{Align2, Color32, Context, RichText, Ui};
 
+use super::super::session::Session;
 use super::input::Input;
 use super::keys::{Action, Keys};
 use fight::Feed;
@@ -70,16 +71,36 @@ impl Hud {
     pub fn show(
         &mut self,
         context: &Context,
-        game: &Game,
+        session: &Session,
         (me, time_s): (PlayerId, f64),
         camera: &Camera,
         input: &Input,
     ) {
+        let game = session.game();
         let (character, state) = (&game.players()[me.index()].character, game.match_state());
         let painter = context.layer_painter(egui::LayerId::background());
         self.marks.show(&Lens { painter: &painter, camera }, game, (me, time_s), self.is_debugging);
         self.feed.show(context);
-        let hint = RichText::new(hint(game, character, &input.keys)).size(13.0);
+        let hint = match session {
+            Session::Replay(_, true) => "The replay has ended    Esc: menu".to_owned(),
+            Session::Replay(..) => format!(
+                "Watching {}    {}: someone else",
+                game.players()[me.index()].name,
+                input.keys.name(Action::Jump)
+            ),
+            _ => hint(game, character, &input.keys),
+        };
+        let hint = RichText::new(hint).size(13.0);
+        if let Session::Online(online) = session {
+            let link = online.client.link();
+            let text = format!(
+                "ping {:.0} ms   loss {:.0}%   corrections {}",
+                1e3 * link.round_trip_s,
+                100.0 * link.loss,
+                link.corrections
+            );
+            plate(context, "link", Align2::LEFT_TOP, [10.0, 150.0], |ui| _ = ui.small(text));
+        }
         plate(context, "hint", Align2::CENTER_BOTTOM, [0.0, -10.0], |ui| _ = ui.label(hint));
         if let Some(vessel) = vessel(game, character) {
             plate(context, "ship", Align2::LEFT_TOP, [10.0; 2], |ui| instruments(ui, game, vessel));
@@ -90,7 +111,9 @@ impl Hud {
         if input.is_held(Action::Scores) || matches!(state.phase, Phase::Interval | Phase::Over) {
             plate(context, "scores", Align2::CENTER_TOP, [0.0, 55.0], |ui| fight::scoreboard(ui, game));
         }
-        let Some(fighter) = game.arena().fighter(me.into()) else { return };
+        let Some(fighter) = game.arena().fighter(me.into()).filter(|_| !matches!(session, Session::Replay(..))) else {
+            return;
+        };
         if state.clock_s.is_some() || !state.is_truce {
             plate(context, "vitals", Align2::LEFT_BOTTOM, [10.0, -50.0], |ui| fight::vitals(ui, game, fighter));
         }
@@ -139,7 +162,9 @@ fn hint(game: &Game, me: &Character, keys: &Keys) -> String {
         }
         (Some(_), _) => format!("{grip}: take the ladder"),
         (_, Motion::Climbing(_)) => format!("Toward the ladder: up    Away: down    {jump}: let go"),
-        (_, Motion::Swimming) => format!("Swim to the ladder amidships    {run}: dive    {respawn}: back to your ship"),
+        (_, Motion::Swimming) => {
+            format!("Swim to the ladder amidships    {run}: dive    {respawn}: back aboard (alone)")
+        }
         _ if is_by_a_hole(game, me) => format!("Hold {}: patch the hole below", keys.name(Action::Patch)),
         _ if !game.match_state().is_truce => {
             let moves = [

@@ -1,0 +1,27 @@
+# Keeps two matches ready. Each one's join code is in its GameServer's annotation agones.dev/sdk-join-code.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: deepswell
+spec:
+  replicas: 2
+  template:
+    spec:
+      ports:
+        - name: default
+          portPolicy: Dynamic
+          containerPort: 7777
+          protocol: UDP
+      health:
+        initialDelaySeconds: 30
+        periodSeconds: 5
+        failureThreshold: 3
+      template:
+        spec:
+          containers:
+            - name: deepswell
+              image: deepswell:latest # Push the image to your registry, and name it here.
+              args: ["--agones", "--ships", "6", "--capacity", "24"]
+              resources:
+                requests: { cpu: 250m, memory: 256Mi }
+                limits: { memory: 256Mi }

@@ -1,0 +1,40 @@
+//! Servers, clients and replays. Neither side has a socket or a clock inside: packets and the time are handed in.
+//!
+//! A client draws the sea, the ships and everyone else at one delayed tick. Each of its orders is named by that tick,
+//! and the server carries it out in the world as it was then. So both compute the same step.
+
+#[cfg(test)]
+mod abuse;
+mod archive;
+mod client;
+mod extension;
+mod feed;
+mod history;
+mod level;
+mod link;
+mod quic;
+mod replay;
+mod server;
+mod simulation;
+mod soak;
+mod tides;
+mod turn;
+mod udp;
+mod wire;
+
+pub use client::{Agency, Autopilot, Client, ClientEvent, ClientSettings, LinkReport, View};
+pub use extension::{Anchor, Extension, Mover, Thing, Wire};
+pub use level::Level;
+pub use link::{Conditions, Link};
+pub use quic::{Identity, JoinCode, Packet, Peer};
+pub use replay::{Recorder, Replay};
+pub use server::{Server, ServerEvent, ServerSettings};
+pub use simulation::Simulation;
+pub use soak::{Agreement, Soak, SoakReport};
+pub use udp::Socket;
+
+/// Counts sixtieths of a second from the start of a game.
+type Tick = u32;
+const TICK_S: f64 = 1.0 / 60.0;
+/// Between snapshots, and between packets of orders.
+const INTERVAL: Tick = 2;

@@ -1,0 +1,179 @@
+//! A replay is the snapshots of a viewer who sees everything and misses nothing. Orders would diverge on another
+//! processor.
+
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::archive::Archive;
+use super::client::Replica;
+use super::feed::Feed;
+use super::history::History;
+use super::wire::{Cue, Names, Receipt, VERSION, Welcome, pack, unpack};
+use super::{INTERVAL, Level, Tick, level};
+use crate::combat::CombatData;
+use crate::error::require;
+use crate::game::Game;
+use crate::{Error, Result, Scene};
+
+const MAGIC: &[u8; 16] = b"deepswell replay";
+const MOST_FRAME_BYTES: u32 = 4_000_000;
+
+/// After the magic and the version, each is its length, its checksum and its bytes.
+#[derive(Serialize, Deserialize)]
+enum Frame {
+    /// With the names of the tags, clips and weapons, so that it plays under other combat data too.
+    Start(Welcome, [Vec<String>; 3]),
+    Snapshot(Vec<u8>),
+    Weather(String),
+}
+
+/// Writes a game as it goes. Each frame is written whole, so a crash loses only what its writer had buffered.
+pub struct Recorder<W> {
+    out: W,
+    level: Arc<Level>,
+    archive: Archive,
+    feed: Feed,
+    weather: u32,
+}
+
+fn unwritten(error: std::io::Error) -> Error {
+    Error::Invalid(format!("the replay cannot be written ({error}); check its folder and the free space"))
+}
+
+impl<W: Write> Recorder<W> {
+    /// Begins one, of a standalone game or a server's.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn new(game: &Game, mut out: W) -> Result<Self> {
+        out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat()).map_err(unwritten)?;
+        let mut recorder = Self {
+            out,
+            level: Level::of(game),
+            archive: Archive::default(),
+            feed: Feed::default(),
+            weather: game.weather_changes(),
+        };
+        let welcome = Welcome {
+            scene: level::describe(game)?,
+            ships: game.vessels().len() as u8,
+            level: recorder.level.fingerprint,
+        };
+        recorder.write(&Frame::Start(welcome, Names::lists(game.arena().data()))).map(|()| recorder)
+    }
+
+    fn write(&mut self, frame: &Frame) -> Result<()> {
+        let bytes = pack(frame);
+        let head = [bytes.len() as u32, crc32fast::hash(&bytes)].map(u32::to_le_bytes);
+        self.out.write_all(&[head.as_flattened(), &bytes].concat()).map_err(unwritten)
+    }
+
+    /// Call this after each tick.
+    ///
+    /// # Errors
+    /// If it cannot be written.
+    pub fn record(&mut self, game: &Game) -> Result<()> {
+        self.archive.cues.extend(game.happenings().iter().filter_map(Cue::of).map(|it| (it, None)));
+        if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
+            self.write(&Frame::Weather(level::describe(game)?))?;
+        }
+        if !(game.tally().ticks as Tick).is_multiple_of(INTERVAL) {
+            return Ok(());
+        }
+        self.archive.fill::<()>(game, &self.level, &[], &[]);
+        let (tick, cues) = (self.archive.tick, Vec::from_iter(self.archive.cues.drain(..).map(|it| it.0)));
+        let snapshot =
+            self.feed.write([tick, tick], (&self.archive.entries, None), &cues, (None, &|_| true), [usize::MAX; 2]);
+        self.feed.acknowledge(Receipt { newest: tick, earlier: 0 });
+        self.write(&Frame::Snapshot(snapshot))
+    }
+}
+
+/// Plays one back, as a game that can be drawn.
+pub struct Replay<R> {
+    file: R,
+    own: Scene,
+    game: Game,
+    replica: Replica<()>,
+    /// The last tick that has been read, and whether that is the end.
+    read: Tick,
+    is_cut: bool,
+}
+
+fn next_frame(file: &mut impl Read) -> Option<Frame> {
+    let (mut head, mut bytes) = ([[0; 4]; 2], Vec::new());
+    file.read_exact(head.as_flattened_mut()).ok()?;
+    let [length, checksum] = head.map(u32::from_le_bytes);
+    file.take(length.min(MOST_FRAME_BYTES).into()).read_to_end(&mut bytes).ok()?;
+    (crc32fast::hash(&bytes) == checksum).then(|| unpack(&bytes))?
+}
+
+impl<R: Read> Replay<R> {
+    /// Loads its level. `own` gives the files of its ships and land, if it needs any.
+    ///
+    /// # Errors
+    /// If it is not a replay, is of a newer version, or needs files that are not given.
+    pub fn new(mut file: R, own: &Scene, data: &Arc<CombatData>) -> Result<Self> {
+        let (mut magic, mut version) = ([0; 16], [0; 4]);
+        let is_one = file.read_exact(&mut magic).and(file.read_exact(&mut version)).is_ok() && magic == *MAGIC;
+        require(is_one, "it is not a deepswell replay; give a file that --save-replay wrote")?;
+        require(u32::from_le_bytes(version) <= VERSION, "it is of a newer version; upgrade deepswell")?;
+        let Some(Frame::Start(welcome, names)) = next_frame(&mut file) else {
+            return Err(Error::Invalid("it is cut short before its first frame; record another".to_owned()));
+        };
+        let game = level::load(&welcome, own, data)?;
+        let replica = Replica::new(History::new(Level::of(&game)), Names::new(&names, data));
+        Ok(Self { file, own: own.clone(), game, replica, read: 0, is_cut: false })
+    }
+
+    /// Moves on a tick, and says whether there was one. It ends at the first frame that is cut short or damaged.
+    ///
+    /// # Errors
+    /// If its weather cannot be used.
+    pub fn step(&mut self) -> Result<bool> {
+        let mut tick = self.replica.view.tick + 1;
+        while self.read < tick.saturating_add(INTERVAL) && !self.is_cut {
+            match next_frame(&mut self.file) {
+                Some(Frame::Snapshot(bytes)) => match self.replica.read(&bytes).filter(|it| it[0] > self.read) {
+                    Some([newest, _]) => {
+                        tick = if newest - self.read > 4 * INTERVAL || self.read == 0 { newest } else { tick };
+                        self.read = newest;
+                    }
+                    None => self.is_cut = true,
+                },
+                Some(Frame::Weather(scene)) => {
+                    let scene = level::adopt(&scene, &self.own)?;
+                    self.game.set_scene(scene.clone(), scene.site()?);
+                    self.replica.history.tides = super::tides::Tides::new(&self.game.site().sea);
+                }
+                _ => self.is_cut = true,
+            }
+        }
+        if tick > self.read {
+            return Ok(false);
+        }
+        self.replica.show(tick);
+        self.replica.fly_the_balls();
+        self.replica.events.clear();
+        self.replica.view.paint(&mut self.game, None).map(|()| true)
+    }
+
+    /// As it was at the latest tick.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl<W> std::fmt::Debug for Recorder<W> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Recorder").finish_non_exhaustive()
+    }
+}
+
+impl<R> std::fmt::Debug for Replay<R> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Replay").field("read", &self.read).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,67 @@
+//! What goes over the wire. State is made into records of whole numbers, and a record is sent as its changes from one
+//! that the other side has. Nothing here trusts its input: a decoder gives `None`, or values that are in range.
+
+mod cues;
+mod delta;
+mod orders;
+mod records;
+
+use serde::{Deserialize, Serialize};
+
+pub(super) use cues::Cue;
+pub(super) use delta::{Reader, Record, Words, put_changes, put_number};
+pub(super) use orders::{Receipt, decode_orders, encode_orders, rounded};
+pub(super) use records::*;
+
+/// Of all that is in this module, and of a replay.
+pub(super) const VERSION: u32 = 1;
+
+pub(super) fn pack(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).unwrap_or_default()
+}
+
+pub(super) fn unpack<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
+}
+
+/// Text from another machine, fit to show or to log.
+pub(super) fn tidy(text: &str, most: usize) -> String {
+    text.chars().filter(|it| !it.is_control()).take(most).collect()
+}
+
+/// A client's first message. It follows the version, which comes first in every one.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub game: String,
+    pub data: u32,
+    pub name: String,
+    pub password: String,
+    pub ticket: String,
+    /// A player who comes back is known by this and their name.
+    pub secret: [u8; 32],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Up {
+    /// It has loaded a level with this fingerprint.
+    Ready(u32),
+    /// To a thing, or to the game.
+    Message(Option<u16>, Vec<u8>),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Welcome {
+    pub scene: String,
+    pub ships: u8,
+    pub level: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Down {
+    Welcome(Welcome),
+    /// The player that it is.
+    Possess(u16),
+    /// The scene again, since its weather has changed.
+    Weather(String),
+    Message(Vec<u8>),
+}

@@ -1,0 +1,634 @@
+//! Servers and clients over a simulated link, in virtual time. The last tests use real processes, on loopback.
+#![cfg(feature = "cli")]
+
+#[path = "../examples/chest/game.rs"]
+mod chest;
+mod common;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+
+use common::ring::parse;
+use deepswell::combat::{Blow, Input, Loader, Notice};
+use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameSettings, Happening, PlayerId, Rules, Subject};
+use deepswell::glam::{DVec2, DVec3};
+use deepswell::net::{
+    Agency, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay, ServerEvent,
+    ServerSettings, Simulation, Soak, SoakReport,
+};
+use deepswell::{Change, Command, Hole, Motion, Scene, SeaSettings, Transition, Waves};
+
+fn game(hs_m: f64, ships: usize, rules: impl Rules + 'static) -> Game {
+    let mut scene = Scene::demo();
+    scene.sea = if hs_m > 0.0 { SeaSettings::new(Waves::height(hs_m, 6.0 + 0.67 * hs_m)) } else { SeaSettings::calm() };
+    let data = parse(&Loader::default(), "match.warm_up = 0").unwrap();
+    Game::with_rules(&scene, &scene.site().unwrap(), &GameSettings::default().with_ships(ships).with_data(data), rules)
+        .unwrap()
+}
+
+/// A match on a flat sea, with each client's input held until it is changed.
+struct Party {
+    net: Simulation,
+    inputs: Vec<Input>,
+}
+
+impl Party {
+    fn new(rules: impl Rules + 'static, settings: ServerSettings, round_trip_s: f64) -> Self {
+        Self {
+            net: Simulation::new(game(0.0, 2, rules), settings, Conditions::new(round_trip_s, 0.0, 0.0), 1).unwrap(),
+            inputs: Vec::new(),
+        }
+    }
+
+    fn of(count: usize, round_trip_s: f64) -> Self {
+        let mut party = Self::new(Battle::default(), ServerSettings::default(), round_trip_s);
+        (0..count).for_each(|it| _ = party.join(&format!("P{it}"), |_| {}));
+        party
+    }
+
+    fn join(&mut self, name: &str, change: impl FnOnce(&mut ClientSettings)) -> usize {
+        let mut settings = self.net.settings(name);
+        change(&mut settings);
+        self.inputs.push(Input::default());
+        let index = self.net.join(settings).unwrap();
+        self.run(3.0);
+        index
+    }
+
+    /// Gives what happened on the server.
+    fn run(&mut self, seconds: f64) -> Vec<Happening> {
+        let step = |_| {
+            self.net
+                .step(|index, _| (self.inputs[index], ()))
+                .map(|()| self.net.server.game().happenings().to_vec())
+                .unwrap()
+        };
+        (0..(60.0 * seconds).round() as u32).flat_map(step).collect()
+    }
+
+    fn client(&self, index: usize) -> &Client {
+        self.net.clients[index].as_ref().unwrap()
+    }
+
+    fn id(&self, index: usize) -> PlayerId {
+        self.client(index).me().unwrap()
+    }
+
+    fn sees(&self, viewer: usize, whom: usize) -> &deepswell::game::Player {
+        &self.client(viewer).view().unwrap().players[self.id(whom).index()]
+    }
+
+    fn events(&mut self, index: usize) -> Vec<ClientEvent<()>> {
+        Vec::from_iter(std::iter::from_fn(|| self.net.clients[index].as_mut().unwrap().poll_event()))
+    }
+
+    fn key(&self, name: &str) -> Input {
+        let data = self.net.server.game().arena().data();
+        Input::default().holding(data.button(data.find(name).unwrap()))
+    }
+
+    fn put_at_station(&mut self, index: usize, station: usize) {
+        let (id, game) = (self.id(index), self.net.server.game_mut());
+        let (body, vessel) = (game.players()[id.index()].body, &game.vessels()[game.players()[id.index()].home]);
+        let there = game.controller().spawn(
+            &game.world().surroundings(),
+            Some(vessel.id),
+            vessel.deck.stations()[station].position_m,
+        );
+        game.world_mut().set_character(body, there.unwrap()).unwrap();
+        self.run(1.0);
+        self.inputs[index] = Command::default().with_interact(true).into();
+        self.run(1.0);
+        assert_eq!(self.sees(index, index).character.motion, Motion::Working(station as u8));
+    }
+}
+
+fn soak(game: Game, players: usize, conditions: Conditions, rewinds: bool, seconds: u32) -> SoakReport {
+    let mut settings = ServerSettings::default();
+    settings.rewinds = rewinds;
+    let mut soak = Soak::new(game, players, conditions, settings, 1).unwrap();
+    (0..60 * seconds).for_each(|_| soak.step().unwrap());
+    let report = soak.finish().unwrap();
+    println!("{report:#?}");
+    assert_eq!((report.disconnects, report.state_mismatches), (0, 0));
+    report
+}
+
+fn storm(rules: impl Rules + 'static, seconds: u32, most_cm: f64) {
+    let report = soak(game(6.0, 6, rules), 24, Conditions::new(0.2, 0.03, 0.05), true, seconds);
+    assert!(
+        report.deck_error_p99_cm <= most_cm
+            && report.distance_walked_m > 5.0 * f64::from(seconds)
+            && report.ship_error_p99_cm <= 2.0
+    );
+    assert!(report.down_kb_per_s <= 16.0 && report.up_kb_per_s <= 6.0);
+}
+
+fn bad_link(seconds: u32) {
+    let mut conditions = Conditions::new(1.0, 0.03, 0.25);
+    conditions.duplicates = 0.25;
+    assert!(soak(game(0.0, 2, Battle::default()), 8, conditions, true, seconds).distance_walked_m > 50.0);
+}
+
+#[test]
+fn a_crew_in_a_storm_is_predicted_to_a_centimetre_within_its_bandwidth() {
+    storm(Cruise::default(), 20, 1.0);
+}
+
+#[test]
+fn a_very_bad_link_loses_nobody_and_nothing() {
+    bad_link(40);
+}
+
+#[test]
+fn hits_count_as_their_shooters_saw_them_and_without_rewind_they_do_not() {
+    let [with, without] =
+        [true, false].map(|it| soak(game(0.5, 2, Battle::default()), 8, Conditions::new(0.1, 0.01, 0.02), it, 110));
+    assert!(with.hits > 40 && with.hit_agreement > 0.9 && without.hit_agreement < with.hit_agreement.min(0.9));
+}
+
+#[test]
+#[ignore = "takes minutes; scripts/soak runs it"]
+fn soak_every_target_in_full() {
+    storm(Cruise::default(), 120, 1.0);
+    storm(Battle::default(), 300, 10.0);
+    bad_link(600);
+    let [with, without] =
+        [true, false].map(|it| soak(game(3.0, 4, Battle::default()), 16, Conditions::new(0.1, 0.01, 0.02), it, 600));
+    assert!(with.hit_agreement >= 0.98 && without.hit_agreement < 0.98);
+    assert!(with.melee.seen.min(with.pistol.across).min(with.cannon.across) >= 200);
+}
+
+#[test]
+fn inputs_are_answered_on_their_tick_and_the_server_agrees() {
+    let mut party = Party::of(1, 0.3);
+    let (start_m, swing) = (party.sees(0, 0).character.position_m, party.key("Input.Light"));
+    party.inputs[0] = Command::walk(DVec2::X).with_jump(true).into();
+    party.run(1.0 / 60.0);
+    assert!(
+        party.sees(0, 0).character.position_m.y > start_m.y + 0.05
+            && party.net.server.game().players()[0].character.motion == Motion::Walking
+    );
+    party.inputs[0] = Input::default();
+    party.run(2.0);
+    party.inputs[0] = swing;
+    party.run(1.0 / 60.0);
+    assert_eq!(party.client(0).fighter().unwrap().combo_node(party.net.server.game().arena().data()), Some("slash"));
+    party.run(2.0);
+    assert_eq!(party.client(0).link().corrections, 0);
+
+    party.put_at_station(0, 0);
+    party.inputs[0] = Command::default().with_work(DVec2::X).into();
+    party.run(0.1);
+    let helm = |it: &Party| {
+        (it.client(0).view().unwrap().vessels[0].posts[0].setting.x, it.net.server.game().vessels()[0].controls.helm)
+    };
+    assert!(helm(&party).0 > 0.07 && helm(&party).1 == 0.0);
+    party.run(2.0);
+    assert_eq!(helm(&party), (1.0, 1.0));
+}
+
+#[test]
+fn attack_rate_is_the_same_at_any_ping() {
+    let [near, far] = [0.0, 0.3].map(|round_trip_s| {
+        let (mut party, mut swings) = (Party::of(1, round_trip_s), 0.0);
+        for tick in 0..3600 {
+            party.inputs[0] = if tick % 2 == 0 { party.key("Input.Swing") } else { Input::default() };
+            swings +=
+                party.run(1.0 / 60.0).iter().filter(|it| matches!(it, Happening::Combat(Notice::Began { .. }))).count()
+                    as f64;
+        }
+        swings
+    });
+    println!("{near} swings a minute at 0 ms, and {far} at 300 ms");
+    assert!((110.0..=121.0).contains(&near) && (far / near - 1.0).abs() < 0.02);
+}
+
+#[test]
+fn a_reaction_and_a_death_reach_everyone_and_health_only_its_owner() {
+    let mut party = Party::of(2, 0.1);
+    let (victim, data) = (party.id(1), party.net.server.game().arena().data().clone());
+    let blow = Blow::new(victim.into(), 30.0)
+        .by(party.id(0).into())
+        .with_reaction(data.find("Event.Combat.HitReact.Heavy").unwrap());
+    party.net.server.game_mut().arena_mut().strike(blow);
+    party.run(0.45);
+    assert!([0, 1].iter().all(|&it| party.sees(it, 1).seen.clip.is_some_and(|it| data.name(it.0) == "stagger")));
+    assert_eq!(
+        [0, 1].map(|it| party.client(it).fighter().unwrap().attribute(data.find("Health").unwrap())),
+        [100.0, 70.0]
+    );
+    assert_eq!(
+        [0, 1].map(|it| party.client(it).agency(Subject::Player(victim))),
+        [Agency::SimulatedProxy, Agency::AutonomousProxy]
+    );
+
+    party.events(0);
+    (0..3).for_each(|_| party.net.server.game_mut().arena_mut().strike(blow));
+    party.run(1.0);
+    assert!(party.sees(0, 1).seen.is_dead && party.sees(1, 1).seen.is_dead && party.sees(1, 0).kills == 1);
+    let events = party.events(0);
+    assert!(events.contains(&ClientEvent::MatchChanged) && events.contains(&ClientEvent::PlayerChanged(victim)));
+}
+
+#[test]
+fn a_late_joiner_sees_the_weather_the_flooding_the_dead_the_reloading_and_the_score() {
+    let mut party = Party::of(2, 0.1);
+    let blow = Blow::new(party.id(1).into(), 500.0).by(party.id(0).into());
+    let game = party.net.server.game_mut();
+    let (ship, start_s) = (game.vessels()[1].id, game.world().time_s() + 1.0);
+    game.change_weather(Change::new(Transition::new(start_s, 1.0), &SeaSettings::new(Waves::height(2.0, 7.0))), None)
+        .unwrap();
+    game.world_mut().ship_mut(ship).unwrap().add_hole(Hole::new(DVec3::NEG_Y, 0.3)).unwrap();
+    game.arena_mut().strike(blow);
+    let reloading = game.arena().data().find("reloading").unwrap();
+    game.arena_mut().apply(blow.source.unwrap(), reloading, None, &[]).unwrap();
+
+    let late = party.join("Late", |it| it.level = None);
+    let (seen, truth) = (party.client(late).game().unwrap(), party.net.server.game());
+    let mut water = truth.world().water().clone();
+    water.set_time(seen.world().time_s()).unwrap();
+    let heights_m = common::scatter(200, DVec2::ZERO, 300.0)
+        .into_iter()
+        .map(|it| [seen.world().water().height(it), water.height(it)]);
+    assert!(
+        common::rms(heights_m.clone().map(|it| it[0] - it[1])) < 1e-3 && common::rms(heights_m.map(|it| it[0])) > 0.3
+    );
+    assert!(
+        seen.vessels()[1].holes.len() == 1 && seen.vessels()[1].flooded > 0.0 && seen.match_state().scores == [1, 0]
+    );
+    assert!(
+        seen.players()[1].seen.is_dead
+            && seen.players()[0].seen.tags.has(truth.arena().data().find("State.Reloading").unwrap())
+    );
+    assert!(party.events(0).contains(&ClientEvent::WeatherChanged));
+}
+
+#[test]
+fn pre_login_refuses_with_a_reason_at_once_or_after_a_look_up() {
+    /// Takes a second to find out that only "gold" is a ticket.
+    struct Office(u32);
+    impl Rules for Office {
+        fn pre_login(&mut self, _: &Game, applicant: &Applicant) -> Admission {
+            self.0 += 1;
+            match (self.0 % 60, &applicant.ticket[..]) {
+                (1.., _) => Admission::Wait,
+                (_, "gold") => Admission::Admit,
+                _ => Admission::Refuse("that ticket is unknown".to_owned()),
+            }
+        }
+        fn post_login(&mut self, game: &mut Game, player: PlayerId) -> deepswell::Result<()> {
+            game.set_score(player, 7);
+            Ok(())
+        }
+        fn tick(&mut self, _: &mut Game) -> deepswell::Result<()> {
+            Ok(())
+        }
+    }
+    let mut settings = ServerSettings::default();
+    (settings.capacity, settings.password) = (1, "ahoy".to_owned());
+    let mut party = Party::new(Office(0), settings, 0.05);
+    let mut ending = |password: &str, ticket: &str, data: Option<&str>| {
+        let index = party.join("A\u{1b}[2J\nB", |it| {
+            (it.password, it.ticket) = (password.to_owned(), ticket.to_owned());
+            data.into_iter().for_each(|text| it.data = parse(&Loader::default(), text).unwrap());
+        });
+        party.client(index).ending().unwrap_or("in").to_owned()
+    };
+    assert!(ending("avast", "gold", None).contains("password is wrong"));
+    assert!(ending("ahoy", "gold", Some("cannon.reload = 0.1")).contains("other game data"));
+    assert_eq!([ending("ahoy", "lead", None), ending("ahoy", "gold", None)], ["that ticket is unknown", "in"]);
+    assert!(ending("ahoy", "gold", None).contains("full"));
+    assert_eq!((&party.sees(3, 3).name[..], party.sees(3, 3).score), ("A[2JB", 7));
+}
+
+/// Carries one client's packets by hand, as a relay would.
+fn ending_of<E: Extension>(party: &mut Party, client: &mut Client<E>) -> String {
+    let (here, there) = ("127.9.0.1:1".parse().unwrap(), "127.0.0.1:7777".parse().unwrap());
+    for _ in 0..120 {
+        party.net.now += std::time::Duration::from_millis(17);
+        std::iter::from_fn(|| client.poll_packet())
+            .for_each(|it| party.net.server.handle_packet(party.net.now, here, &it.bytes));
+        party.net.server.tick(party.net.now).unwrap();
+        std::iter::from_fn(|| party.net.server.poll_packet())
+            .for_each(|it| client.handle_packet(party.net.now, there, &it.bytes));
+        client.update(party.net.now);
+    }
+    client.ending().unwrap_or_default().to_owned()
+}
+
+#[test]
+fn another_game_s_client_is_refused_and_a_client_refuses_another_s_certificate() {
+    let (mut party, address) = (Party::of(0, 0.0), "127.0.0.1:7777".parse().unwrap());
+    let mut other =
+        Client::<chest::Plunder>::new(party.net.now, address, &party.net.code, party.net.settings("A")).unwrap();
+    assert!(ending_of(&mut party, &mut other).contains("another version"));
+
+    let path = tempfile::tempdir().unwrap().keep().join("server.key");
+    let [code, again] = [(); 2].map(|()| Identity::keep(&path).unwrap().join_code(address));
+    std::fs::remove_dir_all(path.parent().unwrap()).unwrap();
+    assert!(code == again && code.to_string().parse().ok() == Some(again));
+    let mut wary = Client::<()>::new(party.net.now, address, &code, party.net.settings("B")).unwrap();
+    assert!(ending_of(&mut party, &mut wary).contains("not the join code's"));
+}
+
+#[test]
+fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score() {
+    let mut party = Party::of(1, 0.05);
+    let index = party.join("Drifter", |it| it.secret = [7; 32]);
+    party.put_at_station(index, 0);
+    let (id, ship) = (party.id(index), party.net.server.game().vessels()[1].id);
+    party.net.server.game_mut().set_score(id, 9);
+    party.net.clients[index] = None;
+    party.run(13.0);
+    assert!(
+        std::iter::from_fn(|| party.net.server.poll_event())
+            .any(|it| matches!(it, ServerEvent::Left(who, _) if who == id))
+    );
+    assert!(
+        party.net.server.game().world().station_user(ship, 0).is_none()
+            && party.client(0).view().unwrap().players[1].has_left
+    );
+
+    let stranger = party.join("Drifter", |_| {});
+    assert!(party.id(stranger) != id);
+    for _ in 0..2 {
+        let again = party.join("Drifter", |it| it.secret = [7; 32]);
+        assert_eq!(
+            (party.id(again), party.sees(0, again).team, party.sees(0, again).score, party.sees(0, again).is_hidden),
+            (id, 1, 9, false)
+        );
+        // The second time, it comes back before its old connection has timed out.
+        party.net.clients[again] = None;
+        party.run(2.5);
+    }
+}
+
+#[test]
+fn the_rules_decide_who_is_seen_and_one_who_comes_back_arrives_whole() {
+    struct Fog;
+    impl Rules for Fog {
+        fn sees(&self, game: &Game, _: PlayerId, _: Subject) -> bool {
+            game.match_state().round == 0
+        }
+        fn tick(&mut self, _: &mut Game) -> deepswell::Result<()> {
+            Ok(())
+        }
+    }
+    let mut party = Party::new(Fog, ServerSettings::default(), 0.1);
+    ["A", "B"].into_iter().for_each(|it| _ = party.join(it, |_| {}));
+    party.net.server.game_mut().match_state_mut().round = 1;
+    party.inputs[1] = party.key("Input.Shield");
+    party.inputs[1].command = Command::walk(DVec2::X);
+    party.run(4.0);
+    let view = party.client(0).view().unwrap();
+    assert!(
+        view.players[1].is_hidden
+            && view.players[1].seen.tags.iter().count() == 0
+            && view.vessels[1].is_hidden
+            && !view.vessels[0].is_hidden
+    );
+
+    party.inputs[1].command = Command::default();
+    party.net.server.game_mut().match_state_mut().round = 0;
+    party.run(1.5);
+    assert!(
+        party.sees(0, 1).character.position_m.distance(party.sees(1, 1).character.position_m) < 0.01
+            && party.sees(0, 1).seen.tags.iter().count() == 1
+    );
+    let (events, other) = (party.events(0), Subject::Player(party.id(1)));
+    assert!(
+        events.contains(&ClientEvent::Vanished(other))
+            && events.iter().filter(|it| **it == ClientEvent::Appeared(other)).count() == 2
+    );
+}
+
+#[test]
+fn play_is_normal_within_two_seconds_of_an_outage() {
+    let mut party = Party::of(2, 0.2);
+    party.net.link.set_conditions(Conditions::new(0.2, 0.0, 1.0)).unwrap();
+    party.inputs[0] = Command::walk(DVec2::X).into();
+    party.run(5.0);
+    party.net.link.set_conditions(Conditions::new(0.2, 0.0, 0.0)).unwrap();
+    party.run(2.0);
+    let (corrections, start_m) = (party.client(0).link().corrections, party.sees(1, 0).character.position_m);
+    assert!(party.net.server.game().world().time_s() - party.client(0).time_s() < 0.3);
+    party.inputs[0] = Command::walk(DVec2::NEG_X).with_jump(true).into();
+    party.run(0.8);
+    assert!(
+        party.sees(1, 0).character.position_m.distance(start_m) > 0.3
+            && party.client(0).link().corrections == corrections
+    );
+}
+
+#[test]
+fn garbage_replayed_packets_and_a_flood_of_connections_disturb_nobody() {
+    let (mut party, mut random) = (Party::of(1, 0.05), fastrand::Rng::with_seed(1));
+    let (theirs, server) = ("127.0.0.2:7777".parse().unwrap(), "127.0.0.1:7777".parse().unwrap());
+    party.inputs[0] = Command::walk(DVec2::NAN).facing(f64::INFINITY).into();
+    let (mut heard, settings) = (Vec::new(), party.net.settings("Flood"));
+    for _ in 0..600 {
+        let now = party.net.now;
+        let mut stranger = Client::<()>::new(now, server, &party.net.code, settings.clone()).unwrap();
+        heard.extend(stranger.poll_packet().map(|it| it.bytes));
+        for _ in 0..20 {
+            let mut bytes = random.choice(&heard).unwrap().clone();
+            let (at, elsewhere) = (random.usize(..bytes.len()), ([127, 8, random.u8(..), random.u8(..)], 9).into());
+            match random.u8(..4) {
+                0 => random.fill(&mut bytes[at..]),
+                1 => bytes.truncate(at),
+                2 => bytes.resize(60_000, 1),
+                _ => {}
+            }
+            party.net.server.handle_packet(now, if random.bool() { theirs } else { elsewhere }, &bytes);
+        }
+        party.run(1.0 / 60.0);
+    }
+    assert!(
+        party.client(0).ending().is_none()
+            && party.client(0).link().corrections == 0
+            && party.net.server.game().players().len() == 1
+    );
+    let newcomer = party.join("Newcomer", |_| {});
+    assert!(party.client(newcomer).me().is_some());
+}
+
+#[test]
+fn another_game_carries_a_chest_home_with_a_predicted_dash() {
+    let mut net = Simulation::<chest::Plunder>::new(
+        chest::game().unwrap(),
+        ServerSettings::default(),
+        Conditions::new(0.2, 0.02, 0.03),
+        1,
+    )
+    .unwrap();
+    let keeper = chest::Keeper::new(&mut net.server).unwrap();
+    ["Raider", "Watcher"].into_iter().for_each(|it| _ = net.join(net.settings(it)).unwrap());
+    let (mut fastest_m_s, mut carried_m, mut corrections) = (0.0_f64, Vec::new(), 0);
+    while net.server.game().match_state().scores[0] == 0 {
+        let has_tick = net.server.game().tally().ticks.is_multiple_of(30);
+        net.step(|index, client| match index {
+            0 => chest::raid(client),
+            _ => (has_tick.then(|| client.send(Some(keeper.chest), &chest::Word::Drop)), Default::default()).1,
+        })
+        .unwrap();
+        keeper.tick(&mut net.server).unwrap();
+        let [Some(raider), Some(watcher)] = &net.clients[..] else { panic!() };
+        if let Some((me, view)) =
+            raider.me().zip(raider.view()).filter(|_| raider.state().is_some_and(|it| it.dash_ticks > 0))
+        {
+            fastest_m_s = fastest_m_s.max(view.players[me.index()].character.velocity_m_s.length());
+            corrections = if carried_m.is_empty() && view.players[me.index()].character.position_m.x < -80.0 {
+                raider.link().corrections
+            } else {
+                corrections
+            };
+        }
+        let carried = watcher.view().filter(|it| it.things.get(&keeper.chest).is_some_and(|it| it.owner.is_some()));
+        carried_m.extend(carried.and_then(|it| it.place_of(keeper.chest)).map(|it| it.position_m));
+        assert!(net.server.game().world().time_s() < 120.0, "{:?}", net.server.game().players()[0].character);
+    }
+    assert!(fastest_m_s > 11.0 && corrections < 4, "{fastest_m_s} {corrections}");
+    assert!(
+        carried_m[0].distance(carried_m[carried_m.len() - 1]) > 55.0,
+        "the watcher's messages did not make it drop"
+    );
+    assert!(carried_m.array_windows().all(|[a, b]| a.distance(*b) < 1.5));
+    (0..60).for_each(|_| net.step(|_, _| Default::default()).unwrap());
+    assert!(
+        std::iter::from_fn(|| net.clients[1].as_mut().unwrap().poll_event())
+            .any(|it| it == ClientEvent::Message(chest::Word::Captured { gold: 100 }))
+    );
+}
+
+#[test]
+fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
+    let (mut game, mut file, mut truth) = (game(2.0, 2, Battle::default()), Vec::new(), Vec::new());
+    (0..4).for_each(|_| _ = game.add_bot("Bot").unwrap());
+    let mut recorder = Recorder::new(&game, &mut file).unwrap();
+    for _ in 0..300 {
+        game.step().and_then(|()| recorder.record(&game)).unwrap();
+        truth.push(game.players()[0].character.world_position_m());
+    }
+    let play = |bytes: &[u8], truth: &[DVec3]| {
+        let (mut replay, mut tick) =
+            (Replay::new(bytes, &Scene::default(), &deepswell::combat::CombatData::built_in())?, 0);
+        while replay.step()? {
+            tick = (replay.game().world().time_s() * 60.0).round() as usize;
+            assert!(
+                truth
+                    .get(tick - 1)
+                    .is_none_or(|it| it.distance(replay.game().players()[0].character.world_position_m()) < 0.03)
+            );
+        }
+        Ok::<_, deepswell::Error>(tick)
+    };
+    assert_eq!(play(&file, &truth).unwrap(), 300);
+    assert!((100..200).contains(&play(&file[..file.len() / 2], &truth).unwrap()));
+    assert!(play(b"version = 1", &[]).unwrap_err().to_string().contains("not a deepswell replay"));
+    assert_eq!(play(include_bytes!("files/match-v1.replay"), &[]).unwrap(), 30);
+}
+
+/// Killed when it is dropped.
+struct Program(Child);
+
+impl Program {
+    fn start(folder: &std::path::Path, arguments: &str, sidecar_port: u16) -> Self {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_deepswell"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(folder)
+            .env("XDG_CONFIG_HOME", folder)
+            .env("AGONES_SDK_HTTP_PORT", sidecar_port.to_string());
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    fn report(mut self) -> serde_json::Value {
+        let [out, error] = [
+            std::io::read_to_string(self.0.stdout.take().unwrap()),
+            std::io::read_to_string(self.0.stderr.take().unwrap()),
+        ]
+        .map(Result::unwrap);
+        assert!(self.0.wait().unwrap().success(), "{error}");
+        serde_json::from_str(&out).unwrap()
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// A stand-in for Agones's sidecar, which passes on each request's first line and body.
+fn sidecar() -> (u16, mpsc::Receiver<String>) {
+    let (listener, (sender, requests)) = (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let port = listener.local_addr().unwrap().port();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().map(|it| BufReader::new(it.unwrap())) {
+            let head = Vec::from_iter(stream.by_ref().lines().map(Result::unwrap).take_while(|it| !it.is_empty()));
+            let length = head
+                .iter()
+                .find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok())
+                .unwrap_or(0);
+            _ = sender.send(format!("{} {}", head[0], std::io::read_to_string(stream.by_ref().take(length)).unwrap()));
+            let body = r#"{"status":{"address":"127.0.0.9","ports":[{"name":"default","port":7042}]}}"#;
+            write!(
+                stream.get_mut(),
+                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            )
+            .unwrap();
+        }
+    });
+    (port, requests)
+}
+
+#[cfg(unix)]
+#[test]
+fn real_processes_play_on_loopback_and_the_match_outlives_a_killed_one() {
+    let (folder, (port, requests)) = (tempfile::tempdir().unwrap(), sidecar());
+    let start = |arguments: &str| Program::start(folder.path(), arguments, port);
+    let mut server = start("serve --listen 127.0.0.1:0 --wind 0 --bots 2 --agones --save-replay match.replay");
+    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let (code, mut log) =
+        (line.rsplit(' ').next().unwrap(), BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap));
+    let mut wait_for = |words: &str| {
+        assert!(
+            log.by_ref().take(30).any(|it| it.starts_with("[DedicatedServer Authority] ") && it.contains(words)),
+            "{words}"
+        )
+    };
+
+    let early = start(&format!("play --headless --json --seconds 600 --name Early --join {code}"));
+    wait_for("\"Early\" joined");
+    let late = start(&format!("play --headless --json --seconds 16 --name Late --rtt 80 --join {code}"));
+    wait_for("\"Late\" joined");
+    drop(early);
+    wait_for("\"Early\" left");
+    let report = late.report();
+    assert!(
+        report["players"] == serde_json::json!(["Bot 1", "Bot 2", "Late"])
+            && report["ping_ms"].as_f64().unwrap() > 70.0,
+        "{report}"
+    );
+
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -TERM {}", server.0.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    wait_for("stopped");
+    assert!(server.0.wait().unwrap().success());
+    let requests = Vec::from_iter(requests.try_iter());
+    assert!(
+        requests[0] == "POST /ready HTTP/1.1 {}" && requests[requests.len() - 1] == "POST /shutdown HTTP/1.1 {}",
+        "{requests:?}"
+    );
+    assert!(requests.iter().filter(|it| it.starts_with("POST /health")).count() > 4);
+    assert!(requests.iter().any(|it| it.starts_with("PUT /metadata/annotation") && it.contains("127.0.0.9:7042/")));
+    assert!(start("play --headless --json --seconds 5 --replay match.replay").report()["ticks"] == 301);
+}
