@@ -516,11 +516,10 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
             (Replay::new(bytes, &Scene::default(), &deepswell::combat::CombatData::built_in())?, 0);
         while replay.step()? {
             tick = (replay.game().world().time_s() * 60.0).round() as usize;
-            assert!(
-                truth
-                    .get(tick - 1)
-                    .is_none_or(|it| it.distance(replay.game().players()[0].character.world_position_m()) < 0.03)
-            );
+            let drawn_m = replay.game().players()[0].character.world_position_m();
+            // Only every other tick is recorded.
+            let most_m = if tick.is_multiple_of(2) { 0.005 } else { 0.1 };
+            assert!(truth.get(tick - 1).is_none_or(|it| it.distance(drawn_m) < most_m), "tick {tick}");
         }
         Ok::<_, deepswell::Error>(tick)
     };

@@ -155,11 +155,11 @@ pub fn raid(client: &mut Client<Plunder>) -> (Input, Keys) {
         false if is_on_the_jetty => chest_m,
         _ => dvec2(ship_m.x, JETTY_Z_M),
     };
-    let (tick, by_the_rail) =
-        ((view.time_s() * 60.0).round() as u64, (3.0..5.3).contains(&(ship_m.y - here_m.y)) == is_laden);
-    let jump = !is_on_the_jetty
-        && (!is_laden || by_the_rail)
-        && (character.motion == Motion::Falling || tick.is_multiple_of(2));
+    // It jumps whatever stops it.
+    let tick = (view.time_s() * 60.0).round() as u64;
+    let is_stopped = character.velocity_m_s.length() < 0.5 && here_m.distance(goal_m) > REACH_M && tick.is_multiple_of(2);
+    let is_at_the_gap = character.base() != Some(ship.id) && is_laden && here_m.y > JETTY_Z_M + 1.2;
+    let jump = is_stopped || is_at_the_gap || character.motion == Motion::Falling;
     if here_m.distance(chest_m) < REACH_M && !is_laden && tick.is_multiple_of(20) {
         _ = client.send(None, &Word::Grab);
     }

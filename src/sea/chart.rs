@@ -33,10 +33,12 @@ impl Chart {
     }
 
     /// From one column to the next, and from one row to the next.
+    #[inline(always)]
     pub(crate) fn cell_m(self) -> DVec2 {
         DVec2::new(self.size_m.y, self.size_m.x) / (self.nodes - 1).as_dvec2()
     }
 
+    #[inline(always)]
     pub(crate) fn north_west_m(self) -> DVec2 {
         self.middle_m + DVec2::new(0.5, -0.5) * self.size_m
     }
@@ -46,13 +48,13 @@ impl Chart {
     }
 
     /// A world (x, z) as a column and a row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn place(self, position_m: DVec2) -> DVec2 {
         (self.north_west_m() - position_m).perp() * self.cell_m().recip()
     }
 
     /// The index of the north-west node of the cell that a position is in, and how far across that cell it is.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cell_at(self, position_m: DVec2) -> Option<(usize, DVec2)> {
         let (place, last) = (self.place(position_m), (self.nodes - 1).as_dvec2());
         let is_inside = place.cmpge(DVec2::ZERO).all() && place.cmple(last).all();
@@ -62,7 +64,7 @@ impl Chart {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(self, node: UVec2) -> usize {
         (node.y * self.nodes.x + node.x) as usize
     }

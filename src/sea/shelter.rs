@@ -88,6 +88,38 @@ impl Lee {
         Some(Cell { corners: corners.map(|corner| corner * (1.0 / 255.0)), within, chart })
     }
 
+    /// Each of the four weights at up to `N` positions. All the loads come first, and the rest is plain arithmetic across
+    /// the positions, which the compiler makes into vectors.
+    #[inline(always)]
+    pub fn weights_across<const N: usize>(&self, positions_m: &[DVec2]) -> [[f32; N]; 4] {
+        let Some(chart) = self.0[0].as_ref().map(|it| it.0.chart) else { return [[1.0; N]; 4] };
+        let (mut firsts, mut within, mut outside) = ([0; N], [[0.0_f32; N]; 2], [1.0_f32; N]);
+        for (point, &position_m) in positions_m.iter().enumerate().take(N) {
+            if let Some((first, place)) = chart.cell_at(position_m) {
+                (firsts[point], within[0][point], within[1][point], outside[point]) = (first, place.x as f32, place.y as f32, 0.0);
+            }
+        }
+        let (mut weights, row) = ([outside; 4], chart.nodes.x as usize);
+        for (map, shares) in self.0.iter().map_while(Option::as_ref) {
+            let mut corners = [[0_u32; N]; 4];
+            for (point, first) in firsts.into_iter().enumerate() {
+                for (corner, index) in corners.iter_mut().zip([first, first + 1, first + row, first + row + 1]) {
+                    corner[point] = u32::from_le_bytes(map.texels[index]);
+                }
+            }
+            for (class, weights) in weights.iter_mut().enumerate() {
+                let gain = shares[class] / 255.0;
+                for (point, weight) in weights.iter_mut().enumerate() {
+                    let byte = |corner: usize| (corners[corner][point] >> (8 * class) & 255) as i32 as f32;
+                    let near = byte(0) + (byte(1) - byte(0)) * within[0][point];
+                    let far = byte(2) + (byte(3) - byte(2)) * within[0][point];
+                    *weight += (near + (far - near) * within[1][point]) * gain * (1.0 - outside[point]);
+                }
+            }
+        }
+        weights
+    }
+
     pub fn weights(&self, position_m: DVec2) -> Vec4 {
         self.cell(position_m).map_or(Vec4::ONE, |cell| cell.weights())
     }

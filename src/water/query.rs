@@ -112,13 +112,7 @@ impl<'a, S: Simd> Block<'a, S> {
                 *texels = low.combine(wrapped(simd, &x[8..], &z[8..], gain, size));
             }
         }
-        let (lee, mut weights) = (&view.water.lee, [[1.0; BLOCK]; 4]);
-        if lee.0[0].is_some() {
-            for (point, &position_m) in positions_m.iter().enumerate().take(BLOCK) {
-                let found = lee.weights(position_m).to_array();
-                weights.iter_mut().zip(found).for_each(|(weights, weight)| weights[point] = weight);
-            }
-        }
+        let (lee, weights) = (&view.water.lee, view.water.lee.weights_across(positions_m));
         let mut block = Self { simd, layers: view.layers, positions_m, texels, shift_m: [zero; 2], lee, weights };
         for _ in 0..view.water.inversion_steps {
             block.shift_m = block.sum(|layer| layer.shift.floats());
