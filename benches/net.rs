@@ -42,5 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             resident_mb().unwrap_or(f64::NAN)
         )?;
     }
-    Ok(())
+    soak.simulation.clients.clear();
+    let freed = allocation_counter::measure(|| drop(soak.simulation.server));
+    Ok(writeln!(out, "The server alone held {:.0} MB.", -freed.bytes_current as f64 / 1e6)?)
 }

@@ -515,6 +515,19 @@ fn a_station_works_the_ship_for_one_user_at_a_time() {
 }
 
 #[test]
+fn a_station_is_taken_before_a_ladder_that_lands_beside_it() {
+    let mut world = calm();
+    let (ship, landing_m) = (raft(&mut world, 0.0, 0.0), dvec3(0.0, 0.5, 1.5));
+    let deck =
+        world.deck(ship).unwrap().clone().with_station(Station::new(StationKind::Cannon, landing_m + DVec3::X * 0.4));
+    let ladder = deepswell::Ladder::new(dvec3(0.0, -1.0, 2.1), dvec3(0.0, 0.6, 2.1), landing_m);
+    world.set_deck(ship, deck.unwrap().with_ladder(ladder).unwrap()).unwrap();
+    let mut sailor = Sailor::on(world, Some(ship), landing_m);
+    sailor.press_interact();
+    assert_eq!(sailor.me().motion, Motion::Working(0));
+}
+
+#[test]
 fn a_game_adds_its_own_station_trigger_and_mode_and_hears_of_contacts() {
     struct Dash;
     impl MovementMode for Dash {

@@ -157,7 +157,8 @@ pub fn raid(client: &mut Client<Plunder>) -> (Input, Keys) {
     };
     // It jumps whatever stops it.
     let tick = (view.time_s() * 60.0).round() as u64;
-    let is_stopped = character.velocity_m_s.length() < 0.5 && here_m.distance(goal_m) > REACH_M && tick.is_multiple_of(2);
+    let is_stopped =
+        character.velocity_m_s.length() < 0.5 && here_m.distance(goal_m) > REACH_M && tick.is_multiple_of(2);
     let is_at_the_gap = character.base() != Some(ship.id) && is_laden && here_m.y > JETTY_Z_M + 1.2;
     let jump = is_stopped || is_at_the_gap || character.motion == Motion::Falling;
     if here_m.distance(chest_m) < REACH_M && !is_laden && tick.is_multiple_of(20) {

@@ -40,8 +40,11 @@ pub(super) fn within_reach(
         });
         for (handhold, position_m) in stations.chain(ladders) {
             let is_free = || !matches!(handhold, Handhold::Station(id, it) if around.free_station(id, it).is_none());
-            if position_m.distance(feet_m) < nearest_m && is_free() {
-                (nearest, nearest_m) = (Some(handhold), position_m.distance(feet_m));
+            // On a small deck a ladder may land beside a station, which is more often what is meant.
+            let is_second_best = is_aboard && matches!(handhold, Handhold::Ladder(..));
+            let distance_m = position_m.distance(feet_m) + if is_second_best { 0.4 * settings.reach_m } else { 0.0 };
+            if distance_m < nearest_m && is_free() {
+                (nearest, nearest_m) = (Some(handhold), distance_m);
             }
         }
     });

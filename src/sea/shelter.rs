@@ -96,7 +96,8 @@ impl Lee {
         let (mut firsts, mut within, mut outside) = ([0; N], [[0.0_f32; N]; 2], [1.0_f32; N]);
         for (point, &position_m) in positions_m.iter().enumerate().take(N) {
             if let Some((first, place)) = chart.cell_at(position_m) {
-                (firsts[point], within[0][point], within[1][point], outside[point]) = (first, place.x as f32, place.y as f32, 0.0);
+                (firsts[point], within[0][point], within[1][point], outside[point]) =
+                    (first, place.x as f32, place.y as f32, 0.0);
             }
         }
         let (mut weights, row) = ([outside; 4], chart.nodes.x as usize);

@@ -9,7 +9,7 @@ use crate::combat::Fighter;
 use crate::game::{Player, Vessel};
 
 /// A pistol is worth firing within this (m).
-const PISTOL_M: f64 = 45.0;
+const PISTOL_M: f64 = 55.0;
 
 impl Bot {
     pub(super) fn decide(&mut self, me: &Player, fighter: &Fighter, vessel: &Vessel, sight: &Sight) -> Errand {

@@ -10,7 +10,7 @@ use crate::{Character, Command, Ray};
 /// It strikes within this (m), between middles.
 const MEASURE_M: f64 = 1.45;
 /// How far (rad) its aim may be off, each way.
-const SHAKE_RAD: f64 = 0.02;
+const SHAKE_RAD: f64 = 0.011;
 
 /// Holds one key for a while, lets go, and waits before the next.
 #[derive(Debug, Default)]
