@@ -88,7 +88,8 @@ fn has_crossed(before: &Character, after: &Character, around: &dyn Surroundings)
     let is_still = before.base() == after.base() && before.position_m == after.position_m;
     let Some(base) = before.base().filter(|_| !is_still).and_then(|id| around.base(id)) else { return false };
     let carried = Character { frame: before.frame.carried_to(base.state), ..*before };
-    let [from_m, to_m] = [&carried, after].map(|it| it.pose().to_world(DVec3::Y * 0.9));
+    // One that leaves a heeled deck turns upright where it is, which is no move.
+    let [from_m, to_m] = [&carried, after].map(|it| it.world_position_m() + 0.9 * carried.frame.up());
     !matches!(after.motion, Motion::Climbing(_)) && base.cast(Ray::between(from_m, to_m)).is_some()
 }
 
