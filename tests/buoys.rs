@@ -1,15 +1,13 @@
 //! A buoy's record becomes a sea of its height and its bearings.
-#![cfg(feature = "import")]
-
-mod common;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use common::{assert_close, sea};
 use deepswell::glam::DVec2;
 use deepswell::import::BuoyRecord;
 use deepswell::{Measured, SeaSettings};
+
+use crate::common::{assert_close, sea};
 
 const YEARLY: &str = "#YY  MM DD hh mm  .0500 .1000 .1200 .2000\n\
     2019 02 06 00 40   0.00  4.00  2.00   .50\n\

@@ -1,17 +1,16 @@
 //! Tags, effects, damage, abilities and reactions keep their rules. `matches.rs` has cannons and whole games.
-#![cfg(feature = "combat")]
-
-mod common;
 
 use std::path::Path;
 
-use common::ring::{Ring, TICK_S, assert_refused, parse};
 use deepswell::combat::{
     Act, AttributeId, Blow, CombatData, Condition, Damage, DamageStage, EffectId, Fields, Fighter, Loader, Notice,
     Progress, Role, Side, Tag, Task,
 };
 use deepswell::glam::{DQuat, DVec2, DVec3, dvec2, dvec3};
 use deepswell::{BodyState, Command, Motion};
+
+use crate::common;
+use crate::common::ring::{Ring, TICK_S, assert_refused, parse};
 
 const EFFECTS: &str = r#"
 tags = ["State.Blessed", "Cue.Bless", "Data.Power", "Event.Blessed"]

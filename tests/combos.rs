@@ -1,13 +1,11 @@
 //! Combo graphs keep their rules.
-#![cfg(feature = "combat")]
-
-mod common;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use common::ring::{Ring, TICK_S, assert_refused, parse};
 use deepswell::combat::{Blow, Condition, Fighter, Loader, Progress, Role};
+
+use crate::common::ring::{Ring, TICK_S, assert_refused, parse};
 
 /// `a` lasts a second, with a window from 0.3 to 0.6 s. `b` and `c` follow it, on Light and Heavy.
 fn graph(fires: &str, more_edges: &str) -> String {

@@ -1,14 +1,12 @@
 //! The `deepswell` command keeps its contract.
-#![cfg(feature = "viewer")]
-
-mod common;
 
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
 
-use common::{assert_close, assert_one_sea, rms, scatter};
 use deepswell::glam::{DVec2, DVec4, UVec2, Vec4, Vec4Swizzles};
 use tempfile::TempDir;
+
+use crate::common::{assert_close, assert_one_sea, rms, scatter};
 
 /// The command, in a folder of its own and with no desktop session.
 struct Shell(TempDir);

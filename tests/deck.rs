@@ -1,13 +1,8 @@
 //! A character stands, walks and jumps on a moving deck as surely as on land.
-#![cfg(feature = "game")]
-
-mod common;
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 use std::sync::LazyLock;
 
-use common::ships::{Trial, box_hull};
-use common::{assert_close, cuboid, sea, sea_of};
 use deepswell::game::{Cruise, Game, GameSettings};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use deepswell::import::ShipFile;
@@ -16,6 +11,10 @@ use deepswell::{
     Controls, Deck, Event, Joint, Motion, MovementMode, Ray, Scene, SeaSettings, ShipSettings, SpringArm, Station,
     StationKind, Stride, Surroundings, Trigger, Visitor, Waves, World,
 };
+
+use crate::common;
+use crate::common::ships::{Trial, box_hull};
+use crate::common::{assert_close, cuboid, sea, sea_of};
 
 const TICK_S: f64 = 1.0 / 60.0;
 const SHIP: BodyId = BodyId::new(1);

@@ -1,14 +1,12 @@
 //! Both GPU kernels compute the discrete Fourier transform.
-#![cfg(feature = "backends")]
-
-mod common;
 
 use std::f64::consts::TAU;
 
-use common::gpu;
 use deepswell::gpu::{Fft, FftDirection, FftKernel, FftSettings, Gpu};
 use deepswell::wgpu::{self, util::DeviceExt};
 use num_complex::{Complex32, Complex64};
+
+use crate::common::gpu;
 
 const KERNELS: [FftKernel; 2] = [FftKernel::Fused, FftKernel::Butterfly];
 

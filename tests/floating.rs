@@ -1,15 +1,13 @@
 //! Bodies with probes float as Archimedes says, and never blow up.
-#![cfg(feature = "world")]
-
-mod common;
 
 use std::f64::consts::TAU;
 
-use common::{assert_close, rms, sea, sea_of};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::{
     BodyId, BodySettings, BodyState, Floater, Probe, Sea, SeaSettings, Shape, TimeStep, Water, Waves, World,
 };
+
+use crate::common::{assert_close, rms, sea, sea_of};
 
 const RATES_HZ: [f64; 3] = [30.0, 60.0, 144.0];
 const BOAT_M: DVec3 = DVec3::new(8.0, 2.0, 3.0);

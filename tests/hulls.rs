@@ -1,14 +1,12 @@
 //! Models become hulls that float, heel and swing as the references and closed forms say.
-#![cfg(feature = "import")]
-
-mod common;
 
 use std::f64::consts::{PI, TAU};
 
-use common::{assert_close, cell, cuboid, prism, reference};
 use deepswell::Hull;
 use deepswell::glam::{DMat3, DVec2, DVec3};
 use deepswell::import::{Axis, HullSettings, Loading, Model, Prepared};
+
+use crate::common::{assert_close, cell, cuboid, prism, reference};
 
 type Triangles = Vec<[DVec3; 3]>;
 

@@ -1,16 +1,15 @@
 //! Land shelters the sea, alike for every evaluator, and bodies collide with it.
-#![cfg(feature = "scene")]
-
-mod common;
 
 use std::path::Path;
 
-use common::{assert_one_sea, cuboid, rms, scatter, sea};
 use deepswell::glam::{DVec2, DVec3, UVec2, Vec3Swizzles, Vec4};
 use deepswell::{
     Berth, BodySettings, Chart, Controls, ExactWater, Heightfield, Land, Scene, Sea, SeaSettings, Shelter, Structure,
     Water, Waves, World, import::ShipFile,
 };
+
+use crate::common;
+use crate::common::{assert_one_sea, cuboid, rms, scatter, sea};
 
 const BASIN_M: DVec2 = DVec2::new(-150.0, 20.0);
 

@@ -1,15 +1,13 @@
 //! The picture obeys the laws of the sea: its heights, slopes, foam, wakes and optics.
-#![cfg(all(feature = "render", feature = "backends"))]
-
-mod common;
 
 use std::f64::consts::TAU;
 
-use common::studio::{SIDE, Studio, camera, ray, sky};
-use common::{assert_close, cuboid, gpu, rms, scatter, sea, sea_of};
 use deepswell::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use deepswell::render::{Instance, Mesh, Pass, Quality};
 use deepswell::{BodyState, SeaSettings, Water, Waves};
+
+use crate::common::studio::{SIDE, Studio, camera, ray, sky};
+use crate::common::{assert_close, cuboid, gpu, rms, scatter, sea, sea_of};
 
 #[test]
 fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {

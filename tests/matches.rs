@@ -1,18 +1,17 @@
 //! Cannons, rules and whole games.
-#![cfg(feature = "game")]
-
-mod common;
 
 use std::sync::Arc;
 
-use common::ring::{TICK_S, parse};
-use common::{assert_close, cuboid, sea_of};
 use deepswell::combat::{Ball, Blow, CombatData, Input, Landing, Loader, Notice};
 use deepswell::game::{Game, GameSettings, Happening, Phase, PlayerId, Rules, Tally};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use deepswell::{
     Base, Berth, BodyId, BodyState, Command, Controls, Deck, Scene, SeaSettings, StationKind, Waves, World,
 };
+
+use crate::common;
+use crate::common::ring::{TICK_S, parse};
+use crate::common::{assert_close, cuboid, sea_of};
 
 /// Two brigs lie stopped, with the second 40 m off the first's starboard beam.
 fn scene(sea: SeaSettings) -> Scene {

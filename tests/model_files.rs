@@ -1,13 +1,11 @@
 //! Model files read as people really save them, and damaged ones are refused.
-#![cfg(feature = "import")]
-
-mod common;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use common::{assert_close, cuboid};
 use deepswell::glam::DVec3;
 use deepswell::import::{Axis, HullSettings, Loading, Model};
 use serde_json::{Value, json};
+
+use crate::common::{assert_close, cuboid};
 
 /// 4 m by 2 m by 2 m.
 fn corners() -> Vec<DVec3> {

@@ -1,12 +1,10 @@
 //! The GPU's textures hold the same sea as the CPU's evaluators.
-#![cfg(feature = "backends")]
 
-mod common;
-
-use common::{PLACES_AND_TIMES, PROMISED_SEAS, assert_close, assert_one_sea, gpu, rms, scatter, sea, sea_of};
 use deepswell::glam::{DVec2, Vec4};
 use deepswell::gpu::{FftKernel, HeightReadback, Heights, Ocean, OceanMap, OceanSettings};
 use deepswell::{Depth, ExactWater, Sea, SeaSettings, Waves, wgpu};
+
+use crate::common::{PLACES_AND_TIMES, PROMISED_SEAS, assert_close, assert_one_sea, gpu, rms, scatter, sea, sea_of};
 
 fn ocean(sea: &Sea, settings: OceanSettings) -> Ocean {
     Ocean::new(&gpu().device, &gpu().queue, sea, settings).unwrap()

@@ -1,13 +1,11 @@
 //! Laws of the drawn picture. None compares exact pixels.
-#![cfg(all(feature = "render", feature = "backends"))]
 
-mod common;
-
-use common::studio::{SIDE, Studio, camera, sky, target};
-use common::{rms, sea, sea_of};
 use deepswell::glam::{DVec2, DVec3, UVec2, Vec3};
 use deepswell::render::{Instance, Mesh, Panorama, Quality, Splash};
 use deepswell::{BodyState, Camera, SeaSettings, Sky, Water, Waves, wgpu};
+
+use crate::common::studio::{SIDE, Studio, camera, sky, target};
+use crate::common::{rms, sea, sea_of};
 
 fn brightness(pixels: &[[u8; 4]]) -> f64 {
     pixels.iter().map(|pixel| f64::from(pixel[1])).sum::<f64>() / pixels.len() as f64

@@ -1,18 +1,16 @@
 //! Ships drive, steer, sail, anchor, tow and collide, and a game can overrule how they feel.
-#![cfg(feature = "scene")]
-
-mod common;
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use common::ships::{RATES_HZ, Trial, angles, reference_hull};
-use common::{assert_close, cuboid, rms};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::ShipFile;
 use deepswell::{
     Berth, BodyState, Cleat, Controls, Depth, Fin, ForceKind, Handling, Hole, Propeller, Rig, Rope, Sail, SeaSettings,
     ShipSettings, Waves,
 };
+
+use crate::common::ships::{RATES_HZ, Trial, angles, reference_hull};
+use crate::common::{assert_close, cuboid, rms};
 
 fn brig() -> ShipSettings {
     ShipFile::brig().settings

@@ -1,10 +1,9 @@
 //! Scene files load, save, and explain what is wrong with them.
-#![cfg(feature = "scene")]
-
-mod common;
 
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::{Depth, ExactWater, Scene, SceneLand, SeaSettings, Shape, Spectrum, Spreading, Transition, Waves};
+
+use crate::common;
 
 const VERSION_1: &str = include_str!("files/scene-v1.toml");
 

@@ -1,13 +1,12 @@
 //! The modes have the spectra, directions and wavelengths that theory gives.
 
-mod common;
-
 use std::collections::HashMap;
 use std::f64::consts::{PI, TAU};
 
-use common::{assert_close, cell, reference, sea, sea_of};
 use deepswell::glam::DVec2;
 use deepswell::{Depth, Error, Mode, Sea, SeaSettings, Spectrum, Spreading, Strength, Tile, Waves};
+
+use crate::common::{assert_close, cell, reference, sea, sea_of};
 
 fn depth_of(row: &HashMap<String, String>) -> Depth {
     cell(row, "depth_m").filter(|depth| depth.is_finite()).map_or(Depth::Deep, Depth::Metres)

@@ -1,15 +1,13 @@
 //! Hulls move in waves as a seakeeping code says they should.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::f64::consts::{PI, TAU};
 use std::process::Command;
 
-use common::ships::{REFERENCE_HULLS, Trial, angles, reference_hull};
-use common::{assert_close, cell, reference, rms, scatter, sea};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::{Berth, BodyState, SeaSettings, ShipSettings, Spreading, Waves, World};
+
+use crate::common::ships::{REFERENCE_HULLS, Trial, angles, reference_hull};
+use crate::common::{assert_close, cell, reference, rms, scatter, sea};
 
 fn motion(state: &BodyState, mode: &str) -> f64 {
     match mode {

@@ -1,18 +1,16 @@
 //! Ship files and stored hulls, and the commands that make and float them.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::path::Path;
 use std::process::Command;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use common::ships::{Trial, angles, reference_hull, reference_path};
-use common::{assert_close, cuboid, sea};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, ShipFile};
 use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings, StationKind};
 use serde_json::json;
+
+use crate::common::ships::{Trial, angles, reference_hull, reference_path};
+use crate::common::{assert_close, cuboid, sea};
 
 const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
 const VERSION_1: &str = include_str!("files/ship-v1.toml");

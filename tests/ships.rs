@@ -1,18 +1,17 @@
 //! A hull obeys the laws of floating, and never blows up.
-#![cfg(feature = "scene")]
-
-mod common;
 
 use std::f64::consts::{PI, TAU};
 
-use common::ships::{RATES_HZ, Trial, angles, box_hull, ellipsoid, reference_hull, small_hull};
-use common::{assert_close, sea};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::{Loading, ShipFile};
 use deepswell::{
     Berth, BodySettings, BodyState, Cleat, Controls, Hole, Rope, SeaSettings, Ship, ShipSettings, TimeStep, Water,
     Waves,
 };
+
+use crate::common;
+use crate::common::ships::{RATES_HZ, Trial, angles, box_hull, ellipsoid, reference_hull, small_hull};
+use crate::common::{assert_close, sea};
 
 const WEIGHT_N_M3: f64 = 1025.0 * 9.81;
 

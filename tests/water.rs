@@ -1,14 +1,13 @@
 //! The CPU evaluators agree with each other and with wave theory.
 
-mod common;
-
 use std::f64::consts::{PI, TAU};
 
-use common::{
-    PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of,
-};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::{Depth, ExactWater, Ray, Sea, SeaSettings, Spectrum, Spreading, Water, WaterSample, Waves};
+
+use crate::common::{
+    PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of,
+};
 
 fn water_at(sea: &Sea, time_s: f64) -> Water {
     let mut water = Water::new(sea);

@@ -1,10 +1,9 @@
 //! Weather is smooth, and a function of time alone.
 
-mod common;
-
-use common::{assert_close, assert_one_sea, rms, scatter, sea};
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::{Change, ExactWater, Land, SeaSettings, Transition, Water, Waves};
+
+use crate::common::{assert_close, assert_one_sea, rms, scatter, sea};
 
 fn storm() -> SeaSettings {
     SeaSettings::new(Waves::wind(22.0, Some(2e5)).coming_from(1.0)).with_swell(Waves::swell(2.0, 15.0))

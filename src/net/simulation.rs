@@ -13,7 +13,8 @@ use crate::game::Game;
 /// What IPv4 and UDP add to each packet.
 const HEADER_BYTES: u64 = 28;
 
-/// The real server and real clients, encryption and all, as fast as they will go. It opens no socket.
+/// The real server and real clients, encryption and all, as fast as they will go. It opens no socket, and on one
+/// machine the same seed plays the same match.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Simulation<E: Extension = ()> {
@@ -31,6 +32,7 @@ pub struct Simulation<E: Extension = ()> {
     pub server_time: Duration,
     /// The server's.
     pub code: JoinCode,
+    seed: u64,
 }
 
 /// The server's is 0. They are only names.
@@ -49,6 +51,7 @@ impl<E: Extension> Simulation<E> {
     /// # Errors
     /// If a setting or a condition is out of range.
     pub fn new(game: Game, settings: ServerSettings, conditions: Conditions, seed: u64) -> Result<Self> {
+        let settings = ServerSettings { seed: Some(seed), ..settings };
         let (identity, link) = (Identity::generate()?, Link::new(conditions, seed)?);
         let (server, code) = (Server::new(game, &identity, settings)?, identity.join_code(address(0)));
         Ok(Self {
@@ -59,6 +62,7 @@ impl<E: Extension> Simulation<E> {
             traffic: Vec::new(),
             server_time: Duration::ZERO,
             code,
+            seed,
         })
     }
 
@@ -78,6 +82,7 @@ impl<E: Extension> Simulation<E> {
     /// # Errors
     /// As [`Client::new`].
     pub fn join(&mut self, settings: ClientSettings) -> Result<usize> {
+        let settings = ClientSettings { seed: Some(self.seed.wrapping_add(1 + self.clients.len() as u64)), ..settings };
         self.clients.push(Some(Client::new(self.now, address(0), &self.code, settings)?));
         self.traffic.push([0; 2]);
         Ok(self.clients.len() - 1)

@@ -1,5 +1,5 @@
 //! What the tests share.
-#![allow(dead_code, reason = "each test binary uses its own part")]
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "each feature's tests use their own part"))]
 
 #[cfg(feature = "combat")]
 pub mod ring;

@@ -45,6 +45,7 @@ pub struct ClientSettings {
     pub data: Arc<CombatData>,
     /// One that is loaded already. A client that uses it has no [game](Client::game) to draw.
     pub level: Option<Arc<Level>>,
+    pub(super) seed: Option<u64>,
 }
 
 impl ClientSettings {
@@ -52,7 +53,16 @@ impl ClientSettings {
     pub fn new(name: impl Into<String>) -> Self {
         let secret = ring::rand::generate(&ring::rand::SystemRandom::new()).map(|it| it.expose()).unwrap_or_default();
         let (password, ticket, scene) = Default::default();
-        Self { name: name.into(), password, ticket, secret, scene, data: CombatData::built_in(), level: None }
+        Self {
+            name: name.into(),
+            password,
+            ticket,
+            secret,
+            scene,
+            data: CombatData::built_in(),
+            level: None,
+            seed: None,
+        }
     }
 }
 
@@ -131,7 +141,7 @@ impl<E: Extension> Client<E> {
         )?;
         // No server learns what another knows this player by.
         let secret = digest(&[settings.secret, code.fingerprint].concat());
-        let mut endpoint = Endpoint::new(None)?;
+        let mut endpoint = Endpoint::new(None, settings.seed)?;
         let mut connection = endpoint.connect(now, server, code.fingerprint)?;
         connection.send_message(&pack(&(
             VERSION,

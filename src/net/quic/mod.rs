@@ -59,8 +59,10 @@ pub(super) struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(identity: Option<&Identity>) -> Result<Self> {
-        let (server, config) = (identity.map(config::server).transpose()?.map(Arc::new), EndpointConfig::default());
+    /// A seed fixes which packets QUIC sends, for a simulation. It must not be used on a real network.
+    pub fn new(identity: Option<&Identity>, seed: Option<u64>) -> Result<Self> {
+        let (server, mut config) = (identity.map(config::server).transpose()?.map(Arc::new), EndpointConfig::default());
+        config.rng_seed(seed.map(|it| digest(&it.to_le_bytes())));
         Ok(Self {
             quic: quinn_proto::Endpoint::new(config.into(), server, false, None),
             outbox: VecDeque::new(),

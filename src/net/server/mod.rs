@@ -36,11 +36,12 @@ pub struct ServerSettings {
     pub bytes_per_s: usize,
     /// Whether hits are judged as their shooter saw them, as they are by default.
     pub rewinds: bool,
+    pub(super) seed: Option<u64>,
 }
 
 impl Default for ServerSettings {
     fn default() -> Self {
-        Self { capacity: 32, password: String::new(), bytes_per_s: 15_500, rewinds: true }
+        Self { capacity: 32, password: String::new(), bytes_per_s: 15_500, rewinds: true, seed: None }
     }
 }
 
@@ -102,7 +103,7 @@ impl<E: Extension> Server<E> {
             controller: E::controller(game.controller().clone()),
             history: History::new(Level::of(&game)),
             archive: Archive::default(),
-            endpoint: Endpoint::new(Some(identity))?,
+            endpoint: Endpoint::new(Some(identity), settings.seed)?,
             guests: BTreeMap::new(),
             regulars: Vec::new(),
             handshakes: Allowance::new(60.0, 60.0),

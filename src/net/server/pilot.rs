@@ -122,12 +122,15 @@ impl<E: Extension> Server<E> {
         self.played.clear();
         let outcome = guests.values_mut().filter_map(Guest::pilot_mut).try_for_each(|pilot| {
             pilot.follow(&self.game);
+            let before = pilot.last.tick;
             for _ in 0..pilot.share(now) {
                 let Some(order) = pilot.next_order(now) else { break };
                 self.carry_out(pilot, order)?;
             }
             pilot.unhurt = self.game.arena().fighter(pilot.player.into()).cloned();
-            self.show(pilot);
+            if pilot.last.tick == before {
+                self.show(pilot);
+            }
             Ok(())
         });
         self.guests = guests;

@@ -1,0 +1,48 @@
+//! The tests of the public API, a file to a subject. They are one program, so that it is linked once.
+
+mod common;
+
+#[cfg(feature = "import")]
+mod buoys;
+#[cfg(feature = "combat")]
+mod combat;
+#[cfg(feature = "combat")]
+mod combos;
+#[cfg(feature = "viewer")]
+mod command_line;
+#[cfg(feature = "game")]
+mod deck;
+#[cfg(feature = "backends")]
+mod fft;
+#[cfg(feature = "world")]
+mod floating;
+#[cfg(feature = "import")]
+mod hulls;
+#[cfg(feature = "scene")]
+mod land;
+#[cfg(all(feature = "render", feature = "backends"))]
+mod looks;
+#[cfg(feature = "game")]
+mod matches;
+#[cfg(feature = "import")]
+mod model_files;
+#[cfg(feature = "cli")]
+mod net;
+#[cfg(feature = "backends")]
+mod ocean;
+#[cfg(all(feature = "render", feature = "backends"))]
+mod pictures;
+#[cfg(feature = "scene")]
+mod sailing;
+#[cfg(feature = "scene")]
+mod scenes;
+mod sea;
+#[cfg(feature = "cli")]
+mod seakeeping;
+mod shaders;
+#[cfg(feature = "cli")]
+mod ship_files;
+#[cfg(feature = "scene")]
+mod ships;
+mod water;
+mod weather;
