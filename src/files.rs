@@ -1,10 +1,32 @@
-//! Writes a file whole or not at all. The library and the command both compile this file.
+//! Reads small files, and writes any whole or not at all. The library and the command both compile this file.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
+const MOST_BYTES: u64 = 4_000_000;
+
+/// An error is one line with a remedy.
+pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| io::Error::other(format!("cannot read it ({error}); check the path")))?;
+    let large = || io::Error::other("it is over the limit of 4 MB; is it the right file?");
+    (bytes.len() as u64 <= MOST_BYTES).then_some(bytes).ok_or_else(large)
+}
+
+pub(crate) fn read_text(path: &Path) -> io::Result<String> {
+    String::from_utf8(read_bytes(path)?).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+}
+
+/// From 1.
+pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// Writes beside `path` and then renames, so that a failure leaves what was there.
+#[cfg(feature = "import")]
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|it| !it.is_file()) {
@@ -15,7 +37,7 @@ pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     let create = |draft: &Path| fs::File::create_new(draft);
     // The draft's name means nothing to the user, so only the kind of a failure is kept.
     let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create).map_err(|it| it.kind())?;
-    draft.write_all(contents)?;
+    io::Write::write_all(&mut draft, contents)?;
     if let Some(existing) = existing {
         draft.as_file().set_permissions(existing.permissions())?;
     }

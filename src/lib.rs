@@ -5,7 +5,7 @@
 //! | Describe a sea | [`SeaSettings`], [`Waves`], [`Sea`] | |
 //! | Change it with time and place | [`Change`], [`Land`], [`Shelter`] | |
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
-//! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`] | |
+//! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`]; [`Axes`] | |
 //! | Float bodies in ours | `World` | `world` |
 //! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
@@ -30,7 +30,7 @@ mod character;
 #[cfg(feature = "combat")]
 pub mod combat;
 mod error;
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", feature = "combat"))]
 mod files;
 #[cfg(feature = "game")]
 pub mod game;
@@ -62,9 +62,9 @@ pub use character::{
 pub use error::{Error, Result};
 pub use glam;
 pub use hull::{
-    Anchor, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Force, ForceKind,
-    Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe, ProbeReading, Propeller,
-    Rig, Rope, Sail, Ship, ShipSettings, Slam, Station, StationKind, TimeStep, Wrench,
+    Anchor, Axes, Berth, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Force,
+    ForceKind, Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe, ProbeReading,
+    Propeller, Rig, Rope, Sail, Ship, ShipSettings, Slam, Spatial, Station, StationKind, TimeStep, Wrench,
 };
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
@@ -81,8 +81,7 @@ pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSamp
 pub use wgpu;
 #[cfg(feature = "world")]
 pub use world::{
-    Berth, BodySettings, CharacterId, Cleat, Event, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor,
-    World,
+    BodySettings, CharacterId, Cleat, Event, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor, World,
 };
 
 /// Compiles and runs the code in the README and the manual.
@@ -92,7 +91,8 @@ pub use world::{
 #[doc = include_str!("../docs/water.md")]
 #[doc = include_str!("../docs/land.md")]
 #[doc = include_str!("../docs/weather.md")]
-#[doc = include_str!("../docs/probes.md")]
+#[doc = include_str!("../docs/own-physics.md")]
+#[doc = include_str!("../docs/own-renderer.md")]
 #[doc = include_str!("../docs/ships.md")]
 #[doc = include_str!("../docs/crew.md")]
 #[doc = include_str!("../docs/combat.md")]

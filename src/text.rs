@@ -1,6 +1,5 @@
 //! Reads and writes the project's own files, and words their errors as one line with a remedy.
 
-use std::io::Read;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -8,9 +7,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::error::require;
-use crate::{Error, Result};
-
-const MOST_BYTES: u64 = 4_000_000;
+pub(crate) use crate::files::line_at;
+use crate::{Error, Result, files};
 
 pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
     Error::File { path: path.to_owned(), reason: reason.to_string() }
@@ -19,7 +17,7 @@ pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
 /// Whole, or not at all.
 #[cfg(feature = "import")]
 pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    crate::files::write_whole(path, contents)
+    files::write_whole(path, contents)
         .map_err(|error| in_file(path, &format_args!("cannot write it ({error}); check that its folder exists")))
 }
 
@@ -42,17 +40,12 @@ pub(crate) fn beside(folder: &Path, path: &Path) -> std::path::PathBuf {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {
-    String::from_utf8(read_bytes(path)?)
-        .map_err(|_| Error::Invalid("it is not UTF-8 text; save it as UTF-8".to_owned()))
+    files::read_text(path).map_err(|error| Error::Invalid(error.to_string()))
 }
 
+#[cfg(feature = "import")]
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::Invalid(format!("cannot read it ({error}); check the path")))?;
-    require(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 4 MB; is it the right file?")?;
-    Ok(bytes)
+    files::read_bytes(path).map_err(|error| Error::Invalid(error.to_string()))
 }
 
 /// Parses a file whose `version` must be from 1 to `newest`.
@@ -87,10 +80,6 @@ pub(crate) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(
     let start = table.span().start;
     convert(table.into_inner())
         .map_err(|error| Error::Invalid(format!("the table at line {}: {error}", line_at(text, start))))
-}
-
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 fn explain(text: &str, error: &toml::de::Error) -> Error {

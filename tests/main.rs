@@ -30,6 +30,10 @@ mod model_files;
 mod net;
 #[cfg(feature = "backends")]
 mod ocean;
+#[cfg(feature = "world")]
+mod own_physics;
+#[cfg(all(feature = "render", feature = "backends"))]
+mod own_renderer;
 #[cfg(all(feature = "render", feature = "backends"))]
 mod pictures;
 #[cfg(feature = "scene")]

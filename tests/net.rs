@@ -11,8 +11,8 @@ use deepswell::combat::{Blow, Input, Loader, Notice};
 use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameSettings, Happening, PlayerId, Rules, Subject};
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::net::{
-    Agency, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay, ServerEvent,
-    ServerSettings, Simulation, Soak, SoakReport,
+    Agency, Anchor, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay,
+    ServerEvent, ServerSettings, Simulation, Soak, SoakReport, Thing,
 };
 use deepswell::{Change, Command, Hole, Motion, Scene, SeaSettings, Transition, Waves};
 
@@ -367,6 +367,21 @@ fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score()
         party.net.clients[again] = None;
         party.run(2.5);
     }
+}
+
+#[test]
+fn a_kicked_player_is_told_why_and_a_removed_thing_vanishes() {
+    let mut party = Party::of(2, 0.1);
+    let thing = party.net.server.add_thing(Thing::new((), Anchor::World, DVec3::Y)).unwrap();
+    party.run(1.0);
+    assert!(party.client(1).view().unwrap().things.contains_key(&thing));
+    let (now, rogue) = (party.net.now, party.id(0));
+    party.net.server.kick(now, rogue, "mutiny");
+    party.net.server.remove_thing(thing);
+    party.run(1.0);
+    assert_eq!([0, 1].map(|it| party.client(it).ending()), [Some("mutiny"), None]);
+    let view = party.client(1).view().unwrap();
+    assert!(view.things.is_empty() && view.players[rogue.index()].has_left);
 }
 
 #[test]

@@ -340,3 +340,19 @@ fn bad_input_is_refused_and_a_steady_tick_allocates_nothing() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn any_number_of_threads_gives_the_very_same_fleet() {
+    let sail = || {
+        let mut world = deepswell::World::new(&crate::common::voyage::sea());
+        for place_m in crate::common::scatter(40, DVec2::ZERO, 150.0) {
+            world.add_ship(&crate::common::voyage::barge(), Berth::at(place_m)).unwrap();
+            world.add(&deepswell::BodySettings::floating_box(DVec3::ONE, 400.0).at(place_m).dropped_from(3.0)).unwrap();
+        }
+        world.advance_to(2.0).unwrap();
+        Vec::from_iter(world.bodies().map(|id| world.state(id)))
+    };
+    let [one, three] = [1, 3].map(|it| rayon::ThreadPoolBuilder::new().num_threads(it).build().unwrap().install(sail));
+    assert_eq!(one, three);
+}

@@ -38,7 +38,7 @@ fn medians(cases: &mut [Case]) -> Vec<f64> {
 /// `unit` is the name of the unit of time, and its length in nanoseconds.
 pub fn report(title: &str, (unit, unit_ns): (&str, f64), cases: &mut [Case]) -> std::io::Result<()> {
     let (times_ns, csv) = (medians(cases), std::env::args().any(|argument| argument == "--csv"));
-    let mut report = if csv { format!("case,{unit}\n") } else { format!("{title}, on one core; medians.\n") };
+    let mut report = if csv { format!("case,{unit}\n") } else { format!("{title}; medians.\n") };
     for (Case { name, about, .. }, time) in cases.iter().zip(times_ns.into_iter().map(|ns| ns / unit_ns)) {
         report +=
             &if csv { format!("{name},{time:.3}\n") } else { format!("{name:<14}{time:>14.2} {unit}  {about}\n") };

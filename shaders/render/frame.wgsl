@@ -66,6 +66,9 @@ struct Frame {
     ground_top_m: f32,
     ground_uv: vec2f,
     ground_size_m: vec2f,
+    // The lens's distance, and the farthest depth that the sea may have.
+    near_m: f32,
+    farthest: f32,
     // The open sea's, in each of a shelter's four lengths of wave.
     wave_variances_m2: vec4f,
     // The sphere round the mesh that looks largest: its centre, and its radius.

@@ -10,7 +10,7 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    return Varyings(vec4f(corner, 0.0, 1.0), frame.ray_from_clip * vec3f(corner, 1.0));
+    return Varyings(vec4f(corner, round(frame.farthest), 1.0), frame.ray_from_clip * vec3f(corner, 1.0));
 }
 
 @fragment

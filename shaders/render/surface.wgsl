@@ -178,13 +178,14 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     let to_eye = -normalize(in.relative_m);
     var radiance: vec3f;
     // A folded crest shows its back, and an outline its front. So the facing decides only for the part of the lens that
-    // is within a hair of the surface. Depth is 1 on the lens.
-    let lens_depth_m = lens.depth_m - dot(in.relative_m * in.clip.z, lens.normal);
+    // is within a hair of the surface.
+    let nearness = frame.near_m * in.clip.w;
+    let lens_depth_m = lens.depth_m - dot(in.relative_m * nearness, lens.normal);
     if select(lens_depth_m < 0.0, is_front, abs(lens_depth_m) < 0.012) {
         radiance = from_above(in, facet, to_eye);
     } else {
         radiance = from_below(in, facet, to_eye);
     }
     // Where the surface meets the lens it climbs the glass a little, and shows as a dark line.
-    return developed(radiance * mix(1.0, 0.35, smoothstep(0.8, 0.95, in.clip.z)));
+    return developed(radiance * mix(1.0, 0.35, smoothstep(0.8, 0.95, nearness)));
 }

@@ -23,5 +23,8 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyin
     // Wakes die out in the last of the shallows.
     let wake_m = wake_at(source_m, detail_m).x * saturate(-0.7 * ground_at(source_m, 0.0).x);
     let relative_m = vec3f(source_m.x, wake_m, source_m.y) - frame.camera_m + displacement_m;
-    return Varyings(frame.clip_from_relative * vec4f(relative_m, 1.0), relative_m, source_m);
+    var clip = frame.clip_from_relative * vec4f(relative_m, 1.0);
+    // The sea goes on past a far plane.
+    clip.z = select(max(clip.z, frame.farthest * clip.w), min(clip.z, frame.farthest * clip.w), frame.farthest > 0.5);
+    return Varyings(clip, relative_m, source_m);
 }

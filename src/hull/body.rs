@@ -111,7 +111,11 @@ impl BodyState {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Checks that a body can be in it.
+    ///
+    /// # Errors
+    /// If a number is NaN or out of range, or the rotation is not of unit length.
+    pub fn check(&self) -> Result<()> {
         check_position("a body's position (m)", &self.position_m.to_array())?;
         check("a body's speed (m/s)", self.velocity_m_s.length(), 0.0..=1e6)?;
         check("a body's rate of turn (rad/s)", self.angular_velocity_rad_s.length(), 0.0..=1e6)?;
@@ -167,6 +171,11 @@ pub struct Wrench {
 }
 
 impl Wrench {
+    /// This force and this torque.
+    pub fn new(force_n: DVec3, torque_n_m: DVec3) -> Self {
+        Self { force_n, torque_n_m }
+    }
+
     /// Adds a force that acts `arm_m` from the centre of mass.
     #[inline]
     pub(crate) fn push(&mut self, arm_m: DVec3, force_n: DVec3) {

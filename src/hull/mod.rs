@@ -1,6 +1,8 @@
 //! Floating: a body's pose and velocity go in, and a force and a torque come out. No physics engine is involved, so a
 //! game can keep its own.
 
+mod axes;
+mod berth;
 mod body;
 mod contact;
 mod equation;
@@ -16,6 +18,10 @@ mod solve;
 mod stored;
 mod unseen;
 
+pub use axes::{Axes, Spatial};
+pub use berth::Berth;
+#[cfg(feature = "world")]
+pub(crate) use berth::turned_to;
 pub use body::{BodyId, BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};
 pub use hydrostatics::Hydrostatics;

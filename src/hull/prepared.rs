@@ -77,6 +77,12 @@ impl Hull {
         self.skin.size_m
     }
 
+    /// Where its origin was in the model that it was made from, after scaling and along its own axes. Draw the model
+    /// moved back by this much.
+    pub fn centre_in_model_m(&self) -> DVec3 {
+        self.afloat.origin_m
+    }
+
     /// How it floats upright.
     pub fn hydrostatics(&self) -> Hydrostatics {
         self.afloat.upright

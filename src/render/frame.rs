@@ -1,12 +1,13 @@
 //! The uniform that every stage of a picture shares. `render/frame.wgsl` says what each field is.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
+use glam::{DMat4, DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
 
 use super::grid::{Grid, PATCH_RANGE};
 use super::hulls::{HullUniform, MOST_HULLS};
-use super::pipelines::{Pipelines, RADIANCE};
+use super::pipelines::Pipelines;
 use super::sky_pass::Light;
+use super::{DepthDirection, Targets};
 use crate::Camera;
 use crate::gpu::Ocean;
 
@@ -69,6 +70,9 @@ pub(super) struct Frame {
     pub ground_top_m: f32,
     pub ground_uv: Vec2,
     pub ground_size_m: Vec2,
+    near_m: f32,
+    farthest: f32,
+    padding: Vec2,
     wave_variances_m2: [f32; 4],
     pub largest_m: [f32; 4],
     pub hulls: [HullUniform; MOST_HULLS],
@@ -89,8 +93,11 @@ impl Frame {
         let ray_from_clip = camera.axes().mul_diagonal_scale(DVec3::new(half_height * aspect, half_height, 1.0));
         let [least_m, greatest_m] = grid.bounds_m.map(|corner_m| (corner_m - grid.anchor_m).as_vec2());
         let (sky, climate) = (&light.sky, ocean.climate());
+        let (clip_from_relative, farthest) = projection(camera, aspect, pipelines.targets.direction);
         Self {
-            clip_from_relative: camera.clip_from_relative(aspect).as_mat4().to_cols_array(),
+            clip_from_relative: clip_from_relative.as_mat4().to_cols_array(),
+            near_m: camera.near_m as f32,
+            farthest,
             ray_from_clip: [0, 1, 2].map(|column| ray_from_clip.col(column).as_vec3().extend(0.0).into()),
             camera_m: (camera.position_m - DVec3::new(grid.anchor_m.x, 0.0, grid.anchor_m.y)).as_vec3(),
             exposure_gain: sky.exposure_stops.exp2() as f32,
@@ -110,7 +117,7 @@ impl Frame {
             wind_m_s: climate.wind_m_s as f32,
             wave_reach_m: ocean.wave_reach_m() as f32,
             size: size.as_vec2(),
-            is_linear: (pipelines.format == RADIANCE).into(),
+            is_linear: Targets::holds_radiance(pipelines.targets.colour).into(),
             seconds: seconds as f32,
             gravity_m_s2: ocean.gravity_m_s2 as f32,
             wash_turns: (ocean.time_s() / WASH_PERIOD_S).rem_euclid(1.0) as f32,
@@ -118,6 +125,18 @@ impl Frame {
             ..Zeroable::zeroed()
         }
     }
+}
+
+/// With the farthest depth that the sea may have. That is a hair inside the range, to stay in front of the sky, unless
+/// nothing can reach the range's end.
+fn projection(camera: &Camera, aspect: f64, direction: DepthDirection) -> (DMat4, f32) {
+    const HAIR: f32 = 4e-7;
+    let mut rows = camera.clip_from_relative(aspect).transpose();
+    if direction == DepthDirection::Reversed {
+        return (rows.transpose(), if camera.far_m.is_finite() { HAIR } else { 0.0 });
+    }
+    rows.z_axis = rows.w_axis - rows.z_axis;
+    (rows.transpose(), 1.0 - HAIR)
 }
 
 #[test]
@@ -128,5 +147,5 @@ fn the_shader_s_structs_have_the_same_layout() {
         sunlight, gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads,
         patch_range, downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv,
         wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, wash_turns, sky_first_row, ground_top_m, ground_uv,
-        ground_size_m, wave_variances_m2, largest_m, hulls);
+        ground_size_m, near_m, farthest, wave_variances_m2, largest_m, hulls);
 }

@@ -213,7 +213,10 @@ impl MeshPass {
     }
 
     pub fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, shadows: &wgpu::TextureView) {
-        self.draw_with(&mut begin(encoder, "shadows", None, shadows, &[&self.shadow_group]), &self.shadow);
+        self.draw_with(
+            &mut begin(encoder, "shadows", None, (shadows, super::DepthDirection::Reversed), &[&self.shadow_group]),
+            &self.shadow,
+        );
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, view: View) {

@@ -18,6 +18,7 @@ mod quality;
 mod sky_pass;
 mod spray_pass;
 mod surface_pass;
+mod targets;
 mod textures;
 mod wake_pass;
 
@@ -35,15 +36,16 @@ use mesh_pass::MeshPass;
 pub use mesh_pass::{Instance, MeshId};
 pub use models::Brig;
 pub use panorama::Panorama;
-use pipelines::Pipelines;
+use pipelines::{DEPTH, Pipelines, RADIANCE};
 pub use quality::Quality;
 use sky_pass::SkyPass;
 pub use spray_pass::Splash;
 use spray_pass::SprayPass;
 use surface_pass::SurfacePass;
+pub use targets::{DepthDirection, Targets};
 use wake_pass::WakePass;
 
-use crate::error::require;
+use crate::error::{check, require};
 use crate::gpu::Ocean;
 use crate::gpu::mipmap::Mipmapper;
 use crate::gpu::resources::texture_bytes;
@@ -101,7 +103,24 @@ impl Renderer {
     /// Compiles the shaders, for targets of this format. An sRGB target gets a finished picture. A floating-point one
     /// gets exposed radiance, for the host's own tone mapping.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat, quality: Quality) -> Self {
-        let (pipelines, mipmapper) = (Pipelines::new(device, format, quality), Mipmapper::new(device));
+        let colour = if Targets::holds_radiance(format) { RADIANCE } else { wgpu::TextureFormat::Rgba8UnormSrgb };
+        let targets = Targets::new(colour, DEPTH).with_samples(quality.samples());
+        Self::build(Pipelines::new(device, targets, quality), queue, Some(format))
+    }
+
+    /// Compiles the shaders for a render pass of the host's, where the sea shares a depth buffer with all else. Each
+    /// picture then takes [`prepare_hosted`](Self::prepare_hosted) and [`draw_hosted`](Self::draw_hosted).
+    ///
+    /// # Errors
+    /// If the device cannot draw the sea on such targets.
+    pub fn hosted(device: &wgpu::Device, queue: &wgpu::Queue, targets: Targets, quality: Quality) -> Result<Self> {
+        targets.check(device.features())?;
+        Ok(Self::build(Pipelines::new(device, targets, quality), queue, None))
+    }
+
+    fn build(pipelines: Pipelines, queue: &wgpu::Queue, format: Option<wgpu::TextureFormat>) -> Self {
+        let (device, quality) = (&pipelines.device, pipelines.quality);
+        let mipmapper = Mipmapper::new(device);
         let bindings = Bindings::new(device, &mipmapper, quality);
         Self {
             device: device.clone(),
@@ -190,7 +209,8 @@ impl Renderer {
     /// The first half of [`draw`](Self::draw), for a host that times the passes or runs only some.
     ///
     /// # Errors
-    /// If the camera or an instance is invalid, or an instance names another renderer's mesh.
+    /// If the camera or an instance is invalid, an instance names another renderer's mesh, or the renderer is
+    /// [hosted](Self::hosted).
     pub fn prepare(
         &mut self,
         target: &wgpu::TextureView,
@@ -198,6 +218,46 @@ impl Renderer {
         camera: &Camera,
         instances: &[Instance],
     ) -> Result<()> {
+        require(!self.canvas.is_hosted(), "this renderer draws in a host's pass; call prepare_hosted and draw_hosted")?;
+        self.prepare_at(UVec2::new(target.texture().width(), target.texture().height()), ocean, camera, instances)
+    }
+
+    /// Records all that must come before the host's pass, for a viewport of `size` pixels.
+    ///
+    /// # Errors
+    /// If the size, the camera or an instance is invalid, or the renderer is not [hosted](Self::hosted).
+    pub fn prepare_hosted(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        size: UVec2,
+        ocean: &Ocean,
+        camera: &Camera,
+        instances: &[Instance],
+    ) -> Result<()> {
+        require(self.canvas.is_hosted(), "this renderer has targets of its own; make one with Renderer::hosted")?;
+        let sides = 1.0..=self.device.limits().max_texture_dimension_2d.into();
+        size.to_array().into_iter().try_for_each(|it| check("a viewport's side (pixels)", it.into(), sides.clone()))?;
+        self.prepare_at(size, ocean, camera, instances)?;
+        Pass::ALL.iter().for_each(|&pass| self.record_offstage(pass, encoder, ocean));
+        Ok(())
+    }
+
+    /// Draws the picture last [prepared](Self::prepare_hosted), after the host's solid things and before its clear
+    /// ones. It leaves the pass with another pipeline, other buffers, and other bind groups 0 to 2.
+    pub fn draw_hosted(&self, pass: &mut wgpu::RenderPass, ocean: &Ocean) {
+        let Some(group) = &self.group else { return };
+        pass.set_bind_group(0, group, &[]);
+        pass.set_bind_group(1, ocean.bind_group(), &[]);
+        self.draw_solids(pass, mesh_pass::View::Direct);
+        pass.set_bind_group(2, self.canvas.mirrors(), &[]);
+        self.surface.draw(pass);
+        if self.pipelines.targets.has_sky {
+            self.sky.draw(pass);
+        }
+        self.spray.draw(pass);
+    }
+
+    fn prepare_at(&mut self, size: UVec2, ocean: &Ocean, camera: &Camera, instances: &[Instance]) -> Result<()> {
         camera.check()?;
         require(
             instances.iter().all(|it| self.meshes.has(it.mesh)),
@@ -205,7 +265,7 @@ impl Renderer {
         )?;
         instances.iter().try_for_each(Instance::check)?;
         let (device, queue) = (&self.device, &self.queue);
-        let size = self.canvas.resize(&self.pipelines, UVec2::new(target.texture().width(), target.texture().height()));
+        let size = self.canvas.resize(&self.pipelines, size);
         // When time goes backward, wakes and spray start afresh, as they do after a long gap.
         let seconds =
             self.time_s.replace(ocean.time_s()).map(|it| ocean.time_s() - it).filter(|&it| it >= 0.0).unwrap_or(1e3);
@@ -242,12 +302,16 @@ impl Renderer {
         target: &wgpu::TextureView,
         ocean: &Ocean,
     ) {
+        self.record_offstage(pass, encoder, ocean);
+        if pass == Pass::Picture && !self.canvas.is_hosted() {
+            self.draw_hosted(&mut self.canvas.begin(encoder), ocean);
+            self.canvas.present(&self.device, encoder, target);
+        }
+    }
+
+    /// Any pass but the picture's own.
+    fn record_offstage(&mut self, pass: Pass, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean) {
         let Some(group) = &self.group else { return };
-        let groups = [group, ocean.bind_group()];
-        let solids = |pass: &mut wgpu::RenderPass, view| {
-            self.meshes.draw(pass, view);
-            self.land.iter().for_each(|land| land.draw(pass, view));
-        };
         match pass {
             Pass::Light => {
                 self.sky.measure(encoder, &self.bindings, ocean);
@@ -256,22 +320,20 @@ impl Renderer {
             Pass::Wakes => self.wakes.step(encoder, ocean),
             Pass::Spray => self.spray.step(encoder, ocean),
             Pass::Shadows => self.meshes.cast_shadows(encoder, &self.bindings.shadows),
-            Pass::Mirrors => self.canvas.mirror(encoder, groups, solids),
-            Pass::Picture => {
-                let mut pass = self.canvas.begin(encoder, groups);
-                solids(&mut pass, mesh_pass::View::Direct);
-                pass.set_bind_group(2, self.canvas.mirrors(), &[]);
-                self.surface.draw(&mut pass);
-                self.sky.draw(&mut pass);
-                self.spray.draw(&mut pass);
-                drop(pass);
-                self.canvas.present(&self.device, encoder, target);
+            Pass::Mirrors => {
+                self.canvas.mirror(encoder, [group, ocean.bind_group()], |pass, view| self.draw_solids(pass, view));
             }
+            Pass::Picture => {}
         }
     }
 
+    fn draw_solids(&self, pass: &mut wgpu::RenderPass, view: mesh_pass::View) {
+        self.meshes.draw(pass, view);
+        self.land.iter().for_each(|land| land.draw(pass, view));
+    }
+
     /// The last picture's `Depth32Float` texture, as [`Camera::clip_from_relative`] gives depth. Above
-    /// [`Quality::Low`] it has four samples a pixel.
+    /// [`Quality::Low`] it has four samples a pixel. A [hosted](Self::hosted) renderer does not use it.
     pub fn depth(&self) -> &wgpu::TextureView {
         self.canvas.depth()
     }

@@ -1,7 +1,7 @@
 //! Makes the pipeline of each drawing stage, and begins the passes that they draw in.
 
-use super::Quality;
 use super::bindings::SLOTS;
+use super::{DepthDirection, Quality, Targets};
 use crate::gpu::Ocean;
 use crate::gpu::resources::{Slot, buffer, group_layout, module, pipeline_layout, wgsl};
 
@@ -21,9 +21,8 @@ pub(super) enum Onto {
 pub(super) struct Pipelines {
     pub device: wgpu::Device,
     pub quality: Quality,
-    pub most_pixels: u32,
     /// The picture's. It is developed before its samples are merged, which keeps bright edges smooth.
-    pub format: wgpu::TextureFormat,
+    pub targets: Targets,
     pub frame_layout: wgpu::BindGroupLayout,
     /// Group 2: one texture array, which differs from stage to stage.
     pub map_layout: wgpu::BindGroupLayout,
@@ -31,14 +30,12 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, target: wgpu::TextureFormat, quality: Quality) -> Self {
-        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba8UnormSrgb, Rgba32Float};
+    pub fn new(device: &wgpu::Device, targets: Targets, quality: Quality) -> Self {
         let layout = |slots| group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, slots);
         Self {
             device: device.clone(),
             quality,
-            most_pixels: quality.most_pixels(device),
-            format: if [RADIANCE, Rgba32Float, Rg11b10Ufloat].contains(&target) { RADIANCE } else { Rgba8UnormSrgb },
+            targets,
             frame_layout: layout(&SLOTS),
             map_layout: layout(&[Slot::Map]),
             shadow_layout: layout(&[Slot::Uniform]),
@@ -83,13 +80,13 @@ impl Pipelines {
         } else {
             pipeline_layout(&self.device, &groups)
         };
-        let (format, count) = if matches!(onto, Onto::Picture | Onto::Over) {
-            (self.format, self.quality.samples())
-        } else {
-            (RADIANCE, 1)
+        let Targets { colour, depth, direction, samples: count, .. } = match onto {
+            Onto::Picture | Onto::Over => self.targets,
+            Onto::Mirror => Targets::new(RADIANCE, DEPTH).with_direction(self.targets.direction),
+            Onto::Shadows => Targets::new(RADIANCE, DEPTH),
         };
         let blend = (onto == Onto::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let targets = &[Some(wgpu::ColorTargetState { blend, ..format.into() })];
+        let targets = &[Some(wgpu::ColorTargetState { blend, ..colour.into() })];
         let fragment =
             wgpu::FragmentState { module, entry_point: None, compilation_options: Default::default(), targets };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -98,9 +95,9 @@ impl Pipelines {
             vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH,
+                format: depth,
                 depth_write_enabled: Some(onto != Onto::Over),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                depth_compare: Some(direction.compare()),
                 stencil: wgpu::StencilState::default(),
                 bias: wgpu::DepthBiasState::default(),
             }),
@@ -117,7 +114,7 @@ pub(super) fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     colour: Option<(&wgpu::TextureView, Option<&wgpu::TextureView>)>,
-    depth: &wgpu::TextureView,
+    (depth, direction): (&wgpu::TextureView, DepthDirection),
     groups: &[&wgpu::BindGroup],
 ) -> wgpu::RenderPass<'a> {
     let attachment = colour.map(|(view, resolve_target)| {
@@ -125,7 +122,8 @@ pub(super) fn begin<'a>(
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store };
         Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })
     });
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
+    let depth_ops =
+        Some(wgpu::Operations { load: wgpu::LoadOp::Clear(direction.farthest()), store: wgpu::StoreOp::Store });
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         color_attachments: attachment.as_slice(),

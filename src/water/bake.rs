@@ -101,6 +101,11 @@ impl Bake {
         Ok(&self.maps)
     }
 
+    /// The maps of the time last asked for. They are all zero until then.
+    pub fn maps(&self) -> &[BakedMaps] {
+        &self.maps
+    }
+
     /// The sum of the cascades does not repeat, so here each breaks by itself, and makes its share of the foam.
     fn age_foam(&mut self, time_s: f64, seconds: f64) {
         let shares = self.sea.weather.shares(time_s);

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use rapier3d_f64::prelude::{
-    self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
 };
 
 use crate::{BodyId, BodyState, Deck, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
@@ -79,20 +79,24 @@ impl Body {
         }
     }
 
-    pub fn apply_forces(&mut self, water: &Water, step: TimeStep, physics: &mut PhysicsWorld) -> Result<()> {
-        let rigid = &mut physics.bodies[self.handle];
-        self.previous = state_of(rigid);
-        let afloat = match &mut self.buoyancy {
+    /// Adds the water's force to the pushes. It changes nothing but this body, so bodies can do it side by side.
+    pub fn feel_the_water(&mut self, water: &Water, step: TimeStep, rigid: &RigidBodySet) -> Result<()> {
+        self.previous = state_of(&rigid[self.handle]);
+        self.pushes += match &mut self.buoyancy {
             Buoyancy::Probes(floater) => floater.wrench(water, &self.previous, step)?,
             Buoyancy::Panels(ship) => ship.wrench(water, &self.previous, step)?,
         };
-        let Wrench { force_n, torque_n_m } = afloat + std::mem::take(&mut self.pushes);
+        Ok(())
+    }
+
+    pub fn apply_pushes(&mut self, physics: &mut PhysicsWorld) {
+        let (rigid, Wrench { force_n, torque_n_m }) =
+            (&mut physics.bodies[self.handle], std::mem::take(&mut self.pushes));
         // rapier keeps a force until it is reset.
         rigid.reset_forces(false);
         rigid.reset_torques(false);
         rigid.add_force(force_n, false);
         rigid.add_torque(torque_n_m, false);
-        Ok(())
     }
 }
 

@@ -89,7 +89,8 @@ impl World {
         let step = TimeStep::new(self.tick_s());
         for &(id, state) in bodies {
             let Some(body) = self.bodies.get_mut(&id) else { continue };
-            body.apply_forces(&self.water, step, &mut self.physics)?;
+            body.feel_the_water(&self.water, step, &self.physics.bodies)?;
+            body.apply_pushes(&mut self.physics);
             let (state, rigid) =
                 (state.unwrap_or(BodyState::at(glam::DVec3::Y * -5000.0)), &mut self.physics.bodies[body.handle]);
             rigid.set_position(Pose::from_parts(state.position_m, state.world_from_body), false);

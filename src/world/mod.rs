@@ -1,6 +1,5 @@
 //! Rigid bodies on rapier, afloat on one sea and stepped at a fixed tick.
 
-mod berth;
 mod body;
 mod contacts;
 mod crew;
@@ -20,7 +19,6 @@ use std::collections::BTreeMap;
 use glam::{DVec2, DVec3};
 use rapier3d_f64::prelude::{ColliderBuilder, Group, PhysicsWorld};
 
-pub use berth::Berth;
 use body::{Body, Buoyancy, state_of};
 use contacts::Ground;
 pub use contacts::Impact;
@@ -251,7 +249,20 @@ impl World {
         let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
         self.pull_lines(step.seconds);
         self.bear_the_crew();
-        self.bodies.values_mut().try_for_each(|body| body.apply_forces(&self.water, step, &mut self.physics))
+        let felt = self.feel_the_water(step);
+        self.bodies.values_mut().for_each(|body| body.apply_pushes(&mut self.physics));
+        felt
+    }
+
+    fn feel_the_water(&mut self, step: TimeStep) -> Result<()> {
+        let feel = |body: &mut Body| body.feel_the_water(&self.water, step, &self.physics.bodies);
+        // A few bodies are done before another thread would have woken.
+        #[cfg(feature = "parallel")]
+        if self.bodies.len() >= 8 && rayon::current_num_threads() > 1 {
+            use rayon::prelude::*;
+            return self.bodies.par_iter_mut().try_for_each(|(_, body)| feel(body));
+        }
+        self.bodies.values_mut().try_for_each(feel)
     }
 }
 

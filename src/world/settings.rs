@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 use rapier3d_f64::prelude::{ColliderBuilder, Cuboid};
 
-use super::berth::{Berth, turned_to};
 use crate::error::check;
-use crate::{BodyState, Deck, Floater, Probe, Result, Water};
+use crate::hull::turned_to;
+use crate::{Berth, BodyState, Deck, Floater, Probe, Result, Water};
 
 /// The form of a body, which fills a box of its size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

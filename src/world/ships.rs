@@ -3,11 +3,11 @@
 use glam::DVec3;
 use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape, TriMeshFlags};
 
+use super::World;
 use super::body::Buoyancy;
 use super::contacts::{SHIP, SIMPLE, meeting};
-use super::{Berth, World};
 use crate::error::require;
-use crate::{BodyId, BodyState, Hull, Result, Ship, ShipSettings};
+use crate::{Berth, BodyId, BodyState, Hull, Result, Ship, ShipSettings};
 
 impl World {
     /// Adds a ship.

@@ -7,6 +7,8 @@ pub mod ring;
 pub mod ships;
 #[cfg(all(feature = "render", feature = "backends"))]
 pub mod studio;
+#[cfg(feature = "world")]
+pub mod voyage;
 
 use std::collections::HashMap;
 

@@ -59,13 +59,12 @@ fn file(path: &Path) -> Result<String> {
 }
 
 pub fn read(path: &Path) -> Result<String> {
-    let name = path.display();
     ensure!(
-        !path.metadata().is_ok_and(|it| it.len() > 4_000_000 || !it.is_file()),
-        "{name}: it is not a file of 4 MB or less; is it the right one?"
+        !path.metadata().is_ok_and(|it| !it.is_file()),
+        "{}: it is not a file; is it the right one?",
+        path.display()
     );
-    std::fs::read_to_string(path)
-        .map_err(|error| anyhow::anyhow!("{name}: cannot read it ({error}); check the path, and save it as UTF-8"))
+    crate::files::read_text(path).context(path.display().to_string())
 }
 
 fn describe(data: &Arc<CombatData>) -> String {

@@ -9,6 +9,7 @@ mod combo;
 #[cfg(feature = "viewer")]
 mod display;
 #[path = "../../files.rs"]
+#[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the windows need a line's number"))]
 mod files;
 mod flags;
 mod float;

@@ -69,6 +69,13 @@ impl Hole {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HoleId(u64);
 
+impl HoleId {
+    /// Holes are numbered from 1, in the order in which they were made.
+    pub const fn number(self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Clone, Debug)]
 struct Room {
     bounds_m: [DVec3; 2],

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
+use crate::files::line_at;
+
 const FIRST: &str = r#"version = 1
 
 [weapon]
@@ -287,10 +289,6 @@ impl Document {
             nodes.remove(name);
         }
     }
-}
-
-fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&it| it == b'\n').count()
 }
 
 #[cfg(test)]

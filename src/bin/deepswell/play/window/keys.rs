@@ -116,10 +116,9 @@ impl Keys {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        ensure!(path.metadata()?.len() < 100_000, "it is over 100 kB; is it the right file?");
-        let text = std::fs::read_to_string(path)?;
+        let text = crate::files::read_text(path)?;
         let mut keys: Self = toml::from_str(&text).map_err(|error| {
-            let line = 1 + text.bytes().take(error.span().map_or(0, |it| it.start)).filter(|&it| it == b'\n').count();
+            let line = crate::files::line_at(&text, error.span().map_or(0, |it| it.start));
             anyhow::anyhow!("line {line}: {}", error.message())
         })?;
         ensure!(

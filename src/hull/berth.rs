@@ -75,6 +75,6 @@ impl Berth {
 }
 
 /// A bearing runs clockwise seen from above, and a rotation about +Y the other way.
-pub(super) fn turned_to(heading_rad: f64) -> DQuat {
+pub(crate) fn turned_to(heading_rad: f64) -> DQuat {
     DQuat::from_rotation_y(-heading_rad)
 }
