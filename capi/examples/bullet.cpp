@@ -52,7 +52,9 @@ int main(int count, char **arguments) try {
 
     btBoxShape box(vector(info.size_m).absolute() / 2);
     btRigidBody body(btScalar(info.mass.mass_kg), nullptr, &box, vector(info.mass.inertia_kg_m2));
-    body.setCenterOfMassTransform(btTransform(btQuaternion::getIdentity(), vector(state.position_m)));
+    const btVector3 axis = vector(state.world_from_body.axis);
+    const btQuaternion turn(axis.x(), axis.y(), axis.z(), btScalar(state.world_from_body.w));
+    body.setCenterOfMassTransform(btTransform(turn, vector(state.position_m)));
     body.setActivationState(DISABLE_DEACTIVATION);  // No wave would wake it.
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher(&configuration);

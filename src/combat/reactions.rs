@@ -6,11 +6,14 @@ use super::{ClipId, CombatData, Tag};
 
 /// Where an attacker is, to the victim.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
 pub enum Side {
+    /// Ahead.
     Front,
+    /// Behind.
     Back,
+    /// On their left hand.
     Left,
+    /// On their right hand.
     Right,
 }
 

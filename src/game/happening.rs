@@ -6,21 +6,39 @@ use crate::combat::{Ball, Landing, Notice};
 /// Something that has happened in the latest tick of a [`Game`](super::Game). Ships go by their place in its list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant says what its fields are")]
 pub enum Happening {
     /// In the fight.
     Combat(Notice),
     /// A cannon fired this ball.
     Fired(Ball),
-    /// A ball's flight ended. If that was on another ship, it is named, with whether it was holed.
+    /// A ball's flight ended.
     #[non_exhaustive]
-    Landed { ball: Ball, landing: Landing, ship: Option<usize>, has_holed: bool },
+    Landed {
+        /// As it was then.
+        ball: Ball,
+        /// What it met.
+        landing: Landing,
+        /// Its place among the vessels, if that was another ship.
+        ship: Option<usize>,
+        /// Whether it let the sea in.
+        has_holed: bool,
+    },
     /// Someone set foot on another team's ship.
     #[non_exhaustive]
-    Boarded { player: PlayerId, ship: usize },
-    /// A ship was lost. The last player to hole it is named.
+    Boarded {
+        /// Who.
+        player: PlayerId,
+        /// Its place among the vessels.
+        ship: usize,
+    },
+    /// A ship was lost.
     #[non_exhaustive]
-    Sank { ship: usize, by: Option<PlayerId> },
+    Sank {
+        /// Its place among the vessels.
+        ship: usize,
+        /// The last player to hole it, if any did.
+        by: Option<PlayerId>,
+    },
     /// Someone began a new life.
     Respawned(PlayerId),
     /// The match went into a phase.

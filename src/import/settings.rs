@@ -8,24 +8,29 @@ use crate::{Result, SeaSettings};
 /// A direction along one of a file's axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[expect(missing_docs, reason = "the names say it all")]
 pub enum Axis {
-    #[cfg_attr(feature = "cli", value(name = "+x", alias = "x"))]
+    /// Along +X.
+    #[cfg_attr(feature = "cli", value(help = None, name = "+x", alias = "x"))]
     #[serde(rename = "+x", alias = "+X", alias = "x", alias = "X")]
     PlusX,
-    #[cfg_attr(feature = "cli", value(name = "-x"))]
+    /// Along −X.
+    #[cfg_attr(feature = "cli", value(help = None, name = "-x"))]
     #[serde(rename = "-x", alias = "-X")]
     MinusX,
-    #[cfg_attr(feature = "cli", value(name = "+y", alias = "y"))]
+    /// Along +Y.
+    #[cfg_attr(feature = "cli", value(help = None, name = "+y", alias = "y"))]
     #[serde(rename = "+y", alias = "+Y", alias = "y", alias = "Y")]
     PlusY,
-    #[cfg_attr(feature = "cli", value(name = "-y"))]
+    /// Along −Y.
+    #[cfg_attr(feature = "cli", value(help = None, name = "-y"))]
     #[serde(rename = "-y", alias = "-Y")]
     MinusY,
-    #[cfg_attr(feature = "cli", value(name = "+z", alias = "z"))]
+    /// Along +Z.
+    #[cfg_attr(feature = "cli", value(help = None, name = "+z", alias = "z"))]
     #[serde(rename = "+z", alias = "+Z", alias = "z", alias = "Z")]
     PlusZ,
-    #[cfg_attr(feature = "cli", value(name = "-z"))]
+    /// Along −Z.
+    #[cfg_attr(feature = "cli", value(help = None, name = "-z"))]
     #[serde(rename = "-z", alias = "-Z")]
     MinusZ,
 }

@@ -6,35 +6,81 @@ use crate::{BodyId, Character, Motion};
 /// Something that began or ended in the latest tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant says what its fields are")]
 pub enum Event {
     /// Two bodies, of which one may be ground, began to press on each other. [`World::impacts`] says how hard.
     #[non_exhaustive]
-    Touched { bodies: [BodyId; 2] },
+    Touched {
+        /// The two.
+        bodies: [BodyId; 2],
+    },
     /// They stopped.
     #[non_exhaustive]
-    Parted { bodies: [BodyId; 2] },
+    Parted {
+        /// The two.
+        bodies: [BodyId; 2],
+    },
     /// A character ran into a body other than its base, or was run into.
     #[non_exhaustive]
-    Bumped { character: CharacterId, body: BodyId },
+    Bumped {
+        /// Who.
+        character: CharacterId,
+        /// Which body or ground.
+        body: BodyId,
+    },
     /// A character came down on a body.
     #[non_exhaustive]
-    Landed { character: CharacterId, body: BodyId, speed_m_s: f64 },
+    Landed {
+        /// Who.
+        character: CharacterId,
+        /// Which body or ground.
+        body: BodyId,
+        /// Downward, relative to what it met.
+        speed_m_s: f64,
+    },
     /// A character went into the water.
     #[non_exhaustive]
-    Splashed { character: CharacterId, speed_m_s: f64 },
+    Splashed {
+        /// Who.
+        character: CharacterId,
+        /// Downward, relative to what it met.
+        speed_m_s: f64,
+    },
     /// A character took the station at this place in a body's list.
     #[non_exhaustive]
-    TookStation { character: CharacterId, body: BodyId, station: u8 },
+    TookStation {
+        /// Who.
+        character: CharacterId,
+        /// Which body or ground.
+        body: BodyId,
+        /// Its place in the deck's list.
+        station: u8,
+    },
     /// A character left it.
     #[non_exhaustive]
-    LeftStation { character: CharacterId, body: BodyId, station: u8 },
+    LeftStation {
+        /// Who.
+        character: CharacterId,
+        /// Which body or ground.
+        body: BodyId,
+        /// Its place in the deck's list.
+        station: u8,
+    },
     /// A character or a body came into a trigger.
     #[non_exhaustive]
-    Entered { trigger: TriggerId, visitor: Visitor },
+    Entered {
+        /// Which one.
+        trigger: TriggerId,
+        /// Who or what.
+        visitor: Visitor,
+    },
     /// It went out again, or was removed.
     #[non_exhaustive]
-    Left { trigger: TriggerId, visitor: Visitor },
+    Left {
+        /// Which one.
+        trigger: TriggerId,
+        /// Who or what.
+        visitor: Visitor,
+    },
 }
 
 #[derive(Default)]

@@ -1,17 +1,20 @@
 //! A player's side of a match.
 
+mod autopilot;
 mod clock;
 mod prediction;
 mod replica;
+mod settings;
 mod view;
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use autopilot::Autopilot;
 use clock::Clock;
 use prediction::Prediction;
 pub(super) use replica::Replica;
+pub use settings::ClientSettings;
 pub use view::View;
 
 use super::history::History;
@@ -20,51 +23,12 @@ use super::tides::Tides;
 use super::turn::Order;
 use super::wire::{Down, Hello, MOST_PLAYERS, Names, Receipt, Up, VERSION, Welcome, pack, unpack};
 use super::{Extension, INTERVAL, JoinCode, Level, Packet, Peer, TICK_S, Tick, level};
-use crate::combat::{CombatData, Fighter, Input};
+use crate::Result;
+use crate::combat::{Fighter, Input};
 use crate::error::require;
-use crate::game::{Bot, Game, PlayerId, Sight, Subject, ThingId};
-use crate::{Result, Scene};
+use crate::game::{Game, PlayerId, Subject, ThingId};
 
 const MOST_MESSAGE_BYTES: usize = 1_000_000;
-
-/// Who a client is, and what it brings.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ClientSettings {
-    /// The first 24 characters are used.
-    pub name: String,
-    /// If the server asks for one.
-    pub password: String,
-    /// For the server's rules to look up.
-    pub ticket: String,
-    /// With the same secret and name, a dropped player gets their team and score back. It is random by default.
-    pub secret: [u8; 32],
-    /// The server describes its scene. Only the files of this one's ships and land are used, where that needs any.
-    pub scene: Scene,
-    /// It must be the same as the server's.
-    pub data: Arc<CombatData>,
-    /// One that is loaded already. A client that uses it has no [game](Client::game) to draw.
-    pub level: Option<Arc<Level>>,
-    pub(super) seed: Option<u64>,
-}
-
-impl ClientSettings {
-    /// With the built-in ships and data.
-    pub fn new(name: impl Into<String>) -> Self {
-        let secret = ring::rand::generate(&ring::rand::SystemRandom::new()).map(|it| it.expose()).unwrap_or_default();
-        let (password, ticket, scene) = Default::default();
-        Self {
-            name: name.into(),
-            password,
-            ticket,
-            secret,
-            scene,
-            data: CombatData::built_in(),
-            level: None,
-            seed: None,
-        }
-    }
-}
 
 /// What a client tells its host.
 #[derive(Clone, Debug, PartialEq)]
@@ -367,38 +331,5 @@ impl<E: Extension> Peer for Client<E> {
 impl<E: Extension> std::fmt::Debug for Client<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Client").field("me", &self.me()).field("ending", &self.ending()).finish_non_exhaustive()
-    }
-}
-
-/// One of the game's bots, playing as a client from what that client sees.
-#[derive(Debug)]
-pub struct Autopilot(Bot);
-
-impl Autopilot {
-    /// Another seed is another bot.
-    pub fn new(seed: u64) -> Self {
-        Self(Bot::new(fastrand::Rng::with_seed(seed)))
-    }
-
-    /// Its input for a client's next tick.
-    pub fn think<E: Extension>(&mut self, client: &Client<E>) -> Input {
-        let Some(((replica, prediction), fighter)) =
-            client.replica.as_ref().zip(client.prediction.as_ref()).zip(client.fighter())
-        else {
-            return Input::default();
-        };
-        let (view, history) = (&replica.view, &replica.history);
-        let sight = Sight {
-            around: &history.past(view.tick, None, &|_, _| None),
-            data: &history.level.data,
-            drill: &prediction.drill,
-            vessels: &view.vessels,
-            players: &view.players,
-            is_truce: view.state.is_truce,
-            air_m_s: history.tides.air_m_s(view.tick),
-            time_s: view.time_s(),
-            seconds: TICK_S,
-        };
-        self.0.think(&view.players[prediction.id.index()], fighter, &sight)
     }
 }

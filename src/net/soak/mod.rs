@@ -35,25 +35,42 @@ impl Agreement {
 /// What a [`Soak`] has measured. `docs/multiplayer.md` says how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the manual has them all")]
 pub struct SoakReport {
+    /// To the busiest client, on the wire, in thousands of bytes.
     pub down_kb_per_s: f64,
+    /// From it.
     pub up_kb_per_s: f64,
+    /// A client's first guess at its place against the server's, in its ship's frame.
     pub deck_error_p99_cm: f64,
+    /// A drawn ship's ends and sides against the server's.
     pub ship_error_p99_cm: f64,
+    /// The least of the next three.
     pub hit_agreement: f64,
+    /// The share of the blows that were seen which the server found too.
     pub hit_agreement_melee: f64,
+    /// The same of shots.
     pub hit_agreement_pistol: f64,
+    /// The same of balls.
     pub hit_agreement_cannon: f64,
+    /// All that shooters saw.
     pub hits: u64,
+    /// The counts of blows.
     pub melee: Agreement,
+    /// The counts of shots.
     pub pistol: Agreement,
+    /// The counts of balls.
     pub cannon: Agreement,
+    /// The median time from the wheel going over to the drawn helm doing so, if anyone steered.
     pub helm_delay_ms: Option<f64>,
+    /// Clients whose connection ended.
     pub disconnects: u64,
+    /// Facts that a client holds and the server does not, once traffic has settled.
     pub state_mismatches: u64,
+    /// By the wall clock, with its packets.
     pub server_tick_ms_mean: f64,
+    /// The same.
     pub server_tick_ms_p99: f64,
+    /// By all the clients together.
     pub distance_walked_m: f64,
 }
 
