@@ -88,6 +88,9 @@ fn explain(text: &str, error: &toml::de::Error) -> Error {
 }
 
 pub(crate) fn reworded(message: &str) -> String {
+    if message.starts_with("duplicate key") {
+        return "this key or table is given twice; keep one, with all its settings".to_owned();
+    }
     suggestion(message).unwrap_or_else(|| message.to_owned())
 }
 

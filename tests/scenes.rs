@@ -134,6 +134,7 @@ fn each_mistake_is_named() {
     let cases = [
         ("version = 2\nweather = 1", "line 1: version 2 is newer"),
         ("version = 0", "versions start at 1"),
+        ("version = 1\n[sea]\n[sea]", "line 3: this key or table is given twice"),
         ("[sea]\nwind = 3", "put `version = 1`"),
         ("", "put `version = 1`"),
         ("version = 1\n[see]", "line 2: unknown key `see`; the nearest is `sea`"),
