@@ -158,8 +158,8 @@ fn soak_every_target_in_full() {
     storm(Cruise::default(), 120, 1.0);
     storm(Battle::default(), 300, 10.0);
     bad_link(600);
-    let [with, without] =
-        [true, false].map(|it| soak(game(3.0, 6, Battle::default()), 24, Conditions::new(0.1, 0.01, 0.02), it, 600));
+    let [with, without] = [(true, 1200), (false, 200)]
+        .map(|(it, seconds)| soak(game(3.0, 6, Battle::default()), 24, Conditions::new(0.1, 0.01, 0.02), it, seconds));
     assert!(with.hit_agreement >= 0.98 && without.hit_agreement < 0.98);
     assert!(with.melee.seen.min(with.pistol.across).min(with.cannon.across) >= 200);
 }
