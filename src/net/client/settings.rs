@@ -22,7 +22,7 @@ pub struct ClientSettings {
     pub scene: Scene,
     /// It must be the same as the server's.
     pub data: Arc<CombatData>,
-    /// One that is loaded already. A client that uses it has no [game](Client::game) to draw.
+    /// One that is loaded already. A client that uses it has no [game](super::Client::game) to draw.
     pub level: Option<Arc<Level>>,
     pub(in crate::net) seed: Option<u64>,
 }
