@@ -5,7 +5,7 @@ mod common;
 use std::hint::black_box;
 
 use common::{case, report};
-use deepswell::combat::{Arena, CombatData, Input, Role, Target, Turn};
+use deepswell::combat::{Arena, CombatData, Input, Machine, Target, Turn};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::ShipFile;
 use deepswell::{Base, BodyId, BodyState, Character, Command, Controller, Deck};
@@ -72,7 +72,7 @@ fn rapier(deck: &Deck) -> impl FnMut() {
 fn melee(around: &[Base; 8]) -> deepswell::Result<Vec<Vec<(Target, Input, Command)>>> {
     let (data, controller, mut random) = (CombatData::built_in(), Controller::default(), fastrand::Rng::with_seed(1));
     let keys = ["Light", "Light", "Light", "Light", "Heavy", "Dodge", "Shield", "Fire", "Reload"];
-    let (mut arena, mut targets) = (Arena::new(data.clone(), Role::Standalone), Vec::new());
+    let (mut arena, mut targets) = (Arena::new(data.clone(), Machine::Standalone), Vec::new());
     for (ship, index) in around.iter().flat_map(|ship| (0..8).map(move |index| (ship, index))) {
         let feet_m = ship.deck().map_or(DVec3::ZERO, |it| it.stations()[4 + index].position_m);
         targets.push(Target::new(arena.add(None)?, controller.spawn(around, Some(ship.id), feet_m)?));
@@ -97,7 +97,7 @@ fn melee(around: &[Base; 8]) -> deepswell::Result<Vec<Vec<(Target, Input, Comman
 
 /// Gives how many blows did harm. The dead get up at once.
 fn fight(record: &[Vec<(Target, Input, Command)>], around: &[Base; 8]) -> usize {
-    let (mut arena, mut targets, mut hits) = (Arena::new(CombatData::built_in(), Role::Standalone), Vec::new(), 0);
+    let (mut arena, mut targets, mut hits) = (Arena::new(CombatData::built_in(), Machine::Standalone), Vec::new(), 0);
     record[0].iter().for_each(|_| _ = arena.add(None));
     for turns in record {
         targets.clear();

@@ -34,7 +34,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (one, two, brig) = (&pool(1)?, &pool(2)?, ShipFile::brig().settings);
     let hulls = |count| one.install(|| fleet(count, 150.0, |world, at_m| world.add_ship(&brig, Berth::at(at_m))));
     let a_crate = BodySettings::floating_box(DVec3::new(2.0, 1.0, 1.5), 1200.0);
-    let floaters = |count| one.install(|| fleet(count, 20.0, |world, at_m| world.add(&a_crate.clone().at(at_m))));
+    let floaters = |count| {
+        one.install(|| fleet(count, 20.0, |world, at_m| world.add(&a_crate.clone().with_berth(Berth::at(at_m)))))
+    };
     let mut cases = [
         ticks("100-hulls", "a whole tick, on one thread", one, hulls(100)?),
         ticks("1000-hulls", "the same", one, hulls(1000)?),

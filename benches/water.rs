@@ -50,7 +50,7 @@ fn bare_ffts(water: &Water) -> impl FnMut() + use<> {
 
 fn batched<'a>(water: &'a Water, positions_m: &'a [DVec2]) -> impl FnMut() + 'a {
     let mut heights_m = vec![0.0; positions_m.len()];
-    move || water.heights(black_box(positions_m), black_box(&mut heights_m)).expect("equal lengths")
+    move || water.heights_m(black_box(positions_m), black_box(&mut heights_m)).expect("equal lengths")
 }
 
 fn each<'a, T>(positions_m: &'a [DVec2], query: impl Fn(DVec2) -> T + 'a) -> impl FnMut() + 'a {
@@ -91,12 +91,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             drop(black_box(land.shelter(sea.settings())))
         }),
         case("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm, &points)),
-        case("query-single", "a height on its own", POINTS, each(&points, |at| water.height(at))),
+        case("query-single", "a height on its own", POINTS, each(&points, |at| water.height_m(at))),
         case("sample", "height, normal and velocity, in a batch", POINTS, || {
             water.samples(black_box(&points), black_box(&mut samples)).expect("equal lengths");
         }),
         case("ray", "a ray from 10 m up, sloping 11°", 256, each(&points[..256], ray)),
-        case("exact", "a height from the direct sum", 4, each(&points[..4], |at| exact.height(at))),
+        case("exact", "a height from the direct sum", 4, each(&points[..4], |at| exact.height_m(at))),
         case("new-sea", "Sea::new and Water::new", 1, || {
             drop(black_box(Sea::new(sea.settings()).map(|it| Water::new(&it))))
         }),

@@ -62,15 +62,17 @@ pub use character::{
 pub use error::{Error, Result};
 pub use glam;
 pub use hull::{
-    Anchor, Axes, Berth, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Force,
-    ForceKind, Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe, ProbeReading,
-    Propeller, Rig, Rope, Sail, Ship, ShipSettings, Slam, Spatial, Station, StationKind, TimeStep, Wrench,
+    Anchor, Axes, Berth, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Flood,
+    Force, ForceKind, Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe,
+    ProbeReading, Propeller, Rig, Rope, Sail, Ship, ShipSettings, Slam, Spatial, Station, StationKind, TimeStep,
+    Wrench,
 };
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
-pub use scene::{
-    Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site, SpectrumName, SpreadingName, WaveOptions,
-};
+pub use scene::{Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site};
+#[cfg(feature = "scene")]
+#[doc(hidden)]
+pub use scene::{SpectrumName, SpreadingName, WaveOptions};
 pub use sea::{
     Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
     Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
@@ -81,7 +83,8 @@ pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSamp
 pub use wgpu;
 #[cfg(feature = "world")]
 pub use world::{
-    BodySettings, CharacterId, Cleat, Event, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor, World,
+    BodySettings, CharacterId, Cleat, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor, World,
+    WorldEvent,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use deepswell::combat::{
-    Act, AttributeId, Blow, CombatData, Condition, Damage, DamageStage, EffectId, Fields, Fighter, Loader, Notice,
-    Progress, Role, Side, Tag, Task,
+    Act, AttributeId, Blow, CombatData, Condition, Damage, DamageStage, EffectId, Fields, Fighter, Loader, Machine,
+    Notice, Progress, Side, Tag, Task,
 };
 use deepswell::glam::{DQuat, DVec2, DVec3, dvec2, dvec3};
 use deepswell::{BodyState, Command, Motion};
@@ -311,7 +311,7 @@ fn each_policy_starts_only_where_it_may() {
     )
     .unwrap();
     let running = |ring: &Ring| policies.map(|it| u8::from(ring.is_running(0, it)));
-    let [mut alone, server, mut client] = [Role::Standalone, Role::Server, Role::Client].map(|role| {
+    let [mut alone, server, mut client] = [Machine::Standalone, Machine::Server, Machine::Client].map(|role| {
         let mut ring = Ring::of(data.clone(), role, &[[0.0; 2], [1.0, 0.0]]);
         ring.arena.raise(ring.ids[0], ring.find("Go"), None);
         ring
@@ -419,7 +419,7 @@ fn a_programmer_adds_a_task_a_condition_and_a_damage_stage() {
         conditions = [{{ is = "odd", attribute = "Might" }}]
         tasks = [{{ do = "drain", effect = "given", as = "Data.Power", rate = 7 }}]"#
     );
-    let mut ring = Ring::of(parse(&loader, &text).unwrap(), Role::Standalone, &[[0.0; 2], [5.0, 0.0]]);
+    let mut ring = Ring::of(parse(&loader, &text).unwrap(), Machine::Standalone, &[[0.0; 2], [5.0, 0.0]]);
     assert_eq!(ring.tap("Patch").run(0.5).health(1), 100.0);
     ring.apply(0, "train");
     assert_eq!([ring.tap("Patch").run(0.5).health(1), ring.value(0, "Might")], [88.0, 32.0]);
@@ -437,7 +437,7 @@ fn capsule_and_zones_are_data_and_new_data_keeps_a_fighter_s_state() {
     );
     assert_eq!([ring.health(1), ring.value(1, "Might"), ring.value(0, "Ammo")], [65.0, 100.0, 3.0]);
     assert_eq!(ring.shoot([5.0, 1.1, 0.0]).shoot([5.0, 2.85, 0.0]).health(1), 58.0);
-    assert_eq!(ring.arena.data().body().build.height_m, 3.0);
+    assert_eq!(ring.arena.data().physique().build.height_m, 3.0);
 }
 
 #[test]
@@ -593,7 +593,12 @@ fn version_1_opens_whole_however_it_was_saved_and_no_damage_to_it_panics() {
     let load = |text: &str| Loader::default().parse([(Path::new("v1.toml"), text)]);
     let data = load(stored).unwrap();
     assert_eq!(
-        (data.cannon().reload_s, data.match_settings().rounds, data.body().eye_m, data.model(data.body().weapon)),
+        (
+            data.cannon().reload_s,
+            data.match_settings().rounds,
+            data.physique().eye_m,
+            data.model(data.physique().weapon)
+        ),
         (3.0, 5, 1.6, "axe")
     );
     assert!(data.fingerprint() != CombatData::built_in().fingerprint());
@@ -613,11 +618,23 @@ fn version_1_opens_whole_however_it_was_saved_and_no_damage_to_it_panics() {
         };
         damaged[random.choice(&numbers).copied().unwrap()] = other;
         if let Ok(data) = load(&damaged.concat()) {
-            let mut ring = Ring::of(data, Role::Standalone, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
+            let mut ring = Ring::of(data, Machine::Standalone, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]]);
             (0..100).for_each(|_| brawl(&mut ring, &mut random));
             assert!(ring.health(0).is_finite());
             sound += 1;
         }
     }
     assert!((10..390).contains(&sound), "{sound}");
+}
+
+#[test]
+fn times_in_files_are_kept_at_another_tick_rate_which_a_game_refuses() {
+    let data = parse(&Loader::default().with_rate(20.0), "[effect.daze]\nduration = 1.5").unwrap();
+    let mut ring = Ring::of(data.clone(), Machine::Standalone, &[[0.0, 0.0]]);
+    ring.apply(0, "daze");
+    assert_eq!(ring.fighter(0).effects()[0].ticks_left, Some(30));
+
+    let (scene, settings) = (deepswell::Scene::default(), deepswell::game::GameSettings::default().with_data(data));
+    let error = deepswell::game::Game::new(&scene, &scene.site().unwrap(), &settings).unwrap_err().to_string();
+    assert!(error.contains("60"), "{error}");
 }

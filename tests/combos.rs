@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use deepswell::combat::{Blow, Condition, Fighter, Loader, Progress, Role};
+use deepswell::combat::{Blow, Condition, Fighter, Loader, Machine, Progress};
 
 use crate::common::ring::{Ring, TICK_S, assert_refused, parse};
 
@@ -141,7 +141,8 @@ fn the_graph_does_work_only_when_triggered() {
             r#"{{ from = "{it}", to = "b", trigger = "Trigger.Light.Soft", conditions = [{{ is = "counted" }}] }},"#
         )
     });
-    let mut ring = Ring::of(parse(&loader, &graph("at-once", &edges.concat())).unwrap(), Role::Standalone, &[[0.0; 2]]);
+    let mut ring =
+        Ring::of(parse(&loader, &graph("at-once", &edges.concat())).unwrap(), Machine::Standalone, &[[0.0; 2]]);
     ring.run(2.0).tap("Light").run(2.0).tap("Light").run(0.3);
     assert_eq!(asked.load(Ordering::Relaxed), 0);
     ring.tap("Dodge").run(2.0);
@@ -214,7 +215,7 @@ fn the_manual_s_new_weapon_is_added_with_a_file_alone() {
     let (file, folder) =
         (page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(folder.path().join("rapier.toml"), file).unwrap();
-    let mut ring = Ring::of(Loader::default().load(&folder).unwrap(), Role::Standalone, &[[0.0, 0.0], [1.7, 0.0]]);
+    let mut ring = Ring::of(Loader::default().load(&folder).unwrap(), Machine::Standalone, &[[0.0, 0.0], [1.7, 0.0]]);
     assert_eq!(chain(&mut ring, &["Light", "Light", "Light"]), ["jab", "flick", "run-through"]);
     assert_eq!(ring.health(1), 100.0 - 8.0 - 12.0 - 30.0);
 }

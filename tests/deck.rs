@@ -8,8 +8,8 @@ use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use deepswell::import::ShipFile;
 use deepswell::{
     Base, Berth, BodyId, BodySettings, BodyState, Character, CharacterId, CharacterSettings, Command, Controller,
-    Controls, Deck, Event, Joint, Motion, MovementMode, Ray, Scene, SeaSettings, ShipSettings, SpringArm, Station,
-    StationKind, Stride, Surroundings, Trigger, Visitor, Waves, World,
+    Controls, Deck, Joint, Motion, MovementMode, Ray, Scene, SeaSettings, ShipSettings, SpringArm, Station,
+    StationKind, Stride, Surroundings, Trigger, Visitor, Waves, World, WorldEvent,
 };
 
 use crate::common;
@@ -125,7 +125,7 @@ impl Sailor {
     }
 
     /// The command's movement is along its base. Gives every event.
-    fn hold(&mut self, command: Command, seconds: f64) -> Vec<Event> {
+    fn hold(&mut self, command: Command, seconds: f64) -> Vec<WorldEvent> {
         let step = |_| {
             let mut turned = command;
             turned.movement = self.me().to_world(command.movement);
@@ -136,11 +136,11 @@ impl Sailor {
         (0..ticks(seconds)).flat_map(step).collect()
     }
 
-    fn rest(&mut self, seconds: f64) -> Vec<Event> {
+    fn rest(&mut self, seconds: f64) -> Vec<WorldEvent> {
         self.hold(Command::default(), seconds)
     }
 
-    fn press_interact(&mut self) -> Vec<Event> {
+    fn press_interact(&mut self) -> Vec<WorldEvent> {
         [self.hold(Command::default().with_interact(true), 0.05), self.rest(0.05)].concat()
     }
 }
@@ -286,7 +286,9 @@ fn a_standing_jump_at_10_m_s_in_a_seaway_lands_where_it_began() {
     for _ in 0..20 {
         let start_m = sailor.me().position_m;
         let events = [sailor.hold(Command::default().with_jump(true), 1.0), sailor.rest(0.3)].concat();
-        assert!(matches!(events[..], [Event::Landed { body, speed_m_s, .. }] if body == trial.id && speed_m_s > 5.0));
+        assert!(
+            matches!(events[..], [WorldEvent::Landed { body, speed_m_s, .. }] if body == trial.id && speed_m_s > 5.0)
+        );
         let state = sailor.world.state(trial.id).unwrap();
         worst_m = state.to_body(sailor.me().world_position_m()).distance(start_m).max(worst_m);
         speed_m_s += state.velocity_m_s.xz().length() / 20.0;
@@ -342,7 +344,7 @@ fn a_character_jumps_from_ship_to_ship_and_steps_onto_a_jetty() {
     assert_eq!((sailor.me().base(), sailor.me().motion), (Some(second), Motion::Walking));
     let events = sailor.hold(Command::walk(DVec2::Y), 2.0);
     assert!(sailor.me().base() == Some(jetty) && (sailor.me().position_m.y - 0.6).abs() < 1e-9);
-    assert!(!events.iter().any(|it| matches!(it, Event::Splashed { .. })));
+    assert!(!events.iter().any(|it| matches!(it, WorldEvent::Splashed { .. })));
 }
 
 #[test]
@@ -411,7 +413,7 @@ fn a_teleported_base_takes_its_crew_and_a_removed_one_drops_them_in_the_sea() {
 
     let stood_m = sailor.me().world_position_m();
     sailor.world.remove(ship);
-    assert!(matches!(sailor.rest(4.0)[..], [Event::Splashed { .. }]));
+    assert!(matches!(sailor.rest(4.0)[..], [WorldEvent::Splashed { .. }]));
     assert!(sailor.me().world_position_m().distance(stood_m) < 2.5);
 }
 
@@ -440,7 +442,7 @@ fn a_swimmer_rides_the_waves() {
         .map(|_| {
             sailor.hold(Command::walk(DVec2::X), 0.1);
             let feet_m = sailor.me().position_m;
-            [sailor.world.water().height(feet_m.xz()), feet_m.y + CharacterSettings::default().draught_m()]
+            [sailor.world.water().height_m(feet_m.xz()), feet_m.y + CharacterSettings::default().draught_m()]
         })
         .collect();
     let [waves_m, error_m] = [0.0, 1.0].map(|share| common::rms(heights_m.iter().map(|it| it[0] - share * it[1])));
@@ -495,7 +497,7 @@ fn a_station_works_the_ship_for_one_user_at_a_time() {
     for (kind, work, has_worked) in cases {
         let (mut sailor, ship) = Sailor::on_the_brig(Waves::height(1.0, 6.0), Controls::default(), kind);
         let (index, feet_m) = station(kind);
-        assert!(matches!(sailor.press_interact()[..], [Event::TookStation { station, .. }] if station == index));
+        assert!(matches!(sailor.press_interact()[..], [WorldEvent::TookStation { station, .. }] if station == index));
         sailor.hold(Command::default().with_work(work), 2.5);
         assert!(has_worked(sailor.world.ship(ship).unwrap().controls()), "{kind:?}");
         assert_eq!(sailor.me().animation().station, Some(index));
@@ -509,7 +511,7 @@ fn a_station_works_the_ship_for_one_user_at_a_time() {
         rival.world.set_character(rival.id, there).unwrap();
         rival.press_interact();
         assert_eq!(rival.world.station_user(ship, index), Some(rival.id));
-        assert!(matches!(rival.press_interact()[..], [Event::LeftStation { .. }]));
+        assert!(matches!(rival.press_interact()[..], [WorldEvent::LeftStation { .. }]));
     }
 }
 
@@ -552,15 +554,44 @@ fn a_game_adds_its_own_station_trigger_and_mode_and_hears_of_contacts() {
     let events = [sailor.hold(Command::default().with_buttons(1), TICK_S), sailor.rest(0.3)].concat();
     let me = Visitor::Character(id);
     assert!(
-        matches!(events[..], [Event::Entered { trigger, visitor, .. }, Event::Left { .. }] if (trigger, visitor) == (door, me))
+        matches!(events[..], [WorldEvent::Entered { trigger, visitor, .. }, WorldEvent::Left { .. }] if (trigger, visitor) == (door, me))
     );
     assert!(sailor.me().position_m.x > -0.6 && sailor.me().motion == Motion::Walking);
 
     let barrel = sailor
         .world
-        .add(&BodySettings::floating_box(DVec3::splat(0.5), 20.0).at(dvec2(-3.0, 1.0)).dropped_from(2.0))
+        .add(
+            &BodySettings::floating_box(DVec3::splat(0.5), 20.0)
+                .with_berth(Berth::at(dvec2(-3.0, 1.0)).dropped_from(2.0)),
+        )
         .unwrap();
-    assert!(sailor.rest(1.0).iter().any(|it| matches!(it, Event::Touched { bodies, .. } if *bodies == [ship, barrel])));
+    assert!(
+        sailor.rest(1.0).iter().any(|it| matches!(it, WorldEvent::Touched { bodies, .. } if *bodies == [ship, barrel]))
+    );
+
+    assert!(sailor.hold(Command::walk(DVec2::NEG_X), 1.0).iter().any(|it| matches!(it, WorldEvent::Entered { .. })));
+    assert!(sailor.world.remove_trigger(door) && !sailor.world.remove_trigger(door));
+    assert!(!sailor.hold(Command::walk(DVec2::X), 1.0).iter().any(|it| matches!(it, WorldEvent::Left { .. })));
+}
+
+#[test]
+fn a_game_s_own_mode_can_glide_down_to_the_deck() {
+    struct Glide;
+    impl MovementMode for Glide {
+        fn begins(&self, character: &Character, _: &Command) -> bool {
+            character.motion == Motion::Falling && character.velocity_m_s.y < 0.0
+        }
+        fn step(&self, stride: &mut Stride) -> bool {
+            !stride.fly_at(dvec3(1.0, -0.5, 0.0))
+        }
+    }
+    let mut host = Host::new([0.0, 0.0, 0.0], |_| BodyState::default());
+    host.controller = Controller::default().with_mode(Glide);
+    host.hold(Command::default().with_jump(true), 0.6);
+    let top_m = host.me.position_m;
+    host.hold(Command::default(), 4.0);
+    assert!(top_m.y > 0.5 && host.me.motion == Motion::Walking);
+    assert!((host.me.position_m.x - top_m.x - 2.0 * top_m.y).abs() < 0.1, "{top_m}, {}", host.me.position_m);
 }
 
 #[test]
@@ -605,7 +636,7 @@ fn the_camera_stays_level_out_of_the_ship_and_above_the_sea() {
         let (around, head_m) = (sailor.world.surroundings(), sailor.me().pose().to_world(DVec3::Y * 1.5));
         let camera = arm.follow(&sailor.me(), &around, TICK_S);
         assert!(((camera.target_m - camera.position_m).y - arm.pitch_rad.sin()).abs() < 1e-9);
-        assert!(camera.position_m.y > sailor.world.water().height(camera.position_m.xz()) + 0.3);
+        assert!(camera.position_m.y > sailor.world.water().height_m(camera.position_m.xz()) + 0.3);
         let is_hidden = |point_m| around.cast_at_solids(Ray::between(camera.position_m, point_m)).is_some();
         assert!(
             !(is_hidden(head_m) && is_hidden(sailor.me().world_position_m() + DVec3::Y * arm.height_m)),

@@ -80,13 +80,25 @@ fn the_forward_transform_undoes_the_inverse() {
     }
 }
 
+fn limited(required_limits: wgpu::Limits) -> Gpu {
+    let (mut small, descriptor) = (gpu().clone(), wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+    (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
+    small
+}
+
+#[test]
+fn a_device_with_the_least_workgroup_memory_gives_the_same_transform() {
+    let small = limited(wgpu::Limits::default());
+    for size in [1024, 2048] {
+        let (cells, settings) = (noise(size * size), FftSettings::new(size as u32));
+        let expected: Vec<Complex64> = on(gpu(), settings, &cells).iter().map(widened).collect();
+        assert!(relative_error(&on(&small, settings, &cells), &expected) < 2e-7, "{size}");
+    }
+}
+
 #[test]
 fn a_batch_larger_than_one_binding_is_split_and_a_grid_larger_is_refused() {
-    let required_limits = wgpu::Limits { max_storage_buffer_binding_size: 2 * 64 * 64 * 8, ..wgpu::Limits::default() };
-    let mut small = gpu().clone();
-    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-    (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
-
+    let small = limited(wgpu::Limits { max_storage_buffer_binding_size: 2 * 64 * 64 * 8, ..wgpu::Limits::default() });
     let cells = noise(5 * 64 * 64);
     for settings in KERNELS.map(|kernel| FftSettings::new(64).with_kernel(kernel)) {
         assert_eq!(on(&small, settings, &cells), on(gpu(), settings, &cells));

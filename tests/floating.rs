@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::{
-    BodyId, BodySettings, BodyState, Floater, Probe, Sea, SeaSettings, Shape, TimeStep, Water, Waves, World,
+    Berth, BodyId, BodySettings, BodyState, Floater, Probe, Sea, SeaSettings, Shape, TimeStep, Water, Waves, World,
 };
 
 use crate::common::{assert_close, rms, sea, sea_of};
@@ -51,7 +51,8 @@ fn a_floating_box_displaces_its_own_weight() {
     {
         for rate_hz in RATES_HZ {
             let body = BodySettings::floating_box(size_m, 1025.0 * share * size_m.element_product());
-            let (mut world, id) = launch(&calm(), rate_hz, &body.dropped_from(0.3 * size_m.y));
+            let (mut world, id) =
+                launch(&calm(), rate_hz, &body.with_berth(Berth::default().dropped_from(0.3 * size_m.y)));
             let settled = track(&mut world, id, 60).pop().unwrap();
             assert_close(draught_m(&settled, size_m), share * size_m.y, 1e-4, "draught");
         }
@@ -71,7 +72,8 @@ fn a_body_starts_at_rest_at_its_waterline_in_any_water() {
 #[test]
 fn heave_has_the_period_and_decay_of_a_damped_spring() {
     for rate_hz in RATES_HZ {
-        let mut body = BodySettings::floating_box(BOAT_M, 1025.0 * 24.0).dropped_from(0.01);
+        let mut body =
+            BodySettings::floating_box(BOAT_M, 1025.0 * 24.0).with_berth(Berth::default().dropped_from(0.01));
         body.damping = Some(0.05);
         let (mut world, id) = launch(&calm(), rate_hz, &body);
         // The draught is 1 m, so ω² = g.
@@ -104,7 +106,11 @@ fn a_heeling_moment_meets_the_waterplane_s_stiffness() {
 fn a_wave_from_ahead_lifts_the_bow_first() {
     for heading_rad in [0.0, 2.0] {
         let sea = sea_of(Waves::regular(1.0, 8.0).coming_from(heading_rad));
-        let (mut world, id) = launch(&sea, 60.0, &BodySettings::floating_box(BOAT_M, 15_000.0).heading(heading_rad));
+        let (mut world, id) = launch(
+            &sea,
+            60.0,
+            &BodySettings::floating_box(BOAT_M, 15_000.0).with_berth(Berth::default().heading(heading_rad)),
+        );
         world.advance_to(20.0).unwrap();
         let states = every_tick(&mut world, id, 8.0);
         let highest = |x_m: f64| {
@@ -140,8 +146,11 @@ fn a_small_float_rides_the_surface_and_follows_the_water_s_orbit() {
 fn a_very_light_crate_does_not_bounce() {
     for rate_hz in RATES_HZ {
         for tilt in [DQuat::IDENTITY, DQuat::from_scaled_axis(DVec3::new(0.3, 0.2, 0.5))] {
-            let (mut world, id) =
-                launch(&calm(), rate_hz, &BodySettings::floating_box(DVec3::ONE, 1.0).dropped_from(2.0));
+            let (mut world, id) = launch(
+                &calm(),
+                rate_hz,
+                &BodySettings::floating_box(DVec3::ONE, 1.0).with_berth(Berth::default().dropped_from(2.0)),
+            );
             world.set_state(id, world.state(id).unwrap().with_rotation(tilt)).unwrap();
             let states = every_tick(&mut world, id, 6.0);
             let afterwards = states.iter().skip_while(|state| state.velocity_m_s.y < 0.0);
@@ -156,7 +165,11 @@ fn a_very_light_crate_does_not_bounce() {
 #[test]
 fn a_very_light_crate_held_under_comes_up_without_flying_off() {
     for rate_hz in RATES_HZ {
-        let (mut world, id) = launch(&calm(), rate_hz, &BodySettings::floating_box(DVec3::ONE, 1.0).dropped_from(-5.0));
+        let (mut world, id) = launch(
+            &calm(),
+            rate_hz,
+            &BodySettings::floating_box(DVec3::ONE, 1.0).with_berth(Berth::default().dropped_from(-5.0)),
+        );
         let highest_m = every_tick(&mut world, id, 5.0).iter().map(|state| state.position_m.y).fold(f64::MIN, f64::max);
         assert!((0.49..0.8).contains(&highest_m), "{rate_hz} Hz: {highest_m} m");
     }
@@ -184,7 +197,7 @@ fn calm_water_never_adds_energy() {
 #[test]
 fn motion_is_the_same_at_30_60_and_144_hertz() {
     let sea = sea_of(Waves::height(2.0, 7.0).coming_from(0.7));
-    let body = BodySettings::floating_box(BOAT_M, 15_000.0).dropped_from(1.0);
+    let body = BodySettings::floating_box(BOAT_M, 15_000.0).with_berth(Berth::default().dropped_from(1.0));
     let [slow, usual, fast] = RATES_HZ.map(|rate_hz| {
         let (mut world, id) = launch(&sea, rate_hz, &body);
         track(&mut world, id, 30)
@@ -248,15 +261,15 @@ fn ride_out_a_storm(seconds: u32) {
     let mut world = World::new(&sea_of(Waves::height(12.0, 14.0)));
     let bodies = [
         BodySettings::new(Shape::Ship, DVec3::new(24.0, 4.0, 7.0), 160_000.0),
-        BodySettings::new(Shape::Barrel, DVec3::new(0.9, 0.6, 0.6), 100.0).at(DVec2::Y * 8.0),
-        BodySettings::floating_box(DVec3::ONE, 1.0).at(DVec2::Y * 10.0),
+        BodySettings::new(Shape::Barrel, DVec3::new(0.9, 0.6, 0.6), 100.0).with_berth(Berth::at(DVec2::Y * 8.0)),
+        BodySettings::floating_box(DVec3::ONE, 1.0).with_berth(Berth::at(DVec2::Y * 10.0)),
     ];
     let ids = bodies.map(|body| world.add(&body).unwrap());
     let (mut furthest_m, mut fastest_m_s) = (0.0_f64, 0.0_f64);
     for _ in 0..60 * seconds {
         world.step().unwrap();
         for state in ids.map(|id| world.state(id).unwrap()) {
-            let gap_m = (state.position_m.y - world.water().height(state.position_m.xz())).abs();
+            let gap_m = (state.position_m.y - world.water().height_m(state.position_m.xz())).abs();
             assert!(gap_m < 6.0 && state.velocity_m_s.length() < 20.0, "at {} s: {state:?}", world.time_s());
             (furthest_m, fastest_m_s) = (furthest_m.max(gap_m), fastest_m_s.max(state.velocity_m_s.length()));
         }

@@ -28,7 +28,7 @@ fn hs_m(sea: &Sea, positions_m: &[DVec2]) -> f64 {
     let (mut water, mut heights_m) = (Water::new(sea), Vec::new());
     for step in 0..24 {
         water.set_time(7.3 * f64::from(step)).unwrap();
-        heights_m.extend(positions_m.iter().map(|&at| water.height(at)));
+        heights_m.extend(positions_m.iter().map(|&at| water.height_m(at)));
     }
     4.0 * rms(heights_m)
 }
@@ -44,8 +44,8 @@ fn near_the_shore_the_cpu_has_the_direct_sum_s_water() {
     let (mut water, exact) = (Water::new(sea), ExactWater::new(sea, 31.7).unwrap());
     water.set_time(31.7).unwrap();
     let [found, expected]: [Vec<_>; 2] = [
-        positions_m.iter().map(|&at| water.height(at)).collect(),
-        positions_m.iter().map(|&at| exact.height(at)).collect(),
+        positions_m.iter().map(|&at| water.height_m(at)).collect(),
+        positions_m.iter().map(|&at| exact.height_m(at)).collect(),
     ];
     assert_one_sea(&found, &expected, "cpu near the shore");
     let flows: Vec<_> = positions_m[..200]
@@ -67,7 +67,7 @@ fn a_painted_weight_scales_a_low_wave_s_height_pressure_and_velocity() {
         [(DVec3::new(3.0, -4.0, 50.0), 0.4), (DVec3::new(3.0, -4.0, 450.0), 0.7), (DVec3::new(3.0, -4.0, 501.0), 1.0)]
     {
         let (a, b, still_pa) = (painted.flow(at), open.flow(at), 4.0 * 1025.0 * 9.81);
-        assert!((painted.height(at.xz()) - weight * open.height(at.xz())).abs() < 2e-5);
+        assert!((painted.height_m(at.xz()) - weight * open.height_m(at.xz())).abs() < 2e-5);
         assert!((a.pressure_pa - still_pa - weight * (b.pressure_pa - still_pa)).abs() < 0.5);
         assert!(a.velocity_m_s.abs_diff_eq(weight * b.velocity_m_s, 1e-5));
     }
@@ -77,7 +77,7 @@ fn a_painted_weight_scales_a_low_wave_s_height_pressure_and_velocity() {
 fn the_normal_is_the_sheltered_height_s_own() {
     let water = Water::new(&island().sea);
     let error = |at: DVec2| {
-        let rise = |step: DVec2| (water.height(at + 0.01 * step) - water.height(at - 0.01 * step)) / 0.02;
+        let rise = |step: DVec2| (water.height_m(at + 0.01 * step) - water.height_m(at - 0.01 * step)) / 0.02;
         water.sample(at).normal.distance(DVec3::new(-rise(DVec2::X), 1.0, -rise(DVec2::Y)).normalize())
     };
     assert!(rms(near_the_shore(400).into_iter().map(error)) < 0.01);
@@ -98,7 +98,7 @@ fn the_harbour_is_calm_and_the_land_dry_whichever_way_the_storm_comes() {
         println!("From {from_deg}°: Hs {outside_m:.2} m outside, and {inside_m:.2} m inside");
         assert!((3.7..4.3).contains(&outside_m) && inside_m < 0.4);
         let water = Water::new(&sea);
-        assert!(dry_m.iter().all(|&at| water.height(at) <= land.height_m(at).unwrap()));
+        assert!(dry_m.iter().all(|&at| water.height_m(at) <= land.height_m(at).unwrap()));
     }
 }
 
@@ -165,8 +165,8 @@ fn a_crate_rests_on_the_very_heights_of_a_heightfield_and_a_ship_runs_aground() 
     let ground = field(DVec2::new(120.0, 60.0), [31, 41], |at| 0.08 * (at.x - 10.0) + 0.03 * at.y);
     let (land, mut world) = (Land::default().with_heightfield(ground), World::new(&sea(&SeaSettings::calm())));
     world.add_land(&land).unwrap();
-    let mut settings = BodySettings::floating_box(DVec3::ONE, 300.0).dropped_from(5.0);
-    settings.position_m = DVec2::new(45.0, 20.0);
+    let above = Berth::at(DVec2::new(45.0, 20.0)).dropped_from(5.0);
+    let settings = BodySettings::floating_box(DVec3::ONE, 300.0).with_berth(above);
     let (load, berth) = (world.add(&settings).unwrap(), Berth::at(DVec2::X * -70.0).moving_at(3.0));
     let ship = world.add_ship(&ShipFile::brig().settings, berth).unwrap();
     world.ship_mut(ship).unwrap().set_controls(Controls::default().with_throttle(1.0)).unwrap();

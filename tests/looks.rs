@@ -23,10 +23,10 @@ fn drawn_heights_float(quality: Quality) {
         studio.set_sea(&sea);
         for above_m in [0.5, 8.0] {
             let camera =
-                camera(DVec3::new(at_m.x, water.height(at_m) + above_m, at_m.y), DVec3::new(1.0, -0.4, 0.3), 60.0);
+                camera(DVec3::new(at_m.x, water.height_m(at_m) + above_m, at_m.y), DVec3::new(1.0, -0.4, 0.3), 60.0);
             let near_m: Vec<_> =
                 studio.points_m(&camera, &[]).into_iter().filter(|it| it.distance(camera.position_m) < 25.0).collect();
-            let miss_m = rms(near_m.iter().map(|it| it.y - water.height(it.xz())));
+            let miss_m = rms(near_m.iter().map(|it| it.y - water.height_m(it.xz())));
             println!("{quality:?}, Hs {hs_m} m, from {above_m} m up: {:.2} cm RMS", 100.0 * miss_m);
             assert!(miss_m < 0.02 && near_m.len() > 10_000);
         }
@@ -104,7 +104,7 @@ fn the_drawn_foam_covers_about_as_much_as_monahan_saw() {
 fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
     const SPEED_M_S: f64 = 3.5;
     let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Medium);
-    let hull = studio.renderer.add_mesh(&Mesh::ship());
+    let hull = studio.renderer.add_mesh(&Mesh::brig());
     let camera = camera(DVec3::new(-42.0, 60.0, 0.0), DVec3::NEG_Y, 70.0);
     let instances = |time_s: f64| {
         let state =
@@ -166,7 +166,7 @@ fn from_just_under_the_surface_no_sky_shows_at_a_grazing_angle() {
     water.set_time(studio.time_s).unwrap();
     for at_m in scatter(3, DVec2::ZERO, 100.0) {
         let pixels =
-            studio.radiance(&camera(DVec3::new(at_m.x, water.height(at_m) - 0.06, at_m.y), DVec3::X, 12.0), &[]);
+            studio.radiance(&camera(DVec3::new(at_m.x, water.height_m(at_m) - 0.06, at_m.y), DVec3::X, 12.0), &[]);
         // The sky is grey, and the water has almost no red.
         let strays = pixels.iter().filter(|it| it.x > 0.5 * it.z).count();
         assert_eq!(strays, 0, "at {at_m}");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use deepswell::combat::{Ball, Blow, CombatData, Input, Landing, Loader, Notice};
-use deepswell::game::{Game, GameSettings, Happening, Phase, PlayerId, Rules, Tally};
+use deepswell::game::{Game, GameEvent, GameSettings, Phase, PlayerId, Rules, Tally};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use deepswell::{
     Base, Berth, BodyId, BodyState, Command, Controls, Deck, Scene, SeaSettings, StationKind, Waves, World,
@@ -43,15 +43,17 @@ impl Duel {
         Self { people: ["Blue", "Red"].map(|it| game.join(it).unwrap()), game }
     }
 
-    fn run(&mut self, seconds: f64) -> Vec<Happening> {
-        let step = |_| self.game.step().map(|()| self.game.happenings().to_vec()).unwrap();
+    fn run(&mut self, seconds: f64) -> Vec<GameEvent> {
+        let step = |_| self.game.step().map(|()| self.game.events().to_vec()).unwrap();
         (0..(seconds / TICK_S).round() as u32).flat_map(step).collect()
     }
 
     fn place(&mut self, who: usize, feet_m: DVec3) {
         let (game, around) = (&self.game, self.game.world().surroundings());
-        let (body, character) =
-            (game.players()[who].body, game.controller().spawn(&around, Some(game.vessels()[who].id), feet_m).unwrap());
+        let (body, character) = (
+            game.players()[who].character_id,
+            game.controller().spawn(&around, Some(game.vessels()[who].id), feet_m).unwrap(),
+        );
         self.game.world_mut().set_character(body, character).unwrap();
         self.run(0.1);
     }
@@ -90,10 +92,10 @@ fn a_ball_slows_as_quadratic_drag_says() {
     let cannon = *CombatData::built_in().cannon();
     let per_m = 0.5 * 1.225 * 0.47 * std::f64::consts::PI * 0.065 * 0.065 / 8.0;
     let mut level = Ball::new(DVec3::ZERO, DVec3::X * 300.0);
-    (0..300).for_each(|_| level.coast(&cannon, (DVec3::ZERO, 0.0), TICK_S));
+    (0..300).for_each(|_| level.coast(&cannon, DVec3::ZERO, 0.0, TICK_S));
     assert_close(level.position_m.x, (per_m * 300.0 * 5.0).ln_1p() / per_m, 1e-4, "the distance after 5 s");
     let mut dropped = Ball::new(DVec3::ZERO, DVec3::ZERO);
-    (0..6000).for_each(|_| dropped.coast(&cannon, (DVec3::X * 7.0, 9.81), TICK_S));
+    (0..6000).for_each(|_| dropped.coast(&cannon, DVec3::X * 7.0, 9.81, TICK_S));
     assert!(dropped.velocity_m_s.distance(dvec3(7.0, -(9.81 / per_m).sqrt(), 0.0)) < 0.2, "{dropped:?}");
 }
 
@@ -132,7 +134,7 @@ fn a_ball_splashes_on_the_real_wave_or_stops_on_land() {
     assert!(
         splashes
             .iter()
-            .all(|&(it, at_m)| it == Landing::Splash && (at_m.y - world.water().height(at_m.xz())).abs() < 0.01)
+            .all(|&(it, at_m)| it == Landing::Splash && (at_m.y - world.water().height_m(at_m.xz())).abs() < 0.01)
     );
     assert!(common::rms(splashes.iter().map(|it| it.1.y)) > 0.5);
     assert!(
@@ -155,7 +157,7 @@ fn a_gun_is_aimed_fired_and_reloaded_and_its_ball_takes_the_ship_s_velocity() {
     duel.run(15.0);
     let state = duel.game.vessels()[0].state;
     duel.hold(0, "Input.Light");
-    let [Happening::Fired(ball)] = duel.run(TICK_S)[..] else { panic!("it did not fire") };
+    let [GameEvent::Fired(ball)] = duel.run(TICK_S)[..] else { panic!("it did not fire") };
     let thrown_m_s = state.world_from_body.inverse() * (ball.velocity_m_s - state.velocity_at(ball.position_m));
     let (traverse, elevation) = (DVec2::from_angle(115_f64.to_radians()), DVec2::from_angle(16_f64.to_radians()));
     assert!(state.velocity_m_s.length() > 1.0);
@@ -164,7 +166,7 @@ fn a_gun_is_aimed_fired_and_reloaded_and_its_ball_takes_the_ship_s_velocity() {
         "{thrown_m_s}"
     );
 
-    let mut shots = |seconds| duel.run(seconds).iter().filter(|it| matches!(it, Happening::Fired(_))).count();
+    let mut shots = |seconds| duel.run(seconds).iter().filter(|it| matches!(it, GameEvent::Fired(_))).count();
     assert_eq!([shots(3.9), shots(0.2)], [0, 1]);
 }
 
@@ -175,7 +177,7 @@ fn recoil_and_impact_push_the_ships_and_the_ball_holes_one() {
     duel.game.command(duel.people[0], Command::default().with_work(DVec2::Y * -0.04));
     duel.run(1.0);
     duel.hold(0, "Input.Fire");
-    assert!(duel.run(0.5).iter().any(|it| matches!(it, Happening::Landed { ship: Some(1), has_holed: true, .. })));
+    assert!(duel.run(0.5).iter().any(|it| matches!(it, GameEvent::Landed { ship: Some(1), has_holed: true, .. })));
     let mass_kg = duel.game.vessels()[0].file.settings.hull.mass().mass_kg;
     let shares = [0, 1].map(|ship| duel.game.vessels()[ship].state.velocity_m_s.z * mass_kg / (400.0 * 110.0));
     assert!(
@@ -194,7 +196,7 @@ fn a_ball_kills_whom_it_hits_and_its_blast_hurts_those_near() {
     duel.run(1.0);
     assert_close(100.0 - duel.health(1), 45.0 * (1.0 - 1.2_f64.hypot(0.875) / 3.0), 0.05, "the blast");
     duel.game.launch_ball(Ball::new(chest_m + DVec3::Y * 5.0, DVec3::Y * -100.0));
-    assert!(duel.run(1.0).iter().any(|it| matches!(it, Happening::Combat(Notice::Killed { killer: None, .. }))));
+    assert!(duel.run(1.0).iter().any(|it| matches!(it, GameEvent::Combat(Notice::Killed { killer: None, .. }))));
 }
 
 #[test]
@@ -207,14 +209,14 @@ fn a_holed_ship_floods_lists_and_sinks() {
     // On a flat sea it needs a start, since no ball strikes below the waterline.
     let ship = duel.game.vessels()[1].id;
     duel.game.world_mut().ship_mut(ship).unwrap().set_flood(1, 20.0).unwrap();
-    let (mut tilt, mut happenings) = (0.0_f64, Vec::new());
+    let (mut tilt, mut events) = (0.0_f64, Vec::new());
     while !duel.game.vessels()[1].is_sunk && duel.game.world().time_s() < 200.0 {
-        happenings = duel.run(TICK_S);
+        events = duel.run(TICK_S);
         tilt = tilt.max((duel.game.vessels()[1].state.world_from_body * DVec3::Y).xz().length());
     }
     assert!(
-        matches!(happenings[..], [Happening::Sank { ship: 1, by, .. }, Happening::Began(Phase::Interval)] if by == Some(duel.people[0])),
-        "{happenings:?}"
+        matches!(events[..], [GameEvent::Sank { ship: 1, by, .. }, GameEvent::Began(Phase::Interval)] if by == Some(duel.people[0])),
+        "{events:?}"
     );
     let state = duel.game.match_state();
     assert!(tilt > 0.1 && state.winner == Some(0) && state.scores == [20, 0], "{tilt} {state:?}");
@@ -255,16 +257,16 @@ fn a_match_warms_up_scores_respawns_and_ends_at_its_time_limit() {
     duel.game.arena_mut().strike(blow);
     duel.run(1.9);
     assert!(!duel.game.match_state().has_begun() && duel.health(1) == 100.0);
-    assert_eq!(duel.run(0.2), [Happening::Began(Phase::Round)]);
+    assert_eq!(duel.run(0.2), [GameEvent::Began(Phase::Round)]);
 
     duel.game.arena_mut().strike(blow);
     duel.run(2.9);
     let [blue, red] = duel.game.players() else { panic!() };
     assert_eq!((blue.team, blue.score, blue.kills, red.team, red.deaths, red.seen.is_dead), (0, 1, 1, 1, 1, true));
-    assert!(duel.run(0.3).contains(&Happening::Respawned(duel.people[1])) && duel.health(1) == 100.0);
+    assert!(duel.run(0.3).contains(&GameEvent::Respawned(duel.people[1])) && duel.health(1) == 100.0);
 
     let phases =
-        duel.run(18.5).into_iter().filter_map(|it| if let Happening::Began(phase) = it { Some(phase) } else { None });
+        duel.run(18.5).into_iter().filter_map(|it| if let GameEvent::Began(phase) = it { Some(phase) } else { None });
     assert_eq!(phases.collect::<Vec<_>>(), [Phase::Interval, Phase::Round, Phase::Over]);
     assert_eq!((duel.game.match_state().winner, &duel.game.match_state().scores[..]), (Some(0), &[1, 0][..]));
 }

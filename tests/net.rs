@@ -8,11 +8,11 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc;
 
 use deepswell::combat::{Blow, Input, Loader, Notice};
-use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameSettings, Happening, PlayerId, Rules, Subject};
+use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameEvent, GameSettings, PlayerId, Rules, Subject};
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::net::{
-    Agency, Anchor, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay,
-    ServerEvent, ServerSettings, Simulation, Soak, SoakReport, Thing,
+    Carrier, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay, Role,
+    Server, ServerEvent, ServerSettings, Simulation, Soak, SoakReport, Thing,
 };
 use deepswell::{Change, Command, Hole, Motion, Scene, SeaSettings, Transition, Waves};
 
@@ -57,11 +57,11 @@ impl Party {
     }
 
     /// Gives what happened on the server.
-    fn run(&mut self, seconds: f64) -> Vec<Happening> {
+    fn run(&mut self, seconds: f64) -> Vec<GameEvent> {
         let step = |_| {
             self.net
                 .step(|index, _| (self.inputs[index], ()))
-                .map(|()| self.net.server.game().happenings().to_vec())
+                .map(|()| self.net.server.game().events().to_vec())
                 .unwrap()
         };
         (0..(60.0 * seconds).round() as u32).flat_map(step).collect()
@@ -90,7 +90,8 @@ impl Party {
 
     fn put_at_station(&mut self, index: usize, station: usize) {
         let (id, game) = (self.id(index), self.net.server.game_mut());
-        let (body, vessel) = (game.players()[id.index()].body, &game.vessels()[game.players()[id.index()].home]);
+        let (body, vessel) =
+            (game.players()[id.index()].character_id, &game.vessels()[game.players()[id.index()].home]);
         let there = game.controller().spawn(
             &game.world().surroundings(),
             Some(vessel.id),
@@ -200,7 +201,7 @@ fn attack_rate_is_the_same_at_any_ping() {
         for tick in 0..3600 {
             party.inputs[0] = if tick % 2 == 0 { party.key("Input.Swing") } else { Input::default() };
             swings +=
-                party.run(1.0 / 60.0).iter().filter(|it| matches!(it, Happening::Combat(Notice::Began { .. }))).count()
+                party.run(1.0 / 60.0).iter().filter(|it| matches!(it, GameEvent::Combat(Notice::Began { .. }))).count()
                     as f64;
         }
         swings
@@ -224,8 +225,8 @@ fn a_reaction_and_a_death_reach_everyone_and_health_only_its_owner() {
         [100.0, 70.0]
     );
     assert_eq!(
-        [0, 1].map(|it| party.client(it).agency(Subject::Player(victim))),
-        [Agency::SimulatedProxy, Agency::AutonomousProxy]
+        [0, 1].map(|it| party.client(it).role(Subject::Player(victim))),
+        [Role::SimulatedProxy, Role::AutonomousProxy]
     );
 
     party.events(0);
@@ -255,7 +256,7 @@ fn a_late_joiner_sees_the_weather_the_flooding_the_dead_the_reloading_and_the_sc
     water.set_time(seen.world().time_s()).unwrap();
     let heights_m = common::scatter(200, DVec2::ZERO, 300.0)
         .into_iter()
-        .map(|it| [seen.world().water().height(it), water.height(it)]);
+        .map(|it| [seen.world().water().height_m(it), water.height_m(it)]);
     assert!(
         common::rms(heights_m.clone().map(|it| it[0] - it[1])) < 1e-3 && common::rms(heights_m.map(|it| it[0])) > 0.3
     );
@@ -333,6 +334,10 @@ fn another_game_s_client_is_refused_and_a_client_refuses_another_s_certificate()
     let [code, again] = [(); 2].map(|()| Identity::keep(&path).unwrap().join_code(address));
     std::fs::remove_dir_all(path.parent().unwrap()).unwrap();
     assert!(code == again && code.to_string().parse().ok() == Some(again));
+    // This key guards nothing.
+    let stored = Identity::keep(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/server-v1.key")).unwrap();
+    assert_eq!(stored.join_code(address).to_string(), "CODE");
+    Server::<()>::new(game(0.0, 1, Cruise::default()), &stored, ServerSettings::default()).unwrap();
     let mut wary = Client::<()>::new(party.net.now, address, &code, party.net.settings("B")).unwrap();
     assert!(ending_of(&mut party, &mut wary).contains("not the join code's"));
 }
@@ -372,7 +377,7 @@ fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score()
 #[test]
 fn a_kicked_player_is_told_why_and_a_removed_thing_vanishes() {
     let mut party = Party::of(2, 0.1);
-    let thing = party.net.server.add_thing(Thing::new((), Anchor::World, DVec3::Y)).unwrap();
+    let thing = party.net.server.add_thing(Thing::new((), Carrier::World, DVec3::Y)).unwrap();
     party.run(1.0);
     assert!(party.client(1).view().unwrap().things.contains_key(&thing));
     let (now, rogue) = (party.net.now, party.id(0));

@@ -76,7 +76,7 @@ fn what_is_drawn_is_within_a_centimetre_of_the_direct_sum_at_every_size() {
         for (centre_m, time_s) in PLACES_AND_TIMES {
             let positions_m = scatter(1000, centre_m, 6000.0);
             let exact = ExactWater::new(&sea, time_s).unwrap();
-            let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height(at)).collect();
+            let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height_m(at)).collect();
             let found = oceans.each_mut().map(|ocean| read(ocean, time_s, &positions_m).heights_m);
             let case = format!("Hs {hs_m} m, t {time_s:.0} s");
             for (ocean, found_m) in oceans.iter().zip(&found) {
@@ -98,7 +98,7 @@ fn both_kernels_draw_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_larg
     let sea = sea(&settings.with_depth(Depth::Metres(40.0)));
     assert_eq!(sea.cascades().len(), 8);
     let (positions_m, exact) = (scatter(300, DVec2::ZERO, 2e9), ExactWater::new(&sea, -7e9).unwrap());
-    let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height(at)).collect();
+    let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height_m(at)).collect();
     for settings in [sized(128), sized(1024), sized(128).with_kernel(FftKernel::Butterfly)] {
         assert_one_sea(
             &read(&mut ocean(&sea, settings), -7e9, &positions_m).heights_m,

@@ -45,7 +45,7 @@ fn no_pixel_is_nan_or_black_from_any_place_in_any_light() {
     let mut studio = Studio::linear(&storm, Quality::Low, Sky::default());
     let mut water = Water::new(&storm);
     water.set_time(studio.time_s).unwrap();
-    let (ship, surface_m) = (studio.renderer.add_mesh(&Mesh::ship()), water.height(DVec2::ZERO));
+    let (ship, surface_m) = (studio.renderer.add_mesh(&Mesh::brig()), water.height_m(DVec2::ZERO));
     let instances =
         [DVec3::new(24.0, 4.6, 6.8), DVec3::ZERO].map(|it| Instance::new(ship, BodyState::at(DVec3::X * 30.0), it));
     for (elevation_deg, clouds) in [(0.0, 0.5), (90.0, 0.0), (20.0, 1.0)] {
@@ -183,7 +183,7 @@ fn a_gltf_model_keeps_its_colours_and_a_damaged_texture_gets_a_message() {
 #[test]
 fn a_picture_at_1440p_needs_under_256_mb() {
     let Studio { mut renderer, ocean, .. } = Studio::new(&sea(&SeaSettings::default()), Quality::High);
-    renderer.add_mesh(&Mesh::ship());
+    renderer.add_mesh(&Mesh::brig());
     renderer
         .prepare(&target(wgpu::TextureFormat::Rgba8UnormSrgb, 2560, 1440), &ocean, &Camera::default(), &[])
         .unwrap();

@@ -274,7 +274,7 @@ fn handling_calms_damps_rights_limits_and_floods_a_ship() {
         let mut trial = Trial::calm(settings);
         trial.ship().add_hole(Hole::new(DVec3::NEG_Y, 0.001)).unwrap();
         trial.after(2.0);
-        trial.ship().floods_m3().map(|it| it.0).sum::<f64>()
+        trial.ship().floods().map(|it| it.water_m3).sum::<f64>()
     };
     assert_close(flood_m3(&handled(|it| it.flood_rate = 4.0)), 4.0 * flood_m3(&brig()), 0.01, "flood rate");
 }

@@ -33,7 +33,7 @@ fn a_version_1_file_opens_whole() {
     assert_eq!((sky.clouds, sky.sun_elevation_rad), (0.7, 12_f64.to_radians()));
     assert_eq!((camera.position_m, follow.as_deref()), (DVec3::new(-20.0, 6.0, 3.0), Some("launch")));
     assert_eq!(
-        (bodies[0].shape, bodies[0].position_m, bodies[1].damping),
+        (bodies[0].shape, bodies[0].berth.position_m, bodies[1].damping),
         (Shape::Ship, DVec2::new(1.0, -2.0), Some(0.2))
     );
     assert_eq!(bodies[0].probes.iter().map(|it| it.volume_m3).collect::<Vec<_>>(), [8.0, 7.0, 8.0]);
@@ -63,7 +63,7 @@ fn a_version_1_file_keeps_its_weather_and_land() {
 fn a_stored_scene_keeps_its_very_waves() {
     // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea.
     let height_m =
-        |scene: Scene| ExactWater::new(&common::sea(&scene.sea), 12.0).unwrap().height(DVec2::new(30.0, -7.0));
+        |scene: Scene| ExactWater::new(&common::sea(&scene.sea), 12.0).unwrap().height_m(DVec2::new(30.0, -7.0));
     let found_m = DVec2::new(height_m(Scene::parse(VERSION_1).unwrap()), height_m(Scene::demo()));
     assert!(found_m.abs_diff_eq(DVec2::new(0.706_192, 0.115_761), 1e-6), "{found_m}");
 }

@@ -51,7 +51,12 @@ fn version_1_opens_whole_in_the_hull_s_axes() {
         (settings.sails[0].rig, settings.handling.damping.pitch_per_s, settings.handling.top_speed_m_s),
         (Rig::Square, 0.5, Some(7.0))
     );
-    assert_close(Ship::new(&settings).unwrap().floods_m3().next().unwrap().1, 0.5 * 24.0, 0.01, "the compartment");
+    assert_close(
+        Ship::new(&settings).unwrap().floods().next().unwrap().capacity_m3,
+        0.5 * 24.0,
+        0.01,
+        "the compartment",
+    );
     assert_close(
         Trial::calm(&settings).ordered(Controls::default().with_throttle(1.0)).after(20.0).velocity_m_s.x,
         7.0,
@@ -169,7 +174,7 @@ fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
     assert_close(settings.fins[0].area_m2, 0.8, 1e-6, "the rudder's area");
     assert_eq!((settings.sails.len(), settings.sails[0].rig, settings.roll_damping), (1, Rig::Square, 0.1));
     assert_close(
-        Ship::new(&settings).unwrap().floods_m3().next().unwrap().1,
+        Ship::new(&settings).unwrap().floods().next().unwrap().capacity_m3,
         40.0,
         0.01,
         "the part of the compartment in the hull",

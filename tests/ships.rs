@@ -166,7 +166,7 @@ fn weather_a_storm(seconds: f64) {
         while world.time_s() < seconds {
             world.advance_to(world.time_s() + 0.2).unwrap();
             for (state, worst) in world.bodies().filter_map(|id| world.state(id)).zip(&mut worst) {
-                let off_m = (state.position_m.y - world.water().height(state.position_m.xz())).abs();
+                let off_m = (state.position_m.y - world.water().height_m(state.position_m.xz())).abs();
                 *worst = worst.max(DVec2::new(off_m, state.velocity_m_s.length()));
             }
         }
@@ -309,7 +309,7 @@ fn flood_water_lists_trims_and_capsizes_a_ship_and_pumps_right_it() {
     trial.ship().patch(hole, 1.0).unwrap();
     assert_eq!(trial.ship().holes().map(|it| it.0).collect::<Vec<_>>(), [dry]);
     let mut trial = trial.ordered(Controls::default().with_pump(1.0));
-    assert!(angles(&trial.after(100.0)).xy().length() < 0.003 && trial.ship().floods_m3().all(|it| it.0 == 0.0));
+    assert!(angles(&trial.after(100.0)).xy().length() < 0.003 && trial.ship().floods().all(|it| it.water_m3 == 0.0));
 
     // A free surface as wide as the hull cancels all that the waterplane does for stability.
     let mut trial = Trial::new(&barge(), &SeaSettings::calm(), 60.0, Berth::default().heeled(0.02));
@@ -348,7 +348,12 @@ fn any_number_of_threads_gives_the_very_same_fleet() {
         let mut world = deepswell::World::new(&crate::common::voyage::sea());
         for place_m in crate::common::scatter(40, DVec2::ZERO, 150.0) {
             world.add_ship(&crate::common::voyage::barge(), Berth::at(place_m)).unwrap();
-            world.add(&deepswell::BodySettings::floating_box(DVec3::ONE, 400.0).at(place_m).dropped_from(3.0)).unwrap();
+            world
+                .add(
+                    &deepswell::BodySettings::floating_box(DVec3::ONE, 400.0)
+                        .with_berth(Berth::at(place_m).dropped_from(3.0)),
+                )
+                .unwrap();
         }
         world.advance_to(2.0).unwrap();
         Vec::from_iter(world.bodies().map(|id| world.state(id)))

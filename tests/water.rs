@@ -17,14 +17,14 @@ fn water_at(sea: &Sea, time_s: f64) -> Water {
 
 fn heights(water: &Water, positions_m: &[DVec2]) -> Vec<f64> {
     let mut heights_m = vec![0.0; positions_m.len()];
-    water.heights(positions_m, &mut heights_m).unwrap();
+    water.heights_m(positions_m, &mut heights_m).unwrap();
     heights_m
 }
 
 fn assert_matches_exact(sea: &Sea, centre_m: DVec2, time_s: f64, count: usize, case: &str) {
     let positions_m = scatter(count, centre_m, 6000.0);
     let exact = ExactWater::new(sea, time_s).unwrap();
-    let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height(at)).collect();
+    let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height_m(at)).collect();
     assert_one_sea(&heights(&water_at(sea, time_s), &positions_m), &expected_m, case);
 }
 
@@ -85,7 +85,7 @@ fn sampled_waves_have_the_reference_wavelengths_and_speeds() {
         for x_m in (0..20).map(|i| 1.37 * f64::from(i) / k) {
             // From the north, so toward −X.
             let expected_m = 0.01 * (-k * x_m - omega * 3.0).cos();
-            assert!((water.height(DVec2::new(x_m, 9.0)) - expected_m).abs() < 1e-5, "{row:?}");
+            assert!((water.height_m(DVec2::new(x_m, 9.0)) - expected_m).abs() < 1e-5, "{row:?}");
         }
     }
 }
@@ -148,11 +148,11 @@ fn a_batch_gives_the_very_same_values_as_single_queries() {
         let mut samples = vec![WaterSample::default(); count];
         water.samples(&positions_m, &mut samples).unwrap();
         for ((&at, sample), height_m) in positions_m.iter().zip(samples).zip(heights(&water, &positions_m)) {
-            assert_eq!((sample, height_m), (water.sample(at), water.height(at)));
+            assert_eq!((sample, height_m), (water.sample(at), water.height_m(at)));
             assert!((sample.height_m - height_m).abs() < 1e-5);
         }
     }
-    assert!(water.heights(&[DVec2::ZERO], &mut []).is_err());
+    assert!(water.heights_m(&[DVec2::ZERO], &mut []).is_err());
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn the_surface_does_not_depend_on_the_times_before() {
 fn a_view_of_the_long_waves_leaves_out_only_ripples() {
     let water = Water::new(&sea_of(Waves::default()));
     let long = water.waves_longer_than(8.0);
-    let lost_m = rms(scatter(2000, DVec2::ZERO, 900.0).into_iter().map(|at| long.height(at) - water.height(at)));
+    let lost_m = rms(scatter(2000, DVec2::ZERO, 900.0).into_iter().map(|at| long.height_m(at) - water.height_m(at)));
     // The tail above k holds α/4k², and the cascade that goes starts at 1.3 rad/m.
     assert_close(lost_m, (0.0101_f64 / 4.0).sqrt() / 1.3, 0.25, "RMS height of the ripples");
 }
@@ -181,11 +181,11 @@ fn a_ray_stops_where_it_first_crosses_the_surface() {
         let direction = DVec2::from_angle(TAU * random.f64()).extend(-side * (0.02 + random.f64().powi(3))).xzy();
         let ray = Ray::new(start_m.extend(side * 8.0).xzy(), direction);
         let hit = water.cast_ray(ray).expect("a ray that crosses the mean level");
-        assert!((hit.position_m.y - water.height(hit.position_m.xz())).abs() < 1e-3);
+        assert!((hit.position_m.y - water.height_m(hit.position_m.xz())).abs() < 1e-3);
 
         let before = (0..400).map(|i| ray.origin_m.lerp(hit.position_m, f64::from(i) / 400.0));
         assert!(
-            before.into_iter().all(|at| side * (at.y - water.height(at.xz())) > -0.02),
+            before.into_iter().all(|at| side * (at.y - water.height_m(at.xz())) > -0.02),
             "it passed through a crest"
         );
         assert_eq!(water.cast_ray(Ray::between(ray.origin_m, ray.origin_m.lerp(hit.position_m, 0.9))), None);
@@ -215,7 +215,7 @@ fn a_query_at_nan_finds_still_water_and_leaves_its_neighbours_alone() {
     let mut water = Water::new(&sea);
     for bad in [f64::NAN, f64::INFINITY, -1e300] {
         let positions_m = [DVec2::new(bad, 0.0), DVec2::ONE, DVec2::new(0.0, bad)];
-        assert_eq!(heights(&water, &positions_m), [0.0, water.height(DVec2::ONE), 0.0]);
+        assert_eq!(heights(&water, &positions_m), [0.0, water.height_m(DVec2::ONE), 0.0]);
         assert_eq!(water.sample(positions_m[0]), WaterSample::default());
         assert_eq!(ExactWater::new(&sea, 0.0).unwrap().sample(positions_m[0]), WaterSample::default());
         assert!(water.set_time(bad).is_err() && ExactWater::new(&sea, bad).is_err());
@@ -262,7 +262,7 @@ fn the_evaluator_fits_in_16_megabytes_and_a_tick_allocates_nothing() {
     let (mut heights_m, mut samples) = ([0.0; 40], [WaterSample::default(); 40]);
     let ticking = allocation_counter::measure(|| {
         water.set_time(1.0).unwrap();
-        water.heights(&positions_m, &mut heights_m).unwrap();
+        water.heights_m(&positions_m, &mut heights_m).unwrap();
         water.samples(&positions_m, &mut samples).unwrap();
         water.cast_ray(Ray::new(DVec3::Y * 9.0, DVec3::NEG_ONE));
     });
@@ -304,7 +304,7 @@ fn the_slices_give_the_direct_sum_s_flow_at_every_depth() {
         water.flow(DVec3::ZERO);
         water.set_time(9.0).unwrap();
         for depth_m in [0.0, 1.0, 4.0, 15.0, 60.0] {
-            let under = |at: DVec2| DVec3::new(at.x, water.height(at) - depth_m, at.y);
+            let under = |at: DVec2| DVec3::new(at.x, water.height_m(at) - depth_m, at.y);
             let points_m: Vec<_> = scatter(40, DVec2::ZERO, 2000.0).into_iter().map(under).collect();
             let pairs: Vec<_> = points_m.iter().map(|&at| (water.flow(at), exact.flow(at))).collect();
             let head_m = rms(pairs.iter().map(|(a, b)| (a.pressure_pa - b.pressure_pa) / (1025.0 * 9.81)));

@@ -23,7 +23,7 @@ fn water_at(settings: &SeaSettings, time_s: f64) -> Water {
 }
 
 fn heights_m(water: &Water) -> Vec<f64> {
-    scatter(500, DVec2::ZERO, 3000.0).into_iter().map(|at| water.height(at)).collect()
+    scatter(500, DVec2::ZERO, 3000.0).into_iter().map(|at| water.height_m(at)).collect()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn in_mid_change_the_cpu_has_the_direct_sum_s_water() {
     for time_s in [11.0, 20.0, 28.0] {
         let (water, exact) = (water_at(&turning(), time_s), ExactWater::new(&sea, time_s).unwrap());
         let positions_m = scatter(500, DVec2::ZERO, 3000.0);
-        let expected_m: Vec<_> = positions_m.iter().map(|&at| exact.height(at)).collect();
+        let expected_m: Vec<_> = positions_m.iter().map(|&at| exact.height_m(at)).collect();
         assert_one_sea(&heights_m(&water), &expected_m, &format!("cpu at {time_s} s"));
         let below = positions_m[..60].iter().map(|at| DVec3::new(at.x, -6.0, at.y));
         assert!(rms(below.map(|at| water.flow(at).velocity_m_s.distance(exact.flow(at).velocity_m_s))) < 0.03);

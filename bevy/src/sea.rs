@@ -26,7 +26,7 @@ impl SeaWater {
 
     /// The height (m) of the surface above or below a point.
     pub fn height_at(&self, point_m: Vec3) -> f32 {
-        self.0.height(DVec2::new(point_m.x.into(), point_m.z.into())) as f32
+        self.0.height_m(DVec2::new(point_m.x.into(), point_m.z.into())) as f32
     }
 }
 

@@ -32,7 +32,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let ask_samples = black_box(ds_water_samples as unsafe extern "C" fn(_, _, _, _) -> _);
 
     let mut cases = [
-        case("heights-rust", "Water::heights", POINTS, || ours.heights(&points, rust_heights).expect("equal lengths")),
+        case("heights-rust", "Water::heights_m", POINTS, || {
+            ours.heights_m(&points, rust_heights).expect("equal lengths")
+        }),
         case("heights-c", "ds_water_heights", POINTS, || {
             unsafe { ask_heights(Some(&*theirs), positions.as_ptr(), POINTS, c_heights.as_mut_ptr()) };
         }),

@@ -203,8 +203,8 @@ pub unsafe extern "C" fn ds_ship_info(ship: Option<&DsShip>, info: *mut DsShipIn
             size: 0,
             holes: ship.holes().len() as u32,
             displacement_m3: ship.displacement().volume_m3,
-            flood_m3: ship.floods_m3().map(|it| it.0).sum(),
-            capacity_m3: ship.floods_m3().map(|it| it.1).sum(),
+            flood_m3: ship.floods().map(|it| it.water_m3).sum(),
+            capacity_m3: ship.floods().map(|it| it.capacity_m3).sum(),
             slam_impulse_n_s: hardest.map_or(0.0, |it| it.impulse_n_s),
             slam_position_m: hardest.map(|it| it.position_m.into()).unwrap_or_default(),
         };

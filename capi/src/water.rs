@@ -125,7 +125,7 @@ pub unsafe extern "C" fn ds_water_heights(
     count: usize,
     heights_m: *mut f64,
 ) -> DsStatus {
-    guard(|| unsafe { answer_all(water, (positions_m.cast(), count, heights_m), Water::heights) })
+    guard(|| unsafe { answer_all(water, (positions_m.cast(), count, heights_m), Water::heights_m) })
 }
 
 /// Gives height, normal and velocity at each of `count` positions.

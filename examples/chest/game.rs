@@ -3,7 +3,7 @@
 use deepswell::combat::Input;
 use deepswell::game::{Game, GameSettings, Phase, PlayerId, Rules, ThingId};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
-use deepswell::net::{Anchor, Client, Extension, Mover, Server, ServerEvent, Thing};
+use deepswell::net::{Carrier, Client, Extension, Mover, Server, ServerEvent, Thing};
 use deepswell::{Command, Motion, Ray, Result, Scene, Surroundings};
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,7 @@ pub struct Keeper {
 impl Keeper {
     pub fn new(server: &mut Server<Plunder>) -> Result<Self> {
         let ground = server.game().world().surroundings().cast_at_solids(Ray::new(HOARD_M, DVec3::NEG_Y));
-        let buried = Thing::new(Chest { gold: 100 }, Anchor::World, ground.map_or(HOARD_M, |it| it.position_m));
+        let buried = Thing::new(Chest { gold: 100 }, Carrier::World, ground.map_or(HOARD_M, |it| it.position_m));
         Ok(Self { chest: server.add_thing(buried.clone())?, buried })
     }
 
@@ -117,13 +117,12 @@ impl Keeper {
 
     /// Judged as that player saw it.
     fn may_grab(&self, server: &Server<Plunder>, player: PlayerId) -> bool {
-        let is_near =
-            server.rewind(player, self.chest).is_some_and(|[feet_m, chest_m]| feet_m.distance(chest_m) < REACH_M);
+        let is_near = server.rewind(player, self.chest).is_some_and(|it| it.feet_m.distance(it.thing_m) < REACH_M);
         is_near && self.carrier(server).is_none()
     }
 
     fn carrier(&self, server: &Server<Plunder>) -> Option<PlayerId> {
-        if let Anchor::Player(player) = server.thing(self.chest)?.anchor { Some(player) } else { None }
+        if let Carrier::Player(player) = server.thing(self.chest)?.carrier { Some(player) } else { None }
     }
 
     /// With nobody, it goes back to the shore.
@@ -133,8 +132,8 @@ impl Keeper {
         }
         let mut chest = self.buried.clone();
         if let Some(player) = player {
-            (chest.owner, chest.anchor, chest.position_m) =
-                (Some(player), Anchor::Player(player), dvec3(0.5, 1.0, 0.0));
+            (chest.owner, chest.carrier, chest.position_m) =
+                (Some(player), Carrier::Player(player), dvec3(0.5, 1.0, 0.0));
         }
         server.set_thing(self.chest, chest)
     }

@@ -30,7 +30,7 @@ pub enum Policy {
 /// What a machine is to a fighter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Role {
+pub enum Machine {
     /// Its authority and its owner.
     Standalone,
     /// Its authority. Its owner is elsewhere.
@@ -39,7 +39,7 @@ pub enum Role {
     Client,
 }
 
-impl Role {
+impl Machine {
     /// Whether blows count here.
     pub fn is_authority(self) -> bool {
         self != Self::Client
@@ -175,9 +175,9 @@ impl Bout<'_> {
             (is_the_server_s || other.policy != Policy::ServerOnly)
                 && other.owns.iter().any(|it| it.is_within_any(&ability.cancels))
         };
-        let may = self.role.may_start(ability.policy)
+        let may = self.machine.may_start(ability.policy)
             && (cancels(ability) || me.running().all(|it| it != id))
-            && me.cooldown(id) == 0
+            && me.cooldown_ticks(id) == 0
             && ability.requires.iter().all(|&tag| me.tags.has(tag))
             && !me.tags.has_any(&ability.blocked_by)
             && ability.cost.iter().all(|&(attribute, amount)| me.attribute(attribute) >= amount)

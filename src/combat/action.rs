@@ -163,14 +163,14 @@ impl std::fmt::Debug for Act<'_> {
 impl Bout<'_> {
     /// Tasks only queue events, so no ability begins or ends under them.
     pub(super) fn play_actions(&mut self, turn: &Turn, character: &mut Character, command: &mut Command) {
-        let (data, role) = (self.data, self.role);
-        if !role.is_authority() {
+        let (data, machine) = (self.data, self.machine);
+        if !machine.is_authority() {
             self.me.running.retain(|it| data.policy(it.ability) != Some(Policy::ServerOnly));
         }
         for index in 0..self.me.running.len() {
             let Running { ability, node, age, .. } = self.me.running[index];
             for (span, task) in data.action(ability, node).tasks.iter().filter(|it| it.0.contains(&age)) {
-                let bout = Bout { data, me: self.me, role, news: self.news };
+                let bout = Bout { data, me: self.me, machine, news: self.news };
                 task.run(&mut Act { character, command, turn, bout, index, is_first: age == span.start });
             }
             self.me.running[index].age = age.saturating_add(1);

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::bout::{Bout, Cause, News};
 use super::names::Interned;
-use super::{Blow, CombatData, EffectId, Fighter, FighterId, Notice, Role, Tag, Target, WeaponId};
+use super::{Blow, CombatData, EffectId, Fighter, FighterId, Machine, Notice, Tag, Target, WeaponId};
 use crate::error::require;
 use crate::{Character, Command, Error, Motion, Result, Surroundings};
 
@@ -74,15 +74,15 @@ impl std::fmt::Debug for Turn<'_> {
 pub struct Arena {
     data: Arc<CombatData>,
     /// Each with what this machine is to it.
-    fighters: Vec<(Fighter, Role)>,
-    role: Role,
+    fighters: Vec<(Fighter, Machine)>,
+    machine: Machine,
     news: News,
 }
 
 impl Arena {
-    /// With nobody in it. `role` is what this machine is to those who are added.
-    pub fn new(data: Arc<CombatData>, role: Role) -> Self {
-        Self { data, fighters: Vec::new(), role, news: News::default() }
+    /// With nobody in it. `machine` is what this machine is to those who are added.
+    pub fn new(data: Arc<CombatData>, machine: Machine) -> Self {
+        Self { data, fighters: Vec::new(), machine, news: News::default() }
     }
 
     /// Its rules.
@@ -107,7 +107,7 @@ impl Arena {
     pub fn add(&mut self, team: Option<u8>) -> Result<FighterId> {
         require(self.fighters.len() < usize::from(u16::MAX), "the arena is full; start another")?;
         let fighter = Fighter::new(&self.data, FighterId(self.fighters.len() as u16), team);
-        self.fighters.push((fighter.clone(), self.role));
+        self.fighters.push((fighter.clone(), self.machine));
         self.news.cued.push((0, 0));
         Ok(self.replace(fighter))
     }
@@ -202,7 +202,7 @@ impl Arena {
     /// point would take, and its damage falls evenly to nothing at the radius.
     pub fn blast(&mut self, centre_m: DVec3, radius_m: f64, targets: &[Target], blow: impl Fn(FighterId) -> Blow) {
         for Target { id, character } in targets {
-            let middle_m = character.pose().to_world(DVec3::Y * 0.5 * self.data.body.build.height_m);
+            let middle_m = character.pose().to_world(DVec3::Y * 0.5 * self.data.physique.build.height_m);
             let share = 1.0 - middle_m.distance(centre_m) / radius_m;
             if share > 0.0 {
                 let blow = blow(*id).coming_from(centre_m, character);
@@ -219,7 +219,7 @@ impl Arena {
             let is_friendly =
                 blow.source.is_some_and(|it| it != blow.victim && team(it).is_some() && team(it) == team(blow.victim));
             self.work_on(blow.victim, |bout| {
-                if bout.role.is_authority() {
+                if bout.machine.is_authority() {
                     bout.take_blow(&Blow { is_friendly, ..blow });
                 }
             });
@@ -264,8 +264,8 @@ impl Arena {
     }
 
     fn work_on<T>(&mut self, id: FighterId, work: impl FnOnce(&mut Bout) -> T) -> Option<T> {
-        let (me, role) = self.fighters.get_mut(id.index())?;
-        let mut bout = Bout { data: &self.data, me, role: *role, news: &mut self.news };
+        let (me, machine) = self.fighters.get_mut(id.index())?;
+        let mut bout = Bout { data: &self.data, me, machine: *machine, news: &mut self.news };
         let result = work(&mut bout);
         bout.hear_events();
         Some(result)
@@ -279,7 +279,7 @@ fn nobody() -> Error {
 impl Bout<'_> {
     /// Takes the tag for how its character moves, and the harm of a hard landing.
     fn feel(&mut self, character: &Character) {
-        let (known, body) = (&self.data.known, &self.data.body);
+        let (known, body) = (&self.data.known, &self.data.physique);
         let [falling, swimming, climbing, working] = known.motions;
         let motion = match character.motion {
             Motion::Falling => Some(falling),

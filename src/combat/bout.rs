@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::DVec2;
 
 use super::combo::Stimulus;
-use super::{Blow, CombatData, Fighter, FighterId, Notice, Role, Tag};
+use super::{Blow, CombatData, Fighter, FighterId, Machine, Notice, Tag};
 
 /// The loader refuses the loops that it can see. This stops any that a game's own task makes.
 const MOST_EVENTS: usize = 64;
@@ -33,7 +33,7 @@ pub(super) struct News {
 pub(super) struct Bout<'a> {
     pub data: &'a CombatData,
     pub me: &'a mut Fighter,
-    pub role: Role,
+    pub machine: Machine,
     pub news: &'a mut News,
 }
 

@@ -113,7 +113,7 @@ impl Ball {
     }
 
     /// Flies on under gravity and quadratic drag, and meets nothing. The drag is implicit, so it is stable at any speed.
-    pub fn coast(&mut self, cannon: &Cannon, (air_m_s, gravity_m_s2): (DVec3, f64), seconds: f64) {
+    pub fn coast(&mut self, cannon: &Cannon, air_m_s: DVec3, gravity_m_s2: f64, seconds: f64) {
         let area_m2 = std::f64::consts::FRAC_PI_4 * cannon.diameter_m.powi(2);
         let (before_m_s, pull_m_s) = (self.velocity_m_s, DVec3::NEG_Y * 0.5 * gravity_m_s2 * seconds);
         let through_m_s = before_m_s + pull_m_s - air_m_s;
@@ -133,7 +133,7 @@ impl Ball {
         seconds: f64,
     ) -> Option<Landing> {
         let start_m = self.position_m;
-        self.coast(&data.cannon, (air_m_s, around.gravity_m_s2()), seconds);
+        self.coast(&data.cannon, air_m_s, around.gravity_m_s2(), seconds);
         let (end_m, is_clear) = (self.position_m, self.age_s > CLEARS_ITS_SHIP_S);
         let mut first = dips_at(around, [start_m, end_m], 0.0).map(|share| (share, Landing::Splash));
         let mut offer = |share: f64, landing| first = first.filter(|it| it.0 <= share).or(Some((share, landing)));
@@ -147,7 +147,7 @@ impl Ball {
         });
         let (ray, exposed) =
             (Ray::between(start_m, end_m), targets.iter().filter(|it| is_clear || Some(it.id) != self.gunner));
-        if let Some((target, distance_m, _)) = data.body.cast(ray, 0.5 * data.cannon.diameter_m, exposed) {
+        if let Some((target, distance_m, _)) = data.physique.cast(ray, 0.5 * data.cannon.diameter_m, exposed) {
             offer(distance_m / ray.length_m, Landing::Crew(target.id));
         }
         let Some((share, landing)) = first else { return (self.age_s > LONGEST_FLIGHT_S).then_some(Landing::Lost) };

@@ -110,7 +110,9 @@ impl DamageStage for BuiltIn {
         let only_if = |holds: bool, scale: f64| if holds { scale } else { 1.0 };
         amount
             * match *self {
-                Self::Zone => data.body.zones.iter().find(|it| Some(it.tag) == blow.zone).map_or(1.0, |it| it.scale),
+                Self::Zone => {
+                    data.physique.zones.iter().find(|it| Some(it.tag) == blow.zone).map_or(1.0, |it| it.scale)
+                }
                 Self::Friendly(scale) => only_if(blow.is_friendly, scale),
                 Self::Tagged(tag, scale) => only_if(victim.tags.has(tag), scale),
                 Self::Armour(attribute) => 1.0 - victim.attribute(attribute),
@@ -151,7 +153,7 @@ impl Bout<'_> {
         if incoming != 0.0 {
             self.change_base(known.incoming, |_| 0.0);
         }
-        if self.me.has_died || !self.role.is_authority() {
+        if self.me.has_died || !self.machine.is_authority() {
             return;
         }
         let pass = |amount, stage: &dyn DamageStage| sound(stage.pass(&Damage { amount, blow, victim: self.me, data }));

@@ -9,7 +9,8 @@ use super::combo::{Node, Weapon};
 use super::effects::Effect;
 use super::names::{Interned, Names};
 use super::{
-    AbilityId, AttributeId, Body, Cannon, ClipId, DamageStage, EffectId, Fields, Loader, Named, Policy, Tag, WeaponId,
+    AbilityId, AttributeId, Cannon, ClipId, DamageStage, EffectId, Fields, Loader, Named, Physique, Policy, Tag,
+    WeaponId,
 };
 use crate::Result;
 
@@ -17,7 +18,7 @@ use crate::Result;
 pub struct CombatData {
     pub(super) names: Names,
     pub(super) known: Known,
-    pub(super) rate_hz: f64,
+    pub(crate) rate_hz: f64,
     pub(super) fingerprint: u32,
     pub(super) attributes: Vec<Limits>,
     pub(super) effects: Vec<Effect>,
@@ -28,7 +29,7 @@ pub struct CombatData {
     pub(super) nodes: Vec<Node>,
     pub(super) stages: Vec<Box<dyn DamageStage>>,
     pub(super) reactions: BTreeMap<Tag, ClipId>,
-    pub(super) body: Body,
+    pub(super) physique: Physique,
     pub(super) cannon: Cannon,
     pub(super) rules: MatchSettings,
 }
@@ -184,8 +185,8 @@ impl CombatData {
     }
 
     /// Every fighter's capsule and hit zones.
-    pub fn body(&self) -> &Body {
-        &self.body
+    pub fn physique(&self) -> &Physique {
+        &self.physique
     }
 
     /// Every ship's guns.

@@ -66,7 +66,7 @@ impl Fighter {
             effects: Vec::new(),
             running: Vec::new(),
             cooldowns: Vec::new(),
-            weapon: data.body.weapon,
+            weapon: data.physique.weapon,
             buttons: 0,
             motion: None,
             has_died: false,
@@ -126,7 +126,7 @@ impl Fighter {
     }
 
     /// How many more ticks an ability must wait.
-    pub fn cooldown(&self, id: AbilityId) -> u32 {
+    pub fn cooldown_ticks(&self, id: AbilityId) -> u32 {
         self.cooldowns.iter().find(|it| it.0 == id).map_or(0, |it| it.1)
     }
 

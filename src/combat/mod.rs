@@ -2,9 +2,9 @@
 //! stepped by ticks, so it can be saved, compared and replayed.
 //!
 //! ```
-//! use deepswell::combat::{Arena, Blow, CombatData, Role};
+//! use deepswell::combat::{Arena, Blow, CombatData, Machine};
 //!
-//! let mut arena = Arena::new(CombatData::built_in(), Role::Standalone);
+//! let mut arena = Arena::new(CombatData::built_in(), Machine::Standalone);
 //! let (sailor, health) = (arena.add(None)?, arena.data().find("Health")?);
 //! arena.strike(Blow::new(sailor, 26.25));
 //! arena.resolve();
@@ -16,7 +16,6 @@ mod abilities;
 mod action;
 mod arena;
 mod attributes;
-mod body;
 mod bout;
 mod cannon;
 mod combo;
@@ -28,16 +27,16 @@ mod fighter;
 mod load;
 mod names;
 mod notice;
+mod physique;
 mod reactions;
 #[cfg(feature = "net")]
 mod replication;
 mod tags;
 mod tasks;
 
-pub use abilities::{Policy, Role};
+pub use abilities::{Machine, Policy};
 pub use action::{Act, Task};
 pub use arena::{Arena, Input, Turn};
-pub use body::{Body, Target, Zone};
 pub use cannon::{Ball, Cannon, Landing};
 pub use conditions::{Condition, Progress};
 pub use damage::{Blow, Damage, DamageStage};
@@ -47,5 +46,6 @@ pub use fighter::{Fighter, FighterId, Seen};
 pub use load::{Fields, Loader};
 pub use names::{AbilityId, AttributeId, ClipId, EffectId, Named, WeaponId};
 pub use notice::Notice;
+pub use physique::{Physique, Target, Zone};
 pub use reactions::Side;
 pub use tags::{Tag, TagCounts};

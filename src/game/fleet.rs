@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Game, Happening};
+use super::{Game, GameEvent};
 use crate::{Controls, Error, Result};
 
 /// A ship is lost when it has been under water or on its beam ends for this long (s).
@@ -51,7 +51,7 @@ impl Game {
     fn watch_for_foundering(&mut self, ship: usize) {
         let vessel = &mut self.vessels[ship];
         let is_under = || {
-            let depth_m = self.world.water().height(vessel.state.position_m.xz()) - vessel.state.position_m.y;
+            let depth_m = self.world.water().height_m(vessel.state.position_m.xz()) - vessel.state.position_m.y;
             depth_m > vessel.file.settings.hull.size_m().y - vessel.file.settings.hull.hydrostatics().draught_m
         };
         let is_failing = (vessel.state.world_from_body * DVec3::Y).y < 0.3
@@ -59,7 +59,7 @@ impl Game {
             || vessel.flooded > 0.0 && is_under();
         vessel.foundering_s = if is_failing { vessel.foundering_s + self.world.tick_s() } else { 0.0 };
         if vessel.foundering_s > FOUNDERS_S && !std::mem::replace(&mut vessel.is_sunk, true) {
-            self.happenings.push(Happening::Sank { ship, by: vessel.holed_by });
+            self.events.push(GameEvent::Sank { ship, by: vessel.holed_by });
         }
     }
 
@@ -72,7 +72,7 @@ impl Game {
             self.vessels.get_mut(ship).ok_or_else(|| Error::Invalid("there is no such ship in this game".into()))?;
         self.world.set_state(vessel.id, vessel.berth.state(&vessel.file.settings.hull, self.world.water())?)?;
         if let Some(ship) = self.world.ship_mut(vessel.id) {
-            let (holes, rooms) = (Vec::from_iter(ship.holes()), ship.floods_m3().len());
+            let (holes, rooms) = (Vec::from_iter(ship.holes()), ship.floods().len());
             holes.into_iter().try_for_each(|(id, _)| ship.patch(id, f64::INFINITY))?;
             (0..rooms).try_for_each(|room| ship.set_flood(room, 0.0))?;
             ship.set_controls(Controls::default())?;

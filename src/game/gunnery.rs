@@ -4,7 +4,7 @@ use glam::DVec3;
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::Triangle;
 
-use super::{Game, Happening, Vessel};
+use super::{Game, GameEvent, Vessel};
 use crate::combat::{Ball, Blow, Cannon, FighterId, Landing};
 use crate::{Character, Hole, Hull, Motion, Result, SolidHit, StationKind};
 
@@ -54,7 +54,7 @@ impl Game {
 
     /// Of a ball at the muzzle.
     pub(super) fn recoil(&mut self, ball: &Ball) -> Result<()> {
-        self.happenings.push(Happening::Fired(*ball));
+        self.events.push(GameEvent::Fired(*ball));
         let Some((ship, state)) = ball.ship.and_then(|id| Some((id, self.world.state(id)?))) else { return Ok(()) };
         let thrown_m_s = ball.velocity_m_s - state.velocity_at(ball.position_m);
         // The ship may have been put somewhere else since its gunner saw it.
@@ -116,7 +116,7 @@ impl Game {
             }
             _ => {}
         }
-        self.happenings.push(Happening::Landed { ball, landing, ship, has_holed });
+        self.events.push(GameEvent::Landed { ball, landing, ship, has_holed });
         Ok(())
     }
 

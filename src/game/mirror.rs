@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{Game, Happening, MatchState, Player, PlayerId, Vessel};
+use super::{Game, GameEvent, MatchState, Player, PlayerId, Vessel};
 use crate::character::Frame;
 use crate::combat::{Ball, Fighter, Seen};
 use crate::{BodyId, BodyState, Character, CharacterId, Result};
@@ -16,7 +16,7 @@ pub(crate) struct Likeness<'a> {
     /// Added to where each is drawn, in the world.
     pub offsets_m: &'a [DVec3],
     pub balls: &'a [Ball],
-    pub happenings: &'a [Happening],
+    pub events: &'a [GameEvent],
     /// The only one that is known.
     pub fighter: Option<&'a Fighter>,
 }
@@ -26,7 +26,7 @@ impl Game {
         self.world.mirror(likeness.time_s, likeness.bodies)?;
         self.state.clone_from(likeness.state);
         likeness.balls.clone_into(&mut self.balls);
-        likeness.happenings.clone_into(&mut self.happenings);
+        likeness.events.clone_into(&mut self.events);
         for (vessel, seen) in self.vessels.iter_mut().zip(likeness.vessels) {
             vessel.clone_from(seen);
             // The wheel and the sails are drawn as their stations stand, which for their user is predicted.
@@ -48,9 +48,9 @@ impl Game {
                 &mut self.players[seen.id.index()],
                 seen.character.position_m + seen.character.frame.turn_in(*offset_m),
             );
-            *player = Player { body: player.body, ..seen.clone() };
+            *player = Player { character_id: player.character_id, ..seen.clone() };
             self.world.mirror_character(
-                player.body,
+                player.character_id,
                 if seen.is_hidden { nowhere() } else { Character { position_m, ..seen.character } },
             );
         }
@@ -67,7 +67,7 @@ impl Player {
     /// Someone of whom nothing has yet been heard.
     pub(crate) fn unknown(id: PlayerId) -> Self {
         let (name, is_bot, home, team, score, kills, deaths) = Default::default();
-        let (body, character, seen) = (CharacterId::NONE, nowhere(), Seen::default());
+        let (character_id, character, seen) = (CharacterId::NONE, nowhere(), Seen::default());
         Self {
             id,
             name,
@@ -77,7 +77,7 @@ impl Player {
             score,
             kills,
             deaths,
-            body,
+            character_id,
             character,
             seen,
             has_left: true,

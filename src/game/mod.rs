@@ -15,10 +15,10 @@
 
 mod berths;
 mod bot;
+mod event;
 mod fleet;
 mod furnish;
 mod gunnery;
-mod happening;
 #[cfg(feature = "net")]
 mod mirror;
 mod paths;
@@ -35,7 +35,7 @@ mod weather;
 use std::sync::Arc;
 
 pub(crate) use bot::{Bot, Drill, Sight};
-pub use happening::Happening;
+pub use event::GameEvent;
 pub use player::{Player, PlayerId};
 use roster::Seat;
 pub use rules::{Admission, Applicant, Battle, Cruise, MatchState, Phase, Rules, Subject, ThingId};
@@ -45,7 +45,7 @@ pub use vessel::{Post, Vessel};
 #[cfg(feature = "net")]
 pub(crate) use {gunnery::serve_a_gun, mirror::Likeness};
 
-use crate::combat::{Arena, Ball, CombatData, Input, Role, Target, Turn};
+use crate::combat::{Arena, Ball, CombatData, Input, Machine, Target, Turn};
 use crate::{BodyId, Controller, LineId, Result, Scene, Site, World};
 
 /// A world, its ships, and everyone in it.
@@ -71,7 +71,7 @@ pub struct Game {
     /// Everyone who is alive.
     targets: Vec<Target>,
     balls: Vec<Ball>,
-    happenings: Vec<Happening>,
+    events: Vec<GameEvent>,
     random: fastrand::Rng,
     tally: Tally,
 }
@@ -97,7 +97,7 @@ impl Game {
     ) -> Result<Self> {
         settings.check()?;
         let mut launched = berths::launch(scene, site, settings.ships)?;
-        let controller = Controller::new(settings.data.body().build)?;
+        let controller = Controller::new(settings.data.physique().build)?;
         let vessels = Vessel::all(&mut launched, controller.settings(), |ship| rules.team_of_ship(ship))?;
         let mut game = Self {
             scene: scene.clone(),
@@ -106,7 +106,7 @@ impl Game {
             #[cfg(feature = "net")]
             counts_people_as_bots: false,
             world: launched.world,
-            arena: Arena::new(settings.data.clone(), Role::Standalone),
+            arena: Arena::new(settings.data.clone(), Machine::Standalone),
             drill: Drill::of(&settings.data)?,
             rules: Some(Box::new(rules)),
             state: MatchState::new(vessels.iter().map(|it| usize::from(it.team) + 1).max().unwrap_or(1)),
@@ -118,7 +118,7 @@ impl Game {
             seats: Vec::new(),
             targets: Vec::new(),
             balls: Vec::new(),
-            happenings: Vec::new(),
+            events: Vec::new(),
             random: fastrand::Rng::with_seed(settings.seed),
             tally: Tally::default(),
         };
@@ -144,7 +144,7 @@ impl Game {
 
     /// A server carries out its clients' orders between the two.
     pub(crate) fn begin_tick(&mut self) {
-        self.happenings.clear();
+        self.events.clear();
     }
 
     pub(crate) fn finish_tick(&mut self) -> Result<()> {
@@ -188,9 +188,9 @@ impl Game {
                 self.arena.act(player.id.into(), &Turn::new(seat.input, &around, &self.targets), &mut character);
             seat.is_driven = character != player.character;
             if seat.is_driven {
-                self.world.set_character(player.body, character)?;
+                self.world.set_character(player.character_id, character)?;
             }
-            self.world.command(player.body, seat.command)?;
+            self.world.command(player.character_id, seat.command)?;
         }
         Ok(())
     }
@@ -206,7 +206,7 @@ impl Game {
         } else {
             self.arena.resolve()
         }
-        self.happenings.extend(self.arena.take_notices().map(Happening::Combat));
+        self.events.extend(self.arena.take_notices().map(GameEvent::Combat));
         (0..self.players.len()).try_for_each(|index| self.show(index))
     }
 
@@ -222,13 +222,13 @@ impl Game {
     /// # Errors
     /// If the capsule cannot be used. Nothing is then changed.
     pub fn set_data(&mut self, data: Arc<CombatData>) -> Result<()> {
-        (self.controller, self.drill) = (Controller::new(data.body().build)?, Drill::of(&data)?);
+        (self.controller, self.drill) = (Controller::new(data.physique().build)?, Drill::of(&data)?);
         self.arena.set_data(data);
-        self.happenings.clear();
+        self.events.clear();
         self.players
             .iter()
             .filter(|it| !it.has_left)
-            .try_for_each(|it| self.world.set_controller(it.body, &self.controller))?;
+            .try_for_each(|it| self.world.set_controller(it.character_id, &self.controller))?;
         (0..self.players.len()).try_for_each(|index| self.show(index))
     }
 
@@ -288,8 +288,8 @@ impl Game {
     }
 
     /// What has happened in the latest tick.
-    pub fn happenings(&self) -> &[Happening] {
-        &self.happenings
+    pub fn events(&self) -> &[GameEvent] {
+        &self.events
     }
 
     /// What steps the players' characters.

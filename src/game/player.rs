@@ -47,7 +47,7 @@ pub struct Player {
     /// Their own.
     pub deaths: u32,
     /// Their character in the world.
-    pub body: CharacterId,
+    pub character_id: CharacterId,
     /// It, at the latest tick.
     pub character: Character,
     /// Their tags, clip and weapon.

@@ -1,6 +1,6 @@
 //! What a server needs of a game: players who are stepped elsewhere, and who come and go.
 
-use super::{Admission, Applicant, Game, Happening, PlayerId, Subject, Vessel};
+use super::{Admission, Applicant, Game, GameEvent, PlayerId, Subject, Vessel};
 use crate::combat::{Arena, Ball, Landing};
 use crate::{Character, Motion, Result, World};
 
@@ -21,7 +21,8 @@ impl Game {
         if place.is_some() {
             let home = if is_returning { None } else { self.consult(|rules, game| rules.home(game, false)) };
             let player = &mut self.players[id.index()];
-            player.body = self.world.add_character(&self.controller, None, player.character.world_position_m())?;
+            player.character_id =
+                self.world.add_character(&self.controller, None, player.character.world_position_m())?;
             (player.has_left, player.name) = (false, name.to_owned());
             match home {
                 Some(home) => {
@@ -32,7 +33,7 @@ impl Game {
             }
         }
         (self.seats[id.index()].is_remote, self.players[id.index()].is_bot) = (true, self.counts_people_as_bots);
-        self.world.hand_off(self.players[id.index()].body);
+        self.world.hand_off(self.players[id.index()].character_id);
         self.consult(|rules, game| rules.post_login(game, id)).transpose().map(|_| id)
     }
 
@@ -49,11 +50,11 @@ impl Game {
         self.drill.fires_a_gun()
     }
 
-    /// Makes happenings of the arena's notices, and gives those.
-    pub(crate) fn take_notices(&mut self) -> &[Happening] {
-        let first = self.happenings.len();
-        self.happenings.extend(self.arena.take_notices().map(Happening::Combat));
-        &self.happenings[first..]
+    /// Makes game events of the arena's notices, and gives those.
+    pub(crate) fn take_notices(&mut self) -> &[GameEvent] {
+        let first = self.events.len();
+        self.events.extend(self.arena.take_notices().map(GameEvent::Combat));
+        &self.events[first..]
     }
 
     pub(crate) fn move_remote(&mut self, id: PlayerId, character: Character, loading_s: f64) {
@@ -65,7 +66,7 @@ impl Game {
                 .for_each(|it| it.loading_s = loading_s);
         }
         // It fails only if a station was given to someone else behind its back, and the next step then corrects it.
-        _ = self.world.set_character(self.players[id.index()].body, character);
+        _ = self.world.set_character(self.players[id.index()].character_id, character);
     }
 
     /// A ball that was fired a moment ago, as it left the muzzle and as it is now.

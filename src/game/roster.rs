@@ -1,7 +1,7 @@
 //! Players come aboard, die, and come back.
 
 use super::tally::Watcher;
-use super::{Bot, Game, Happening, Player, PlayerId};
+use super::{Bot, Game, GameEvent, Player, PlayerId};
 use crate::combat::{Input, Seen};
 use crate::{Command, Error, Motion, Result};
 
@@ -51,8 +51,8 @@ impl Game {
         let places_m =
             std::iter::repeat_with(|| vessel.somewhere_m(&mut self.random)).take(if is_bot { 1 } else { 40 });
         let feet_m = places_m.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
-        let body = self.world.add_character(&self.controller, Some(vessel.id), feet_m)?;
-        let (character, seen) = (*self.world.character(body).ok_or_else(nobody)?, Seen::default());
+        let character_id = self.world.add_character(&self.controller, Some(vessel.id), feet_m)?;
+        let (character, seen) = (*self.world.character(character_id).ok_or_else(nobody)?, Seen::default());
         self.players.push(Player {
             id,
             name,
@@ -62,7 +62,7 @@ impl Game {
             score: 0,
             kills: 0,
             deaths: 0,
-            body,
+            character_id,
             character,
             seen,
             has_left: false,
@@ -83,7 +83,7 @@ impl Game {
         (player.home, player.team) = (ship, team);
         self.arena.set_team(id.into(), Some(team));
         self.arena.respawn(id.into());
-        self.happenings.push(Happening::Respawned(id));
+        self.events.push(GameEvent::Respawned(id));
         self.put_aboard(id.index())?;
         self.show(id.index())
     }
@@ -106,7 +106,7 @@ impl Game {
     /// Takes a player's character out of the world, and frees their station.
     pub fn leave(&mut self, id: PlayerId) {
         if let Some(player) = self.players.get_mut(id.index()) {
-            self.world.remove_character(player.body);
+            self.world.remove_character(player.character_id);
             (player.has_left, self.seats[id.index()].bot) = (true, None);
             player.character.launch(glam::DVec3::ZERO);
         }
@@ -126,19 +126,19 @@ impl Game {
         let feet_m = vessel.somewhere_m(&mut self.random);
         player.character = self.controller.spawn(&self.world.surroundings(), Some(vessel.id), feet_m)?;
         (seat.watcher, seat.stood_on) = (Watcher::default(), None);
-        self.world.set_character(player.body, player.character)
+        self.world.set_character(player.character_id, player.character)
     }
 
     /// Brings what everyone sees of a player up to date.
     pub(super) fn show(&mut self, index: usize) -> Result<()> {
         let player = &mut self.players[index];
         player.seen = self.arena.fighter(player.id.into()).ok_or_else(nobody)?.seen(self.arena.data());
-        if player.has_left { Ok(()) } else { self.world.set_solid(player.body, !player.seen.is_dead) }
+        if player.has_left { Ok(()) } else { self.world.set_solid(player.character_id, !player.seen.is_dead) }
     }
 
     pub(super) fn follow_the_players(&mut self) {
         for (player, seat) in self.players.iter_mut().zip(&mut self.seats) {
-            let Some(&after) = self.world.character(player.body) else { continue };
+            let Some(&after) = self.world.character(player.character_id) else { continue };
             let before = std::mem::replace(&mut player.character, after);
             let is_left_alone = !seat.is_remote && !seat.is_driven && seat.command.movement.length() == 0.0;
             seat.watcher.watch(&before, &after, is_left_alone, &self.world, &mut self.tally);
@@ -148,7 +148,7 @@ impl Game {
             if let Some(ship) = ship.filter(|&it| seat.stood_on.replace(it) != Some(it) && !player.seen.is_dead)
                 && self.vessels[ship].team != player.team
             {
-                self.happenings.push(Happening::Boarded { player: player.id, ship });
+                self.events.push(GameEvent::Boarded { player: player.id, ship });
             }
         }
     }

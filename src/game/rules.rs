@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Game, Happening, PlayerId};
+use super::{Game, GameEvent, PlayerId};
 use crate::Result;
 use crate::combat::Notice;
 
@@ -122,7 +122,7 @@ pub trait Rules: Send {
         true
     }
 
-    /// Called at the end of each tick. [`Game::happenings`] has what happened in it.
+    /// Called at the end of each tick. [`Game::events`] has what happened in it.
     ///
     /// # Errors
     /// Any error stops the tick, and is passed on.
@@ -133,7 +133,7 @@ impl Game {
     /// Puts the match into a phase, with this long on the clock. It is a truce unless it is a round.
     pub fn begin(&mut self, phase: Phase, clock_s: Option<f64>) {
         (self.state.phase, self.state.clock_s, self.state.is_truce) = (phase, clock_s, phase != Phase::Round);
-        self.happenings.push(Happening::Began(phase));
+        self.events.push(GameEvent::Began(phase));
     }
 
     /// Bots, and players on other machines, who have long been swimming.
@@ -184,13 +184,13 @@ fn leader(amounts: impl Iterator<Item = u32> + Clone) -> Option<u8> {
 impl Battle {
     fn keep_the_score(&mut self, game: &mut Game) {
         let settings = game.arena().data().match_settings();
-        for index in 0..game.happenings().len() {
-            let (by, loser, points) = match game.happenings()[index] {
-                Happening::Combat(Notice::Killed { victim, killer, .. }) => {
+        for index in 0..game.events().len() {
+            let (by, loser, points) = match game.events()[index] {
+                GameEvent::Combat(Notice::Killed { victim, killer, .. }) => {
                     self.died_s.insert(victim.into(), game.world().time_s());
                     (killer.map(PlayerId::from), game.players()[victim.index()].team, settings.kill_points)
                 }
-                Happening::Sank { ship, by } => (by, game.vessels()[ship].team, settings.sinking_points),
+                GameEvent::Sank { ship, by } => (by, game.vessels()[ship].team, settings.sinking_points),
                 _ => continue,
             };
             let scorer = by.map(|id| &game.players()[id.index()]).filter(|it| it.team != loser);

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::{Game, Happening};
+use super::{Game, GameEvent};
 use crate::combat::{Landing, Notice};
 use crate::{BodyState, Character, Motion, Ray, Surroundings, World};
 
@@ -96,18 +96,18 @@ fn has_crossed(before: &Character, after: &Character, around: &dyn Surroundings)
 impl Game {
     pub(super) fn count_the_tick(&mut self) {
         let (tally, drill) = (&mut self.tally, &self.drill);
-        for happening in &self.happenings {
-            match *happening {
-                Happening::Fired(_) | Happening::Combat(Notice::Shot { .. }) => tally.shots += 1,
-                Happening::Combat(Notice::Damaged { blow, .. }) => {
+        for event in &self.events {
+            match *event {
+                GameEvent::Fired(_) | GameEvent::Combat(Notice::Shot { .. }) => tally.shots += 1,
+                GameEvent::Combat(Notice::Damaged { blow, .. }) => {
                     let is = |kind| u64::from(blow.kind.is_some_and(|it| it.is_within(kind)));
                     tally.melee_hits += is(drill.blade);
                     tally.pistol_hits += is(drill.shot);
                 }
-                Happening::Landed { ship: Some(_), .. } | Happening::Landed { landing: Landing::Crew(_), .. } => {
+                GameEvent::Landed { ship: Some(_), .. } | GameEvent::Landed { landing: Landing::Crew(_), .. } => {
                     tally.cannon_hits += 1
                 }
-                Happening::Combat(Notice::Killed { victim, killer, .. }) => {
+                GameEvent::Combat(Notice::Killed { victim, killer, .. }) => {
                     tally.deaths += 1;
                     self.players[victim.index()].deaths += 1;
                     if let Some(killer) =
@@ -117,9 +117,9 @@ impl Game {
                         killer.kills += 1;
                     }
                 }
-                Happening::Respawned(_) => tally.respawns += 1,
-                Happening::Boarded { .. } => tally.boardings += 1,
-                Happening::Sank { .. } => tally.ships_sunk += 1,
+                GameEvent::Respawned(_) => tally.respawns += 1,
+                GameEvent::Boarded { .. } => tally.boardings += 1,
+                GameEvent::Sank { .. } => tally.ships_sunk += 1,
                 _ => {}
             }
         }

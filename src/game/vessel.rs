@@ -113,7 +113,7 @@ impl Vessel {
         self.controls = ship.controls();
         self.holes.clear();
         self.holes.extend(ship.holes().map(|it| it.1));
-        let floods_m3: DVec2 = ship.floods_m3().map(DVec2::from).sum();
+        let floods_m3: DVec2 = ship.floods().map(|it| DVec2::new(it.water_m3, it.capacity_m3)).sum();
         self.flooded = floods_m3.x / floods_m3.y.max(1e-9);
         for (index, post) in (0..=u8::MAX).zip(&mut self.posts) {
             post.setting = world.station(self.id, index).unwrap_or_default();

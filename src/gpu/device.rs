@@ -56,9 +56,11 @@ impl Gpu {
         let adapter = adapters.swap_remove(index);
         let descriptor = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: wgpu::Limits::default()
-                .or_worse_values_from(&adapter.limits())
-                .using_resolution(adapter.limits()),
+            required_limits: wgpu::Limits {
+                // The FFT shapes its kernel by this.
+                max_compute_workgroup_storage_size: adapter.limits().max_compute_workgroup_storage_size,
+                ..wgpu::Limits::default().or_worse_values_from(&adapter.limits()).using_resolution(adapter.limits())
+            },
             ..wgpu::DeviceDescriptor::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))

@@ -1,11 +1,11 @@
-//! Where and how a ship starts.
+//! Where and how a body starts.
 
 use glam::{DQuat, DVec2, DVec3};
 
 use crate::error::{check, check_position};
 use crate::{BodyState, Hull, Result, Water};
 
-/// Where a ship is put into the water. By default it lies at rest at the origin, with its bow to the north.
+/// Where a ship or a simple body is put into the water. By default it lies at rest at the origin, with its bow to the north.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Berth {
@@ -15,7 +15,7 @@ pub struct Berth {
     pub heading_rad: f64,
     /// How far above its floating height it starts.
     pub drop_m: f64,
-    /// Starboard down is positive. It starts as deep as it would float if held at that heel.
+    /// Starboard down is positive. A hull starts as deep as it would float if held at that heel.
     pub heel_rad: f64,
     /// Along its bow.
     pub speed_m_s: f64,
@@ -58,11 +58,17 @@ impl Berth {
     pub fn state(&self, hull: &Hull, water: &Water) -> Result<BodyState> {
         self.check()?;
         let lying = hull.heeled(self.heel_rad)?;
-        let surface_m = water.waves_longer_than(hull.size_m().max_element()).height(self.position_m);
-        let position_m = DVec3::new(self.position_m.x, surface_m + lying.height_m + self.drop_m, self.position_m.y);
-        let heading = turned_to(self.heading_rad);
-        let state = BodyState::at(position_m).with_rotation(heading * DQuat::from_mat3(&lying.world_from_hull()));
-        Ok(state.with_velocities(heading * DVec3::X * self.speed_m_s, DVec3::ZERO))
+        Ok(self.place(hull.size_m(), lying.height_m, DQuat::from_mat3(&lying.world_from_hull()), water))
+    }
+
+    /// For a body of this size, that floats at this height and attitude.
+    pub(crate) fn place(&self, size_m: DVec3, height_m: f64, lying: DQuat, water: &Water) -> BodyState {
+        let surface_m = water.waves_longer_than(size_m.max_element()).height_m(self.position_m);
+        let position_m = DVec3::new(self.position_m.x, surface_m + height_m + self.drop_m, self.position_m.y);
+        // A bearing runs clockwise seen from above, and a rotation about +Y the other way.
+        let heading = DQuat::from_rotation_y(-self.heading_rad);
+        let state = BodyState::at(position_m).with_rotation(heading * lying);
+        state.with_velocities(heading * DVec3::X * self.speed_m_s, DVec3::ZERO)
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -72,9 +78,4 @@ impl Berth {
         check("heel (degrees)", self.heel_rad.to_degrees(), -360.0..=360.0)?;
         check("a body's speed (m/s)", self.speed_m_s, -300.0..=300.0)
     }
-}
-
-/// A bearing runs clockwise seen from above, and a rotation about +Y the other way.
-pub(crate) fn turned_to(heading_rad: f64) -> DQuat {
-    DQuat::from_rotation_y(-heading_rad)
 }

@@ -20,8 +20,6 @@ mod unseen;
 
 pub use axes::{Axes, Spatial};
 pub use berth::Berth;
-#[cfg(feature = "world")]
-pub(crate) use berth::turned_to;
 pub use body::{BodyId, BodyState, MassProperties, TimeStep, Wrench};
 pub use floater::{Floater, ProbeReading};
 pub use hydrostatics::Hydrostatics;
@@ -33,8 +31,8 @@ pub use probes::Probe;
 pub(crate) use shape::{Shape, area_vector};
 pub(crate) use shape::{box_around, height_above};
 pub use ship::{
-    Anchor, Compartment, Controls, Damping, Deck, Fin, Force, ForceKind, Handling, Hole, HoleId, Ladder, Propeller,
-    Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,
+    Anchor, Compartment, Controls, Damping, Deck, Fin, Flood, Force, ForceKind, Handling, Hole, HoleId, Ladder,
+    Propeller, Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,
 };
 #[cfg(feature = "import")]
 pub(crate) use skin::ramp;

@@ -29,7 +29,9 @@ pub use model::Model;
 #[cfg(feature = "render")]
 pub(crate) use read::Image;
 pub use settings::{Axis, HullSettings, Loading};
-pub use ship_file::{Draft, Look, ShipFile};
+#[doc(hidden)]
+pub use ship_file::Draft;
+pub use ship_file::{Look, ShipFile};
 
 use crate::{Hull, Result, text};
 

@@ -1,12 +1,8 @@
 //! Tests that need to break the protocol, which the public API gives no way to do. They all run on a simulated link.
 
-use std::sync::Arc;
-
-use super::client::Replica;
-use super::history::History;
 use super::turn::Order;
-use super::wire::{self, Names, Receipt, Up, put_changes, put_number};
-use super::{Conditions, Peer, ServerSettings, Simulation};
+use super::wire::{self, Receipt, Up, put_changes, put_number};
+use super::{Conditions, Peer, ServerSettings, Simulation, fuzzing};
 use crate::combat::Input;
 use crate::game::{Cruise, Game, GameSettings};
 use crate::{Command, Scene, SeaSettings};
@@ -104,34 +100,22 @@ fn a_client_that_never_reads_is_dropped() {
 
 #[test]
 fn no_snapshot_crashes_a_client() {
-    let (mut game, mut random, mut shown) = (game(), fastrand::Rng::with_seed(3), 0);
-    let level: Arc<_> = super::Level::of(&game);
-    let names = Names::new(&Names::lists(&level.data), &level.data);
-    let mut replica = Replica::<()>::new(History::new(level.clone()), names);
-    for tick in 1..1500 {
+    let (mut random, mut understood) = (fastrand::Rng::with_seed(3), 0);
+    for _ in 0..1500 {
         let mut word = || random.i64(..) >> [0, 40, 50, 58, 61, 62, 63][random.usize(..7)];
-        let (key, record) = (
-            word().unsigned_abs() % 80,
-            Vec::from_iter((0..word().unsigned_abs() % 90).map(|_| word().wrapping_abs())),
-        );
-        let mut snapshot = Vec::new();
-        [tick, 0, 1, 0, key, 0].into_iter().for_each(|it| put_number(&mut snapshot, it));
+        let (key, age) = (word().unsigned_abs() % 24, word().unsigned_abs() % 2);
+        let record = Vec::from_iter((0..word().unsigned_abs() % 90).map(|_| word().wrapping_abs()));
+        let (mut snapshot, mut bytes) = (Vec::new(), Vec::new());
+        [1, 0, key, age].into_iter().for_each(|it| put_number(&mut snapshot, it));
         put_changes(&mut snapshot, &[], &record);
-        shown += u32::from(replica.read(&snapshot).is_some());
-        let at = random.usize(2..snapshot.len());
-        snapshot[at] = random.u8(..);
-        replica.read(&snapshot);
-        wire::own::<()>(&record, &level);
-        let cue = wire::unpack::<wire::Cue>(&Vec::from_iter(record.iter().map(|&it| it as u8)));
-        cue.and_then(|it| it.happening(&Names::new(&Default::default(), &level.data), 4, 2));
-        replica.show(tick as u32);
-        replica.fly_the_balls();
-        // An error would only end the connection.
-        _ = replica.view.paint(&mut game, None);
-        assert!(
-            replica.view.players.len() <= 256
-                && replica.view.players.iter().all(|it| it.character.world_position_m().is_finite())
-        );
+        for _ in 0..2 {
+            put_number(&mut bytes, snapshot.len() as u64);
+            bytes.extend(&snapshot);
+            let at = random.usize(..snapshot.len());
+            snapshot[at] = random.u8(..);
+        }
+        understood += fuzzing::snapshots(&bytes).unwrap_or(0);
+        fuzzing::orders(&snapshot);
     }
-    assert!(shown > 300);
+    assert!(understood > 300, "{understood}");
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::game::PlayerId;
-use crate::{BodyId, Character, Command, Controller, Surroundings};
+use crate::{BodyId, BodyState, Character, Command, Controller, Surroundings};
 
 /// Plain data that can be sent. Check what a client sends: its floats may be NaN.
 pub trait Wire: Serialize + DeserializeOwned + Clone + PartialEq + Send + 'static {}
@@ -65,7 +65,7 @@ impl std::fmt::Debug for Mover<'_> {
 /// The frame that a [`Thing`] lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Anchor {
+pub enum Carrier {
     /// The world's.
     World,
     /// That of a ship, of flotsam, or of the land.
@@ -74,7 +74,7 @@ pub enum Anchor {
     Player(PlayerId),
 }
 
-/// Something of a game's own that the server replicates. Clients see its place interpolated, in its anchor's frame.
+/// Something of a game's own that the server replicates. Clients see its place interpolated, in its carrier's frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Thing<T> {
@@ -83,7 +83,7 @@ pub struct Thing<T> {
     /// The only player whose messages to it are heard.
     pub owner: Option<PlayerId>,
     /// Its base.
-    pub anchor: Anchor,
+    pub carrier: Carrier,
     /// In that frame.
     pub position_m: DVec3,
     /// In that frame.
@@ -92,7 +92,21 @@ pub struct Thing<T> {
 
 impl<T> Thing<T> {
     /// With no owner.
-    pub fn new(value: T, anchor: Anchor, position_m: DVec3) -> Self {
-        Self { value, owner: None, anchor, position_m, rotation: DQuat::IDENTITY }
+    pub fn new(value: T, carrier: Carrier, position_m: DVec3) -> Self {
+        Self { value, owner: None, carrier, position_m, rotation: DQuat::IDENTITY }
+    }
+
+    /// Where it is in the world, given where bodies and players are.
+    pub(super) fn place(
+        &self,
+        body: impl FnOnce(BodyId) -> Option<BodyState>,
+        player: impl FnOnce(PlayerId) -> Option<BodyState>,
+    ) -> Option<BodyState> {
+        let frame = match self.carrier {
+            Carrier::World => BodyState::default(),
+            Carrier::Body(id) => body(id)?,
+            Carrier::Player(id) => player(id)?,
+        };
+        Some(BodyState::at(frame.to_world(self.position_m)).with_rotation(frame.world_from_body * self.rotation))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::tides::Tides;
-use super::{Anchor, Level, Tick};
+use super::{Level, Tick};
 use crate::combat::{FighterId, Target};
 use crate::game::ThingId;
 use crate::{Base, BodyId, BodyState, Character, Motion, Surroundings, WaterSample};
@@ -39,19 +39,6 @@ impl Moment {
     pub fn carry(&self, level: &Level, character: Character) -> Character {
         let state = character.base().and_then(|id| self.state(level, id));
         Character { frame: state.map_or(character.frame, |it| character.frame.carried_to(it)), ..character }
-    }
-
-    pub fn frame_of(
-        &self,
-        level: &Level,
-        anchor: Anchor,
-        player: impl FnOnce(usize) -> Option<BodyState>,
-    ) -> Option<BodyState> {
-        match anchor {
-            Anchor::World => Some(BodyState::default()),
-            Anchor::Body(id) => self.state(level, id),
-            Anchor::Player(id) => player(id.index()),
-        }
     }
 }
 

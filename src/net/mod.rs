@@ -9,6 +9,8 @@ mod archive;
 mod client;
 mod extension;
 mod feed;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod history;
 mod level;
 mod link;
@@ -22,14 +24,15 @@ mod turn;
 mod udp;
 mod wire;
 
-pub use client::{Agency, Autopilot, Client, ClientEvent, ClientSettings, LinkReport, View};
-pub use extension::{Anchor, Extension, Mover, Thing, Wire};
+pub use client::{Autopilot, Client, ClientEvent, ClientSettings, LinkReport, Role, View};
+pub use extension::{Carrier, Extension, Mover, Thing, Wire};
 pub use level::Level;
 pub use link::{Conditions, Link};
-pub use quic::{Identity, JoinCode, Packet, Peer};
+pub use quic::{Identity, JoinCode, Packet, Peer, Traffic};
 pub use replay::{Recorder, Replay};
-pub use server::{Server, ServerEvent, ServerSettings};
+pub use server::{Rewound, Server, ServerEvent, ServerSettings};
 pub use simulation::Simulation;
+#[doc(hidden)]
 pub use soak::{Agreement, Soak, SoakReport};
 pub use udp::Socket;
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{
     Client, ClientSettings, Conditions, Extension, Identity, JoinCode, Link, Peer, Server, ServerSettings, TICK_S,
+    Traffic,
 };
 use crate::Result;
 use crate::combat::Input;
@@ -26,8 +27,8 @@ pub struct Simulation<E: Extension = ()> {
     pub link: Link,
     /// The virtual time.
     pub now: Instant,
-    /// For each client, the bytes on the wire that were sent to it, and by it.
-    pub traffic: Vec<[u64; 2]>,
+    /// For each client, with the packets' headers.
+    pub traffic: Vec<Traffic>,
     /// How long the server really took over the latest step, packets included.
     pub server_time: Duration,
     /// The server's.
@@ -84,7 +85,7 @@ impl<E: Extension> Simulation<E> {
     pub fn join(&mut self, settings: ClientSettings) -> Result<usize> {
         let settings = ClientSettings { seed: Some(self.seed.wrapping_add(1 + self.clients.len() as u64)), ..settings };
         self.clients.push(Some(Client::new(self.now, address(0), &self.code, settings)?));
-        self.traffic.push([0; 2]);
+        self.traffic.push(Traffic::default());
         Ok(self.clients.len() - 1)
     }
 
@@ -120,7 +121,7 @@ impl<E: Extension> Simulation<E> {
         self.server_time = start.elapsed();
         while let Some(packet) = self.server.poll_packet() {
             let traffic = client_at(packet.to).and_then(|it| self.traffic.get_mut(it));
-            traffic.into_iter().for_each(|it| it[0] += packet.bytes.len() as u64 + HEADER_BYTES);
+            traffic.into_iter().for_each(|it| it.down_bytes += packet.bytes.len() as u64 + HEADER_BYTES);
             self.link.send(now, address(0), packet);
         }
         for (index, client) in self.clients.iter_mut().enumerate().filter_map(|(index, it)| Some((index, it.as_mut()?)))
@@ -132,7 +133,7 @@ impl<E: Extension> Simulation<E> {
                 watch(index, client);
             }
             while let Some(packet) = client.poll_packet() {
-                self.traffic[index][1] += packet.bytes.len() as u64 + HEADER_BYTES;
+                self.traffic[index].up_bytes += packet.bytes.len() as u64 + HEADER_BYTES;
                 self.link.send(now, address(index + 1), packet);
             }
         }

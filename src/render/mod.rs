@@ -176,6 +176,7 @@ impl Renderer {
     }
 
     /// Draws the sea in one colour with no lighting, or properly again: a yardstick for what its shading costs.
+    #[doc(hidden)]
     pub fn set_flat(&mut self, is_flat: bool) {
         self.surface.set_flat(&self.pipelines, is_flat);
     }

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::tables::degrees;
-use crate::{BodySettings, Probe, Result, Shape};
+use crate::{Berth, BodySettings, Probe, Result, Shape};
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +21,10 @@ pub(super) struct BodyTable {
     heading: f64,
     #[serde(default)]
     drop: f64,
+    #[serde(default)]
+    heel: f64,
+    #[serde(default)]
+    speed: f64,
     strength: Option<f64>,
     damping: Option<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -45,9 +49,13 @@ impl BodyTable {
             shape: self.shape,
             size_m: self.size,
             mass_kg: self.mass,
-            position_m: self.position,
-            drop_m: self.drop,
-            heading_rad: self.heading.to_radians(),
+            berth: Berth {
+                position_m: self.position,
+                heading_rad: self.heading.to_radians(),
+                drop_m: self.drop,
+                heel_rad: self.heel.to_radians(),
+                speed_m_s: self.speed,
+            },
             probes: self.probe.into_iter().map(Probe::from).collect(),
             strength: self.strength.unwrap_or(1.0),
             damping: self.damping,
@@ -63,9 +71,11 @@ impl From<&BodySettings> for BodyTable {
             shape: body.shape,
             size: body.size_m,
             mass: body.mass_kg,
-            position: body.position_m,
-            heading: degrees(body.heading_rad),
-            drop: body.drop_m,
+            position: body.berth.position_m,
+            heading: degrees(body.berth.heading_rad),
+            drop: body.berth.drop_m,
+            heel: degrees(body.berth.heel_rad),
+            speed: body.berth.speed_m_s,
             strength: Some(body.strength),
             damping: body.damping,
             probe: body.probes.iter().map(ProbeTable::from).collect(),

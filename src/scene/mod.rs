@@ -173,6 +173,7 @@ impl Scene {
     }
 
     /// The place of the ship or body with this name, among the ships and then the bodies. It must be the only one.
+    #[doc(hidden)]
     pub fn index_of(&self, name: &str) -> Option<usize> {
         let names = self.ships.iter().map(|ship| &ship.name).chain(self.bodies.iter().map(|body| &body.name));
         let mut named = names.enumerate().filter(|it| it.1 == name).map(|it| it.0);

@@ -19,7 +19,7 @@ use crate::sea::{Cascade, Lee, Mode, Sea};
 /// use deepswell::{ExactWater, Sea, SeaSettings, Waves, glam::DVec2};
 ///
 /// let sea = Sea::new(&SeaSettings::new(Waves::regular(2.0, 8.0)).with_chop(0.0))?;
-/// let trough_m = ExactWater::new(&sea, 4.0)?.height(DVec2::ZERO);
+/// let trough_m = ExactWater::new(&sea, 4.0)?.height_m(DVec2::ZERO);
 /// assert!((trough_m + 1.0).abs() < 1e-9);
 /// # Ok::<(), deepswell::Error>(())
 /// ```
@@ -61,7 +61,7 @@ impl<'a> ExactWater<'a> {
     }
 
     /// The height (m) of the surface at a world (x, z).
-    pub fn height(&self, position_m: DVec2) -> f64 {
+    pub fn height_m(&self, position_m: DVec2) -> f64 {
         self.sample(position_m).height_m
     }
 
@@ -104,7 +104,7 @@ impl<'a> ExactWater<'a> {
 
     /// Where a ray first crosses the surface, from above or below.
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
-        Envelope::of(&self.sea).cast(ray, |at| self.height(at), |at| self.sample(at))
+        Envelope::of(&self.sea).cast(ray, |at| self.height_m(at), |at| self.sample(at))
     }
 
     /// Solves source + shift(source) = position.

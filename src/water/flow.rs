@@ -82,7 +82,7 @@ impl WaterView<'_> {
         positions_m.iter_mut().zip(points_m).for_each(|(position_m, point_m)| *position_m = point_m.xz());
         let block = Block::new(simd, *self, &positions_m[..points_m.len()]);
         let mut surfaces_m = [0.0; BLOCK];
-        block.heights(&mut surfaces_m);
+        block.heights_m(&mut surfaces_m);
 
         let zero = f32x8::splat(simd, 0.0);
         let mut sums = [Sums { value: zero, level: [zero; 2], upward: zero, mean: [0.0; 2] }; BLOCK];

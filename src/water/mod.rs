@@ -158,6 +158,7 @@ impl Water {
     }
 
     /// The side of each cascade's maps. Each takes three complex 2D transforms in [`set_time`](Self::set_time).
+    #[doc(hidden)]
     pub fn map_sizes(&self) -> impl Iterator<Item = usize> {
         self.layers.iter().map(|layer| layer.transform.size())
     }
@@ -170,16 +171,16 @@ impl Water {
     }
 
     /// The height (m) of the surface at a position.
-    pub fn height(&self, position_m: DVec2) -> f64 {
-        self.waves_longer_than(0.0).height(position_m)
+    pub fn height_m(&self, position_m: DVec2) -> f64 {
+        self.waves_longer_than(0.0).height_m(position_m)
     }
 
     /// The heights (m) at many positions: the very same values as one at a time, but faster.
     ///
     /// # Errors
     /// If the two slices differ in length.
-    pub fn heights(&self, positions_m: &[DVec2], heights_m: &mut [f64]) -> Result<()> {
-        self.waves_longer_than(0.0).heights(positions_m, heights_m)
+    pub fn heights_m(&self, positions_m: &[DVec2], heights_m: &mut [f64]) -> Result<()> {
+        self.waves_longer_than(0.0).heights_m(positions_m, heights_m)
     }
 
     /// Height, normal and velocity at a position.
@@ -216,7 +217,7 @@ impl Water {
 
     /// Where a ray first crosses the surface, from above or below.
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
-        self.envelope.cast(ray, |at| self.height(at), |at| self.sample(at))
+        self.envelope.cast(ray, |at| self.height_m(at), |at| self.sample(at))
     }
 
     /// The share of the surface's motion that is left `depth_m` down, taking every wave to be of the mean length.

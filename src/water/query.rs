@@ -24,18 +24,18 @@ pub struct WaterView<'a> {
 }
 
 impl WaterView<'_> {
-    /// As [`Water::height`].
-    pub fn height(&self, position_m: DVec2) -> f64 {
+    /// As [`Water::height_m`].
+    pub fn height_m(&self, position_m: DVec2) -> f64 {
         let mut height_m = [0.0];
         self.fill_heights(&[position_m], &mut height_m);
         height_m[0]
     }
 
-    /// As [`Water::heights`].
+    /// As [`Water::heights_m`].
     ///
     /// # Errors
     /// If the two slices differ in length.
-    pub fn heights(&self, positions_m: &[DVec2], heights_m: &mut [f64]) -> Result<()> {
+    pub fn heights_m(&self, positions_m: &[DVec2], heights_m: &mut [f64]) -> Result<()> {
         require(positions_m.len() == heights_m.len(), "give as many heights to fill as positions")?;
         self.fill_heights(positions_m, heights_m);
         Ok(())
@@ -64,7 +64,7 @@ impl WaterView<'_> {
 
     fn fill_heights(&self, positions_m: &[DVec2], heights_m: &mut [f64]) {
         for (positions_m, heights_m) in positions_m.chunks(BLOCK).zip(heights_m.chunks_mut(BLOCK)) {
-            dispatch!(self.water.simd, simd => Block::new(simd, *self, positions_m).heights(heights_m));
+            dispatch!(self.water.simd, simd => Block::new(simd, *self, positions_m).heights_m(heights_m));
         }
     }
 
@@ -160,7 +160,7 @@ impl<'a, S: Simd> Block<'a, S> {
     }
 
     #[inline(always)]
-    pub fn heights(&self, heights_m: &mut [f64]) {
+    pub fn heights_m(&self, heights_m: &mut [f64]) {
         let [found_m, _] = self.sum(|layer| layer.rise.floats());
         for ((height_m, found_m), &position_m) in heights_m.iter_mut().zip(found_m.to_array()).zip(self.positions_m) {
             *height_m = if is_in_the_world(position_m) { found_m.into() } else { 0.0 };

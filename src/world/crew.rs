@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::surroundings::Around;
-use super::{Event, World};
+use super::{World, WorldEvent};
 use crate::{BodyId, Character, Command, Controller, Error, Motion, Result};
 
 /// Names one character of a [`World`]. It is never reused.
@@ -162,12 +162,12 @@ impl World {
         let before = std::mem::replace(&mut self.member(character)?.latest, after);
         let (had, has) = (station_of(&before), station_of(&after));
         if let Some((body, station)) = had.filter(|_| had != has) {
-            self.events.all.push(Event::LeftStation { character, body, station });
+            self.events.all.push(WorldEvent::LeftStation { character, body, station });
             self.leave_station(body, station)?;
         }
         match has {
             Some((body, station)) if had != has => {
-                self.events.all.push(Event::TookStation { character, body, station })
+                self.events.all.push(WorldEvent::TookStation { character, body, station })
             }
             Some((body, station)) if after.setting != before.setting => {
                 self.set_station(body, station, after.setting)?

@@ -6,7 +6,7 @@ use crate::{BodyId, Character, Motion};
 /// Something that began or ended in the latest tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Event {
+pub enum WorldEvent {
     /// Two bodies, of which one may be ground, began to press on each other. [`World::impacts`] says how hard.
     #[non_exhaustive]
     Touched {
@@ -85,7 +85,7 @@ pub enum Event {
 
 #[derive(Default)]
 pub(super) struct Events {
-    pub all: Vec<Event>,
+    pub all: Vec<WorldEvent>,
     contacts: Roll<[BodyId; 2]>,
 }
 
@@ -120,13 +120,13 @@ impl Events {
     pub fn note_step(&mut self, character: CharacterId, before: &Character, after: &Character) {
         let speed_m_s = after.landing_m_s;
         if let Some(body) = after.touching.filter(|_| after.touching != before.touching) {
-            self.all.push(Event::Bumped { character, body });
+            self.all.push(WorldEvent::Bumped { character, body });
         }
         match (after.motion, after.base()) {
             (Motion::Swimming, _) if before.motion != Motion::Swimming => {
-                self.all.push(Event::Splashed { character, speed_m_s })
+                self.all.push(WorldEvent::Splashed { character, speed_m_s })
             }
-            (_, Some(body)) if speed_m_s > 0.0 => self.all.push(Event::Landed { character, body, speed_m_s }),
+            (_, Some(body)) if speed_m_s > 0.0 => self.all.push(WorldEvent::Landed { character, body, speed_m_s }),
             _ => {}
         }
     }
@@ -134,7 +134,7 @@ impl Events {
 
 impl World {
     /// What began and ended in the latest tick.
-    pub fn events(&self) -> &[Event] {
+    pub fn events(&self) -> &[WorldEvent] {
         &self.events.all
     }
 
@@ -143,11 +143,9 @@ impl World {
         let Events { mut all, mut contacts } = std::mem::take(&mut self.events);
         all.clear();
         let pressing = self.impacts().map(|it| [it.bodies[0].min(it.bodies[1]), it.bodies[0].max(it.bodies[1])]);
-        all.extend(
-            contacts
-                .call(pressing)
-                .map(|(bodies, is_new)| if is_new { Event::Touched { bodies } } else { Event::Parted { bodies } }),
-        );
+        all.extend(contacts.call(pressing).map(|(bodies, is_new)| {
+            if is_new { WorldEvent::Touched { bodies } } else { WorldEvent::Parted { bodies } }
+        }));
         self.events = Events { all, contacts };
     }
 }

@@ -1,10 +1,9 @@
 //! The description of a simple body, which floats on probes.
 
-use glam::{DVec2, DVec3};
+use glam::{DQuat, DVec2, DVec3};
 use rapier3d_f64::prelude::{ColliderBuilder, Cuboid};
 
 use crate::error::check;
-use crate::hull::turned_to;
 use crate::{Berth, BodyState, Deck, Floater, Probe, Result, Water};
 
 /// The form of a body, which fills a box of its size.
@@ -70,12 +69,8 @@ pub struct BodySettings {
     pub size_m: DVec3,
     /// From 1 g up. A body heavier than the water that it can displace sinks.
     pub mass_kg: f64,
-    /// Where it starts, as world (x, z).
-    pub position_m: DVec2,
-    /// How far above its floating height it starts.
-    pub drop_m: f64,
-    /// The bearing of its bow.
-    pub heading_rad: f64,
+    /// Where and how it starts.
+    pub berth: Berth,
     /// Probes placed by hand. With none, eight are laid out from its size.
     pub probes: Vec<Probe>,
     /// Multiplies every probe's strength.
@@ -92,9 +87,7 @@ impl BodySettings {
             shape,
             size_m,
             mass_kg,
-            position_m: DVec2::ZERO,
-            drop_m: 0.0,
-            heading_rad: 0.0,
+            berth: Berth::default(),
             probes: Vec::new(),
             strength: 1.0,
             damping: None,
@@ -106,22 +99,10 @@ impl BodySettings {
         Self::new(Shape::Box, size_m, mass_kg)
     }
 
-    /// The same body, starting at another world (x, z).
+    /// The same body, starting elsewhere.
     #[must_use]
-    pub fn at(self, position_m: DVec2) -> Self {
-        Self { position_m, ..self }
-    }
-
-    /// The same body, with its bow on another bearing.
-    #[must_use]
-    pub fn heading(self, heading_rad: f64) -> Self {
-        Self { heading_rad, ..self }
-    }
-
-    /// The same body, starting this far above its floating height.
-    #[must_use]
-    pub fn dropped_from(self, drop_m: f64) -> Self {
-        Self { drop_m, ..self }
+    pub fn with_berth(self, berth: Berth) -> Self {
+        Self { berth, ..self }
     }
 
     /// The same body, with probes placed by hand.
@@ -132,7 +113,7 @@ impl BodySettings {
 
     /// The body's floater, which checks every setting.
     pub(crate) fn floater(&self) -> Result<Floater> {
-        Berth::at(self.position_m).heading(self.heading_rad).dropped_from(self.drop_m).check()?;
+        self.berth.check()?;
         check("a body's strength", self.strength, 0.0..=100.0)?;
         let whole_box = Floater::from_box(self.size_m, self.mass_kg)?;
         let (probes, fullness) =
@@ -147,9 +128,7 @@ impl BodySettings {
     }
 
     pub(super) fn starting_state(&self, floater: &Floater, water: &Water) -> BodyState {
-        let surface_m = water.waves_longer_than(self.size_m.max_element()).height(self.position_m);
-        let height_m = surface_m + floater.resting_height_m(water.settings()) + self.drop_m;
-        BodyState::at(DVec3::new(self.position_m.x, height_m, self.position_m.y))
-            .with_rotation(turned_to(self.heading_rad))
+        let lying = DQuat::from_rotation_x(self.berth.heel_rad);
+        self.berth.place(self.size_m, floater.resting_height_m(water.settings()), lying, water)
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::events::Roll;
-use super::{CharacterId, Event, World, missing};
+use super::{CharacterId, World, WorldEvent, missing};
 use crate::error::{check, check_position};
 use crate::{BodyId, BodyState, Result};
 
@@ -52,7 +52,7 @@ pub(super) struct Watch {
 }
 
 impl World {
-    /// Adds a trigger, which raises [`Event::Entered`] and [`Event::Left`]. It goes when its body does.
+    /// Adds a trigger, which raises [`WorldEvent::Entered`] and [`WorldEvent::Left`]. It goes when its body does.
     ///
     /// # Errors
     /// If a number is out of range, or its body has been removed.
@@ -86,7 +86,7 @@ impl World {
             let holds =
                 |point_m| frame.is_some_and(|it| (it.to_body(point_m) - *middle_m).abs().cmple(0.5 * *size_m).all());
             events.extend(inside.call(all.filter(|it| holds(it.1)).map(|it| it.0)).map(|(visitor, has_come)| {
-                if has_come { Event::Entered { trigger, visitor } } else { Event::Left { trigger, visitor } }
+                if has_come { WorldEvent::Entered { trigger, visitor } } else { WorldEvent::Left { trigger, visitor } }
             }));
             frame.is_some()
         });

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use deepswell::combat::{
-    Arena, CombatData, Fighter, FighterId, Input, Loader, Named, Notice, Role, Seen, Target, Turn,
+    Arena, CombatData, Fighter, FighterId, Input, Loader, Machine, Named, Notice, Seen, Target, Turn,
 };
 use deepswell::glam::{DVec3, dvec3};
 use deepswell::{Base, BodyId, BodyState, Character, Controller, Deck};
@@ -52,7 +52,7 @@ pub struct Ring {
 
 impl Ring {
     /// Each at an (x, z), facing +X.
-    pub fn of(data: Arc<CombatData>, role: Role, places_m: &[[f64; 2]]) -> Self {
+    pub fn of(data: Arc<CombatData>, role: Machine, places_m: &[[f64; 2]]) -> Self {
         let (mut arena, around) = (Arena::new(data, role), [Base::ship(SHIP, BodyState::default(), &DECK)]);
         let spawn = |&[x, z]: &[f64; 2]| Controller::default().spawn(&around, Some(SHIP), dvec3(x, 0.0, z)).unwrap();
         Self {
@@ -71,7 +71,7 @@ impl Ring {
     }
 
     pub fn at(text: &str, places_m: &[[f64; 2]]) -> Self {
-        Self::of(parse(&Loader::default(), text).unwrap(), Role::Standalone, places_m)
+        Self::of(parse(&Loader::default(), text).unwrap(), Machine::Standalone, places_m)
     }
 
     pub fn find<T: Named>(&self, name: &str) -> T {
@@ -155,7 +155,7 @@ impl Ring {
     /// The first fighter fires at a point of the deck, and waits until it can again.
     pub fn shoot(&mut self, at_m: [f64; 3]) -> &mut Self {
         self.inputs[0].aim =
-            self.ship.to_world(DVec3::from(at_m)) - self.arena.data().body().eye_of(&self.characters[0]);
+            self.ship.to_world(DVec3::from(at_m)) - self.arena.data().physique().eye_of(&self.characters[0]);
         self.tap("Fire").run(0.6)
     }
 

@@ -8,6 +8,8 @@ mod check;
 mod combo;
 #[cfg(feature = "viewer")]
 mod display;
+#[cfg(feature = "viewer")]
+mod editing;
 #[path = "../../files.rs"]
 #[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the windows need a line's number"))]
 mod files;

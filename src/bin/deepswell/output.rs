@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use deepswell::net::Agency;
+use deepswell::net::Role;
 
 /// Prints one line to standard error, whatever text the user's input has put in it.
 pub fn note(message: &str) {
@@ -21,8 +21,8 @@ pub enum NetMode {
 }
 
 /// A line about a match, with what this machine is, and what it is to the thing that the line is about.
-pub fn log(mode: NetMode, agency: Agency, message: &str) {
-    note(&format!("[{mode:?} {agency:?}] {message}"));
+pub fn log(mode: NetMode, role: Role, message: &str) {
+    note(&format!("[{mode:?} {role:?}] {message}"));
 }
 
 /// Named figures, as JSON or as a table.

@@ -56,7 +56,7 @@ fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Res
         let middle_m = DVec3::new(berth_m.x, 0.0, berth_m.y);
         scene.camera.position_m = middle_m.lerp(scene.camera.position_m, scale);
         scene.camera.target_m = middle_m.lerp(scene.camera.target_m.with_y(0.4 * scene.camera.target_m.y), scale);
-        scene.bodies.iter_mut().for_each(|body| body.position_m = berth_m.lerp(body.position_m, scale.max(1.0)));
+        scene.bodies.iter_mut().for_each(|it| it.berth.position_m = berth_m.lerp(it.berth.position_m, scale.max(1.0)));
     }
     Ok(folder)
 }

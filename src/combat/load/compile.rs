@@ -11,7 +11,7 @@ use crate::combat::data::Known;
 use crate::combat::effects::Effect;
 use crate::combat::names::{Interned, Kind, Names};
 use crate::combat::{
-    AbilityId, AttributeId, Body, Cannon, Clip, ClipId, CombatData, EffectId, MatchSettings, Named, Tag, WeaponId,
+    AbilityId, AttributeId, Cannon, Clip, ClipId, CombatData, EffectId, MatchSettings, Named, Physique, Tag, WeaponId,
 };
 use crate::{Error, Result};
 
@@ -171,7 +171,7 @@ pub(super) fn compile(loader: &Loader, sources: &[Source]) -> Result<CombatData>
             fields.stages().map(|stages| *it = stages)
         })?,
         reactions: reactions(context, sources)?,
-        body: amended(context, sources, "fighter", Body::unread(), Body::amend)?,
+        physique: amended(context, sources, "fighter", Physique::unread(), Physique::amend)?,
         cannon: amended(context, sources, "cannon", Cannon::default(), Cannon::amend)?,
         rules: amended(context, sources, "match", MatchSettings::default(), MatchSettings::amend)?,
         rate_hz: loader.rate_hz,

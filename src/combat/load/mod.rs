@@ -113,6 +113,7 @@ impl Loader {
     }
 
     /// Whether a TOML text is not plainly a scene or a ship file.
+    #[doc(hidden)]
     pub fn is_combat_file(text: &str) -> bool {
         source::is_combat(text)
     }

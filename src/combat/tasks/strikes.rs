@@ -65,7 +65,7 @@ impl Task for Sweep {
         if act.is_first_tick() {
             act.running().struck.clear();
         }
-        let (me, fighter, build) = (*act.character, act.fighter().id(), &act.data().body.build);
+        let (me, fighter, build) = (*act.character, act.fighter().id(), &act.data().physique.build);
         let (middle_m, forward) =
             (me.position_m + DVec3::Y * 0.5 * build.height_m, level(DVec2::from_angle(me.facing_rad)));
         let ends_m = [0.0, self.reach_m].map(|it| middle_m + forward * (build.radius_m + it));
@@ -123,7 +123,7 @@ impl Task for Fire {
         if !act.is_first_tick() {
             return;
         }
-        let (turn, fighter, body) = (act.turn, act.fighter().id(), &act.data().body);
+        let (turn, fighter, body) = (act.turn, act.fighter().id(), &act.data().physique);
         let way = turn.input.aim.normalize_or(act.character.pose().world_from_body * DVec3::X);
         let eye_m = body.eye_of(act.character);
         let ray = |length_m: f64| Ray::between(eye_m, eye_m + way * length_m);

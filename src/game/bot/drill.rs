@@ -28,6 +28,7 @@ pub(crate) struct Drill {
 
 impl Drill {
     pub fn of(data: &CombatData) -> Result<Self> {
+        crate::error::require(data.rate_hz == 60.0, "a game ticks at 60 Hz; load its combat data at that rate")?;
         let button = |name: &str| data.find(&format!("Input.{name}")).map(|tag| data.button(tag));
         Ok(Self {
             light: button("Light")?,

@@ -72,7 +72,7 @@ impl Fencer {
         sight: &Sight,
         random: &mut fastrand::Rng,
     ) -> Option<Input> {
-        let (body, drill) = (sight.data.body(), sight.drill);
+        let (body, drill) = (sight.data.physique(), sight.drill);
         let (eye_m, chest_m) = (body.eye_of(me), foe.character.pose().to_world(DVec3::Y * 0.72 * body.build.height_m));
         let is_loaded = fighter.attribute(drill.ammo) >= 1.0;
         if is_loaded && (!foe.is_up() || sight.around.cast_at_solids(Ray::between(eye_m, chest_m)).is_some()) {

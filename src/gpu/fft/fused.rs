@@ -17,25 +17,20 @@ pub(crate) struct LineShape {
 
 impl LineShape {
     /// WebGPU's default limit.
-    const WORKGROUP_BYTES: u32 = 16 * 1024;
+    const LEAST_BYTES: u32 = 16 * 1024;
     const PAIR_BYTES: u32 = 16;
 
-    pub fn new(size: u32) -> Self {
-        let rounds = if size * Self::PAIR_BYTES > Self::WORKGROUP_BYTES { 2 } else { 1 };
-        let teams = (Self::WORKGROUP_BYTES * rounds / (size * Self::PAIR_BYTES)).min(size / 2);
-        Self { size, teams, rounds }
-    }
-
-    pub fn check(self, limits: &wgpu::Limits) -> Result<()> {
-        let bytes = self.teams * self.size * Self::PAIR_BYTES / self.rounds;
-        check_limit(
-            self.size,
-            "bytes of workgroup memory",
-            bytes.into(),
-            limits.max_compute_workgroup_storage_size.into(),
-        )?;
+    /// A long line takes more workgroup memory where the device has it: enough to swap in one round, and then for two
+    /// teams, whose columns together fill the 32 bytes that a GPU fetches at once.
+    pub fn new(size: u32, limits: &wgpu::Limits) -> Result<Self> {
+        let (line_bytes, limit) = (size * Self::PAIR_BYTES, limits.max_compute_workgroup_storage_size);
+        let room = (2 * line_bytes).min(1 << limit.max(1).ilog2()).max(Self::LEAST_BYTES);
+        let rounds = if line_bytes > room { 2 } else { 1 };
+        let teams = (room * rounds / line_bytes).min(size / 2);
+        check_limit(size, "bytes of workgroup memory", (teams * line_bytes / rounds).into(), limit.into())?;
         let widest = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        check_limit(self.size, "invocations in a workgroup", (self.teams * self.size / 16).into(), widest.into())
+        check_limit(size, "invocations in a workgroup", (teams * size / 16).into(), widest.into())?;
+        Ok(Self { size, teams, rounds })
     }
 
     /// The line transform, specialised for this shape, followed by a pass that uses it.
@@ -68,8 +63,7 @@ pub(super) struct Fused {
 impl Fused {
     pub fn new(device: &wgpu::Device, FftSettings { size, direction, .. }: FftSettings) -> Result<Self> {
         let is_folded = size == FOLDED_SIZE;
-        let shape = LineShape::new(if is_folded { size / 2 } else { size });
-        shape.check(&device.limits())?;
+        let shape = LineShape::new(if is_folded { size / 2 } else { size }, &device.limits())?;
         let passes = [(false, wgsl!("fft/fused_rows")), (true, wgsl!("fft/fused_columns"))].map(|(across, paired)| {
             let prelude =
                 format!("const FORWARD = {};\nconst ACROSS = {across};\n", direction == FftDirection::Forward);

@@ -30,8 +30,7 @@ enum Route {
 impl WaveKernels {
     pub fn new(device: &wgpu::Device, OceanSettings { size, kernel, .. }: OceanSettings) -> Result<Self> {
         let route = if kernel == FftKernel::Fused {
-            let shape = LineShape::new(size);
-            shape.check(&device.limits())?;
+            let shape = LineShape::new(size, &device.limits())?;
             let rows = shape.source(wgsl!("fft/store_line", "ocean/bands", "ocean/spectrum", "ocean/fused_rows"));
             let columns = shape.source(wgsl!("ocean/bands", "ocean/write_maps", "ocean/fused_columns"));
             let (rows, columns) =

@@ -65,6 +65,16 @@ impl Hole {
     }
 }
 
+/// The water in one [`Compartment`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flood {
+    /// What it holds.
+    pub water_m3: f64,
+    /// The most that it can.
+    pub capacity_m3: f64,
+}
+
 /// Names one hole of a [`Ship`]. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HoleId(u64);
@@ -190,9 +200,9 @@ impl Ship {
         Ok(())
     }
 
-    /// The water (m³) in each compartment, and the most that it can hold.
-    pub fn floods_m3(&self) -> impl ExactSizeIterator<Item = (f64, f64)> {
-        self.flooding.rooms.iter().map(|room| (room.water_m3, room.capacity_m3()))
+    /// The water in each compartment.
+    pub fn floods(&self) -> impl ExactSizeIterator<Item = Flood> {
+        self.flooding.rooms.iter().map(|room| Flood { water_m3: room.water_m3, capacity_m3: room.capacity_m3() })
     }
 
     /// Puts this much water in a compartment, or as much as it holds: for ballast, a repair or a saved game.

@@ -19,7 +19,7 @@ pub use anchor::Anchor;
 pub use deck::{Deck, Ladder, Station, StationKind};
 pub use fin::Fin;
 use flooding::Flooding;
-pub use flooding::{Compartment, Hole, HoleId};
+pub use flooding::{Compartment, Flood, Hole, HoleId};
 pub use handling::{Damping, Handling};
 pub use propeller::Propeller;
 pub use report::{Force, ForceKind};

@@ -84,6 +84,7 @@ impl Ship {
     }
 
     /// The waves that the hull feels, and the points of the world at which it asked about them.
+    #[doc(hidden)]
     pub fn soundings<'a>(&self, water: &'a crate::Water) -> (WaterView<'a>, Vec<DVec3>) {
         let points_m = self.hull().skin.centres_m().map(|centre_m| self.pose.to_world(centre_m));
         (water.waves_longer_than(self.hull().skin.shortest_wave_m), points_m.collect())

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use autopilot::Autopilot;
 use clock::Clock;
-use prediction::Prediction;
+pub(super) use prediction::Prediction;
 pub(super) use replica::Replica;
 pub use settings::ClientSettings;
 pub use view::View;
@@ -51,7 +51,7 @@ pub enum ClientEvent<M> {
 /// What a machine is to something in a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Agency {
+pub enum Role {
     /// It decides. A server or a standalone game is this to everything.
     Authority,
     /// Its player owns it, and may command it.
@@ -259,12 +259,12 @@ impl<E: Extension> Client<E> {
     }
 
     /// What this machine is to something.
-    pub fn agency(&self, subject: Subject) -> Agency {
+    pub fn role(&self, subject: Subject) -> Role {
         match subject {
             Subject::Player(owner) | Subject::Thing(_, Some(owner)) if Some(owner) == self.me() => {
-                Agency::AutonomousProxy
+                Role::AutonomousProxy
             }
-            _ => Agency::SimulatedProxy,
+            _ => Role::SimulatedProxy,
         }
     }
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::Replica;
-use crate::combat::{Arena, AttributeId, Fighter, FighterId, Notice, Role};
-use crate::game::{Drill, Happening, PlayerId};
+use crate::combat::{Arena, AttributeId, Fighter, FighterId, Machine, Notice};
+use crate::game::{Drill, GameEvent, PlayerId};
 use crate::net::history::History;
 use crate::net::turn::{Order, Pawn, Stage, play};
 use crate::net::wire::{self, Receipt};
@@ -21,7 +21,7 @@ struct Guess<E: Extension> {
     fighter: Fighter,
 }
 
-pub(super) struct Prediction<E: Extension> {
+pub(in crate::net) struct Prediction<E: Extension> {
     pub id: FighterId,
     pub arena: Arena,
     pub drill: Drill,
@@ -48,7 +48,7 @@ fn agree<S: PartialEq>(guess: &Pawn<S>, truth: &Pawn<S>) -> bool {
 
 impl<E: Extension> Prediction<E> {
     pub fn new(me: PlayerId, history: &History) -> Result<Self> {
-        let mut arena = Arena::new(history.level.data.clone(), Role::Client);
+        let mut arena = Arena::new(history.level.data.clone(), Machine::Client);
         (0..=me.0).try_for_each(|_| arena.add(None).map(drop))?;
         let (drill, controller) = (Drill::of(arena.data())?, E::controller(history.level.controller.clone()));
         Ok(Self {
@@ -102,10 +102,10 @@ impl<E: Extension> Prediction<E> {
         self.reconcile(replica)?;
         let (order, record) = wire::rounded(given);
         if let Some(ball) = self.play(&order, replica)?.map(|it| crate::combat::Ball { fired: order.tick, ..it }) {
-            replica.view.happenings.push(Happening::Fired(ball));
+            replica.view.events.push(GameEvent::Fired(ball));
             replica.view.balls.push(ball);
         }
-        replica.view.happenings.extend(self.arena.take_notices().map(Happening::Combat));
+        replica.view.events.extend(self.arena.take_notices().map(GameEvent::Combat));
         self.remember(order, record);
         let Some((pawn, fighter)) = self.pawn.as_ref().zip(self.arena.fighter(self.id)) else { return Ok(()) };
         let me = replica.view.player_mut(self.id.into());
@@ -141,7 +141,7 @@ impl<E: Extension> Prediction<E> {
         }
         // Of a replay's notices, only cues that have not been shown are news. A HUD hears of the net change.
         let cues = self.arena.take_notices().filter(|it| matches!(it, Notice::Cue { .. }));
-        replica.view.happenings.extend(cues.map(Happening::Combat));
+        replica.view.events.extend(cues.map(GameEvent::Combat));
         for (had, has) in had.iter().zip(self.arena.fighter(self.id)) {
             let changes = self
                 .arena
@@ -149,8 +149,8 @@ impl<E: Extension> Prediction<E> {
                 .all::<AttributeId>()
                 .map(|it| (it, had.attribute(it), has.attribute(it)))
                 .filter(|it| it.1 != it.2);
-            replica.view.happenings.extend(changes.map(|(attribute, from, to)| {
-                Happening::Combat(Notice::Changed { fighter: self.id, attribute, from, to })
+            replica.view.events.extend(changes.map(|(attribute, from, to)| {
+                GameEvent::Combat(Notice::Changed { fighter: self.id, attribute, from, to })
             }));
         }
         let moment = replica.history.at(replica.view.tick.saturating_sub(1));

@@ -6,7 +6,7 @@ use glam::{DQuat, DVec3};
 
 use super::{ClientEvent, View};
 use crate::combat::{Ball, Seen};
-use crate::game::{Happening, Player, PlayerId, Subject, ThingId};
+use crate::game::{GameEvent, Player, PlayerId, Subject, ThingId};
 use crate::net::feed::OLDEST_BASELINE;
 use crate::net::history::History;
 use crate::net::wire::{self, Cue, Key, Kind, Names, Reader, Record, unpack};
@@ -172,8 +172,8 @@ impl<E: Extension> Replica<E> {
     fn show_the_match(&mut self, record: &[i64], tick: Tick) {
         let mut before = std::mem::replace(&mut self.view.state, wire::match_state(record, tick));
         self.view
-            .happenings
-            .extend((before.phase != self.view.state.phase).then_some(Happening::Began(self.view.state.phase)));
+            .events
+            .extend((before.phase != self.view.state.phase).then_some(GameEvent::Began(self.view.state.phase)));
         before.clock_s = self.view.state.clock_s;
         if before != self.view.state {
             self.tell(ClientEvent::MatchChanged);
@@ -238,7 +238,7 @@ impl<E: Extension> Replica<E> {
             (!record.is_empty()).then(|| wire::thing::<E::Thing>(record, &self.history.level)).flatten()
         };
         let thing = read(span.record).map(|from| match span.next.and_then(|it| Some((read(it.0)?, it.1))) {
-            Some((to, share)) if to.anchor == from.anchor => Thing {
+            Some((to, share)) if to.carrier == from.carrier => Thing {
                 position_m: from.position_m.lerp(to.position_m, share),
                 rotation: from.rotation.slerp(to.rotation, share),
                 ..from
@@ -255,12 +255,12 @@ impl<E: Extension> Replica<E> {
     fn show_the_cues(&mut self, tick: Tick) {
         let (players, ships) = (self.view.players.len(), self.view.vessels.len());
         for (_, cue) in self.cues.extract_if(.., |it| it.0 <= tick).filter(|it| tick - it.0 < 60) {
-            let happening = cue.happening(&self.names, players, ships);
-            if let Some(Happening::Fired(ball)) = happening.filter(|_| self.view.balls.len() < 512) {
+            let event = cue.event(&self.names, players, ships);
+            if let Some(GameEvent::Fired(ball)) = event.filter(|_| self.view.balls.len() < 512) {
                 let ship = ball.gunner.and_then(|it| self.view.players[it.index()].character.base());
                 self.view.balls.push(Ball { ship, ..ball });
             }
-            self.view.happenings.extend(happening);
+            self.view.events.extend(event);
         }
     }
 
@@ -277,7 +277,7 @@ impl<E: Extension> Replica<E> {
                 None
             };
             let ship = view.vessels.iter().position(|it| Some(it.id) == struck);
-            view.happenings.push(Happening::Landed { ball: *ball, landing, ship, has_holed: false });
+            view.events.push(GameEvent::Landed { ball: *ball, landing, ship, has_holed: false });
             false
         });
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::combat::{Ball, Fighter};
-use crate::game::{Game, Happening, Likeness, MatchState, Player, PlayerId, ThingId, Vessel};
-use crate::net::{Anchor, Level, TICK_S, Thing, Tick};
+use crate::game::{Game, GameEvent, Likeness, MatchState, Player, PlayerId, ThingId, Vessel};
+use crate::net::{Level, TICK_S, Thing, Tick};
 use crate::{BodyState, Result};
 
 /// What is left, after each tick, of a correction that is being smoothed.
@@ -30,7 +30,7 @@ pub struct View<T> {
     /// A game's own things that are in sight.
     pub things: BTreeMap<ThingId, Thing<T>>,
     /// In the latest tick: what was predicted, and the cues that have come.
-    pub happenings: Vec<Happening>,
+    pub events: Vec<GameEvent>,
     pub(in crate::net) tick: Tick,
     pub(super) bodies: Vec<Option<BodyState>>,
     /// For each player, what is added to their place when they are drawn.
@@ -41,14 +41,14 @@ pub struct View<T> {
 impl<T> View<T> {
     pub(super) fn new(level: &Arc<Level>) -> Self {
         let vessels = level.vessels.iter().cloned().map(Vessel::hidden).collect();
-        let (players, balls, things, happenings, bodies, offsets_m) = Default::default();
+        let (players, balls, things, events, bodies, offsets_m) = Default::default();
         Self {
             state: MatchState::new(0),
             vessels,
             players,
             balls,
             things,
-            happenings,
+            events,
             tick: 0,
             bodies,
             offsets_m,
@@ -58,13 +58,13 @@ impl<T> View<T> {
 
     pub(super) fn begin(&mut self, tick: Tick) {
         self.tick = tick;
-        self.happenings.clear();
+        self.events.clear();
         self.offsets_m
             .iter_mut()
             .for_each(|it| *it = if it.length_squared() < 1e-10 { DVec3::ZERO } else { *it * FADES });
     }
 
-    pub(super) fn player_mut(&mut self, id: PlayerId) -> &mut Player {
+    pub(in crate::net) fn player_mut(&mut self, id: PlayerId) -> &mut Player {
         while self.players.len() <= id.index() {
             self.players.push(Player::unknown(PlayerId(self.players.len() as u16)));
             self.offsets_m.push(DVec3::ZERO);
@@ -83,22 +83,19 @@ impl<T> View<T> {
         f64::from(self.tick) * TICK_S
     }
 
-    /// Where a thing is in the world, unless it or its anchor is out of sight.
+    /// Where a thing is in the world, unless it or its carrier is out of sight.
     pub fn place_of(&self, id: ThingId) -> Option<BodyState> {
-        let thing = self.things.get(&id)?;
-        let frame = match thing.anchor {
-            Anchor::World => BodyState::default(),
-            Anchor::Body(body) => (*self.bodies.get(self.level.index_of(body)?)?)?,
-            Anchor::Player(player) => self.players.get(player.index()).filter(|it| !it.is_hidden)?.character.pose(),
-        };
-        Some(BodyState::at(frame.to_world(thing.position_m)).with_rotation(frame.world_from_body * thing.rotation))
+        self.things.get(&id)?.place(
+            |body| *self.bodies.get(self.level.index_of(body)?)?,
+            |player| Some(self.players.get(player.index()).filter(|it| !it.is_hidden)?.character.pose()),
+        )
     }
 
     /// Makes a game of the same level look like this, with corrections smoothed.
     pub(in crate::net) fn paint(&self, game: &mut Game, fighter: Option<&Fighter>) -> Result<()> {
         let bodies =
             Vec::from_iter(self.level.solids.iter().zip(&self.bodies).map(|(solid, state)| (solid.id, *state)));
-        let Self { state, vessels, players, balls, happenings, offsets_m, .. } = self;
+        let Self { state, vessels, players, balls, events, offsets_m, .. } = self;
         game.mirror(&Likeness {
             time_s: self.time_s(),
             bodies: &bodies,
@@ -107,7 +104,7 @@ impl<T> View<T> {
             players,
             offsets_m,
             balls,
-            happenings,
+            events,
             fighter,
         })
     }

@@ -29,6 +29,27 @@ pub struct Packet {
     pub bytes: Vec<u8>,
 }
 
+/// How much has gone each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// From the server.
+    pub down_bytes: u64,
+    /// To it.
+    pub up_bytes: u64,
+}
+
+impl Traffic {
+    /// What has gone since an earlier count.
+    #[must_use]
+    pub fn since(self, earlier: Self) -> Self {
+        Self {
+            down_bytes: self.down_bytes.saturating_sub(earlier.down_bytes),
+            up_bytes: self.up_bytes.saturating_sub(earlier.up_bytes),
+        }
+    }
+}
+
 /// A server or a client, to whatever carries its packets: a [`Socket`](super::Socket), a [`Link`](super::Link) or a
 /// relay. An address is only a name, which a relay may make up.
 pub trait Peer {

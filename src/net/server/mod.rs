@@ -12,13 +12,14 @@ use std::time::Instant;
 
 use door::{Allowance, Guest, Standing};
 pub(super) use pilot::Played;
+pub use things::Rewound;
 
 use super::archive::Archive;
 use super::history::History;
 use super::quic::{Arrival, Endpoint};
 use super::tides::Tides;
 use super::wire::{Cue, Down, MOST_PLAYERS, pack};
-use super::{Extension, INTERVAL, Identity, Level, Packet, Peer, Thing, Tick};
+use super::{Extension, INTERVAL, Identity, Level, Packet, Peer, Thing, Tick, Traffic};
 use crate::combat::{Arena, AttributeId};
 use crate::error::{check, require};
 use crate::game::{Game, Player, PlayerId, ThingId};
@@ -127,7 +128,7 @@ impl<E: Extension> Server<E> {
         self.tend_the_guests(now)?;
         self.game.begin_tick();
         self.carry_out_orders()?;
-        let predicted = self.game.happenings().len();
+        let predicted = self.game.events().len();
         self.game.finish_tick()?;
         self.note_cues(predicted);
         self.raise_ghosts();
@@ -144,7 +145,7 @@ impl<E: Extension> Server<E> {
     }
 
     fn note_cues(&mut self, predicted: usize) {
-        let cues = self.game.happenings().iter().enumerate().filter_map(|(index, it)| Some((index, Cue::of(it)?)));
+        let cues = self.game.events().iter().enumerate().filter_map(|(index, it)| Some((index, Cue::of(it)?)));
         self.archive.cues.extend(cues.map(|(index, cue)| (cue, cue.actor().filter(|_| index < predicted))));
     }
 
@@ -157,8 +158,9 @@ impl<E: Extension> Server<E> {
         moment.bodies.extend(level.solids.iter().map(state));
         self.game.players().iter().filter_map(Player::target).for_each(|it| moment.add(it));
         for (id, thing) in (0..).map(ThingId).zip(&self.things).filter_map(|(id, it)| Some((id, it.as_ref()?))) {
-            let frame = moment.frame_of(&level, thing.anchor, |it| Some(self.game.players().get(it)?.character.pose()));
-            moment.things_m.extend(frame.map(|it| (id, it.to_world(thing.position_m))));
+            let pose = |it: PlayerId| Some(self.game.players().get(it.index())?.character.pose());
+            let place = thing.place(|body| moment.state(&level, body), pose);
+            moment.things_m.extend(place.map(|it| (id, it.position_m)));
         }
     }
 
@@ -206,9 +208,9 @@ impl<E: Extension> Server<E> {
         self.guests.values().filter_map(|it| Some(it.pilot()?.player))
     }
 
-    /// The UDP payloads (bytes) that have been sent to them, and that have come from them.
-    pub fn traffic(&self) -> [u64; 2] {
-        [self.endpoint.bytes_out, self.endpoint.bytes_in]
+    /// The UDP payloads that have been sent to them, and that have come from them.
+    pub fn traffic(&self) -> Traffic {
+        Traffic { down_bytes: self.endpoint.bytes_out, up_bytes: self.endpoint.bytes_in }
     }
 
     /// A player's predicted state. If it is changed here, their client is corrected.

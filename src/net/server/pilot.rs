@@ -9,7 +9,7 @@ use glam::Vec3Swizzles;
 use super::Server;
 use super::door::{Allowance, Guest};
 use crate::combat::{Ball, Blow, Fighter, FighterId, Notice};
-use crate::game::{Game, Happening, Player, PlayerId};
+use crate::game::{Game, GameEvent, Player, PlayerId};
 use crate::net::feed::Feed;
 use crate::net::history::{History, REMEMBERED};
 use crate::net::turn::{Order, Pawn, Stage, play};
@@ -109,7 +109,7 @@ impl<E: Extension> Pilot<E> {
 
     /// Takes up whatever the rules have done to its character.
     pub fn follow(&mut self, game: &Game) {
-        let Some(&found) = game.world().character(game.players()[self.player.index()].body) else { return };
+        let Some(&found) = game.world().character(game.players()[self.player.index()].character_id) else { return };
         if (Character { frame: self.shown.frame, ..found }) != self.shown || found.base() != self.shown.base() {
             (self.pawn.character, self.shown, self.ghost) = (found, found, None);
         }
@@ -141,7 +141,7 @@ impl<E: Extension> Server<E> {
         let (id, now, trigger): (FighterId, _, _) = (pilot.player.into(), self.now(), self.game.trigger());
         let seen =
             if self.settings.rewinds { order.tick.saturating_sub(1).max(now.saturating_sub(MOST_REWIND)) } else { now };
-        let (body, (arena, world, vessels)) = (self.game.players()[id.index()].body, self.game.parts());
+        let (body, (arena, world, vessels)) = (self.game.players()[id.index()].character_id, self.game.parts());
         let stations = |ship, index| {
             world.station(ship, index).filter(|_| world.station_user(ship, index).is_none_or(|it| it == body))
         };
@@ -177,7 +177,7 @@ impl<E: Extension> Server<E> {
         let notices = self.game.take_notices();
         let blows = notices
             .iter()
-            .filter_map(|it| if let Happening::Combat(Notice::Struck(blow)) = it { Some(*blow) } else { None })
+            .filter_map(|it| if let GameEvent::Combat(Notice::Struck(blow)) = it { Some(*blow) } else { None })
             .collect();
         self.played.push(Played { player: pilot.player, tick: order.tick, character: pilot.pawn.character, blows });
         pilot.last = order;
@@ -225,8 +225,8 @@ impl<E: Extension> Server<E> {
 
     pub(super) fn raise_ghosts(&mut self) {
         let now = self.now();
-        for happening in self.game.happenings() {
-            let Happening::Combat(Notice::Damaged { blow, .. }) = happening else { continue };
+        for event in self.game.events() {
+            let GameEvent::Combat(Notice::Damaged { blow, .. }) = event else { continue };
             let pilot =
                 self.guests.values_mut().filter_map(Guest::pilot_mut).find(|it| it.player == blow.victim.into());
             if let Some(pilot) = pilot.filter(|it| it.ghost.is_none()) {

@@ -9,6 +9,16 @@ use crate::game::{PlayerId, ThingId};
 use crate::net::wire::{MOST_THINGS, pack};
 use crate::net::{Extension, Thing};
 
+/// Where a player and a thing were in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rewound {
+    /// The player's.
+    pub feet_m: DVec3,
+    /// Its origin.
+    pub thing_m: DVec3,
+}
+
 fn check_thing<T: serde::Serialize>(thing: &Thing<T>) -> Result<()> {
     check_position("a thing's position (m)", &thing.position_m.to_array())?;
     check("the length of a thing's rotation quaternion", thing.rotation.length(), 0.999..=1.001)?;
@@ -50,10 +60,11 @@ impl<E: Extension> Server<E> {
         self.things.get(usize::from(id.0))?.as_ref()
     }
 
-    /// Where a player's feet and a thing were in the world, as that player saw them at their latest order.
-    pub fn rewind(&self, player: PlayerId, thing: ThingId) -> Option<[DVec3; 2]> {
+    /// A player and a thing, as that player saw them at their latest order.
+    pub fn rewind(&self, player: PlayerId, thing: ThingId) -> Option<Rewound> {
         let pilot = self.guests.values().filter_map(|it| it.pilot()).find(|it| it.player == player)?;
         let things_m = &self.history.at(pilot.last.tick).things_m;
-        Some([pilot.pawn.character.world_position_m(), things_m.iter().find(|it| it.0 == thing)?.1])
+        let thing_m = things_m.iter().find(|it| it.0 == thing)?.1;
+        Some(Rewound { feet_m: pilot.pawn.character.world_position_m(), thing_m })
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::Agreement;
 use crate::combat::{Blow, FighterId, Landing, Notice};
-use crate::game::{Happening, PlayerId};
+use crate::game::{GameEvent, PlayerId};
 use crate::net::{Client, Server, TICK_S, Tick};
 use crate::{BodyId, BodyState, Character, StationKind};
 
@@ -75,8 +75,8 @@ fn of_blow(blow: &Blow, shooter: PlayerId, tick: Tick) -> Hit {
     (usize::from(blow.zone.is_some()), shooter, Mark::Crew(blow.victim), tick)
 }
 
-fn of_ball(happening: &Happening) -> Option<Hit> {
-    let Happening::Landed { ball, landing, ship, .. } = *happening else { return None };
+fn of_ball(event: &GameEvent) -> Option<Hit> {
+    let GameEvent::Landed { ball, landing, ship, .. } = *event else { return None };
     let mark = if let Landing::Crew(victim) = landing { Mark::Crew(victim) } else { Mark::Ship(ship?) };
     Some((2, ball.gunner?.into(), mark, ball.fired))
 }
@@ -97,14 +97,14 @@ impl Ledger {
             .map_or(0.0, |it| it.1.position_m.distance(character.position_m).min(0.1));
         seat.guesses.push_back((view.tick, character));
         seat.guesses.drain(..seat.guesses.len().saturating_sub(600));
-        for happening in &view.happenings {
-            if let Happening::Combat(Notice::Struck(blow)) = happening {
+        for event in &view.events {
+            if let GameEvent::Combat(Notice::Struck(blow)) = event {
                 self.seen.push((
                     of_blow(blow, me, view.tick),
                     view.players[blow.victim.index()].character.base() != character.base(),
                 ));
             }
-            self.seen.extend(of_ball(happening).filter(|it| it.1 == me).map(|it| (it, true)));
+            self.seen.extend(of_ball(event).filter(|it| it.1 == me).map(|it| (it, true)));
         }
         if view.tick % 7 == 0 {
             let ships = view.vessels.iter().filter(|it| !it.is_hidden && !it.is_sunk);
@@ -152,7 +152,7 @@ impl Ledger {
     pub fn confirm(&mut self, server: &Server) {
         self.found
             .extend(server.played.iter().flat_map(|it| it.blows.iter().map(|blow| of_blow(blow, it.player, it.tick))));
-        self.found.extend(server.game().happenings().iter().filter_map(of_ball));
+        self.found.extend(server.game().events().iter().filter_map(of_ball));
     }
 
     /// Each of the server's hits confirms one at most. A sweep may find its target a few ticks sooner or later.

@@ -82,7 +82,7 @@ pub struct Soak {
     ledger: Ledger,
     tick_ms: Spread,
     /// Each client's traffic when they had all joined.
-    traffic: Vec<[u64; 2]>,
+    traffic: Vec<super::Traffic>,
     ticks: u64,
 }
 
@@ -153,9 +153,10 @@ impl Soak {
     /// As [`step`](Self::step).
     pub fn finish(mut self) -> Result<SoakReport> {
         let seconds = self.ticks.max(1) as f64 * TICK_S;
-        let sent = self.simulation.traffic.iter().zip(&self.traffic);
-        let [down_kb_per_s, up_kb_per_s] = [0, 1]
-            .map(|way| sent.clone().map(|(now, then)| now[way] - then[way]).max().unwrap_or(0) as f64 / seconds / 1e3);
+        let sent = self.simulation.traffic.iter().zip(&self.traffic).map(|(now, &then)| now.since(then));
+        let [down_kb_per_s, up_kb_per_s] =
+            [sent.clone().map(|it| it.down_bytes).max(), sent.map(|it| it.up_bytes).max()]
+                .map(|bytes| bytes.unwrap_or(0) as f64 / seconds / 1e3);
         let mut facts = Facts::default();
         for _ in 0..600 {
             self.simulation.step_and_watch(|_, _| (Input::default(), ()), |_, _| {})?;

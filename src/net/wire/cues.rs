@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Names;
 use crate::combat::{Ball, Blow, FighterId, Notice};
-use crate::game::{Happening, PlayerId};
+use crate::game::{GameEvent, PlayerId};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::net) enum Cue {
@@ -30,26 +30,26 @@ pub(in crate::net) enum Cue {
 }
 
 impl Cue {
-    pub fn of(happening: &Happening) -> Option<Self> {
+    pub fn of(event: &GameEvent) -> Option<Self> {
         let number = |id: Option<FighterId>| id.map(|it| it.0);
-        Some(match *happening {
-            Happening::Combat(Notice::Shot { fighter, ends_m: [from_m, to_m] }) => {
+        Some(match *event {
+            GameEvent::Combat(Notice::Shot { fighter, ends_m: [from_m, to_m] }) => {
                 Self::Shot(fighter.0, from_m, (to_m - from_m).as_vec3())
             }
-            Happening::Fired(ball) => {
+            GameEvent::Fired(ball) => {
                 Self::Fired(number(ball.gunner), ball.position_m, ball.velocity_m_s.as_vec3(), ball.age_s as f32)
             }
-            Happening::Combat(Notice::Damaged { blow, health }) => {
+            GameEvent::Combat(Notice::Damaged { blow, health }) => {
                 let toward = blow.toward.to_array().map(|it| (127.0 * it) as i8);
                 Self::Damaged { victim: blow.victim.0, source: number(blow.source), health: health as f32, toward }
             }
-            Happening::Combat(Notice::Killed { victim, killer, kind }) => {
+            GameEvent::Combat(Notice::Killed { victim, killer, kind }) => {
                 Self::Killed { victim: victim.0, killer: number(killer), kind: kind.map(|it| it.index) }
             }
-            Happening::Combat(Notice::Cue { fighter, cue }) => Self::Tagged(fighter.0, cue.index),
-            Happening::Boarded { player, ship } => Self::Boarded(player.0, ship as u8),
-            Happening::Sank { ship, by } => Self::Sank(ship as u8, by.map(|it| it.0)),
-            Happening::Respawned(player) => Self::Respawned(player.0),
+            GameEvent::Combat(Notice::Cue { fighter, cue }) => Self::Tagged(fighter.0, cue.index),
+            GameEvent::Boarded { player, ship } => Self::Boarded(player.0, ship as u8),
+            GameEvent::Sank { ship, by } => Self::Sank(ship as u8, by.map(|it| it.0)),
+            GameEvent::Respawned(player) => Self::Respawned(player.0),
             _ => return None,
         })
     }
@@ -68,7 +68,7 @@ impl Cue {
     }
 
     /// Unless it names a player or a ship that is not there, or holds a NaN.
-    pub fn happening(self, names: &Names, players: usize, ships: usize) -> Option<Happening> {
+    pub fn event(self, names: &Names, players: usize, ships: usize) -> Option<GameEvent> {
         let one = |number: u16| (usize::from(number) < players).then_some(FighterId(number));
         let ship = |ship: u8| Some(usize::from(ship)).filter(|&it| it < ships);
         let path = |from_m: DVec3, way: Vec3| {
@@ -77,12 +77,12 @@ impl Cue {
         Some(match self {
             Self::Shot(player, from_m, way_m) => {
                 let (from_m, way_m) = path(from_m, way_m)?;
-                Happening::Combat(Notice::Shot { fighter: one(player)?, ends_m: [from_m, from_m + way_m] })
+                GameEvent::Combat(Notice::Shot { fighter: one(player)?, ends_m: [from_m, from_m + way_m] })
             }
             Self::Fired(gunner, position_m, velocity_m_s, age_s) => {
                 let (position_m, velocity_m_s) = path(position_m, velocity_m_s)?;
                 let age_s = if age_s > 0.0 { age_s.min(9.0).into() } else { 0.0 };
-                Happening::Fired(Ball { gunner: gunner.and_then(one), age_s, ..Ball::new(position_m, velocity_m_s) })
+                GameEvent::Fired(Ball { gunner: gunner.and_then(one), age_s, ..Ball::new(position_m, velocity_m_s) })
             }
             Self::Damaged { victim, source, health, toward } => {
                 let (health, toward) =
@@ -92,19 +92,19 @@ impl Cue {
                     toward: toward.normalize_or_zero(),
                     ..Blow::new(one(victim)?, health)
                 };
-                Happening::Combat(Notice::Damaged { blow, health })
+                GameEvent::Combat(Notice::Damaged { blow, health })
             }
-            Self::Killed { victim, killer, kind } => Happening::Combat(Notice::Killed {
+            Self::Killed { victim, killer, kind } => GameEvent::Combat(Notice::Killed {
                 victim: one(victim)?,
                 killer: killer.and_then(one),
                 kind: kind.and_then(|it| names.tag(it.into())),
             }),
             Self::Tagged(player, cue) => {
-                Happening::Combat(Notice::Cue { fighter: one(player)?, cue: names.tag(cue.into())? })
+                GameEvent::Combat(Notice::Cue { fighter: one(player)?, cue: names.tag(cue.into())? })
             }
-            Self::Boarded(player, index) => Happening::Boarded { player: one(player)?.into(), ship: ship(index)? },
-            Self::Sank(index, by) => Happening::Sank { ship: ship(index)?, by: by.and_then(one).map(Into::into) },
-            Self::Respawned(player) => Happening::Respawned(one(player)?.into()),
+            Self::Boarded(player, index) => GameEvent::Boarded { player: one(player)?.into(), ship: ship(index)? },
+            Self::Sank(index, by) => GameEvent::Sank { ship: ship(index)?, by: by.and_then(one).map(Into::into) },
+            Self::Respawned(player) => GameEvent::Respawned(one(player)?.into()),
         })
     }
 }

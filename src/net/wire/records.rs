@@ -7,7 +7,7 @@ use crate::character::{Frame, Memory};
 use crate::combat::{ClipId, CombatData, Fighter, Named, Seen, Tag, WeaponId};
 use crate::game::{MatchState, Phase, Player, PlayerId, Post, Vessel};
 use crate::net::turn::Pawn;
-use crate::net::{Anchor, Level, Thing, Tick, Wire};
+use crate::net::{Carrier, Level, Thing, Tick, Wire};
 use crate::{BodyState, Character, Controls, Hole, Motion};
 
 pub(in crate::net) const MOST_PLAYERS: usize = 256;
@@ -292,8 +292,8 @@ pub(in crate::net) fn own<S: Wire>(record: &[i64], level: &Level) -> Option<(Tic
 
 pub(in crate::net) fn put_thing<T: Wire>(out: &mut Vec<i64>, thing: &Thing<T>, level: &Level) {
     put_index(out, thing.owner.map(PlayerId::index));
-    put_index(out, if let Anchor::Body(id) = thing.anchor { level.index_of(id) } else { None });
-    put_index(out, if let Anchor::Player(id) = thing.anchor { Some(id.index()) } else { None });
+    put_index(out, if let Carrier::Body(id) = thing.carrier { level.index_of(id) } else { None });
+    put_index(out, if let Carrier::Player(id) = thing.carrier { Some(id.index()) } else { None });
     put(out, thing.position_m.to_array(), 1000.0);
     put(out, thing.rotation.to_array(), PER_QUATERNION);
     put_blob(out, &thing.value);
@@ -301,8 +301,9 @@ pub(in crate::net) fn put_thing<T: Wire>(out: &mut Vec<i64>, thing: &Thing<T>, l
 
 pub(in crate::net) fn thing<T: Wire>(record: &[i64], level: &Level) -> Option<Thing<T>> {
     let (mut words, player) = (Words(record), |index: usize| PlayerId(index as u16));
-    let (owner, body, carrier) = (words.index().map(player), words.index(), words.index().map(player));
-    let anchor = body.and_then(|it| level.solids.get(it)).map(|it| Anchor::Body(it.id)).or(carrier.map(Anchor::Player));
+    let (owner, body, bearer) = (words.index().map(player), words.index(), words.index().map(player));
+    let carrier =
+        body.and_then(|it| level.solids.get(it)).map(|it| Carrier::Body(it.id)).or(bearer.map(Carrier::Player));
     let (position_m, rotation): (DVec3, _) = (words.vector(1000.0, FAR_M), rotation(&mut words));
-    Some(Thing { value: words.blob()?, owner, anchor: anchor.unwrap_or(Anchor::World), position_m, rotation })
+    Some(Thing { value: words.blob()?, owner, carrier: carrier.unwrap_or(Carrier::World), position_m, rotation })
 }

@@ -5,7 +5,8 @@ use egui::{Align2, Color32, Context, FontId, Id, Painter, Pos2, Rect, Sense, Str
 use toml_edit::Item;
 
 use super::Fault;
-use super::document::{Document, Part, members, number, text_of};
+use super::document::{Document, Part};
+use crate::editing::{members, number, text_of};
 
 const NODE: Vec2 = vec2(130.0, 54.0);
 /// Clear of the toolbar.

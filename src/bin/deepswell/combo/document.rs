@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use anyhow::{Result, ensure};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value};
 
+use crate::editing::{self, members, number, push, remove_member, set, text_of};
 use crate::files::line_at;
 
 const FIRST: &str = r#"version = 1
@@ -49,66 +50,11 @@ pub struct Document {
     done: usize,
 }
 
-/// The members of a list, whether it is written in brackets or as [[tables]].
-pub fn members(list: Option<&Item>) -> impl Iterator<Item = &Item> {
-    (0..).map_while(move |index: usize| list?.get(index))
-}
-
-pub fn text_of<'a>(table: &'a Item, key: &str) -> &'a str {
-    table.get(key).and_then(Item::as_str).unwrap_or_default()
-}
-
-pub fn number(item: Option<&Item>) -> Option<f64> {
-    item?.as_float().or(item?.as_integer().map(|it| it as f64))
-}
-
-/// Keeps the comment on the value that it replaces.
-pub fn set(table: &mut Item, key: &str, new: impl Into<Value>) {
-    let Some(table) = table.as_table_like_mut() else { return };
-    match table.get_mut(key).and_then(Item::as_value_mut) {
-        Some(old) => replace(old, new.into()),
-        None => _ = table.insert(key, value(new)),
-    }
-}
-
-pub fn replace(old: &mut Value, mut new: Value) {
-    *new.decor_mut() = old.decor().clone();
-    *old = new;
-}
-
-pub fn push(list: &mut Item, member: &str) {
-    let Ok(Value::InlineTable(member)) = member.parse() else { return };
-    match list {
-        Item::ArrayOfTables(tables) => tables.push(member.into_table()),
-        Item::Value(Value::Array(values)) => {
-            values.push_formatted(Value::from(member).decorated("\n  ", ""));
-            values.set_trailing_comma(true);
-            values.set_trailing(values.trailing().as_str().filter(|it| it.contains('\n')).unwrap_or("\n").to_owned());
-        }
-        _ => {}
-    }
-}
-
-pub fn remove_member(list: &mut Item, index: usize) {
-    match list {
-        Item::ArrayOfTables(tables) if index < tables.len() => _ = tables.remove(index),
-        Item::Value(Value::Array(values)) if index < values.len() => _ = values.remove(index),
-        _ => {}
-    }
-}
-
 impl Document {
     pub fn open(path: &Path) -> Result<Self> {
         let on_disk = path.exists().then(|| crate::check::read(path)).transpose()?;
         let text = on_disk.as_deref().unwrap_or(FIRST);
-        let toml: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-            anyhow!(
-                "{}: line {}: {}; mend that as text first",
-                path.display(),
-                line_at(text, error.span().map_or(0, |it| it.start)),
-                error.message()
-            )
-        })?;
+        let toml = editing::parse(path, text)?;
         ensure!(
             toml.contains_key("weapon"),
             "{}: there is no [weapon] in it; give a weapon's file, or a new name",
@@ -140,9 +86,7 @@ impl Document {
         let found = std::fs::read_to_string(&self.path).ok();
         let is_as_left = found.is_none() || std::mem::replace(&mut self.on_disk, found.clone()) == found;
         ensure!(is_as_left, "another program has changed the file; save again to replace it");
-        let (before, text) = (self.on_disk.as_deref().unwrap_or_default(), self.text().replace("\r\n", "\n"));
-        let mark = if before.starts_with('\u{feff}') && !text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-        let text = format!("{mark}{}", if before.contains("\r\n") { text.replace('\n', "\r\n") } else { text });
+        let text = editing::text_like(&self.toml, self.on_disk.as_deref().unwrap_or_default());
         crate::output::save(&self.path, text.as_bytes())?;
         (self.on_disk, self.saved) = (Some(text), self.text());
         Ok(())

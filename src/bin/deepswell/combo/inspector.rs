@@ -3,7 +3,8 @@
 use egui::{Color32, DragValue, TextEdit, Ui};
 use toml_edit::{Array, Item, Value};
 
-use super::document::{Document, Part, members, number, push, remove_member, replace, set, text_of};
+use super::document::{Document, Part};
+use crate::editing::{members, number, push, remove_member, replace, set, text_of};
 
 const TASKS: &[(&str, &str)] = &[
     ("window", r#"{ do = "window", from = 0.1, to = 0.3 }"#),

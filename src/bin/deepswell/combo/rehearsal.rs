@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use deepswell::combat::{Arena, CombatData, FighterId, Input, Notice, Role, Target, Turn};
+use deepswell::combat::{Arena, CombatData, FighterId, Input, Machine, Notice, Target, Turn};
 use deepswell::glam::{DVec3, dvec3};
 use deepswell::{Base, BodyId, Character, Controller, Deck, Result};
 use egui::{Key, Ui};
 
-use super::document::{Document, text_of};
+use super::document::Document;
+use crate::editing::text_of;
 
 const TICK_S: f64 = 1.0 / 60.0;
 const KEYS: [Key; 6] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6];
@@ -29,7 +30,7 @@ pub struct Rehearsal {
 impl Rehearsal {
     pub fn new(data: Arc<CombatData>, weapon: &str) -> Result<Self> {
         let floor = Deck::new([[dvec3(-9.0, 0.0, -9.0), dvec3(-9.0, 0.0, 9.0), dvec3(9.0, 0.0, 0.0)]])?;
-        let (controller, mut arena) = (Controller::new(data.body().build)?, Arena::new(data, Role::Standalone));
+        let (controller, mut arena) = (Controller::new(data.physique().build)?, Arena::new(data, Machine::Standalone));
         let stand = |x_m: f64| controller.spawn(&[Base::ground(BodyId::new(0), &floor)], None, DVec3::X * x_m);
         let (me, dummy) = ((arena.add(None)?, stand(0.0)?), Target::new(arena.add(None)?, stand(1.0)?));
         arena.arm(me.0, arena.data().find(weapon)?);

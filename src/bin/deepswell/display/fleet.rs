@@ -52,7 +52,7 @@ impl Fleet {
         all.extend(bodies.iter().zip(&scene.bodies).map(|(&id, body)| {
             let mesh = || match body.shape {
                 Shape::Barrel => Mesh::barrel(),
-                Shape::Ship => Mesh::ship(),
+                Shape::Ship => Mesh::brig(),
                 _ => Mesh::wooden_crate(),
             };
             (id, Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m))

@@ -78,7 +78,7 @@ impl Online {
             if let Some(me) = client.me() {
                 log(
                     NetMode::Client,
-                    client.agency(Subject::Player(me)),
+                    client.role(Subject::Player(me)),
                     &format!("joined {} as player {}", code.address(), me.index()),
                 );
                 return Ok(Self { client, me, socket, _server: server });
@@ -99,7 +99,7 @@ impl Online {
                 let what = if player.is_hidden { "is gone" } else { "is in sight" };
                 log(
                     NetMode::Client,
-                    self.client.agency(*subject),
+                    self.client.role(*subject),
                     &format!("player {} {:?} {what}", id.index(), player.name),
                 );
             }

@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use deepswell::net::{Agency, Identity};
+use deepswell::net::{Identity, Role};
 use serde_json::{Value, json};
 
 use crate::output::{NetMode, log};
@@ -26,7 +26,7 @@ impl Rest {
     fn post(&self, path: &str) -> bool {
         let sent = self.agent.post(format!("{}/{path}", self.root)).content_type("application/json").send("{}");
         sent.inspect_err(|error| {
-            log(NetMode::DedicatedServer, Agency::Authority, &format!("Agones did not take /{path}: {error}"))
+            log(NetMode::DedicatedServer, Role::Authority, &format!("Agones did not take /{path}: {error}"))
         })
         .is_ok()
     }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use deepswell::game::Game;
-use deepswell::net::{Agency, Identity, JoinCode, Server, ServerEvent, ServerSettings, Socket};
+use deepswell::net::{Identity, JoinCode, Role, Server, ServerEvent, ServerSettings, Socket};
 
 use crate::flags::Flags;
 use crate::match_flags::{MatchFlags, Tape};
@@ -87,7 +87,7 @@ impl Host {
         if self.socket.address().ip().is_unspecified() && flags.advertise.is_none() {
             log(
                 self.mode,
-                Agency::Authority,
+                Role::Authority,
                 "In the code, put this machine's address in place of the zeros, or give --advertise.",
             );
         }
@@ -96,8 +96,8 @@ impl Host {
 
     /// Until `goes_on` says not to. That is given how many people are playing.
     pub fn run(mut self, mut goes_on: impl FnMut(usize) -> bool) -> Result<()> {
-        let say = |text: String| log(self.mode, Agency::Authority, &text);
-        let (mut times, mut counted) = (Vec::<Duration>::new(), [0; 2]);
+        let say = |text: String| log(self.mode, Role::Authority, &text);
+        let (mut times, mut counted) = (Vec::<Duration>::new(), self.server.traffic());
         self.socket.serve(&mut self.server, |server, took| {
             self.tape.record(server.game());
             while let Some(event) = server.poll_event() {
@@ -111,8 +111,8 @@ impl Host {
             }
             times.push(took);
             if times.len() == STATUS_TICKS as usize {
-                let before = std::mem::replace(&mut counted, server.traffic());
-                let [out, into] = [0, 1].map(|way| (counted[way] - before[way]) as f64 * 60.0 / f64::from(STATUS_TICKS) / 1e3);
+                let sent = server.traffic().since(std::mem::replace(&mut counted, server.traffic()));
+                let [out, into] = [sent.down_bytes, sent.up_bytes].map(|it| it as f64 * 0.06 / f64::from(STATUS_TICKS));
                 let (mean, worst) = (times.iter().sum::<Duration>() / STATUS_TICKS, times.drain(..).max().unwrap_or_default());
                 let (time_s, people) = (server.game().world().time_s(), server.people().count());
                 say(format!("{time_s:.0} s: tick {mean:.2?} (worst {worst:.2?}), {people} players, {out:.1} kB/s out, {into:.1} kB/s in"));

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use deepswell::glam::{DVec3, Vec3Swizzles};
-use deepswell::{BodyState, Handling, Hole, Ship};
+use deepswell::{BodyState, Hole, Ship};
 use egui::{Key, Ui};
 
 use super::sea_editor::number;
@@ -22,7 +22,8 @@ pub fn press_keys(ship: &mut Ship, input: &egui::InputState, seconds: f64) -> Re
     Ok(ship.set_controls(controls)?)
 }
 
-pub fn show(ui: &mut Ui, ship: &mut Ship, state: &BodyState) -> Result<()> {
+/// It says whether its handling is to be saved.
+pub fn show(ui: &mut Ui, ship: &mut Ship, state: &BodyState) -> Result<bool> {
     let bow = state.world_from_body * DVec3::X;
     let (bearing_deg, heel_deg) = (bow.xz().to_angle().to_degrees(), crate::float::angles_rad(state).x.to_degrees());
     ui.strong(format!(
@@ -38,10 +39,13 @@ pub fn show(ui: &mut Ui, ship: &mut Ship, state: &BodyState) -> Result<()> {
     ui.checkbox(&mut controls.anchor, "Anchor down");
     let damaged = ui.horizontal(|ui| damage(ui, ship)).inner;
     let mut feel = ship.settings().handling;
-    ui.collapsing("Handling", |ui| handling(ui, &mut feel));
+    let tuned = ui.collapsing("Handling", |ui| {
+        super::tuning::sliders(ui, &mut feel);
+        ui.button("Save it in the ship's file").clicked()
+    });
     ship.set_controls(controls)?;
     ship.set_handling(feel)?;
-    damaged
+    damaged.map(|()| tuned.body_returned == Some(true))
 }
 
 fn damage(ui: &mut Ui, ship: &mut Ship) -> Result<()> {
@@ -54,36 +58,6 @@ fn damage(ui: &mut Ui, ship: &mut Ship) -> Result<()> {
     if ui.button("Patch it").clicked() {
         ship.holes().collect::<Vec<_>>().into_iter().try_for_each(|(id, hole)| ship.patch(id, hole.area_m2))?;
     }
-    ui.label(format!("{:.1} m³ aboard", ship.floods_m3().map(|(water_m3, _)| water_m3).sum::<f64>()));
+    ui.label(format!("{:.1} m³ aboard", ship.floods().map(|it| it.water_m3).sum::<f64>()));
     Ok(())
-}
-
-fn handling(ui: &mut Ui, handling: &mut Handling) {
-    number(ui, &mut handling.wave_response, 0.0..=2.0, "wave response");
-    number(ui, &mut handling.self_righting, 0.0..=2.0, "self-righting");
-    number(ui, &mut handling.flood_rate, 0.0..=20.0, "flood rate");
-    let damping = &mut handling.damping;
-    for (rate_per_s, name) in [
-        (&mut damping.surge_per_s, "surge damping"),
-        (&mut damping.sway_per_s, "sway damping"),
-        (&mut damping.heave_per_s, "heave damping"),
-        (&mut damping.roll_per_s, "roll damping"),
-        (&mut damping.pitch_per_s, "pitch damping"),
-        (&mut damping.yaw_per_s, "yaw damping"),
-    ] {
-        number(ui, rate_per_s, 0.0..=5.0, name);
-    }
-    let degree = 1_f64.to_radians();
-    for (setting, unit, first, most, name) in [
-        (&mut handling.heel_limit_rad, degree, 25.0, 89.0, "heel limit (°)"),
-        (&mut handling.top_speed_m_s, 1.0, 8.0, 40.0, "top speed (m/s)"),
-        (&mut handling.turn_rate_rad_s, degree, 10.0, 60.0, "turn rate (°/s)"),
-    ] {
-        let (mut is_set, mut value) = (setting.is_some(), setting.map_or(first, |it| it / unit));
-        ui.horizontal(|ui| {
-            ui.checkbox(&mut is_set, "");
-            ui.add_enabled_ui(is_set, |ui| number(ui, &mut value, 1.0..=most, name));
-        });
-        *setting = is_set.then_some(value * unit);
-    }
 }

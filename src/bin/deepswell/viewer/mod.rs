@@ -12,6 +12,7 @@ mod screenshot;
 mod sea_editor;
 mod stage;
 mod timings;
+mod tuning;
 mod window;
 
 use std::path::PathBuf;

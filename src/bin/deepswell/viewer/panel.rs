@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use deepswell::SeaStatistics;
 use deepswell::gpu::{FftKernel, Gpu};
 use egui::{CollapsingHeader, Ui};
@@ -14,6 +14,8 @@ use super::sea_editor::{self, angle, number};
 use super::stage::Stage;
 use crate::display::overlay::Overlay;
 use crate::flags::OCEAN_SIZES;
+
+const NEEDS_A_FILE: &str = "That needs a ship file. Make one with `deepswell hull MODEL --save SHIP.toml`.";
 
 pub struct Panel {
     pub inspector: Inspector,
@@ -81,10 +83,7 @@ impl Panel {
             Some(Err(error)) => drop(ui.colored_label(ui.visuals().error_fg_color, error)),
             None => {}
         }
-        let ship = section(ui, "Ship", true, |ui| {
-            let steered = stage.steered().and_then(|id| stage.state(id).zip(stage.world.ship_mut(id)));
-            steered.map_or(Ok(()), |(state, ship)| helm::show(ui, ship, &state))
-        });
+        let ship = section(ui, "Ship", true, |ui| self.ship(ui, stage));
         let sea = section(ui, "Sea", true, |ui| self.sea(ui, stage));
         let sky = section(ui, "Sky", false, |ui| {
             let before = stage.scene.sky_at(stage.time_s);
@@ -109,6 +108,18 @@ impl Panel {
         [saved, ship, sea, sky, simulation, debug].into_iter().collect()
     }
 
+    fn ship(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
+        let Some(id) = stage.steered() else { return Ok(()) };
+        let file = stage.file_of(id).filter(|_| self.can_save).map(Path::to_owned);
+        let Some((state, ship)) = stage.state(id).zip(stage.world.ship_mut(id)) else { return Ok(()) };
+        if helm::show(ui, ship, &state)? {
+            let path = file.context(NEEDS_A_FILE)?;
+            super::tuning::save(&path, &ship.settings().handling)?;
+            self.status = Some(Ok(format!("Saved the handling in {}", path.display())));
+        }
+        Ok(())
+    }
+
     fn sea(&mut self, ui: &mut Ui, stage: &mut Stage) -> Result<()> {
         ui.strong(format!("Hs {:.2} m, Tp {:.1} s", self.figures.hs_m, self.figures.tp_s));
         // The sliders show what the weather is heading for, and touching one takes over from the scene.
@@ -129,10 +140,7 @@ impl Panel {
             || ui.input_mut(|it| it.consume_key(egui::Modifiers::COMMAND, egui::Key::S));
         ui.text_edit_singleline(&mut self.path);
         if clicked {
-            anyhow::ensure!(
-                self.can_save,
-                "A scene needs a ship file. Make one with `deepswell hull MODEL --save SHIP.toml`."
-            );
+            anyhow::ensure!(self.can_save, NEEDS_A_FILE);
             let path = PathBuf::from(&self.path);
             if self.confirmed.replace(path.clone()).as_ref() != Some(&path) && path.exists() {
                 anyhow::bail!("{} exists. Save again to replace it.", self.path);

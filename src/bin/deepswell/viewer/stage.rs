@@ -114,6 +114,10 @@ impl Stage {
         self.followed().into_iter().chain(self.ids.first().copied()).find(|&id| self.world.ship(id).is_some())
     }
 
+    pub fn file_of(&self, ship: BodyId) -> Option<&std::path::Path> {
+        self.scene.ships.iter().zip(&self.ids).find(|it| *it.1 == ship)?.0.file.as_deref()
+    }
+
     /// A ship or a body, as it is drawn.
     pub fn state(&self, id: BodyId) -> Option<BodyState> {
         self.world.state_at(id, self.time_s)
@@ -122,11 +126,11 @@ impl Stage {
     /// The scene with its ships and bodies where they have got to.
     pub fn snapshot(&self) -> Scene {
         let mut scene = self.scene.clone();
-        let berths = scene.ships.iter_mut().map(|ship| (&mut ship.berth.position_m, &mut ship.berth.heading_rad));
-        let places = berths.chain(scene.bodies.iter_mut().map(|body| (&mut body.position_m, &mut body.heading_rad)));
-        for ((position_m, heading_rad), state) in places.zip(self.ids.iter().filter_map(|&id| self.state(id))) {
-            *position_m = (state.position_m.xz() * 100.0).round() / 100.0;
-            *heading_rad = (state.world_from_body * DVec3::X).xz().to_angle().to_degrees().round().to_radians();
+        let berths =
+            scene.ships.iter_mut().map(|it| &mut it.berth).chain(scene.bodies.iter_mut().map(|it| &mut it.berth));
+        for (berth, state) in berths.zip(self.ids.iter().filter_map(|&id| self.state(id))) {
+            berth.position_m = (state.position_m.xz() * 100.0).round() / 100.0;
+            berth.heading_rad = (state.world_from_body * DVec3::X).xz().to_angle().to_degrees().round().to_radians();
         }
         for (ship, afloat) in scene.ships.iter_mut().zip(self.ids.iter().filter_map(|&id| self.world.ship(id))) {
             ship.controls = afloat.controls();

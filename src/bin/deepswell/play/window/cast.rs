@@ -3,7 +3,7 @@
 use deepswell::game::Game;
 use deepswell::glam::{DVec3, Vec3Swizzles};
 use deepswell::render::{Instance, Renderer, Splash};
-use deepswell::{Event, Motion};
+use deepswell::{Motion, WorldEvent};
 
 use super::figure::{Arms, Figure, Wardrobe};
 use super::fittings::Fittings;
@@ -35,10 +35,10 @@ impl Cast {
     pub fn note_tick(&mut self, game: &Game, renderer: &mut Renderer) {
         self.shot.note_tick(game, renderer);
         for event in game.world().events() {
-            if let &Event::Splashed { character, speed_m_s, .. } = event
+            if let &WorldEvent::Splashed { character, speed_m_s, .. } = event
                 && let Some(feet_m) = game.world().character(character).map(|it| it.world_position_m())
             {
-                let surface_m = feet_m.with_y(game.world().water().height(feet_m.xz()));
+                let surface_m = feet_m.with_y(game.world().water().height_m(feet_m.xz()));
                 renderer.splash(Splash::new(surface_m, DVec3::Y * 0.6 * speed_m_s, 0.9));
             }
         }
@@ -55,7 +55,7 @@ impl Cast {
         }
         self.figures.resize_with(game.players().len(), Figure::default);
         for (figure, player) in self.figures.iter_mut().zip(game.players()) {
-            let Some(character) = world.character_at(player.body, time_s) else { continue };
+            let Some(character) = world.character_at(player.character_id, time_s) else { continue };
             let (seen, pose, look) = (&player.seen, character.pose(), (player.team.into(), player.is_bot));
             // A head in the lens would hide everything.
             if !(0.55..SEEN_M).contains(&pose.to_world(DVec3::Y * 1.5).distance(eye_m)) {

@@ -109,7 +109,7 @@ impl Play {
 
     /// From the eye to whatever is under the crosshair.
     fn aim(&self) -> DVec3 {
-        let (body, way) = (self.session.game().arena().data().body(), self.arm.direction());
+        let (body, way) = (self.session.game().arena().data().physique(), self.arm.direction());
         let eye_m = body.eye_of(self.character());
         // What lies between the camera and the player is not being aimed at.
         let start_m = self.scene.camera.position_m + way * (eye_m - self.scene.camera.position_m).dot(way);
@@ -178,7 +178,7 @@ impl Play {
         }
         self.fleet.gather(world, self.time_s, &mut self.picture.instances);
         let me = world
-            .character_at(self.session.game().players()[self.me.index()].body, self.time_s)
+            .character_at(self.session.game().players()[self.me.index()].character_id, self.time_s)
             .unwrap_or(*self.character());
         // From the wheel, the whole ship is in view.
         let is_steering = hud::station(self.session.game(), &me).is_some_and(|it| it.kind == StationKind::Helm);

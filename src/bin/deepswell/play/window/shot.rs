@@ -2,7 +2,7 @@
 
 use deepswell::BodyState;
 use deepswell::combat::{Landing, Notice};
-use deepswell::game::{Game, Happening};
+use deepswell::game::{Game, GameEvent};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::render::{Instance, MeshId, Renderer, Splash};
 
@@ -60,15 +60,15 @@ impl Shot {
     }
 
     pub fn note_tick(&mut self, game: &Game, renderer: &mut Renderer) {
-        for happening in game.happenings() {
-            match *happening {
-                Happening::Fired(ball) => self.burst(self.smoke, 36, (ball.position_m, 0.16 * ball.velocity_m_s), 0.24),
-                Happening::Landed { ball, landing: Landing::Splash, .. } => {
+        for event in game.events() {
+            match *event {
+                GameEvent::Fired(ball) => self.burst(self.smoke, 36, (ball.position_m, 0.16 * ball.velocity_m_s), 0.24),
+                GameEvent::Landed { ball, landing: Landing::Splash, .. } => {
                     (1..=3).for_each(|it| {
                         renderer.splash(Splash::new(ball.position_m, DVec3::Y * 4.0 * f64::from(it), 1.0))
                     });
                 }
-                Happening::Landed { ball, landing: Landing::Solid(hit), .. } => {
+                GameEvent::Landed { ball, landing: Landing::Solid(hit), .. } => {
                     self.burst(
                         self.splinter,
                         20,
@@ -76,7 +76,7 @@ impl Shot {
                         0.16,
                     );
                 }
-                Happening::Combat(Notice::Shot { ends_m: [eye_m, end_m], .. }) => {
+                GameEvent::Combat(Notice::Shot { ends_m: [eye_m, end_m], .. }) => {
                     let way = (end_m - eye_m).normalize_or_zero();
                     self.burst(self.smoke, 8, (eye_m + 0.9 * way, 4.0 * way), 0.04);
                 }

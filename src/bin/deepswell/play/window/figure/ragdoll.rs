@@ -144,6 +144,6 @@ mod tests {
             aboard_m.iter().all(|it| (-0.1..0.55).contains(&(it.y - feet_m.y)) && it.distance(feet_m) < 2.0),
             "{aboard_m:?} {feet_m}"
         );
-        assert!(afloat_m.iter().all(|it| (it.y - world.water().height(it.xz())).abs() < 0.4), "{afloat_m:?}");
+        assert!(afloat_m.iter().all(|it| (it.y - world.water().height_m(it.xz())).abs() < 0.4), "{afloat_m:?}");
     }
 }

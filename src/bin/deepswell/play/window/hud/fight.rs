@@ -1,7 +1,7 @@
 //! Health and ammunition, the match's clock and score, the kill feed, the scoreboard and the debug view.
 
 use deepswell::combat::{AttributeId, Fighter, Notice};
-use deepswell::game::{Game, Happening, Phase, PlayerId};
+use deepswell::game::{Game, GameEvent, Phase, PlayerId};
 use egui::{Align2, Color32, Context, ProgressBar, RichText, Ui};
 
 use super::plate;
@@ -24,9 +24,9 @@ pub struct Feed(Vec<(RichText, f64)>);
 impl Feed {
     pub fn note_tick(&mut self, game: &Game) {
         let player = |id: PlayerId| &game.players()[id.index()];
-        for happening in game.happenings() {
-            let (text, side) = match *happening {
-                Happening::Combat(Notice::Killed { victim, killer, kind, .. }) => {
+        for event in game.events() {
+            let (text, side) = match *event {
+                GameEvent::Combat(Notice::Killed { victim, killer, kind, .. }) => {
                     let how = kind
                         .map_or("wounds", |it| game.arena().data().name(it).trim_start_matches("Damage."))
                         .to_lowercase();
@@ -37,10 +37,10 @@ impl Feed {
                         (victim, None) => (format!("{} died ({how})", victim.name), victim.team),
                     }
                 }
-                Happening::Boarded { player: id, ship, .. } => {
+                GameEvent::Boarded { player: id, ship, .. } => {
                     (format!("{} boarded ship {}", player(id).name, ship + 1), player(id).team)
                 }
-                Happening::Sank { ship, .. } => (format!("Ship {} has sunk", ship + 1), game.vessels()[ship].team),
+                GameEvent::Sank { ship, .. } => (format!("Ship {} has sunk", ship + 1), game.vessels()[ship].team),
                 _ => continue,
             };
             self.0.push((RichText::new(text).color(team(side).1), game.world().time_s() + 7.0));

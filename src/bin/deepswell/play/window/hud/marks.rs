@@ -1,7 +1,7 @@
 //! What is drawn at places in the picture: damage numbers, shots, sweeps, a gun's arc, and where a blow came from.
 
 use deepswell::combat::Notice;
-use deepswell::game::{Game, Happening, PlayerId};
+use deepswell::game::{Game, GameEvent, PlayerId};
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::{Camera, Character, StationKind};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
@@ -42,16 +42,16 @@ impl Lens<'_> {
 
 impl Marks {
     pub fn note_tick(&mut self, game: &Game, me: PlayerId) {
-        for happening in game.happenings() {
-            let (mark, life_s) = match *happening {
-                Happening::Combat(Notice::Damaged { blow, .. }) if blow.victim == me.into() => {
+        for event in game.events() {
+            let (mark, life_s) = match *event {
+                GameEvent::Combat(Notice::Damaged { blow, .. }) if blow.victim == me.into() => {
                     (Mark::Hurt(blow.toward), 1.0)
                 }
-                Happening::Combat(Notice::Damaged { blow, health, .. }) if blow.source == Some(me.into()) => {
+                GameEvent::Combat(Notice::Damaged { blow, health, .. }) if blow.source == Some(me.into()) => {
                     (Mark::Number(blow.victim.into(), health), 1.2)
                 }
-                Happening::Combat(Notice::Shot { ends_m, .. }) => (Mark::Tracer(ends_m), 0.2),
-                Happening::Combat(Notice::Swept { fighter, ends_m, radius_m, .. }) => {
+                GameEvent::Combat(Notice::Shot { ends_m, .. }) => (Mark::Tracer(ends_m), 0.2),
+                GameEvent::Combat(Notice::Swept { fighter, ends_m, radius_m, .. }) => {
                     (Mark::Sweep(fighter.into(), ends_m, radius_m), 0.3)
                 }
                 _ => continue,
@@ -61,7 +61,7 @@ impl Marks {
     }
 
     pub fn show(&mut self, lens: &Lens, game: &Game, (me, time_s): (PlayerId, f64), has_sweeps: bool) {
-        let drawn = |id: PlayerId| game.world().character_at(game.players().get(id.index())?.body, time_s);
+        let drawn = |id: PlayerId| game.world().character_at(game.players().get(id.index())?.character_id, time_s);
         self.0.retain(|it| it.1 > time_s);
         for (mark, until_s) in &self.0 {
             let left = (until_s - time_s) as f32;
@@ -139,8 +139,8 @@ fn sights(lens: &Lens, game: &Game, me: &Character, time_s: f64) {
     };
     let flight = std::iter::successors(Some(cannon.fire(ship, &state, station, me.setting)), |ball| {
         let mut next = *ball;
-        next.coast(cannon, (world.water().air_m_s(), world.water().settings().gravity_m_s2), 0.03);
-        (ball.position_m.y > world.water().height(ball.position_m.xz()) && ball.age_s < 8.0).then_some(next)
+        next.coast(cannon, world.water().air_m_s(), world.water().settings().gravity_m_s2, 0.03);
+        (ball.position_m.y > world.water().height_m(ball.position_m.xz()) && ball.age_s < 8.0).then_some(next)
     });
     lens.line(flight.map(|it| it.position_m), Stroke::new(2.0, Color32::from_rgb(255, 220, 120).gamma_multiply(0.7)));
 }

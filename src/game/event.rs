@@ -6,7 +6,7 @@ use crate::combat::{Ball, Landing, Notice};
 /// Something that has happened in the latest tick of a [`Game`](super::Game). Ships go by their place in its list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Happening {
+pub enum GameEvent {
     /// In the fight.
     Combat(Notice),
     /// A cannon fired this ball.

@@ -41,7 +41,7 @@ pub struct Zone {
 /// The `[fighter]` table.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Body {
+pub struct Physique {
     /// Its capsule and its gait.
     pub build: CharacterSettings,
     /// How high it shoots from.
@@ -56,7 +56,7 @@ pub struct Body {
     pub weapon: WeaponId,
 }
 
-impl Body {
+impl Physique {
     pub(super) fn unread() -> Self {
         let (build, zones) = Default::default();
         Self { build, eye_m: 0.0, zones, safe_landing_m_s: 0.0, fall_damage: 0.0, weapon: WeaponId(0) }
