@@ -20,13 +20,13 @@ fn fleet(count: u32, apart_m: f64, add: impl Fn(&mut World, DVec2) -> Result<Bod
     made.expect("it was measured")
 }
 
-fn ticks<'a>(
-    name: &'static str,
-    about: &'static str,
+fn timed<'a>(
+    (name, about): (&'static str, &'static str),
     pool: &'a rayon::ThreadPool,
+    work: fn(&mut World) -> Result<()>,
     mut world: World,
 ) -> common::Case<'a> {
-    case(name, about, 1, move || pool.install(|| world.step()).expect("a tick"))
+    case(name, about, 1, move || pool.install(|| work(&mut world)).expect("a tick"))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -37,13 +37,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let floaters = |count| {
         one.install(|| fleet(count, 20.0, |world, at_m| world.add(&a_crate.clone().with_berth(Berth::at(at_m)))))
     };
+    let (tick, forces) = (World::step, World::apply_forces);
     let mut cases = [
-        ticks("100-hulls", "a whole tick, on one thread", one, hulls(100)?),
-        ticks("1000-hulls", "the same", one, hulls(1000)?),
-        ticks("1000-hulls-2", "on two threads", two, hulls(1000)?),
-        ticks("1000-probes", "a whole tick of floaters, on one thread", one, floaters(1000)?),
-        ticks("10000-probes", "the same", one, floaters(10_000)?),
-        ticks("10000-probes-2", "on two threads", two, floaters(10_000)?),
+        timed(("100-hulls", "a whole tick, on one thread"), one, tick, hulls(100)?),
+        timed(("1000-hulls", "the same"), one, tick, hulls(1000)?),
+        timed(("hull-forces", "the forces on those 1,000"), one, forces, hulls(1000)?),
+        timed(("hull-forces-2", "the same on two threads"), two, forces, hulls(1000)?),
+        timed(("1000-floaters", "a whole tick, on one thread"), one, tick, floaters(1000)?),
+        timed(("10000-floaters", "the same"), one, tick, floaters(10_000)?),
+        timed(("floater-forces", "the forces on those 10,000"), one, forces, floaters(10_000)?),
+        timed(("floater-forces-2", "the same on two threads"), two, forces, floaters(10_000)?),
     ];
     Ok(common::report("Worlds on the default sea", ("ms", 1e6), &mut cases)?)
 }

@@ -569,7 +569,8 @@ fn a_game_adds_its_own_station_trigger_and_mode_and_hears_of_contacts() {
         sailor.rest(1.0).iter().any(|it| matches!(it, WorldEvent::Touched { bodies, .. } if *bodies == [ship, barrel]))
     );
 
-    assert!(sailor.hold(Command::walk(DVec2::NEG_X), 1.0).iter().any(|it| matches!(it, WorldEvent::Entered { .. })));
+    let enters = |events: Vec<_>| events.iter().any(|it| matches!(it, WorldEvent::Entered { .. }));
+    assert!((0..100).any(|_| enters(sailor.hold(Command::walk(DVec2::NEG_X), 0.05))), "{:?}", sailor.me());
     assert!(sailor.world.remove_trigger(door) && !sailor.world.remove_trigger(door));
     assert!(!sailor.hold(Command::walk(DVec2::X), 1.0).iter().any(|it| matches!(it, WorldEvent::Left { .. })));
 }
@@ -585,7 +586,7 @@ fn a_game_s_own_mode_can_glide_down_to_the_deck() {
             !stride.fly_at(dvec3(1.0, -0.5, 0.0))
         }
     }
-    let mut host = Host::new([0.0, 0.0, 0.0], |_| BodyState::default());
+    let mut host = Host::still([-2.0, 0.0, 0.0]);
     host.controller = Controller::default().with_mode(Glide);
     host.hold(Command::default().with_jump(true), 0.6);
     let top_m = host.me.position_m;

@@ -336,7 +336,7 @@ fn another_game_s_client_is_refused_and_a_client_refuses_another_s_certificate()
     assert!(code == again && code.to_string().parse().ok() == Some(again));
     // This key guards nothing.
     let stored = Identity::keep(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/server-v1.key")).unwrap();
-    assert_eq!(stored.join_code(address).to_string(), "CODE");
+    assert_eq!(stored.join_code(address).to_string(), "127.0.0.1:7777/7oUIcQrV3vFx6kUtzyo6VGuTaZBjjkkOZu6RmfHXIZA");
     Server::<()>::new(game(0.0, 1, Cruise::default()), &stored, ServerSettings::default()).unwrap();
     let mut wary = Client::<()>::new(party.net.now, address, &code, party.net.settings("B")).unwrap();
     assert!(ending_of(&mut party, &mut wary).contains("not the join code's"));

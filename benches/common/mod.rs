@@ -41,7 +41,7 @@ pub fn report(title: &str, (unit, unit_ns): (&str, f64), cases: &mut [Case]) -> 
     let mut report = if csv { format!("case,{unit}\n") } else { format!("{title}; medians.\n") };
     for (Case { name, about, .. }, time) in cases.iter().zip(times_ns.into_iter().map(|ns| ns / unit_ns)) {
         report +=
-            &if csv { format!("{name},{time:.3}\n") } else { format!("{name:<14}{time:>14.2} {unit}  {about}\n") };
+            &if csv { format!("{name},{time:.3}\n") } else { format!("{name:<17}{time:>11.2} {unit}  {about}\n") };
     }
     match std::io::stdout().write_all(report.as_bytes()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error),

@@ -244,7 +244,9 @@ impl World {
         Ok(())
     }
 
-    fn apply_forces(&mut self) -> Result<()> {
+    /// The first part of a tick. It is public only to be timed.
+    #[doc(hidden)]
+    pub fn apply_forces(&mut self) -> Result<()> {
         let parameters = &self.physics.integration_parameters;
         let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
         self.pull_lines(step.seconds);
