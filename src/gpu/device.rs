@@ -2,7 +2,9 @@
 
 use crate::{Error, Result};
 
-/// An adapter with a device and queue at WebGPU's default limits. Nothing else in the crate needs this.
+/// An adapter with a device and a queue. Nothing else in the crate needs this.
+///
+/// The limits are WebGPU's defaults, but for the adapter's own texture size and workgroup memory.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gpu {

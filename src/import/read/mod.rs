@@ -52,6 +52,11 @@ pub(super) fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(without_mark(bytes)).replace("\r\n", "\n").replace('\r', "\n")
 }
 
+fn require_decimal_points(text: &str, vertex_word: &str) -> Result<()> {
+    let has_comma = text.lines().any(|line| line.starts_with(vertex_word) && line.contains(','));
+    require(!has_comma, "its numbers have commas; export it again with a point as the decimal mark")
+}
+
 pub(super) fn damaged(cause: impl Display) -> Error {
     let cause: String = cause.to_string().chars().take(200).collect();
     Error::Invalid(format!("it is damaged or cut short ({}); export it again", cause.escape_debug()))

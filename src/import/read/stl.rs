@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use glam::Vec3;
 
-use super::{check_count, damaged, text};
+use super::{check_count, damaged, require_decimal_points, text};
 use crate::Result;
 use crate::import::model::{Part, Triangle};
 
@@ -23,7 +23,11 @@ pub(super) fn parts(mut bytes: Vec<u8>) -> Result<Vec<Part>> {
             check_count(count)?;
             bytes[0] = 0;
         }
-        None => bytes = one_solid(&text(&bytes).to_ascii_lowercase()).into_bytes(),
+        None => {
+            let text = one_solid(&text(&bytes).to_ascii_lowercase());
+            require_decimal_points(&text, "vertex")?;
+            bytes = text.into_bytes();
+        }
     }
     let corners = |triangle: stl_io::Triangle| triangle.vertices.map(|vertex| Vec3::from(vertex.0).as_dvec3());
     let triangles = stl_io::create_stl_reader(&mut Cursor::new(bytes))
