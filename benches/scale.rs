@@ -6,6 +6,7 @@ use common::case;
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::import::ShipFile;
 use deepswell::{Berth, BodyId, BodySettings, Result, Sea, SeaSettings, World};
+use rayon::prelude::*;
 
 /// Bodies on a square grid, a second after they were launched. It also says how much memory the world holds.
 fn fleet(count: u32, apart_m: f64, add: impl Fn(&mut World, DVec2) -> Result<BodyId>) -> Result<World> {
@@ -29,6 +30,10 @@ fn timed<'a>(
     case(name, about, 1, move || pool.install(|| work(&mut world)).expect("a tick"))
 }
 
+fn sines() {
+    std::hint::black_box((0..2_000_000).into_par_iter().map(|it| f64::from(it).sin()).sum::<f64>());
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let (one, two, brig) = (&pool(1)?, &pool(2)?, ShipFile::brig().settings);
@@ -47,6 +52,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         timed(("10000-floaters", "the same"), one, tick, floaters(10_000)?),
         timed(("floater-forces", "the forces on those 10,000"), one, forces, floaters(10_000)?),
         timed(("floater-forces-2", "the same on two threads"), two, forces, floaters(10_000)?),
+        case("sines", "work that shares nothing, on one thread", 1, || one.install(sines)),
+        case("sines-2", "the same on two: the most that the machine gives", 1, || two.install(sines)),
     ];
     Ok(common::report("Worlds on the default sea", ("ms", 1e6), &mut cases)?)
 }
