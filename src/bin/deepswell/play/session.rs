@@ -27,6 +27,8 @@ pub struct Online {
     pub client: Client,
     pub me: PlayerId,
     socket: Socket,
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window stalls"))]
+    advanced: Instant,
     /// Dropped after the client has taken its leave.
     _server: Option<Hosted>,
 }
@@ -71,19 +73,24 @@ impl Online {
         socket.worsen(conditions)?;
         let mut client = Client::new(Instant::now(), address, code, settings)?;
         loop {
-            exchange(&mut client, &mut socket).with_context(|| format!("cannot join {}", code.address()))?;
-            while client.is_due() {
-                client.tick(Input::default(), ());
-            }
+            idle(&mut client, &mut socket).with_context(|| format!("cannot join {}", code.address()))?;
             if let Some(me) = client.me() {
                 log(
                     NetMode::Client,
                     client.role(Subject::Player(me)),
                     &format!("joined {} as player {}", code.address(), me.index()),
                 );
-                return Ok(Self { client, me, socket, _server: server });
+                return Ok(Self { client, me, socket, advanced: Instant::now(), _server: server });
             }
             std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// It waits long enough never to take a tick from a slow frame. The next frame reports any ending.
+    #[cfg(feature = "viewer")]
+    pub fn idle_if_neglected(&mut self) {
+        if self.advanced.elapsed() > Duration::from_millis(1500) {
+            _ = idle(&mut self.client, &mut self.socket);
         }
     }
 
@@ -114,6 +121,15 @@ fn exchange(client: &mut Client, socket: &mut Socket) -> Result<()> {
     client.ending().map_or(Ok(()), |reason| bail!("{reason}"))
 }
 
+/// Plays with no input.
+fn idle(client: &mut Client, socket: &mut Socket) -> Result<()> {
+    exchange(client, socket)?;
+    while client.is_due() {
+        client.tick(Input::default(), ());
+    }
+    Ok(())
+}
+
 impl Drop for Online {
     fn drop(&mut self) {
         self.client.leave("the player quit");
@@ -137,6 +153,7 @@ impl Session {
         Ok(match self {
             Self::Online(online) => {
                 exchange(&mut online.client, &mut online.socket).context("disconnected")?;
+                online.advanced = Instant::now();
                 online.log_who_comes_and_goes();
                 online.client.time_s()
             }

@@ -12,12 +12,13 @@ mod menu;
 mod reload;
 mod shapes;
 mod shot;
+mod tender;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use deepswell::combat::{self, Target};
-use deepswell::game::PlayerId;
+use deepswell::game::{Game, PlayerId};
 use deepswell::glam::DVec3;
 use deepswell::{Character, Ray, Scene, SpringArm, StationKind, Surroundings};
 use winit::event::WindowEvent;
@@ -34,6 +35,7 @@ use input::Input;
 use keys::{Action, Keys};
 use menu::Menu;
 use reload::Watch;
+use tender::{Tended, tend};
 
 #[derive(clap::Args)]
 pub struct WindowFlags {
@@ -56,35 +58,39 @@ pub fn open(mut session: Session, (window, data): (&WindowFlags, Option<PathBuf>
         }
     };
     scene.panorama = window.display.panorama.clone().or(scene.panorama);
-    app::run(window.display.resolution(), flags, "use `deepswell play --headless`", |screen, _| {
-        let game = session.game();
-        let mut picture = Picture::new(&screen.gpu, &scene, game.site(), &screen.look(&window.display, flags).0)?;
-        let ships = game.vessels().iter().map(|it| (it.id, &it.file));
-        let fleet = Fleet::new(&mut picture.renderer, &scene, ships, game.flotsam(), game.moorings())?;
-        let cast = Cast::new(&mut picture.renderer);
-        let mut arm = SpringArm::default();
-        arm.offset_m = 0.55;
-        arm.bearing_rad = game.players()[me.index()].character.to_world(deepswell::glam::DVec2::X).to_angle();
-        Ok(Play {
-            weather: game.weather_changes(),
-            session,
-            me,
-            scene,
-            time_s: 0.0,
-            picture,
-            fleet,
-            cast,
-            arm,
-            input: Input::new(keys),
-            menu: Menu::default(),
-            hud: Hud::default(),
-            watch: data.map(Watch::new),
+    let (site, weather) = (session.game().site().clone(), session.game().weather_changes());
+    tend(session, |session| {
+        app::run(window.display.resolution(), flags, "use `deepswell play --headless`", |screen, _| {
+            let mut picture = Picture::new(&screen.gpu, &scene, &site, &screen.look(&window.display, flags).0)?;
+            let held = session.hold();
+            let game = held.game();
+            let ships = game.vessels().iter().map(|it| (it.id, &it.file));
+            let fleet = Fleet::new(&mut picture.renderer, &scene, ships, game.flotsam(), game.moorings())?;
+            let cast = Cast::new(&mut picture.renderer);
+            let mut arm = SpringArm::default();
+            arm.offset_m = 0.55;
+            arm.bearing_rad = game.players()[me.index()].character.to_world(deepswell::glam::DVec2::X).to_angle();
+            Ok(Play {
+                weather,
+                session,
+                me,
+                scene,
+                time_s: 0.0,
+                picture,
+                fleet,
+                cast,
+                arm,
+                input: Input::new(keys),
+                menu: Menu::default(),
+                hud: Hud::default(),
+                watch: data.map(Watch::new),
+            })
         })
     })
 }
 
-struct Play {
-    session: Session,
+struct Play<'a> {
+    session: Tended<'a>,
     /// How many changes of weather the picture has had.
     weather: u32,
     /// In a replay, whoever is being watched.
@@ -102,41 +108,41 @@ struct Play {
     watch: Option<Watch>,
 }
 
-impl Play {
-    fn character(&self) -> &Character {
-        &self.session.game().players()[self.me.index()].character
+impl Play<'_> {
+    fn character<'a>(&self, game: &'a Game) -> &'a Character {
+        &game.players()[self.me.index()].character
     }
 
     /// From the eye to whatever is under the crosshair.
-    fn aim(&self) -> DVec3 {
-        let (body, way) = (self.session.game().arena().data().physique(), self.arm.direction());
-        let eye_m = body.eye_of(self.character());
+    fn aim(&self, game: &Game) -> DVec3 {
+        let (body, way) = (game.arena().data().physique(), self.arm.direction());
+        let eye_m = body.eye_of(self.character(game));
         // What lies between the camera and the player is not being aimed at.
         let start_m = self.scene.camera.position_m + way * (eye_m - self.scene.camera.position_m).dot(way);
-        let others = self.session.game().players().iter().filter(|it| it.id != self.me && it.is_up());
+        let others = game.players().iter().filter(|it| it.id != self.me && it.is_up());
         let (ray, targets) = (
             Ray::between(start_m, start_m + way * 80.0),
             Vec::from_iter(others.map(|it| Target::new(it.id.into(), it.character))),
         );
         let hits_m = [
-            self.session.game().world().surroundings().cast_at_solids(ray).map(|it| it.distance_m),
+            game.world().surroundings().cast_at_solids(ray).map(|it| it.distance_m),
             body.cast(ray, 0.0, &targets).map(|it| it.1 + 0.1),
         ];
         start_m + way * hits_m.into_iter().flatten().fold(ray.length_m, f64::min).max(1.0) - eye_m
     }
 
     /// A fighter faces the way that the camera looks.
-    fn take_input(&mut self) -> combat::Input {
+    fn take_input(&mut self, game: &Game) -> combat::Input {
         self.hud.is_debugging ^= self.input.was_pressed(Action::Debug);
-        let buttons = self.input.buttons(self.session.game().arena().data());
-        let command = self.input.command(self.arm.bearing_rad, self.character().motion);
-        let is_fighting = buttons != 0 || self.session.game().players()[self.me.index()].seen.clip.is_some();
+        let buttons = self.input.buttons(game.arena().data());
+        let command = self.input.command(self.arm.bearing_rad, self.character(game).motion);
+        let is_fighting = buttons != 0 || game.players()[self.me.index()].seen.clip.is_some();
         let input = combat::Input::from(if is_fighting { command.facing(self.arm.bearing_rad) } else { command });
-        input.holding(buttons).aiming(if is_fighting { self.aim() } else { DVec3::ZERO })
+        input.holding(buttons).aiming(if is_fighting { self.aim(game) } else { DVec3::ZERO })
     }
 
-    fn advance(&mut self, seconds: f64) -> Result<()> {
-        match &mut self.session {
+    fn advance(&mut self, session: &mut Session, seconds: f64) -> Result<()> {
+        match session {
             Session::Standalone(game, _) => {
                 self.watch.as_mut().and_then(Watch::poll).map(|data| game.set_data(data)).transpose()?;
                 self.input.was_pressed(Action::Respawn).then(|| game.rescue(self.me)).transpose()?;
@@ -148,17 +154,17 @@ impl Play {
             }
             _ => {}
         }
-        self.time_s = self.session.advance(self.time_s, seconds)?;
+        self.time_s = session.advance(self.time_s, seconds)?;
         self.input.look(&mut self.arm, seconds);
-        while self.session.is_due(self.time_s) {
-            let input = self.take_input();
-            self.session.tick(Some(self.me), if self.menu.is_open { combat::Input::default() } else { input })?;
-            let game = self.session.game();
+        while session.is_due(self.time_s) {
+            let input = self.take_input(session.game());
+            session.tick(Some(self.me), if self.menu.is_open { combat::Input::default() } else { input })?;
+            let game = session.game();
             self.hud.note_tick(game, self.me);
             fleet::splash(game.world(), &mut self.picture.renderer);
             self.cast.note_tick(game, &mut self.picture.renderer);
         }
-        let game = self.session.game();
+        let game = session.game();
         if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
             self.picture.ocean.set_sea(&game.site().sea);
             (self.scene.sky, self.scene.skies) = (game.scene().sky, game.scene().skies.clone());
@@ -167,44 +173,38 @@ impl Play {
     }
 
     /// Figure, deck and camera all come from one time, so none can jitter against another.
-    fn stage(&mut self, seconds: f64) {
-        let world = self.session.game().world();
-        for vessel in self.session.game().vessels() {
+    fn stage(&mut self, game: &Game, seconds: f64) {
+        let world = game.world();
+        for vessel in game.vessels() {
             let guns = vessel.deck.stations().iter().zip(&vessel.posts).filter(|it| it.0.kind == StationKind::Cannon);
-            self.fleet.train_guns(
-                vessel.id,
-                guns.map(|(it, post)| self.session.game().arena().data().cannon().training(it, post.setting)),
-            );
+            self.fleet
+                .train_guns(vessel.id, guns.map(|(it, post)| game.arena().data().cannon().training(it, post.setting)));
         }
         self.fleet.gather(world, self.time_s, &mut self.picture.instances);
         let me = world
-            .character_at(self.session.game().players()[self.me.index()].character_id, self.time_s)
-            .unwrap_or(*self.character());
+            .character_at(game.players()[self.me.index()].character_id, self.time_s)
+            .unwrap_or(*self.character(game));
         // From the wheel, the whole ship is in view.
-        let is_steering = hud::station(self.session.game(), &me).is_some_and(|it| it.kind == StationKind::Helm);
+        let is_steering = hud::station(game, &me).is_some_and(|it| it.kind == StationKind::Helm);
         let (length_m, height_m) = if is_steering { (2.2 * self.input.zoom_m, 3.2) } else { (self.input.zoom_m, 1.75) };
         let ease = 1.0 - (-4.0 * seconds).exp();
         self.arm.length_m += (length_m - self.arm.length_m) * ease;
         self.arm.height_m += (height_m - self.arm.height_m) * ease;
         self.scene.camera = self.arm.follow(&me, &world.surroundings_at(self.time_s), seconds);
         self.scene.camera.field_of_view_rad = 58_f64.to_radians();
-        self.cast.gather(
-            self.session.game(),
-            (self.time_s, seconds),
-            self.scene.camera.position_m,
-            &mut self.picture.instances,
-        );
+        self.cast.gather(game, (self.time_s, seconds), self.scene.camera.position_m, &mut self.picture.instances);
     }
 }
 
-impl Show for Play {
+impl Show for Play<'_> {
     fn frame(&mut self, Frame { screen, overlay, encoder, target, seconds }: Frame) -> Result<Then> {
         self.menu.is_open ^= self.input.begin_frame(&screen.window, self.menu.is_open);
-        let seconds = if self.menu.is_open && !matches!(self.session, Session::Online(_)) { 0.0 } else { seconds };
-        self.advance(seconds)?;
-        self.stage(seconds);
+        let mut session = self.session.hold();
+        let seconds = if self.menu.is_open && !matches!(*session, Session::Online(_)) { 0.0 } else { seconds };
+        self.advance(&mut session, seconds)?;
+        self.stage(session.game(), seconds);
         overlay.run(&screen.window, |context| {
-            self.hud.show(context, &self.session, (self.me, self.time_s), &self.scene.camera, &self.input);
+            self.hud.show(context, &session, (self.me, self.time_s), &self.scene.camera, &self.input);
             if let Some(fault) = self.watch.as_ref().and_then(|it| it.fault.as_ref()) {
                 hud::plate(context, "fault", egui::Align2::CENTER_BOTTOM, [0.0, -130.0], |ui| {
                     ui.set_max_width(600.0);
@@ -213,12 +213,14 @@ impl Show for Play {
             }
             self.menu.show(context, &mut self.input);
         });
+        drop(session);
         Pass::all().try_for_each(|pass| self.picture.record(pass, (&self.scene, self.time_s), encoder, target))?;
         Ok(if self.menu.wants_to_quit { Then::Quit } else { Then::GoOn })
     }
 
     fn status(&self) -> String {
-        format!("{:.1} s, {}", self.time_s, hud::whereabouts(self.session.game(), self.character()))
+        let session = self.session.hold();
+        format!("{:.1} s, {}", self.time_s, hud::whereabouts(session.game(), self.character(session.game())))
     }
 
     fn hear(&mut self, event: &WindowEvent) {
