@@ -95,6 +95,8 @@ fn every_format_gives_the_same_hull() {
         ("a.obj", [b"# caf\xe9\r", obj().replace('\n', "\r").as_bytes()].concat()),
         ("a.obj", obj().replace(' ', " \\\r\n").into_bytes()),
         ("a.obj", format!("# C:\\\n{}", obj().replace('\n', " # 1, 2\n")).into_bytes()),
+        ("a.obj", obj().to_uppercase().into_bytes()),
+        ("a.obj", (obj() + "v 0 0 0 1 1 1 1\nvt 0\nvn 0 1 0\nf 1//-4 1//-4 1//-4").into_bytes()),
         ("a.stl", text_stl(&corners).into_bytes()),
         ("a.STL", windows(text_stl(&corners).to_uppercase())),
         ("a.stl", (text_stl(&corners[..6]) + &text_stl(&corners[6..])).into_bytes()),

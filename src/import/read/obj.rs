@@ -1,5 +1,7 @@
 //! Wavefront OBJ.
 
+use std::iter::{once, successors};
+
 use glam::Vec3;
 
 use super::{damaged, require_decimal_points, text};
@@ -9,9 +11,8 @@ use crate::import::model::Part;
 pub(super) fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
     let options =
         tobj::LoadOptions { triangulate: true, ignore_lines: true, ignore_points: true, ..Default::default() };
-    let text = plain(&text(bytes));
+    let text = geometry(&text(bytes));
     require_decimal_points(&text, "v")?;
-    // Materials mean nothing to a hull, so their file need not be there.
     let (models, _) =
         tobj::load_obj_buf(&mut text.as_bytes(), &options, |_| Ok(Default::default())).map_err(damaged)?;
     let part = |tobj::Model { mesh, name }| {
@@ -25,16 +26,22 @@ pub(super) fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
     Ok(models.into_iter().map(part).collect())
 }
 
-/// Without what the parser does not know: lines that go on after a backslash, as Rhino writes them, and comments after
-/// numbers. A name may hold a `#`, and a comment may end in a Windows path.
-fn plain(text: &str) -> String {
-    let (mut plain, mut goes_on) = (String::with_capacity(text.len()), false);
-    for line in text.lines().map(str::trim) {
-        let is_numbers = goes_on || line.starts_with(['v', 'f']);
-        let line = line.split_once('#').filter(|_| is_numbers).map_or(line, |(numbers, _)| numbers);
-        let unfinished = line.strip_suffix('\\').filter(|_| is_numbers);
-        goes_on = unfinished.is_some();
-        plain.extend([unfinished.unwrap_or(line), if goes_on { " " } else { "\n" }]);
+/// Only names, positions and faces, each on one plain line. The parser knows nothing of lines that go on after a
+/// backslash, of comments after numbers or of a vertex's alpha, and overflows on a bad index of a normal.
+fn geometry(text: &str) -> String {
+    let (mut lines, mut kept) = (text.lines().map(str::trim), String::new());
+    while let Some(line) = lines.next() {
+        let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        let whole = successors(Some(rest), |it| it.ends_with('\\').then(|| lines.next()).flatten());
+        let words = whole.flat_map(|it| it.trim_end_matches('\\').split_whitespace());
+        let numbers = words.take_while(|it| !it.starts_with('#')).flat_map(|it| [" ", it]);
+        match keyword {
+            "o" | "g" | "O" | "G" => kept.extend(["o ", rest]),
+            "v" | "V" => kept.extend(once("v").chain(numbers.take(2 * 3))),
+            "f" | "F" => kept.extend(once("f").chain(numbers)),
+            _ => continue,
+        }
+        kept.push('\n');
     }
-    plain
+    kept
 }
