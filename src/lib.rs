@@ -40,6 +40,8 @@ mod hull;
 #[cfg(feature = "import")]
 pub mod import;
 mod land;
+#[cfg(feature = "import")]
+mod model;
 #[cfg(feature = "net")]
 pub mod net;
 #[cfg(feature = "render")]

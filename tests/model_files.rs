@@ -130,8 +130,12 @@ fn a_damaged_file_gets_a_cause_and_a_remedy() {
         *file.pointer_mut(pointer).unwrap() = value;
         ("a.gltf", file.to_string().into_bytes())
     };
+    let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cases = [
         (("a.fbx", vec![1]), "export it as .obj"),
+        (("a.obj", utf16(obj())), "save it as UTF-8"),
+        (("a.stl", utf16(text_stl(&corners()))), "save it as UTF-8"),
+        (("a.gltf", utf16(gltf(None).to_string())), "save it as UTF-8"),
         (("a.obj", vec![]), "empty"),
         (("a.obj", b"v 0 0 0".into()), "no triangles"),
         (("a.obj", (obj() + "f 1 2 99").into_bytes()), "damaged"),

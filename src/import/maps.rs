@@ -3,18 +3,15 @@
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 use std::path::Path;
-use std::sync::Arc;
 
 use exr::prelude::{ReadChannels, ReadLayers};
-use glam::{DAffine3, DVec2, UVec2, Vec4};
+use glam::{DVec2, UVec2, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageFormat};
 
-use super::Model;
 use super::read::{contents, damaged};
 use crate::error::{check, require};
-use crate::land::Look;
 use crate::text::in_file;
-use crate::{Chart, Heightfield, Result, Shelter, Structure};
+use crate::{Chart, Heightfield, Result, Shelter};
 
 impl Heightfield {
     /// Reads a grey PNG, best of 16 bits, or an OpenEXR file, of at most 4,097 pixels a side. It is laid north up on a
@@ -66,19 +63,6 @@ impl Shelter {
             Self::new(Chart::new(middle_m, size_m, image.dimensions().into()), weights)
         };
         contents(path.as_ref()).and_then(read).map_err(|error| in_file(path.as_ref(), &error))
-    }
-}
-
-impl Structure {
-    /// A model, placed in the world. It is drawn with its own colours.
-    ///
-    /// # Errors
-    /// If that puts a corner out of range, or mirrors or flattens it.
-    pub fn from_model(model: Model, world_from_model: DAffine3) -> Result<Self> {
-        require(world_from_model.matrix3.determinant() > 0.0, "a structure's scale must be more than zero")?;
-        let mut structure = Self::new(model.triangles().map(|it| it.map(|it| world_from_model.transform_point3(it))))?;
-        structure.look = Look::Model(Arc::new(model), world_from_model);
-        Ok(structure)
     }
 }
 

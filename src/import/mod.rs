@@ -11,13 +11,13 @@
 mod buoy;
 mod loading;
 mod maps;
-mod model;
 mod nodes;
 mod radiation;
 mod read;
 mod remesh;
 mod settings;
 mod ship_file;
+mod source;
 mod survey;
 
 use std::path::Path;
@@ -25,14 +25,12 @@ use std::path::Path;
 use glam::DVec3;
 
 pub use buoy::BuoyRecord;
-pub use model::Model;
-#[cfg(feature = "render")]
-pub(crate) use read::Image;
 pub use settings::{Axis, HullSettings, Loading};
 #[doc(hidden)]
 pub use ship_file::Draft;
 pub use ship_file::{Look, ShipFile};
 
+pub use crate::model::Model;
 use crate::{Hull, Result, text};
 
 /// A hull, and what was done to get it.

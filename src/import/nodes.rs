@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use glam::{DAffine3, DVec3};
 
 use super::Model;
-use super::model::Part;
 use crate::error::check;
 use crate::hull::box_around;
+use crate::model::Part;
 use crate::{Error, Result};
 
 /// Nodes whose names begin so only mark places, and are neither hull nor drawn.

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::model::{Triangle, bounds};
 use crate::hull::area_vector;
+use crate::model::{Triangle, bounds};
 
 /// A line for each kind of fault.
 pub(super) fn faults(triangles: &[Triangle]) -> Vec<String> {

@@ -14,6 +14,8 @@ pub(crate) use soundings::Soundings;
 
 use crate::error::{check, check_position};
 use crate::hull::box_around;
+#[cfg(feature = "import")]
+use crate::model::Model;
 use crate::sea::Shares;
 use crate::{Result, Sea, SeaSettings};
 
@@ -51,7 +53,7 @@ pub(crate) enum Look {
     Harbour,
     /// With where it is in the world.
     #[cfg(feature = "import")]
-    Model(Arc<crate::import::Model>, glam::DAffine3),
+    Model(Arc<Model>, glam::DAffine3),
 }
 
 impl Structure {
@@ -66,6 +68,21 @@ impl Structure {
             check_position("a corner of a structure (m)", &corner_m.to_array())?;
         }
         Ok(Self { triangles_m, shelters: true, look: Look::Plain })
+    }
+
+    /// A model, placed in the world. It is drawn with its own colours.
+    ///
+    /// # Errors
+    /// If that puts a corner out of range, or mirrors or flattens it.
+    #[cfg(feature = "import")]
+    pub fn from_model(model: Model, world_from_model: glam::DAffine3) -> Result<Self> {
+        crate::error::require(
+            world_from_model.matrix3.determinant() > 0.0,
+            "a structure's scale must be more than zero",
+        )?;
+        let mut structure = Self::new(model.triangles().map(|it| it.map(|it| world_from_model.transform_point3(it))))?;
+        structure.look = Look::Model(Arc::new(model), world_from_model);
+        Ok(structure)
     }
 
     /// The same, letting waves through as a jetty on piles does.

@@ -8,7 +8,8 @@ use image::RgbaImage;
 
 use super::Mesh;
 use super::mesh::white;
-use crate::import::{Image, Model};
+use crate::model::Model;
+use crate::model::paint::Image;
 use crate::{Error, Result};
 
 /// For a model with no materials.

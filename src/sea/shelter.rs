@@ -88,7 +88,7 @@ impl Lee {
         Some(Cell { corners: corners.map(|corner| corner * (1.0 / 255.0)), within, chart })
     }
 
-    /// Each of the four weights at up to `N` positions. All the loads come first, and the rest is plain arithmetic across
+    /// [`weights`](Self::weights) at up to `N` positions. All the loads come first, and the rest is plain arithmetic across
     /// the positions, which the compiler makes into vectors.
     #[inline(always)]
     pub fn weights_across<const N: usize>(&self, positions_m: &[DVec2]) -> [[f32; N]; 4] {

@@ -7,9 +7,11 @@ use glam::{DMat3, DMat4, DVec3, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 
-use super::{check_count, contents, damaged, without_mark};
+use super::{contents, damaged, without_mark};
 use crate::error::require;
-use crate::import::model::{Part, Triangle};
+#[cfg(feature = "render")]
+use crate::model::paint::{Image, Paint};
+use crate::model::{Part, Triangle, check_count};
 use crate::{Error, Result};
 
 /// Extensions that change how triangles are stored. Any other can be ignored.
@@ -60,10 +62,10 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
                 triangles,
                 empty_box: None,
                 #[cfg(feature = "render")]
-                paint: super::Paint::of(&primitive, &buffers, corners.as_flattened(), file_from_node, |texture| {
+                paint: Paint::of(&primitive, &buffers, corners.as_flattened(), file_from_node, |texture| {
                     let index = document.as_json().textures.get(texture)?.source.value();
                     let json = document.as_json().images.get(index)?;
-                    let read = || super::Image::new(index, json, &document, &buffers, folder).into();
+                    let read = || Image::new(index, json, &document, &buffers, folder).into();
                     Some(std::sync::Arc::clone(images.entry(index).or_insert_with(read)))
                 }),
             });

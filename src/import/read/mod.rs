@@ -9,28 +9,37 @@ mod stl;
 use std::fmt::Display;
 use std::path::Path;
 
-#[cfg(feature = "render")]
-pub(crate) use paint::{Image, Paint};
-
-use super::model::Part;
 use crate::error::require;
+use crate::model::{Model, Part};
+use crate::text::in_file;
 use crate::{Error, Result};
 
-pub(super) const MOST_TRIANGLES: usize = 4_000_000;
 const MOST_BYTES: u64 = 512_000_000;
 
-pub(super) fn parts(path: &Path) -> Result<Vec<Part>> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    match extension.to_str() {
-        Some("obj") => obj::parts(&contents(path)?),
-        Some("stl") => stl::parts(contents(path)?),
-        Some("gltf" | "glb") => gltf::parts(&contents(path)?, path.parent().unwrap_or(path)),
-        _ => Err(Error::Invalid("its format is not known; export it as .obj, .stl, .gltf or .glb".to_owned())),
+impl Model {
+    /// Reads an OBJ, STL, glTF or GLB file, of at most 512 MB and 4 million triangles.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged or too large, or has no triangles.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        model(path).map_err(|error| in_file(path, &error))
     }
 }
 
-pub(super) fn check_count(triangles: usize) -> Result<()> {
-    require(triangles <= MOST_TRIANGLES, "it has over 4 million triangles; decimate it, or export only the hull")
+fn model(path: &Path) -> Result<Model> {
+    let parts: fn(Vec<u8>, &Path) -> Result<Vec<Part>> =
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("obj") => |bytes, _| obj::parts(&bytes),
+            Some("stl") => |bytes, _| stl::parts(bytes),
+            Some("gltf" | "glb") => |bytes, folder| gltf::parts(&bytes, folder),
+            _ => return Err(Error::Invalid("its format is not known; export it as .obj, .stl, .gltf or .glb".into())),
+        };
+    let bytes = contents(path)?;
+    // A binary STL may begin with anything, so the mark only explains a failure.
+    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let model = parts(bytes, path.parent().unwrap_or(path)).and_then(Model::of);
+    require(model.is_ok() || !is_utf16, "it is UTF-16 text; save it as UTF-8").and(model)
 }
 
 /// The bytes of a file that is within the limit.

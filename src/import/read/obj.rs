@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::{damaged, require_decimal_points, text};
 use crate::Result;
-use crate::import::model::Part;
+use crate::model::Part;
 
 pub(super) fn parts(bytes: &[u8]) -> Result<Vec<Part>> {
     let options =

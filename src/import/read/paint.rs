@@ -1,7 +1,7 @@
-//! How a glTF primitive is coloured. A hull needs none of it, so whatever is wrong here is passed over, or left to be
+//! Reads a glTF primitive's paint. A hull needs none of it, so whatever is wrong here is passed over, or left to be
 //! found when the model is drawn.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DMat3, DMat4, Vec2, Vec3};
@@ -11,29 +11,7 @@ use gltf::accessor::{DataType, Dimensions};
 use super::damaged;
 use super::gltf::{check_accessor, fetch};
 use crate::Result;
-
-/// Each list has an entry for every corner of every triangle, or none.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Paint {
-    /// Linear.
-    pub colour: Option<Vec3>,
-    pub colours: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub uvs: Vec<Vec2>,
-    pub image: Option<Arc<Image>>,
-}
-
-#[derive(Debug)]
-pub(crate) struct Image {
-    pub index: usize,
-    source: Source,
-}
-
-#[derive(Debug)]
-enum Source {
-    Within(Option<Vec<u8>>),
-    Named { uri: String, folder: PathBuf },
-}
+use crate::model::paint::{Image, Paint, Source};
 
 impl Image {
     pub(super) fn new(

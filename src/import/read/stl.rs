@@ -4,9 +4,9 @@ use std::io::Cursor;
 
 use glam::Vec3;
 
-use super::{check_count, damaged, require_decimal_points, text};
+use super::{damaged, require_decimal_points, text};
 use crate::Result;
-use crate::import::model::{Part, Triangle};
+use crate::model::{Part, Triangle, check_count};
 
 const HEADER_BYTES: usize = 84;
 const TRIANGLE_BYTES: usize = 50;

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, IVec3};
 
 use crate::hull::area_vector;
-use crate::import::model::Triangle;
+use crate::model::Triangle;
 
 /// Points along each axis, whatever the model's proportions. The outermost lie half a cell outside its box.
 pub(super) const POINTS: IVec3 = IVec3::new(98, 50, 58);

@@ -12,9 +12,9 @@ mod solid;
 use lattice::Lattice;
 use solid::Solid;
 
-use super::model::{Triangle, bounds};
 use crate::error::require;
 use crate::hull::Shape;
+use crate::model::{Triangle, bounds};
 use crate::{Error, Result};
 
 pub(super) fn closed_shape(triangles: &[Triangle], panels: usize, repairs: &mut Vec<String>) -> Result<Shape> {

@@ -78,6 +78,7 @@ pub struct Server<E: Extension = ()> {
     /// Which change of weather clients have been told of.
     weather: u32,
     events: VecDeque<ServerEvent<E::Message>>,
+    /// For a soak to compare with what its clients guessed.
     pub(super) played: Vec<Played>,
 }
 

@@ -86,7 +86,8 @@ impl Online {
         }
     }
 
-    /// It waits long enough never to take a tick from a slow frame. The next frame reports any ending.
+    /// It leaves the ticks of a slow frame to that frame, for as long as the server would take their orders.
+    /// The next frame reports any ending.
     #[cfg(feature = "viewer")]
     pub fn idle_if_neglected(&mut self) {
         if self.advanced.elapsed() > Duration::from_millis(1500) {
