@@ -137,5 +137,5 @@ fn main() -> std::io::Result<()> {
         }),
         case("fight-64", "the same tick of their combat", record.len(), || _ = black_box(fight(&record, &fleet))),
     ];
-    report("Characters", ("µs", 1e3), &mut cases)
+    report("Characters", ("us", 1e3), &mut cases)
 }

@@ -29,7 +29,7 @@ fn start(window: Arc<Window>) -> Result<Frame> {
     let sea = Sea::new(&SeaSettings::new(Waves::beaufort(5)?))?;
     let mut world = World::new(&sea);
     let mut ocean = Ocean::new(&device, &queue, &sea, quality.ocean_settings())?;
-    let mut renderer = Renderer::new(&device, &queue, config.format, quality);
+    let mut renderer = Renderer::new(&device, &queue, config.format, quality)?;
 
     let ship = world.add_ship(&ShipFile::brig().settings, Berth::default().heading(2.0))?;
     world.ship_mut(ship).ok_or("the ship has gone")?.set_controls(Controls::default().with_sail(1.0))?;

@@ -70,6 +70,11 @@ pub(crate) fn check_time(time_s: f64) -> Result<()> {
     check("time (s)", time_s, -1e10..=1e10)
 }
 
+/// Passes if it is within ten turns. It is named in degrees.
+pub(crate) fn check_bearing(name: &'static str, bearing_rad: f64) -> Result<()> {
+    check(name, bearing_rad.to_degrees(), -3600.0..=3600.0)
+}
+
 /// How far from the origin the world reaches (m). `f64` resolves 0.1 µm there.
 pub(crate) const WORLD_REACH_M: f64 = 1e9;
 

@@ -79,6 +79,9 @@ pub use sea::{
     Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
     Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
 };
+#[cfg(feature = "viewer")]
+#[doc(hidden)]
+pub use text::parse as parse_versioned;
 pub use view::{Camera, Sky};
 pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]

@@ -39,6 +39,12 @@ pub(crate) fn beside(folder: &Path, path: &Path) -> std::path::PathBuf {
     folder.join(path.to_string_lossy().replace('\\', "/"))
 }
 
+/// Another's text, fit to show or to log.
+#[cfg(feature = "game")]
+pub(crate) fn tidy(text: &str, most: usize) -> String {
+    text.chars().filter(|it| !it.is_control()).take(most).collect()
+}
+
 pub(crate) fn read(path: &Path) -> Result<String> {
     files::read_text(path).map_err(|error| Error::Invalid(error.to_string()))
 }
@@ -49,7 +55,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Parses a file whose `version` must be from 1 to `newest`.
-pub(crate) fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
+pub fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: Option<Spanned<u32>>,

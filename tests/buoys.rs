@@ -150,3 +150,12 @@ fn sample_files_that_hold_no_spectrum_say_so() {
         assert!(BuoyRecord::load(sample(name), 1).unwrap_err().to_string().contains(cause), "{name}");
     }
 }
+
+#[test]
+fn packed_files_that_were_joined_are_read_to_the_end() {
+    let (folder, mut packed) =
+        (tempfile::tempdir().unwrap(), flate2::write::GzEncoder::new(Vec::new(), Default::default()));
+    packed.write_all(YEARLY.as_bytes()).unwrap();
+    let path = written(folder.path(), "both.txt.gz", packed.finish().unwrap().repeat(2));
+    assert_eq!(BuoyRecord::load(&path, 3).unwrap(), BuoyRecord::load(&path, 1).unwrap());
+}

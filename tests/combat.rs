@@ -70,7 +70,7 @@ fn instant_effects_change_the_base_and_lasting_ones_the_current_value() {
         ring.apply(0, effect);
         assert_eq!(might(&ring), (11.0, expected), "{effect}");
     }
-    assert!(ring.arena.remove(ring.ids[0], ring.find("fix")));
+    assert!(ring.arena.remove_effect(ring.ids[0], ring.find("fix")));
     assert_eq!(might(ring.run(1.0 - TICK_S)).1, 32.0);
     assert_eq!(might(ring.run(TICK_S)).1, 22.0, "a timed effect ends on its tick");
     assert_eq!(might(ring.run(60.0)).1, 22.0, "and an infinite one never");
@@ -504,7 +504,7 @@ fn removing_effects_in_any_order_restores_what_they_changed() {
         let mut effects = ["add", "double", "fix", "stack", "separate", "wither", "vigour", "plate", "shielded"];
         (0..12).for_each(|_| ring.apply(1, random.choice(effects).unwrap()));
         random.shuffle(&mut effects);
-        effects.into_iter().for_each(|it| _ = ring.arena.remove(ring.ids[1], ring.find(it)));
+        effects.into_iter().for_each(|it| _ = ring.arena.remove_effect(ring.ids[1], ring.find(it)));
         let values = |it: &Fighter| Vec::from_iter(ring.arena.data().all().map(|id| (it.base(id), it.attribute(id))));
         assert_eq!((values(ring.fighter(1)), ring.fighter(1).tags()), (values(&before), before.tags()));
     }
@@ -637,4 +637,24 @@ fn times_in_files_are_kept_at_another_tick_rate_which_a_game_refuses() {
     let (scene, settings) = (deepswell::Scene::default(), deepswell::game::GameSettings::default().with_data(data));
     let error = deepswell::game::Game::new(&scene, &scene.site().unwrap(), &settings).unwrap_err().to_string();
     assert!(error.contains("60"), "{error}");
+}
+
+#[test]
+fn nobody_lives_on_with_no_health() {
+    let lent = "[effect.rum]\nduration = 10 #!\nmodifiers = [{ attribute = \"Health\", add = 20 }]";
+    assert_refused(lent, &["change MaxHealth"]);
+    let mut ring = Ring::new("tags = [\"Input.Pact\"]\n[ability.pact]\ninput = \"Input.Pact\"\ncost = { Health = 50 }");
+    assert!(!ring.tap("Pact").run(0.1).has(0, "State.Dead") && ring.tap("Pact").has(0, "State.Dead"));
+}
+
+#[test]
+fn a_saved_fighter_is_restored_with_its_tags_and_a_blast_with_no_radius_strikes_nobody() {
+    let mut ring = Ring::new("");
+    ring.arena.blast(DVec3::ZERO, -1.0, &ring.targets(), |id| Blow::new(id, 10.0));
+    assert_eq!(ring.run(TICK_S).health(0), 100.0);
+    ring.arena.strike(Blow::new(ring.ids[0], 1e3));
+    let saved = serde_json::to_string(ring.run(0.1).fighter(0)).unwrap();
+    let mut later = Ring::new("");
+    later.arena.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+    assert!(later.has(0, "State.Dead") && later.fighter(0) == ring.fighter(0));
 }

@@ -57,7 +57,7 @@ fn chain(ring: &mut Ring, keys: &[&str]) -> Vec<String> {
 fn a_window_fires_at_once_or_at_its_end() {
     assert_eq!(playing("at-once", "").run(0.3).tap("Light").node(), Some("b"));
     let mut ring = playing("at-end", "");
-    assert_eq!(ring.run(0.3).tap("Light").run(0.6 - 0.3 - 5.0 * TICK_S).node(), Some("a"));
+    assert_eq!(ring.run(0.3).tap("Light").run(0.6 - 0.3 - 4.0 * TICK_S).node(), Some("a"));
     assert_eq!(ring.run(TICK_S).node(), Some("b"));
 }
 
@@ -218,4 +218,14 @@ fn the_manual_s_new_weapon_is_added_with_a_file_alone() {
     let mut ring = Ring::of(Loader::default().load(&folder).unwrap(), Machine::Standalone, &[[0.0, 0.0], [1.7, 0.0]]);
     assert_eq!(chain(&mut ring, &["Light", "Light", "Light"]), ["jab", "flick", "run-through"]);
     assert_eq!(ring.health(1), 100.0 - 8.0 - 12.0 - 30.0);
+}
+
+#[test]
+fn one_node_s_clip_follows_another_s_with_no_gap() {
+    let (mut ring, mut clips) = (Ring::new(""), Vec::new());
+    for tick in 0..50 {
+        clips.push(ring.key(0, "Light", tick % 10 == 0).run(TICK_S).clip(0).map(str::to_owned));
+    }
+    clips.dedup();
+    assert_eq!(clips[..2], ["slash", "backhand"].map(|it| Some(it.to_owned())));
 }

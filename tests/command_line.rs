@@ -452,3 +452,40 @@ fn check_reads_scenes_ships_and_combat_files_and_names_a_fault() {
     shell.fails("check sea.toml", "", "line 3: unknown key `wnid`");
     shell.fails("check nothing.toml", "", "check the path");
 }
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused() {
+    let (shell, files) = (Shell::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files"));
+    for name in ["ship-v1.toml", "ship-v1.hull"] {
+        std::fs::copy(files.join(name), shell.0.path().join(name)).unwrap();
+    }
+    for (arguments, cause) in [
+        ("--swell 3,12,0 sea --swell 1,10,90", "same side"),
+        ("--quality low sea", "after it"),
+        ("play --headless --key a.key", "--host"),
+        ("play --headless --quality low", "--quality"),
+        ("play --replay a.replay --bots 3", "--bots"),
+        ("play --headless --ship ship-v1.toml --roll-damping 0.9", "roll_damping"),
+        ("serve --advertise nonsense", "HOST:PORT, such as"),
+        ("combo missing/a.toml", "folder"),
+        ("--quality high", "--screenshot"),
+    ] {
+        shell.fails(arguments, "", cause);
+    }
+}
+
+#[test]
+fn a_match_that_never_began_leaves_no_replay_and_a_keys_file_must_be_clear() {
+    let shell = Shell::new();
+    for (keys, cause) in [
+        ("version = 2\nmore = 1", "upgrade"),
+        ("version = 1\nkeys = { back = \"KeyK\", left = \"KeyK\" }", "Back and Left have the same key"),
+        ("version = 1\nkeys.jump = \"Escape\"", "menu"),
+        ("version = 1\nkeys = { back = \"KeyW\" }", "--headless"),
+    ] {
+        std::fs::write(shell.0.path().join("keys.toml"), keys).unwrap();
+        shell.fails("play --bots 0 --keys keys.toml --save-replay a.replay", "", cause);
+    }
+    shell.succeeds("play --headless --bots 0 --seconds 0.1 --save-replay a.replay", "");
+    assert!(shell.read("a.replay").starts_with(b"deepswell replay"));
+}

@@ -512,6 +512,10 @@ fn a_station_works_the_ship_for_one_user_at_a_time() {
         rival.press_interact();
         assert_eq!(rival.world.station_user(ship, index), Some(rival.id));
         assert!(matches!(rival.press_interact()[..], [WorldEvent::LeftStation { .. }]));
+        rival.press_interact();
+        rival.world.set_character(rival.id, there).and_then(|()| rival.world.step()).unwrap();
+        assert!(matches!(rival.world.events(), [WorldEvent::LeftStation { .. }, ..]), "one who is taken from it");
+        assert!(rival.world.character_at(rival.id, f64::NAN).unwrap().position_m.is_finite());
     }
 }
 
@@ -612,6 +616,7 @@ fn a_joint_holds_two_bodies_together_until_it_is_broken() {
     assert!(pull(&mut world) < 0.01);
     assert!(world.unjoin(joint) && pull(&mut world) > 2.0);
     assert!(world.join(tug, Some(tug), pin_m, Joint::Fixed).is_err());
+    assert!(world.join(tug, None, pin_m, Joint::Hinge(DVec3::Y, Some([0.0, f64::INFINITY]))).is_err());
 }
 
 #[test]

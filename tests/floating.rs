@@ -320,3 +320,10 @@ fn bad_bodies_and_steps_are_refused() {
     assert!(world.remove(id) && !world.remove(id) && world.state(id).is_none());
     world.step().unwrap();
 }
+
+#[test]
+fn an_inertia_too_great_to_invert_is_refused() {
+    let floater = deepswell::Floater::from_box(DVec3::ONE, 100.0).unwrap();
+    let mass = deepswell::MassProperties::new(100.0, deepswell::glam::DMat3::IDENTITY * 1e200);
+    assert!(deepswell::Floater::new(mass, floater.probes().to_vec()).is_err());
+}

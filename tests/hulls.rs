@@ -248,3 +248,12 @@ fn any_heap_of_triangles_gives_a_finite_hull_or_an_error() {
         assert!(hull.panels().len() <= 100 && hull.heeled(2.0).unwrap().centre_of_buoyancy_m.is_finite());
     }
 }
+
+#[test]
+fn a_keel_moves_the_centre_of_buoyancy_away_from_the_centre_of_flotation() {
+    // 48 m³ amidships and 24 m³ centred 3 m forward put the buoyancy 1 m ahead of the waterplane's middle.
+    let blocks = [([-6.0, -1.0, -2.0], [6.0, 1.0, 2.0]), ([0.0, -2.0, -2.0], [6.0, -0.5, 2.0])];
+    let hull = blocks.into_iter().flat_map(|(least_m, greatest_m)| cuboid(least_m.into(), greatest_m.into()));
+    let found = afloat(hull.collect(), &HullSettings::new(Loading::Waterline(0.0))).unwrap().hull.hydrostatics();
+    assert_close(found.centre_of_buoyancy_m.x - found.centre_of_flotation_m.x, 1.0, 0.03, "the distance between them");
+}

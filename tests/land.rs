@@ -236,3 +236,12 @@ fn a_damaged_oversized_or_unclear_heightfield_is_refused_with_its_cause() {
         }
     }
 }
+
+#[test]
+fn a_painted_shelter_is_kept_through_the_weather() {
+    let chart = Chart::new(DVec2::ZERO, DVec2::splat(100.0), [5, 5].into());
+    let change = deepswell::Change::new(deepswell::Transition::new(1.0, 1.0), &SeaSettings::default());
+    let painted = SeaSettings::default().with_shelter(Shelter::new(chart, [Vec4::ZERO; 25]).unwrap());
+    let sheltered = island().land.shelter(&painted.with_change(change)).unwrap();
+    assert_eq!(ExactWater::new(&sea(&sheltered), 9.0).unwrap().height_m(DVec2::ZERO), 0.0);
+}

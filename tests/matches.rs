@@ -75,7 +75,7 @@ impl Duel {
     fn hull(&mut self, x_m: f64, y_m: f64) {
         let mut ball = Ball::new(dvec3(x_m, y_m + 0.05, 35.0), dvec3(0.0, -2.0, 100.0));
         ball.gunner = Some(self.people[0].into());
-        self.game.launch_ball(ball);
+        self.game.launch_ball(ball).unwrap();
     }
 
     fn health(&self, who: usize) -> f64 {
@@ -192,10 +192,10 @@ fn a_ball_kills_whom_it_hits_and_its_blast_hurts_those_near() {
     let feet_m = duel.game.vessels()[1].deck.stations()[0].position_m;
     duel.place(1, feet_m);
     let chest_m = duel.game.players()[1].character.world_position_m() + DVec3::Y;
-    duel.game.launch_ball(Ball::new(chest_m + dvec3(-1.2, 5.0, 0.0), DVec3::Y * -100.0));
+    duel.game.launch_ball(Ball::new(chest_m + dvec3(-1.2, 5.0, 0.0), DVec3::Y * -100.0)).unwrap();
     duel.run(1.0);
     assert_close(100.0 - duel.health(1), 45.0 * (1.0 - 1.2_f64.hypot(0.875) / 3.0), 0.05, "the blast");
-    duel.game.launch_ball(Ball::new(chest_m + DVec3::Y * 5.0, DVec3::Y * -100.0));
+    duel.game.launch_ball(Ball::new(chest_m + DVec3::Y * 5.0, DVec3::Y * -100.0)).unwrap();
     assert!(duel.run(1.0).iter().any(|it| matches!(it, GameEvent::Combat(Notice::Killed { killer: None, .. }))));
 }
 
@@ -332,4 +332,52 @@ fn soak_bots_do_all_that_on_each_of_five_seeds() {
 fn the_same_seed_gives_the_same_state_hash() {
     let [first, second, other] = [7, 7, 8].map(|seed| battle(seed, 600.0, |it| it.hits > 2).state_hash());
     assert!(first == second && first != other);
+}
+
+#[test]
+fn what_the_host_does_between_ticks_is_told_once_in_the_next() {
+    let mut duel = Duel::new("");
+    duel.run(0.1);
+    let ball = Ball::new(DVec3::Y * 100.0, DVec3::X);
+    duel.game.launch_ball(ball).and(duel.game.respawn(duel.people[1], 1)).unwrap();
+    assert_eq!(duel.run(0.1), [GameEvent::Fired(ball), GameEvent::Respawned(duel.people[1])]);
+    assert!(duel.game.launch_ball(Ball::new(DVec3::NAN, DVec3::X)).is_err());
+}
+
+#[test]
+fn one_whom_the_host_has_raised_is_not_raised_again() {
+    let mut duel = Duel::new("match.respawn = 1");
+    duel.run(0.1);
+    duel.game.arena_mut().strike(Blow::new(duel.people[0].into(), 1e3));
+    duel.run(0.1);
+    assert!(duel.game.players()[0].seen.is_dead);
+    duel.game.respawn(duel.people[0], 0).unwrap();
+    assert_eq!(duel.run(2.0).iter().filter(|it| matches!(it, GameEvent::Respawned(_))).count(), 1);
+}
+
+#[test]
+fn bots_that_the_rules_add_are_shared_among_the_ships() {
+    struct Reinforcements;
+    impl Rules for Reinforcements {
+        fn tick(&mut self, game: &mut Game) -> deepswell::Result<()> {
+            game.add_bot("Bot").map(drop)
+        }
+    }
+    let scene = scene(SeaSettings::calm());
+    let mut game = Game::with_rules(&scene, &scene.site().unwrap(), &GameSettings::default(), Reinforcements).unwrap();
+    (0..4).for_each(|_| game.step().unwrap());
+    assert_eq!(Vec::from_iter(game.players().iter().map(|it| it.home)), [1, 0, 1, 0]);
+}
+
+#[test]
+fn a_fighter_who_is_no_player_and_a_scene_of_too_many_ships_are_refused() {
+    let mut game = Duel::new("").game;
+    game.arena_mut().add(None).unwrap();
+    for outcome in [game.join("Third").map(drop), game.step()] {
+        assert!(outcome.unwrap_err().to_string().contains("`join`"));
+    }
+    let mut scene = scene(SeaSettings::calm());
+    (scene.ships, scene.follow) = (vec![scene.ships[0].clone(); 101], None);
+    let refusal = Game::new(&scene, &scene.site().unwrap(), &GameSettings::default()).unwrap_err();
+    assert!(refusal.to_string().contains("number of ships"), "{refusal}");
 }

@@ -233,3 +233,26 @@ fn sample_dtmb_5415_has_its_published_volume_and_righting_arms() {
     println!("volume {volume_m3:.0} m³, righting arm within {:.1} cm", 100.0 * worst_m);
     assert!(worst_m < 0.04);
 }
+
+#[test]
+fn gltf_faces_point_outward_under_a_mirror_and_along_a_strip() {
+    let mut file = gltf(Some("côte à côte.bin"));
+    let model = load("a.gltf", file.to_string()).unwrap();
+    assert_close(model.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum(), 32.0, 1e-9, "the signed volume");
+
+    let zigzag = Vec::from_iter((0..36).map(|it| DVec3::new(f64::from(it / 2), 0.0, f64::from(it % 2))));
+    let bytes = BASE64_STANDARD.encode([floats(&zigzag), (0..36).collect()].concat());
+    file["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{bytes}").into();
+    file["meshes"][0]["primitives"][0]["mode"] = 5.into();
+    let model = load("a.gltf", file.to_string()).unwrap();
+    assert_eq!(model.triangles().filter(|[a, b, c]| (*b - *a).cross(*c - *a).y > 0.0).count(), 2 * 34);
+}
+
+#[test]
+fn a_deck_s_faces_point_outward_at_a_negative_scale() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.obj"), obj()).unwrap();
+    let text = "version = 1\n[hull]\nmesh = \"a.obj\"\nscale = -1.0\nwaterline = 0.0";
+    let deck = deepswell::import::ShipFile::parse(text, folder.path()).unwrap().settings.deck;
+    assert_close(deck.triangles_m().iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum(), 16.0, 1e-9, "its volume");
+}

@@ -553,6 +553,43 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
     assert_eq!(play(include_bytes!("files/match-v1.replay"), &[]).unwrap(), 30);
 }
 
+#[test]
+fn a_replay_outlives_a_body_of_the_game_s_own_and_a_reload_of_its_combat_files() {
+    let (mut game, mut file) = (game(0.0, 2, Cruise::default()), Vec::new());
+    let crate_ = deepswell::BodySettings::floating_box(DVec3::ONE, 100.0);
+    game.world_mut().add(&crate_).and(game.join("Ann")).unwrap();
+    let mut recorder = Recorder::new(&game, &mut file).unwrap();
+    // Names are numbered in order, so this one moves the cutlass.
+    let more = include_str!("../assets/combat/axe.toml").replace("version = 1", "").replace("\"axe\"", "\"adze\"");
+    for tick in 0..60 {
+        (tick == 30).then(|| game.set_data(parse(&Loader::default(), &more).unwrap())).transpose().unwrap();
+        game.step().and_then(|()| recorder.record(&game)).unwrap();
+    }
+    let data = deepswell::combat::CombatData::built_in();
+    let mut replay = Replay::new(&file[..], &Scene::default(), &data).unwrap();
+    while replay.step().unwrap() {}
+    assert_eq!(replay.game().world().time_s(), 1.0);
+    assert_eq!(replay.game().players()[0].seen.weapon, data.find("cutlass").ok());
+}
+
+#[test]
+fn a_server_refuses_to_send_what_its_clients_would_leave_over_and_settings_print_no_secret() {
+    struct Chat;
+    impl Extension for Chat {
+        const NAME: &str = "chat";
+        type Command = ();
+        type State = ();
+        type Message = String;
+        type Thing = ();
+    }
+    let (mut ours, mut theirs) = (ServerSettings::default(), ClientSettings::new("Ann"));
+    (ours.password, theirs.password, theirs.ticket) = ("sesame".into(), "sesame".into(), "sesame".into());
+    assert!(!format!("{ours:?} {theirs:?}").contains("sesame"));
+    let mut server =
+        Server::<Chat>::new(game(0.0, 1, Cruise::default()), &Identity::generate().unwrap(), ours).unwrap();
+    assert_eq!([4000, 4100].map(|it| server.send(None, &"a".repeat(it)).is_ok()), [true, false]);
+}
+
 /// Killed when it is dropped.
 struct Program(Child);
 

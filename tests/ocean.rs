@@ -249,3 +249,51 @@ fn bad_sizes_times_and_positions_are_refused() {
     });
     assert!(refused.unwrap());
 }
+
+#[test]
+fn a_host_s_shader_finds_the_same_height() {
+    const SOURCE: &str = "
+        @group(0) @binding(0) var<storage, read_write> found: array<f32>;
+        @compute @workgroup_size(256)
+        fn main(@builtin(local_invocation_index) index: u32) {
+            found[index] = ocean_height(vec2i(7 * i32(index), -40), vec2f(0.25, 0.5));
+        }";
+    let (sea, device) = (sea_of(Waves::height(6.0, 10.0)), &gpu().device);
+    let mut ocean = ocean(&sea, small());
+    let source = wgpu::ShaderSource::Wgsl((Ocean::wgsl(1) + SOURCE).into());
+    let (visibility, min_binding_size) = (wgpu::ShaderStages::COMPUTE, None);
+    let ty = wgpu::BufferBindingType::Storage { read_only: false };
+    let ty = wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size };
+    let entries = &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }];
+    let layout = &device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries });
+    let bind_group_layouts = &[Some(layout), Some(&Ocean::bind_group_layout(device))];
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(
+            &device
+                .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() }),
+        ),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+    let found =
+        device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 1024, usage, mapped_at_creation: false });
+    let entries = &[wgpu::BindGroupEntry { binding: 0, resource: found.as_entire_binding() }];
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+    let record = |encoder: &mut wgpu::CommandEncoder| {
+        ocean.update_waves(encoder, 3.0).unwrap();
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.set_bind_group(1, ocean.bind_group(), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+    };
+    gpu().run(record).unwrap();
+    let found: Vec<f32> = bytemuck::pod_collect_to_vec(&gpu().read_buffer(&found).unwrap());
+    let exact = ExactWater::new(&sea, 3.0).unwrap();
+    let expected_m = Vec::from_iter((0..256).map(|it| exact.height_m(DVec2::new(7.0 * f64::from(it) + 0.25, -39.5))));
+    assert_one_sea(&Vec::from_iter(found.into_iter().map(f64::from)), &expected_m, "ocean_height");
+}

@@ -201,4 +201,29 @@ fn a_bad_camera_sky_or_mesh_is_refused() {
     let mut sky = Sky::default();
     sky.clouds = f64::NAN;
     assert!(studio.renderer.set_sky(sky).is_err());
+    for format in
+        [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Depth32Float, wgpu::TextureFormat::Bc1RgbaUnormSrgb]
+    {
+        assert!(
+            deepswell::render::Renderer::new(
+                &crate::common::gpu().device,
+                &crate::common::gpu().queue,
+                format,
+                Quality::Low
+            )
+            .is_err()
+        );
+    }
+}
+
+#[test]
+fn a_mesh_too_large_for_one_buffer_is_drawn_to_its_last_triangle() {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Low);
+    let last = crate::common::cuboid(DVec3::new(-1.0, 4.0, -1.0), DVec3::new(1.0, 6.0, 1.0));
+    let specks = std::iter::repeat_n([DVec3::Y * 5.0; 3], 1_900_000);
+    let mesh = studio.renderer.add_mesh(&Mesh::from_triangles(specks.chain(last), [1.0, 0.0, 0.0].into()));
+    let camera = Camera::new(DVec3::new(0.0, 5.0, 6.0), DVec3::Y * 5.0);
+    let pixels = studio.shoot(&camera, &[Instance::new(mesh, BodyState::default(), DVec3::ONE)]).unwrap();
+    let [red, green, ..] = pixels[SIDE * (SIDE + 1) / 2];
+    assert!(red / 2 > green, "{red}, {green}");
 }

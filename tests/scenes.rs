@@ -176,3 +176,18 @@ fn a_damaged_file_never_panics() {
     });
     assert!((500..1500).contains(&refused.count()));
 }
+
+#[test]
+fn the_air_stays_until_a_change_gives_another_size_of_sea() {
+    let changes = "[[weather]]\nstart = 1\nduration = 1\nfrom = 10\n[[weather]]\nstart = 5\nduration = 1\nwind = 20";
+    let scene = Scene::parse(&format!("version = 1\n[sea]\nair = [8, 0]\n{changes}")).unwrap();
+    for scene in [&scene, &Scene::parse(&scene.to_toml().unwrap()).unwrap()] {
+        assert_eq!(Vec::from_iter(scene.sea.weather.iter().map(|it| it.air_m_s)), [Some(DVec2::X * 8.0), None]);
+    }
+}
+
+#[test]
+fn a_name_that_nothing_has_is_given_back() {
+    let refusal = Scene::parse("version = 1\n[camera]\nfollow = \"shp\"").unwrap_err().to_string();
+    assert!(refusal.contains("`follow` is \"shp\""), "{refusal}");
+}

@@ -318,3 +318,14 @@ fn the_slices_give_the_direct_sum_s_flow_at_every_depth() {
         assert_eq!(water.flow(DVec3::NAN), exact.flow(DVec3::NAN));
     }
 }
+
+#[test]
+fn a_tolerance_is_met_whether_loose_or_tight() {
+    let (sea, positions_m) = (sea_of(Waves::height(2.0, 6.0)), scatter(300, DVec2::ZERO, 2000.0));
+    let exact = ExactWater::new(&sea, 0.0).unwrap();
+    for tolerance_m in [0.001, 0.05] {
+        let found_m = heights(&Water::with_tolerance(&sea, tolerance_m).unwrap(), &positions_m);
+        let error_m = rms(found_m.iter().zip(&positions_m).map(|(found_m, &at)| found_m - exact.height_m(at)));
+        assert!(error_m <= tolerance_m, "{error_m} m, for {tolerance_m} m");
+    }
+}

@@ -801,6 +801,7 @@ DsStatus ds_sea_forget_before(DsSea *sea, double time_s);
 DsStatus ds_sea_set_shelter(DsSea *sea, const DsChart *chart, const float *weights, size_t count);
 
 // Lowers the waves in the shallows and the lee of some ground, through all the weather so far. It takes a second or so.
+// A shelter that the sea already has is kept.
 DsStatus ds_sea_shelter_by(DsSea *sea, const DsTerrain *terrain);
 
 // Gives the shelter's four weights at each of `count` positions, for the host's shader. `weights` holds 4 * `count`.

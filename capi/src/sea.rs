@@ -162,6 +162,7 @@ pub unsafe extern "C" fn ds_sea_set_shelter(
 }
 
 /// Lowers the waves in the shallows and the lee of some ground, through all the weather so far. It takes a second or so.
+/// A shelter that the sea already has is kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_sea_shelter_by(sea: Option<&mut DsSea>, terrain: Option<&DsTerrain>) -> DsStatus {
     guard(|| {

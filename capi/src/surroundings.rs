@@ -116,7 +116,7 @@ impl Surroundings for Around<'_> {
     }
 
     fn gravity_m_s2(&self) -> f64 {
-        self.water.map_or(9.81, |it| it.settings().gravity_m_s2)
+        self.water.map_or_else(|| deepswell::SeaSettings::default().gravity_m_s2, |it| it.settings().gravity_m_s2)
     }
 
     fn neighbours(&self, _: &Character, visit: &mut dyn FnMut(&Character)) {

@@ -107,7 +107,7 @@ impl Keeper {
             (carrier.character.base() == Some(server.game().vessels()[carrier.home].id), carrier.team);
         if is_home {
             server.game_mut().match_state_mut().scores[usize::from(team)] += self.buried.value.gold;
-            server.send(None, &Word::Captured { gold: self.buried.value.gold });
+            server.send(None, &Word::Captured { gold: self.buried.value.gold })?;
         }
         let is_lost = self
             .carrier(server)

@@ -1,7 +1,7 @@
 // The clear sky: sunlight scattered by air and haze round a round Earth, and absorbed by ozone. Lengths are in km.
 
 const EARTH_RADIUS = 6360.0;
-// Optical depths straight up, and the heights over which air and haze thin. `render/frame.rs` has the same.
+// Optical depths straight up, and the heights over which air and haze thin. `render/sky_pass.rs` has the same.
 const AIR_DEPTH = vec3f(0.046, 0.108, 0.265);
 const OZONE_DEPTH = vec3f(0.0098, 0.0282, 0.0013);
 const AIR_HEIGHT = 8.0;

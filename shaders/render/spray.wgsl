@@ -20,7 +20,7 @@ fn vertex(
     if place.w <= 0.0 || lens.depth_m > 0.0 {
         return Varyings();
     }
-    let age = 1.0 - place.w / motion.w;
+    let age = saturate(1.0 - place.w / motion.w);
     let centre_m = place.xyz - frame.camera_m;
     let radius_m = look.x * (0.6 + 1.9 * age);
     let relative_m = centre_m + radius_m * (normalize(frame.ray_from_clip[0]) * corner.x

@@ -179,7 +179,8 @@ fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0)
     var radiance: vec3f;
     // A folded crest shows its back, and an outline its front. So the facing decides only for the part of the lens that
     // is within a hair of the surface.
-    let nearness = frame.near_m * in.clip.w;
+    // Not from `in.clip.w`, which Direct3D gives as the reciprocal of what the others do.
+    let nearness = frame.near_m / dot(in.relative_m, frame.ray_from_clip[2]);
     let lens_depth_m = lens.depth_m - dot(in.relative_m * nearness, lens.normal);
     if select(lens_depth_m < 0.0, is_front, abs(lens_depth_m) < 0.012) {
         radiance = from_above(in, facet, to_eye);

@@ -25,7 +25,7 @@ pub trait Surroundings {
 
     /// Downward.
     fn gravity_m_s2(&self) -> f64 {
-        9.81
+        crate::SeaSettings::EARTH_GRAVITY_M_S2
     }
 
     /// Visits the characters that may be pressing on this one, and never itself.

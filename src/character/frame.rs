@@ -28,6 +28,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Whether a position means the same in both.
+    pub fn is_shared_with(&self, other: &Self) -> bool {
+        (self.base, self.side) == (other.base, other.side)
+    }
+
     pub fn of(base: &Base, side: u8) -> Self {
         Self { base: Some(base.id), side, state: base.state }.carried_to(base.state)
     }

@@ -138,7 +138,7 @@ impl Character {
     pub fn blend_from(&self, earlier: &Self, share: f64, base: Option<BodyState>) -> Self {
         let frame = base.map_or(self.frame, |state| self.frame.carried_to(state));
         let (mut earlier, mut later) = (*earlier, Self { frame, ..*self });
-        if (earlier.frame.base, earlier.frame.side) != (frame.base, frame.side) {
+        if !earlier.frame.is_shared_with(&frame) {
             // With no frame in common, the path between them is the world's.
             let world_m = earlier.world_position_m().lerp(self.world_position_m(), share);
             earlier.change_frame(frame);

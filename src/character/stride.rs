@@ -166,7 +166,7 @@ impl<'a> Stride<'a> {
     pub(super) fn shove_m_s(&mut self) -> DVec3 {
         let (me, settings, mut shove) = (&self.character, self.settings, DVec2::ZERO);
         self.around.neighbours(me, &mut |other| {
-            let is_shipmate = (other.frame.base, other.frame.side) == (me.frame.base, me.frame.side);
+            let is_shipmate = other.frame.is_shared_with(&me.frame);
             let other_m = if is_shipmate { other.position_m } else { me.frame.state.to_body(other.world_position_m()) };
             let apart_m = me.position_m - other_m;
             let overlap = 1.0 - apart_m.xz().length() / (2.0 * settings.radius_m);

@@ -192,6 +192,9 @@ impl Bout<'_> {
         self.count_tags();
         ability.cost.iter().for_each(|&(attribute, amount)| self.change_base(attribute, |base| base - amount));
         let own = Blow::new(self.me.id, 0.0).by(self.me.id);
+        if !ability.cost.is_empty() {
+            self.take_incoming_damage(&own);
+        }
         ability.applies.iter().for_each(|&effect| self.apply(effect, &[], &own, None));
         ability.sustains.iter().for_each(|&effect| self.apply(effect, &[], &own, Some(id)));
         true

@@ -174,7 +174,6 @@ impl Bout<'_> {
                 task.run(&mut Act { character, command, turn, bout, index, is_first: age == span.start });
             }
             self.me.running[index].age = age.saturating_add(1);
-            self.close_the_window(index);
         }
     }
 

@@ -140,6 +140,8 @@ impl Arena {
             && fighter.running.iter().filter_map(|it| it.node).all(|it| usize::from(it) < data.nodes.len());
         require(fits, "that fighter is from other combat data; restore one of this arena's")?;
         slot.0.clone_from(fighter);
+        // They are not saved with it.
+        slot.0.tags = slot.0.counted(data);
         Ok(())
     }
 
@@ -173,6 +175,7 @@ impl Arena {
         let mut command = turn.input.command.clamped();
         self.work_on(id, |bout| {
             (bout.me.tick, bout.me.cues) = (bout.me.tick.wrapping_add(1), 0);
+            (0..bout.me.running.len()).for_each(|index| bout.close_the_window(index));
             bout.end_finished_actions();
             bout.cool_down();
             bout.age_effects();
@@ -204,7 +207,7 @@ impl Arena {
         for Target { id, character } in targets {
             let middle_m = character.pose().to_world(DVec3::Y * 0.5 * self.data.physique.build.height_m);
             let share = 1.0 - middle_m.distance(centre_m) / radius_m;
-            if share > 0.0 {
+            if share > 0.0 && radius_m > 0.0 {
                 let blow = blow(*id).coming_from(centre_m, character);
                 self.strike(Blow { damage: blow.damage * share, ..blow });
             }
@@ -249,7 +252,7 @@ impl Arena {
     }
 
     /// Takes a lasting effect off, with all its stacks, and says whether it was there.
-    pub fn remove(&mut self, id: FighterId, effect: EffectId) -> bool {
+    pub fn remove_effect(&mut self, id: FighterId, effect: EffectId) -> bool {
         self.work_on(id, |bout| bout.remove_effects(|it| it.effect == effect)) == Some(true)
     }
 

@@ -3,15 +3,15 @@
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::{CombatData, Fields, FighterId, Target};
+use crate::hull::AIR_DENSITY_KG_M3;
 use crate::{BodyId, BodyState, Ray, Result, SolidHit, Station, Surroundings};
 
-const AIR_KG_M3: f64 = 1.225;
 /// A gun port is no hole in its ship's deck, so a ball passes through its own ship for this long (s).
 const CLEARS_ITS_SHIP_S: f64 = 0.5;
 const LONGEST_FLIGHT_S: f64 = 60.0;
 
 /// The `[cannon]` table.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cannon {
     /// At the muzzle, relative to the ship.
@@ -43,6 +43,22 @@ pub struct Cannon {
 }
 
 impl Cannon {
+    pub(super) const UNREAD: Self = Self {
+        speed_m_s: 0.0,
+        mass_kg: 0.0,
+        diameter_m: 0.0,
+        drag: 0.0,
+        barrel_m: 0.0,
+        arc_rad: DVec2::ZERO,
+        reload_s: 0.0,
+        damage: 0.0,
+        blast_damage: 0.0,
+        blast_m: 0.0,
+        hole_m2: 0.0,
+        patch_m2_s: 0.0,
+        patch_reach_m: 0.0,
+    };
+
     pub(super) fn amend(&mut self, fields: &mut Fields) -> Result<()> {
         fields.amend("speed", 1.0..=2000.0, &mut self.speed_m_s)?;
         fields.amend("mass", 0.1..=1e4, &mut self.mass_kg)?;
@@ -117,7 +133,7 @@ impl Ball {
         let area_m2 = std::f64::consts::FRAC_PI_4 * cannon.diameter_m.powi(2);
         let (before_m_s, pull_m_s) = (self.velocity_m_s, DVec3::NEG_Y * 0.5 * gravity_m_s2 * seconds);
         let through_m_s = before_m_s + pull_m_s - air_m_s;
-        let braking_per_s = 0.5 * AIR_KG_M3 * cannon.drag * area_m2 / cannon.mass_kg * through_m_s.length();
+        let braking_per_s = 0.5 * AIR_DENSITY_KG_M3 * cannon.drag * area_m2 / cannon.mass_kg * through_m_s.length();
         self.velocity_m_s = through_m_s / (1.0 + braking_per_s * seconds) + air_m_s + pull_m_s;
         self.position_m += before_m_s.midpoint(self.velocity_m_s) * seconds;
         self.age_s += seconds;

@@ -65,6 +65,7 @@ impl Bout<'_> {
         }
     }
 
+    /// At the start of a tick, so that the next node's clip follows with no gap.
     pub(super) fn close_the_window(&mut self, index: usize) {
         let running = &mut self.me.running[index];
         let windows = &self.data.action(running.ability, running.node).windows;

@@ -146,7 +146,7 @@ impl Bout<'_> {
         }
     }
 
-    /// The game's logic, after any effect has executed.
+    /// The game's logic, after any effect has executed or any cost is paid.
     pub(super) fn take_incoming_damage(&mut self, blow: &Blow) {
         let (data, known) = (self.data, &self.data.known);
         let incoming = self.me.base(known.incoming);

@@ -90,6 +90,10 @@ pub struct Clip {
 }
 
 impl Clip {
+    pub(super) fn ticks(&self, rate_hz: f64) -> u32 {
+        (self.seconds * rate_hz).round() as u32
+    }
+
     pub(super) fn read(name: &str, fields: &mut Fields) -> Result<Self> {
         Ok(Self {
             seconds: fields.needed("seconds", |it, key| it.number(key, 0.01..=600.0))?,
@@ -100,7 +104,7 @@ impl Clip {
 }
 
 /// The `[match]` table, which the built-in rules follow.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MatchSettings {
     /// Before the first round.
@@ -120,6 +124,16 @@ pub struct MatchSettings {
 }
 
 impl MatchSettings {
+    pub(super) const UNREAD: Self = Self {
+        warm_up_s: 0.0,
+        round_s: 0.0,
+        interval_s: 0.0,
+        respawn_s: 0.0,
+        rounds: 0,
+        kill_points: 0,
+        sinking_points: 0,
+    };
+
     pub(super) fn amend(&mut self, fields: &mut Fields) -> Result<()> {
         fields.amend("warm_up", 0.0..=3600.0, &mut self.warm_up_s)?;
         fields.amend("time_limit", 1.0..=86_400.0, &mut self.round_s)?;

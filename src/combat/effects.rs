@@ -112,7 +112,7 @@ impl Modifier {
 }
 
 impl Effect {
-    pub fn read(fields: &mut Fields, incoming: AttributeId) -> Result<Self> {
+    pub fn read(fields: &mut Fields, known: &super::data::Known) -> Result<Self> {
         let ticks = if fields.is_text("duration") {
             let is_infinite = fields.value::<String>("duration")?.is_some_and(|it| it == "infinite");
             fields.require("duration", is_infinite, "give a duration in seconds, or \"infinite\"")?;
@@ -138,12 +138,15 @@ impl Effect {
             effect.lasts() || effect.grants.is_empty(),
             "an instant effect grants nothing; add a `duration`",
         )?;
-        let lingers = effect.is_standing() && effect.changes(incoming);
+        let lingers = effect.is_standing() && effect.changes(known.incoming);
         fields.require(
             "duration",
             !lingers,
             "IncomingDamage does not last; add a `period`, or remove the `duration`",
         )?;
+        // Damage comes off its base, so nothing could kill whoever had more on top of that.
+        let is_lent = effect.is_standing() && effect.changes(known.health);
+        fields.require("duration", !is_lent, "Health cannot be lent; change MaxHealth, or add a `period`")?;
         Ok(effect)
     }
 

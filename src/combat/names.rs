@@ -33,7 +33,7 @@ macro_rules! ids {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
-pub struct $id(pub(crate) u16);
+        pub struct $id(pub(crate) u16);
 
         impl Named for $id {}
 

@@ -5,11 +5,13 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::character::level;
+use crate::error::check;
 use crate::{Berth, Error, Hull, Launched, Ray, Result, Scene, SceneShip, Site, Surroundings, World};
 
 /// Added ships are sisters of the first, and lie stopped a few lengths from it.
 pub(super) fn launch(scene: &Scene, site: &Site, count: Option<usize>) -> Result<Launched> {
     let count = count.unwrap_or(scene.ships.len().max(2));
+    check("a game's number of ships", count as f64, 1.0..=100.0)?;
     let mut scene = Scene { follow: None, ..scene.clone() };
     let dropped = scene.ships.split_off(count.min(scene.ships.len()));
     scene.moorings.retain(|mooring| dropped.iter().all(|ship| ship.name != mooring.body));

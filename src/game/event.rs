@@ -20,7 +20,7 @@ pub enum GameEvent {
         landing: Landing,
         /// Its place among the vessels, if that was another ship.
         ship: Option<usize>,
-        /// Whether it let the sea in.
+        /// Whether it let the sea in. Only the authority knows: it is false on a client and in a replay.
         has_holed: bool,
     },
     /// Someone set foot on another team's ship.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::{Game, GameEvent};
-use crate::{Controls, Error, Result};
+use crate::{Controls, Result};
 
 /// A ship is lost when it has been under water or on its beam ends for this long (s).
 const FOUNDERS_S: f64 = 5.0;
@@ -68,8 +68,7 @@ impl Game {
     /// # Errors
     /// If there is no such ship.
     pub fn refit(&mut self, ship: usize) -> Result<()> {
-        let vessel =
-            self.vessels.get_mut(ship).ok_or_else(|| Error::Invalid("there is no such ship in this game".into()))?;
+        let vessel = self.vessels.get_mut(ship).ok_or_else(super::roster::no_ship)?;
         self.world.set_state(vessel.id, vessel.berth.state(&vessel.file.settings.hull, self.world.water())?)?;
         if let Some(ship) = self.world.ship_mut(vessel.id) {
             let (holes, rooms) = (Vec::from_iter(ship.holes()), ship.floods().len());

@@ -6,6 +6,7 @@ use parry3d_f64::shape::Triangle;
 
 use super::{Game, GameEvent, Vessel};
 use crate::combat::{Ball, Blow, Cannon, FighterId, Landing};
+use crate::error::{check, check_position};
 use crate::{Character, Hole, Hull, Motion, Result, SolidHit, StationKind};
 
 /// A ball that strikes this near (m) to the watertight hull holes it. What is drawn is never quite what floats.
@@ -63,8 +64,16 @@ impl Game {
     }
 
     /// Puts a ball in the air, as from a fort.
-    pub fn launch_ball(&mut self, ball: Ball) {
-        self.balls.extend((ball.position_m.is_finite() && ball.velocity_m_s.length() < 1e4).then_some(ball));
+    ///
+    /// # Errors
+    /// If its place is out of range, its speed is over 10 km/s, or its gunner is not a player.
+    pub fn launch_ball(&mut self, ball: Ball) -> Result<()> {
+        check_position("a ball's position (m)", &ball.position_m.to_array())?;
+        check("a ball's speed (m/s)", ball.velocity_m_s.length(), 0.0..=1e4)?;
+        ball.gunner.map(|it| self.players.get(it.index()).ok_or_else(super::roster::nobody)).transpose()?;
+        self.events.push(GameEvent::Fired(ball));
+        self.balls.push(ball);
+        Ok(())
     }
 
     pub(super) fn fly_the_balls(&mut self) -> Result<()> {

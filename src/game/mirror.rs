@@ -33,7 +33,6 @@ impl Game {
             self.world.ship_mut(vessel.id).map(|it| it.set_controls(vessel.controls)).transpose()?;
             (0..=u8::MAX)
                 .zip(&vessel.posts)
-                .take(64)
                 .try_for_each(|(index, it)| self.world.set_station(vessel.id, index, it.setting))?;
             self.moorings
                 .iter()

@@ -13,6 +13,7 @@
 //! # Ok::<(), deepswell::Error>(())
 //! ```
 
+mod battle;
 mod berths;
 mod bot;
 mod event;
@@ -34,11 +35,12 @@ mod weather;
 
 use std::sync::Arc;
 
+pub use battle::Battle;
 pub(crate) use bot::{Bot, Drill, Sight};
 pub use event::GameEvent;
 pub use player::{Player, PlayerId};
 use roster::Seat;
-pub use rules::{Admission, Applicant, Battle, Cruise, MatchState, Phase, Rules, Subject, ThingId};
+pub use rules::{Admission, Applicant, Cruise, MatchState, Phase, Rules, Subject, ThingId};
 pub use settings::GameSettings;
 pub use tally::Tally;
 pub use vessel::{Post, Vessel};
@@ -72,6 +74,11 @@ pub struct Game {
     targets: Vec<Target>,
     balls: Vec<Ball>,
     events: Vec<GameEvent>,
+    /// How many of those are the latest tick's. The rest came after it, and go with the next.
+    told: usize,
+    /// As they were launched, and so as every machine has them.
+    #[cfg(feature = "net")]
+    solids: Vec<crate::world::Solid>,
     random: fastrand::Rng,
     tally: Tally,
 }
@@ -105,6 +112,8 @@ impl Game {
             weather_changes: 0,
             #[cfg(feature = "net")]
             counts_people_as_bots: false,
+            #[cfg(feature = "net")]
+            solids: launched.world.solids().collect(),
             world: launched.world,
             arena: Arena::new(settings.data.clone(), Machine::Standalone),
             drill: Drill::of(&settings.data)?,
@@ -119,6 +128,7 @@ impl Game {
             targets: Vec::new(),
             balls: Vec::new(),
             events: Vec::new(),
+            told: 0,
             random: fastrand::Rng::with_seed(settings.seed),
             tally: Tally::default(),
         };
@@ -138,13 +148,14 @@ impl Game {
     /// # Errors
     /// As [`World::step`], or if the rules fail.
     pub fn step(&mut self) -> Result<()> {
-        self.begin_tick();
+        self.begin_tick()?;
         self.finish_tick()
     }
 
     /// A server carries out its clients' orders between the two.
-    pub(crate) fn begin_tick(&mut self) {
-        self.events.clear();
+    pub(crate) fn begin_tick(&mut self) -> Result<()> {
+        self.events.drain(..std::mem::take(&mut self.told));
+        self.check_the_roll()
     }
 
     pub(crate) fn finish_tick(&mut self) -> Result<()> {
@@ -158,6 +169,7 @@ impl Game {
         self.tend_the_ships()?;
         self.consult(|rules, game| rules.tick(game)).transpose()?;
         self.count_the_tick();
+        self.told = self.events.len();
         Ok(())
     }
 
@@ -224,7 +236,9 @@ impl Game {
     pub fn set_data(&mut self, data: Arc<CombatData>) -> Result<()> {
         (self.controller, self.drill) = (Controller::new(data.physique().build)?, Drill::of(&data)?);
         self.arena.set_data(data);
-        self.events.clear();
+        // A notice's tags are those of the old data.
+        self.events.drain(..std::mem::take(&mut self.told));
+        self.events.retain(|it| !matches!(it, GameEvent::Combat(_)));
         self.players
             .iter()
             .filter(|it| !it.has_left)
@@ -247,7 +261,8 @@ impl Game {
         &self.arena
     }
 
-    /// The same, to strike blows and apply effects.
+    /// The same, to strike blows and apply effects. Fighters are added only by [`join`](Self::join) and
+    /// [`add_bot`](Self::add_bot).
     pub fn arena_mut(&mut self) -> &mut Arena {
         &mut self.arena
     }
@@ -287,7 +302,7 @@ impl Game {
         &self.balls
     }
 
-    /// What has happened in the latest tick.
+    /// What has happened in the latest tick. What the host does between two ticks counts in the later one.
     pub fn events(&self) -> &[GameEvent] {
         &self.events
     }

@@ -59,6 +59,11 @@ pub struct Player {
 }
 
 impl Player {
+    /// As it is shown and logged.
+    pub(crate) fn tidy_name(given: &str) -> String {
+        crate::text::tidy(given, 24)
+    }
+
     /// Whether they have swum for so long that no ladder is likely to come by.
     pub(super) fn is_adrift(&self) -> bool {
         self.character.motion == Motion::Swimming && self.character.motion_s > 30.0

@@ -19,7 +19,7 @@ impl Game {
     pub(crate) fn seat_remote(&mut self, name: &str, place: Option<PlayerId>, is_returning: bool) -> Result<PlayerId> {
         let id = place.map_or_else(|| self.join(name), Ok)?;
         if place.is_some() {
-            let home = if is_returning { None } else { self.consult(|rules, game| rules.home(game, false)) };
+            let home = (!is_returning).then(|| self.home_for(false));
             let player = &mut self.players[id.index()];
             player.character_id =
                 self.world.add_character(&self.controller, None, player.character.world_position_m())?;
@@ -27,7 +27,7 @@ impl Game {
             match home {
                 Some(home) => {
                     (player.score, player.kills, player.deaths) = (0, 0, 0);
-                    self.respawn(id, home.min(self.vessels.len() - 1))?;
+                    self.respawn(id, home)?;
                 }
                 None => self.put_aboard(id.index())?,
             }
@@ -44,6 +44,10 @@ impl Game {
 
     pub(crate) fn parts(&mut self) -> (&mut Arena, &World, &[Vessel]) {
         (&mut self.arena, &self.world, &self.vessels)
+    }
+
+    pub(crate) fn solids(&self) -> &[crate::world::Solid] {
+        &self.solids
     }
 
     pub(crate) fn trigger(&self) -> u32 {

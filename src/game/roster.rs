@@ -2,7 +2,8 @@
 
 use super::tally::Watcher;
 use super::{Bot, Game, GameEvent, Player, PlayerId};
-use crate::combat::{Input, Seen};
+use crate::combat::{FighterId, Input, Seen};
+use crate::error::require;
 use crate::{Command, Error, Motion, Result};
 
 /// What the game keeps of a player that nobody else sees.
@@ -20,7 +21,11 @@ pub(super) struct Seat {
     stood_on: Option<usize>,
 }
 
-fn nobody() -> Error {
+pub(super) fn no_ship() -> Error {
+    Error::Invalid("there is no such ship in this game".to_owned())
+}
+
+pub(super) fn nobody() -> Error {
     Error::Invalid("there is no such player in this game".to_owned())
 }
 
@@ -42,16 +47,34 @@ impl Game {
         self.seat(name, Some(bot))
     }
 
+    pub(super) fn home_for(&mut self, is_bot: bool) -> usize {
+        let chosen = self.consult(|rules, game| rules.home(game, is_bot));
+        chosen.unwrap_or_else(|| self.with_fewest_hands(is_bot)).min(self.vessels.len() - 1)
+    }
+
+    pub(super) fn with_fewest_hands(&self, is_bot: bool) -> usize {
+        let hands = |ship: usize| self.players.iter().filter(|it| it.home == ship && !it.has_left).count();
+        let rank = |&ship: &usize| (self.vessels[ship].is_sunk, hands(ship), if is_bot { !ship } else { ship });
+        (0..self.vessels.len()).min_by_key(rank).unwrap_or(0)
+    }
+
+    /// Every fighter is a player.
+    pub(super) fn check_the_roll(&self) -> Result<()> {
+        let has_a_stranger = self.arena.fighter(FighterId(self.players.len() as u16)).is_some();
+        require(!has_a_stranger, "a fighter was added to a game's arena; add players with `join` or `add_bot`")
+    }
+
     fn seat(&mut self, name: &str, bot: Option<Bot>) -> Result<PlayerId> {
         let is_bot = bot.is_some();
-        let home = self.consult(|rules, game| rules.home(game, is_bot)).unwrap_or(0).min(self.vessels.len() - 1);
-        let (vessel, name) = (&self.vessels[home], name.chars().filter(|it| !it.is_control()).take(24).collect());
-        let (id, team) = (self.arena.add(Some(vessel.team))?.into(), vessel.team);
+        self.check_the_roll()?;
+        let home = self.home_for(is_bot);
+        let (vessel, name, team) = (&self.vessels[home], Player::tidy_name(name), self.vessels[home].team);
         // A person's first sight is from amidships, where nothing is in the camera's way.
         let places_m =
             std::iter::repeat_with(|| vessel.somewhere_m(&mut self.random)).take(if is_bot { 1 } else { 40 });
         let feet_m = places_m.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
         let character_id = self.world.add_character(&self.controller, Some(vessel.id), feet_m)?;
+        let id = self.arena.add(Some(team)).inspect_err(|_| _ = self.world.remove_character(character_id))?.into();
         let (character, seen) = (*self.world.character(character_id).ok_or_else(nobody)?, Seen::default());
         self.players.push(Player {
             id,
@@ -77,8 +100,7 @@ impl Game {
     /// # Errors
     /// If there is no such player or ship.
     pub fn respawn(&mut self, id: PlayerId, ship: usize) -> Result<()> {
-        let team =
-            self.vessels.get(ship).ok_or_else(|| Error::Invalid("there is no such ship in this game".into()))?.team;
+        let team = self.vessels.get(ship).ok_or_else(no_ship)?.team;
         let player = self.players.get_mut(id.index()).ok_or_else(nobody)?;
         (player.home, player.team) = (ship, team);
         self.arena.set_team(id.into(), Some(team));

@@ -52,7 +52,6 @@ impl GameSettings {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        check("the number of ships", self.ships.unwrap_or(1) as f64, 1.0..=100.0)?;
         check("the number of bots", self.bots as f64, 0.0..=1000.0)
     }
 }

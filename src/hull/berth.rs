@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3};
 
-use crate::error::{check, check_position};
+use crate::error::{check, check_bearing, check_position};
 use crate::{BodyState, Hull, Result, Water};
 
 /// Where a ship or a simple body is put into the water. By default it lies at rest at the origin, with its bow to the north.
@@ -73,7 +73,7 @@ impl Berth {
 
     pub(crate) fn check(&self) -> Result<()> {
         check_position("a body's position (m)", &self.position_m.to_array())?;
-        check("a body's heading (degrees)", self.heading_rad.to_degrees(), -3600.0..=3600.0)?;
+        check_bearing("a body's heading (degrees)", self.heading_rad)?;
         check("a body's drop (m)", self.drop_m, -1e4..=1e4)?;
         check("heel (degrees)", self.heel_rad.to_degrees(), -360.0..=360.0)?;
         check("a body's speed (m/s)", self.speed_m_s, -300.0..=300.0)

@@ -33,7 +33,8 @@ impl MassProperties {
         check("mass (kg)", self.mass_kg, 1e-3..=1e12)?;
         let DMat3 { x_axis: x, y_axis: y, .. } = self.inertia_kg_m2;
         let positive = x.x > 0.0 && x.x * y.y > x.y * y.x && self.inertia_kg_m2.determinant() > 0.0;
-        require(positive && self.inertia_kg_m2.is_finite(), "the inertia must be finite and positive about every axis")
+        let is_finite = self.inertia_kg_m2.determinant().is_normal() && self.inertia_kg_m2.inverse().is_finite();
+        require(positive && is_finite, "the inertia must be finite and positive about every axis")
     }
 }
 

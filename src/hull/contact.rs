@@ -54,7 +54,8 @@ impl Contact {
         // fades to nothing as the probe leaves the water, and gives a covered body a real terminal speed.
         let full_lift_n = probe.strength * density_kg_m3 * gravity_m_s2 * probe.volume_m3;
         let full_mass_kg = density_kg_m3 * probe.volume_m3;
-        let critical_n_s_m = 2.0 * full_mass_kg * (gravity_m_s2 * Probe::fill(depth_m, height_m) / height_m).sqrt();
+        let critical_n_s_m =
+            2.0 * full_mass_kg * (gravity_m_s2 * super::shape::share_under(depth_m, height_m) / height_m).sqrt();
         Self {
             arm_m,
             height_m,

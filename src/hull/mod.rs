@@ -29,11 +29,11 @@ pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
 #[cfg(feature = "import")]
 pub(crate) use shape::{Shape, area_vector};
-pub(crate) use shape::{box_around, height_above};
+pub(crate) use shape::{box_around, checked_triangles, height_above};
 pub use ship::{
     Anchor, Compartment, Controls, Damping, Deck, Fin, Flood, Force, ForceKind, Handling, Hole, HoleId, Ladder,
     Propeller, Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,
 };
-#[cfg(feature = "import")]
-pub(crate) use skin::ramp;
+#[cfg(feature = "combat")]
+pub(crate) use situation::AIR_DENSITY_KG_M3;
 pub use skin::{Displacement, Slam};

@@ -68,14 +68,9 @@ impl Probe {
         (self.size_m * up_in_body).length()
     }
 
-    /// The share of the cell that is under water, when its middle is `depth_m` down.
-    pub(super) fn fill(depth_m: f64, height_m: f64) -> f64 {
-        (0.5 + depth_m / height_m).clamp(0.0, 1.0)
-    }
-
     /// The volume (m³) that gives it lift when the body is upright in still water, its centre of mass this high.
     pub(super) fn displacement_m3(&self, centre_height_m: f64) -> f64 {
-        self.strength * self.volume_m3 * Self::fill(-centre_height_m - self.position_m.y, self.size_m.y)
+        self.strength * self.volume_m3 * super::shape::share_under(-centre_height_m - self.position_m.y, self.size_m.y)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

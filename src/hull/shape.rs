@@ -1,6 +1,11 @@
 //! A closed hull as triangles, and exact integrals over the part of it below a level.
 
+use std::sync::Arc;
+
 use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
+
+use crate::Result;
+use crate::error::{check, check_position};
 
 /// A closed surface, wound anticlockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -125,4 +130,20 @@ impl Shape {
         }
         height_m
     }
+}
+
+/// The share of something upright that is under water, when its middle is `depth_m` down.
+pub(super) fn share_under(depth_m: f64, height_m: f64) -> f64 {
+    (0.5 + depth_m / height_m).clamp(0.0, 1.0)
+}
+
+/// Up to 4 million, with every corner in the world's reach. The names are those of their number and of a corner.
+pub(crate) fn checked_triangles(
+    [number, corner]: [&'static str; 2],
+    triangles_m: impl IntoIterator<Item = [DVec3; 3]>,
+) -> Result<Arc<[[DVec3; 3]]>> {
+    let triangles_m: Arc<[_]> = triangles_m.into_iter().take(4_000_001).collect();
+    check(number, triangles_m.len() as f64, 1.0..=4e6)?;
+    triangles_m.as_flattened().iter().try_for_each(|it| check_position(corner, &it.to_array()))?;
+    Ok(triangles_m)
 }

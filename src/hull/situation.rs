@@ -6,7 +6,7 @@ use super::solve::Twist;
 use super::{BodyState, TimeStep};
 use crate::{Depth, Flow, Water, WaterView};
 
-pub(super) const AIR_DENSITY_KG_M3: f64 = 1.225;
+pub(crate) const AIR_DENSITY_KG_M3: f64 = 1.225;
 
 pub(super) struct Situation<'a> {
     pub water: WaterView<'a>,

@@ -106,7 +106,8 @@ fn text_of(path: &Path) -> Result<String> {
     let unreadable = |error| Error::Invalid(format!("cannot read it ({error}); check the path, or download it again"));
     let (file, mut bytes) = (std::fs::File::open(path).map_err(unreadable)?, Vec::new());
     let is_packed = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
-    let reader: Box<dyn Read> = if is_packed { Box::new(flate2::read::GzDecoder::new(file)) } else { Box::new(file) };
+    let reader: Box<dyn Read> =
+        if is_packed { Box::new(flate2::read::MultiGzDecoder::new(file)) } else { Box::new(file) };
     reader.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     require(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 64 MB; cut it to the records that you need")?;
     bytes.make_ascii_lowercase();

@@ -7,30 +7,23 @@ use crate::{Result, SeaSettings};
 
 /// A direction along one of a file's axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Axis {
     /// Along +X.
-    #[cfg_attr(feature = "cli", value(help = None, name = "+x", alias = "x"))]
     #[serde(rename = "+x", alias = "+X", alias = "x", alias = "X")]
     PlusX,
     /// Along −X.
-    #[cfg_attr(feature = "cli", value(help = None, name = "-x"))]
     #[serde(rename = "-x", alias = "-X")]
     MinusX,
     /// Along +Y.
-    #[cfg_attr(feature = "cli", value(help = None, name = "+y", alias = "y"))]
     #[serde(rename = "+y", alias = "+Y", alias = "y", alias = "Y")]
     PlusY,
     /// Along −Y.
-    #[cfg_attr(feature = "cli", value(help = None, name = "-y"))]
     #[serde(rename = "-y", alias = "-Y")]
     MinusY,
     /// Along +Z.
-    #[cfg_attr(feature = "cli", value(help = None, name = "+z", alias = "z"))]
     #[serde(rename = "+z", alias = "+Z", alias = "z", alias = "Z")]
     PlusZ,
     /// Along −Z.
-    #[cfg_attr(feature = "cli", value(help = None, name = "-z"))]
     #[serde(rename = "-z", alias = "-Z")]
     MinusZ,
 }
@@ -62,7 +55,7 @@ pub struct HullSettings {
     pub up: Axis,
     /// Which way the bow points in the file. The default is +X.
     pub bow: Axis,
-    /// Metres to one of the file's units. A negative scale mirrors it.
+    /// Metres to one of the file's units. A negative scale mirrors all three axes; `up` and `bow` are as they are then.
     pub scale: f64,
     /// Its mass or its waterline.
     pub loading: Loading,

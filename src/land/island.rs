@@ -1,6 +1,6 @@
 //! The built-in island: hills, cliffs to the north-east, a beach to the west, and a harbour to the south.
 
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, FloatExt, IVec2, UVec2, Vec3Swizzles};
 
 use super::{Heightfield, Land, Look, Structure};
 use crate::Chart;
@@ -48,9 +48,9 @@ fn faces([least_m, greatest_m]: [DVec3; 2]) -> impl Iterator<Item = [DVec3; 3]> 
 
 pub(crate) fn height_m(at_m: DVec2) -> f64 {
     let (outward, radius_m) = at_m.normalize_and_length();
-    let rocky = ramp(-0.1, 0.75, outward.dot(DVec2::new(0.55, 0.83)) + 0.5 * noise(at_m / 90.0));
+    let rocky = (outward.dot(DVec2::new(0.55, 0.83)) + 0.5 * noise(at_m / 90.0)).smoothstep(-0.1, 0.75);
     let from_basin_m = at_m.distance(BASIN_M) - 66.0 + 7.0 * noise(at_m / 45.0);
-    let bay_m = 55.0 * (1.0 - ramp(0.0, 150.0, at_m.distance(DVec2::new(0.0, -235.0))));
+    let bay_m = 55.0 * (1.0 - at_m.distance(DVec2::new(0.0, -235.0)).smoothstep(0.0, 150.0));
     let from_basin_m = from_basin_m.min(at_m.distance(BASIN_M + DVec2::new(-50.0, -8.0)) - 42.0);
     let coast_m = 212.0 - radius_m - bay_m + 24.0 * noise(at_m / 130.0) + 26.0 * rocky * fractal(at_m / 50.0, 4);
     let inland_m = -9.0 * ((-coast_m / 9.0).exp() + (-from_basin_m / 9.0).exp()).ln();
@@ -59,13 +59,13 @@ pub(crate) fn height_m(at_m: DVec2) -> f64 {
         let ridges = 1.0 - fractal(at_m / 150.0 + 7.3, 6).abs() * 1.3;
         let cliffs_m = 17.0
             * rocky
-            * ramp(0.0, 1.0, inland_m / (7.0 + 25.0 * (1.0 - ramp(0.0, 90.0, from_basin_m))))
+            * inland_m.smoothstep(0.0, 7.0 + 25.0 * (1.0 - from_basin_m.smoothstep(0.0, 90.0)))
             * (1.0 + 0.8 * fractal(at_m / 22.0, 5));
-        2.6 * (1.0 - (-inland_m / 32.0).exp()) + cliffs_m + 62.0 * ramp(14.0, 165.0, inland_m) * ridges
+        2.6 * (1.0 - (-inland_m / 32.0).exp()) + cliffs_m + 62.0 * inland_m.smoothstep(14.0, 165.0) * ridges
     } else {
         let out_m = -inland_m;
-        let reefs_m = ramp(4.0, 50.0, out_m) * (0.9 + 3.0 * rocky) * fractal(at_m / 30.0, 4);
-        let dredged_m = 4.5 * ramp(4.0, 20.0, out_m) * (1.0 - ramp(60.0, 130.0, from_basin_m));
+        let reefs_m = out_m.smoothstep(4.0, 50.0) * (0.9 + 3.0 * rocky) * fractal(at_m / 30.0, 4);
+        let dredged_m = 4.5 * out_m.smoothstep(4.0, 20.0) * (1.0 - from_basin_m.smoothstep(60.0, 130.0));
         reefs_m - dredged_m - out_m * (0.045 + 0.09 * rocky) - 30.0 * (out_m / 230.0).powi(3)
     };
     let from_moles_m = from_line_m(&OUTER_MOLE_M, at_m).min(from_line_m(&INNER_MOLE_M, at_m));
@@ -81,11 +81,6 @@ fn from_line_m(corners_m: &[[f64; 2]], at_m: DVec2) -> f64 {
     corners_m.windows(2).map(from_leg_m).fold(f64::INFINITY, f64::min)
 }
 
-fn ramp(start: f64, end: f64, value: f64) -> f64 {
-    let share = ((value - start) / (end - start)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
 /// From −1 to 1, for each cell of a grid.
 pub(crate) fn cell_random(cell: IVec2) -> f64 {
     let bits = (cell.x as u32).wrapping_mul(0x9e37_79b1) ^ (cell.y as u32).wrapping_mul(0x85eb_ca77);
@@ -95,7 +90,7 @@ pub(crate) fn cell_random(cell: IVec2) -> f64 {
 
 pub(crate) fn noise(at: DVec2) -> f64 {
     let cell = (at + 4096.0).as_ivec2();
-    let within = (at + 4096.0 - cell.as_dvec2()).map(|it| ramp(0.0, 1.0, it));
+    let within = (at + 4096.0 - cell.as_dvec2()).map(|it| it.smoothstep(0.0, 1.0));
     let [a, b, c, d] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| cell_random(cell + corner));
     (a + (b - a) * within.x) * (1.0 - within.y) + (c + (d - c) * within.x) * within.y
 }

@@ -5,7 +5,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Vec2, Vec4};
+use glam::{DVec2, FloatExt, Vec2, Vec4};
 
 use super::Soundings;
 use crate::{Chart, Result, Sea, Shelter};
@@ -31,8 +31,9 @@ pub(super) fn derive(soundings: &Soundings, land_m: [DVec2; 2], sea: &Sea) -> Re
     let caps: Vec<Vec4> = soundings.heights_m.iter().map(|&it| left_in_the_shallows(-it, variances_m2)).collect();
     let mut weights = swept(&caps, chart, &rose(sea));
     for (weight, position_m) in weights.iter_mut().zip(chart.positions_m()) {
-        let inside = ((0.5 * chart.size_m - (position_m - chart.middle_m).abs()) / margin_m(land_m)).min(DVec2::ONE);
-        *weight = Vec4::ONE.lerp(weight.sqrt(), (inside * inside * (3.0 - 2.0 * inside)).element_product() as f32);
+        let inside_m = 0.5 * chart.size_m - (position_m - chart.middle_m).abs();
+        let inside = inside_m.map(|it| it.smoothstep(0.0, margin_m(land_m)));
+        *weight = Vec4::ONE.lerp(weight.sqrt(), inside.element_product() as f32);
     }
     // Water must not be moved from one weight to a very different one, so high waves take some way to die.
     soundings.limit_slope(&mut weights, (10.0 * variances_m2.sqrt()).max(Vec4::splat(0.1)).recip());

@@ -12,8 +12,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 pub use heightfield::Heightfield;
 pub(crate) use soundings::Soundings;
 
-use crate::error::{check, check_position};
-use crate::hull::box_around;
+use crate::error::check;
+use crate::hull::{box_around, checked_triangles};
 #[cfg(feature = "import")]
 use crate::model::Model;
 use crate::sea::Shares;
@@ -62,11 +62,8 @@ impl Structure {
     /// # Errors
     /// If there are none or too many, or a corner is NaN.
     pub fn new(triangles_m: impl IntoIterator<Item = [DVec3; 3]>) -> Result<Self> {
-        let triangles_m: Arc<[_]> = triangles_m.into_iter().take(4_000_001).collect();
-        check("a structure's number of triangles", triangles_m.len() as f64, 1.0..=4e6)?;
-        for corner_m in triangles_m.as_flattened() {
-            check_position("a corner of a structure (m)", &corner_m.to_array())?;
-        }
+        let names = ["a structure's number of triangles", "a corner of a structure (m)"];
+        let triangles_m = checked_triangles(names, triangles_m)?;
         Ok(Self { triangles_m, shelters: true, look: Look::Plain })
     }
 
@@ -128,14 +125,18 @@ impl Land {
     }
 
     /// The same sea, with a shelter derived from this land for itself and for each change of weather that has none.
-    /// Each takes from a tenth of a second to a second.
+    /// Each takes from a tenth of a second to a second. A sea with a painted shelter, or another land's, is left as it is.
     ///
     /// # Errors
     /// If a setting is out of range, or the land is spread over more than 500 km.
     pub fn shelter(&self, settings: &SeaSettings) -> Result<SeaSettings> {
         let (sea, mut settings) = (Sea::new(settings)?, settings.clone());
         let Some(bounds_m) = self.bounds_m()? else { return Ok(settings) };
-        let soundings = Soundings::highest(self, lee::chart_around(bounds_m));
+        let chart = lee::chart_around(bounds_m);
+        if settings.shelter.as_ref().is_some_and(|it| it.chart() != chart) {
+            return Ok(settings);
+        }
+        let soundings = Soundings::highest(self, chart);
         let shelters = settings.weather.iter_mut().map(|change| &mut change.shelter);
         for (stage, shelter) in [&mut settings.shelter].into_iter().chain(shelters).enumerate() {
             if shelter.is_none() {

@@ -88,7 +88,7 @@ fn a_client_that_never_reads_is_dropped() {
     let mut deaf = it.clients[0].take().unwrap();
     let (me, from) = (deaf.me(), "127.0.0.2:7777".parse().unwrap());
     for _ in 0..900 {
-        (0..500).for_each(|_| it.server.send(me, &()));
+        (0..500).for_each(|_| it.server.send(me, &()).unwrap());
         deaf.connection().send_datagram(vec![0]);
         deaf.update(it.now);
         std::iter::from_fn(|| deaf.poll_packet()).for_each(|packet| it.link.send(it.now, from, packet));

@@ -26,7 +26,7 @@ pub struct Level {
 
 impl Level {
     pub(super) fn of(game: &Game) -> Arc<Self> {
-        let solids: Vec<Solid> = game.world().solids().collect();
+        let solids = game.solids().to_vec();
         let mut hasher = crc32fast::Hasher::new();
         solids.iter().flat_map(Solid::outline).for_each(|number| hasher.update(&number.to_le_bytes()));
         Arc::new(Self {
@@ -38,6 +38,10 @@ impl Level {
             scene: describe(game).unwrap_or_default(),
             fingerprint: hasher.finalize(),
         })
+    }
+
+    pub(super) fn welcome(&self, game: &Game) -> Result<Welcome> {
+        Ok(Welcome { scene: describe(game)?, ships: self.vessels.len() as u8, level: self.fingerprint })
     }
 
     pub(super) fn index_of(&self, id: BodyId) -> Option<usize> {

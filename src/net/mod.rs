@@ -12,6 +12,7 @@ mod feed;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod history;
+mod inbox;
 mod level;
 mod link;
 mod quic;

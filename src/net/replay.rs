@@ -10,10 +10,10 @@ use super::archive::Archive;
 use super::client::Replica;
 use super::feed::Feed;
 use super::history::History;
-use super::wire::{Cue, Names, Receipt, VERSION, Welcome, pack, unpack};
+use super::wire::{Cue, MOST_PLAYERS, Names, Receipt, VERSION, Welcome, pack, unpack};
 use super::{INTERVAL, Level, Tick, level};
 use crate::combat::CombatData;
-use crate::error::require;
+use crate::error::{check, require};
 use crate::game::Game;
 use crate::{Error, Result, Scene};
 
@@ -27,6 +27,8 @@ enum Frame {
     Start(Welcome, [Vec<String>; 3]),
     Snapshot(Vec<u8>),
     Weather(String),
+    /// Those names again, since the combat files were reloaded.
+    Names([Vec<String>; 3]),
 }
 
 /// Writes a game as it goes. Each frame is written whole, so a crash loses only what its writer had buffered.
@@ -36,6 +38,7 @@ pub struct Recorder<W> {
     archive: Archive,
     feed: Feed,
     weather: u32,
+    data: Arc<CombatData>,
 }
 
 fn unwritten(error: std::io::Error) -> Error {
@@ -46,8 +49,9 @@ impl<W: Write> Recorder<W> {
     /// Begins one, of a standalone game or a server's.
     ///
     /// # Errors
-    /// If it cannot be written.
+    /// If it cannot be written, or the game has over 256 players.
     pub fn new(game: &Game, mut out: W) -> Result<Self> {
+        check("the number of players and bots in a replay", game.players().len() as f64, 0.0..=MOST_PLAYERS as f64)?;
         out.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat()).map_err(unwritten)?;
         let mut recorder = Self {
             out,
@@ -55,12 +59,9 @@ impl<W: Write> Recorder<W> {
             archive: Archive::default(),
             feed: Feed::default(),
             weather: game.weather_changes(),
+            data: game.arena().data().clone(),
         };
-        let welcome = Welcome {
-            scene: level::describe(game)?,
-            ships: game.vessels().len() as u8,
-            level: recorder.level.fingerprint,
-        };
+        let welcome = recorder.level.welcome(game)?;
         recorder.write(&Frame::Start(welcome, Names::lists(game.arena().data()))).map(|()| recorder)
     }
 
@@ -78,6 +79,10 @@ impl<W: Write> Recorder<W> {
         self.archive.cues.extend(game.events().iter().filter_map(Cue::of).map(|it| (it, None)));
         if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
             self.write(&Frame::Weather(level::describe(game)?))?;
+        }
+        if !Arc::ptr_eq(&self.data, game.arena().data()) {
+            self.data = game.arena().data().clone();
+            self.write(&Frame::Names(Names::lists(&self.data)))?;
         }
         if !(game.tally().ticks as Tick).is_multiple_of(INTERVAL) {
             return Ok(());
@@ -148,6 +153,7 @@ impl<R: Read> Replay<R> {
                     self.game.set_scene(scene.clone(), scene.site()?);
                     self.replica.history.tides = super::tides::Tides::new(&self.game.site().sea);
                 }
+                Some(Frame::Names(names)) => self.replica.names = Names::new(&names, self.game.arena().data()),
                 _ => self.is_cut = true,
             }
         }
@@ -156,7 +162,7 @@ impl<R: Read> Replay<R> {
         }
         self.replica.show(tick);
         self.replica.fly_the_balls();
-        self.replica.events.clear();
+        while self.replica.events.pop().is_some() {}
         self.replica.view.paint(&mut self.game, None).map(|()| true)
     }
 

@@ -66,14 +66,22 @@ pub(super) enum View {
     Through,
 }
 
+/// 72 MB of vertices. The largest model would not fit in the 256 MiB that a device must allow a buffer.
+const PIECE_TRIANGLES: usize = 500_000;
+
 /// Three scaled axes, and the origin relative to the camera.
 type Placement = [Vec3; 4];
 
-struct Uploaded {
+/// Triangles that share a texture, and fit in one buffer.
+struct Piece {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
-    /// Runs of indices, each with its texture.
-    parts: Vec<(Range<u32>, wgpu::BindGroup)>,
+    count: u32,
+    texture: wgpu::BindGroup,
+}
+
+struct Uploaded {
+    pieces: Vec<Piece>,
     bounds: [DVec3; 2],
     bytes: u64,
 }
@@ -81,18 +89,27 @@ struct Uploaded {
 impl Uploaded {
     fn new(pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> Self {
         let (device, mut bytes) = (&pipelines.device, (size_of_val(&*mesh.vertices) + 4 * mesh.indices.len()) as u64);
-        let part = |(indices, image)| {
+        let mut pieces = Vec::new();
+        for (run, image) in mesh.parts() {
             let view = textures::of_image(device, queue, image);
             bytes += texture_bytes(view.texture());
-            (indices, bind_group(device, &pipelines.map_layout, &[wgpu::BindingResource::TextureView(&view)]))
-        };
-        Self {
-            vertices: buffer_of(device, "mesh vertices", &mesh.vertices, wgpu::BufferUsages::VERTEX),
-            indices: buffer_of(device, "mesh indices", &mesh.indices, wgpu::BufferUsages::INDEX),
-            parts: mesh.parts().map(part).collect(),
-            bounds: mesh.bounds(),
-            bytes,
+            let texture = bind_group(device, &pipelines.map_layout, &[wgpu::BindingResource::TextureView(&view)]);
+            // A mesh's indices run through its vertices in order, so a piece spans about as many of each.
+            for indices in mesh.indices[run.start as usize..run.end as usize].chunks(3 * PIECE_TRIANGLES) {
+                let (first, last) = indices.iter().fold((u32::MAX, 0), |(a, b), &it| (a.min(it), b.max(it)));
+                let (vertices, indices) = (
+                    &mesh.vertices[first as usize..=last as usize],
+                    Vec::from_iter(indices.iter().map(|it| it - first)),
+                );
+                pieces.push(Piece {
+                    vertices: buffer_of(device, "mesh vertices", vertices, wgpu::BufferUsages::VERTEX),
+                    indices: buffer_of(device, "mesh indices", &indices, wgpu::BufferUsages::INDEX),
+                    count: indices.len() as u32,
+                    texture: texture.clone(),
+                });
+            }
         }
+        Self { pieces, bounds: mesh.bounds(), bytes }
     }
 
     /// The sphere round it, relative to the camera.
@@ -181,7 +198,7 @@ impl MeshPass {
         };
         self.placements.extend(self.scenery.iter().map(|it| placed(it.1)));
         for run in
-            instances.chunk_by(|a, b| a.mesh == b.mesh).filter(|run| !self.meshes[run[0].mesh.0].parts.is_empty())
+            instances.chunk_by(|a, b| a.mesh == b.mesh).filter(|run| !self.meshes[run[0].mesh.0].pieces.is_empty())
         {
             let first = self.placements.len() as u32;
             self.placements.extend(run.iter().map(Instance::world_from_mesh).map(placed));
@@ -207,7 +224,7 @@ impl MeshPass {
 
     /// The sphere round the mesh that looks largest, relative to the camera.
     fn largest(&self, camera: &Camera, instances: &[Instance]) -> (DVec3, f64) {
-        let drawn = instances.iter().filter(|it| !self.meshes[it.mesh.0].parts.is_empty());
+        let drawn = instances.iter().filter(|it| !self.meshes[it.mesh.0].pieces.is_empty());
         let spheres = drawn.map(|it| self.meshes[it.mesh.0].sphere(it.world_from_mesh(), camera));
         spheres.max_by(|a, b| looms(a.0, a.1).total_cmp(&looms(b.0, b.1))).unwrap_or_default()
     }
@@ -229,11 +246,11 @@ impl MeshPass {
         let scenery = (0..).zip(&self.scenery).map(|(index, (mesh, _))| (mesh, index..index + 1));
         for (mesh, instances) in self.runs.iter().map(|(mesh, run)| (&self.meshes[mesh.0], run.clone())).chain(scenery)
         {
-            pass.set_vertex_buffer(0, mesh.vertices.slice(..));
-            pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for (indices, texture) in &mesh.parts {
-                pass.set_bind_group(2, texture, &[]);
-                pass.draw_indexed(indices.clone(), 0, instances.clone());
+            for piece in &mesh.pieces {
+                pass.set_vertex_buffer(0, piece.vertices.slice(..));
+                pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.set_bind_group(2, &piece.texture, &[]);
+                pass.draw_indexed(0..piece.count, 0, instances.clone());
             }
         }
     }

@@ -103,10 +103,24 @@ pub struct Renderer {
 impl Renderer {
     /// Compiles the shaders, for targets of this format. An sRGB target gets a finished picture. A floating-point one
     /// gets exposed radiance, for the host's own tone mapping.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat, quality: Quality) -> Self {
+    ///
+    /// # Errors
+    /// If the format is neither, or the device cannot draw on it.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+        quality: Quality,
+    ) -> Result<Self> {
+        let usages = format.guaranteed_format_features(device.features()).allowed_usages;
+        require(
+            (format.is_srgb() || Targets::holds_radiance(format))
+                && usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT),
+            &format!("the sea cannot be drawn on {format:?}; give a view in an sRGB format, or Rgba16Float"),
+        )?;
         let colour = if Targets::holds_radiance(format) { RADIANCE } else { wgpu::TextureFormat::Rgba8UnormSrgb };
         let targets = Targets::new(colour, DEPTH).with_samples(quality.samples());
-        Self::build(Pipelines::new(device, targets, quality), queue, Some(format))
+        Ok(Self::build(Pipelines::new(device, targets, quality), queue, Some(format)))
     }
 
     fn build(pipelines: Pipelines, queue: &wgpu::Queue, format: Option<wgpu::TextureFormat>) -> Self {
@@ -201,7 +215,7 @@ impl Renderer {
     /// The first half of [`draw`](Self::draw), for a host that times the passes or runs only some.
     ///
     /// # Errors
-    /// If the camera or an instance is invalid, an instance names another renderer's mesh, or the renderer is
+    /// If the camera or an instance is invalid, an instance names a mesh that it was never given, or the renderer is
     /// [hosted](Self::hosted).
     pub fn prepare(
         &mut self,

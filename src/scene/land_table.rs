@@ -6,7 +6,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::tables::degrees;
-use crate::error::{check, check_position, require};
+use crate::error::{check, check_bearing, check_position, require};
 use crate::import::Model;
 use crate::{Chart, Error, Heightfield, Land, Result, Structure};
 
@@ -118,7 +118,7 @@ impl SceneLand {
             }
             Self::Model { position_m, heading_rad, scale, .. } => {
                 check_position("a model's position (m)", &position_m.to_array())?;
-                check("a model's heading (degrees)", heading_rad.to_degrees(), -3600.0..=3600.0)?;
+                check_bearing("a model's heading (degrees)", heading_rad)?;
                 check("a model's scale", scale, 1e-6..=1e6)
             }
         }

@@ -244,9 +244,10 @@ impl Scene {
         self.bodies.iter().try_for_each(|body| body.floater().map(drop))?;
         check("the number of moorings", self.moorings.len() as f64, 0.0..=1000.0)?;
         self.moorings.iter().try_for_each(Mooring::check)?;
-        let is_known = |name: &String| self.index_of(name).is_some();
-        let moored = self.moorings.iter().all(|mooring| is_known(&mooring.body));
-        require(moored, "a mooring's `body` must be the name of exactly one ship or body")?;
-        require(self.follow.iter().all(is_known), "the camera's `follow` must be the name of exactly one ship or body")
+        let moored = self.moorings.iter().map(|it| ("a mooring's `body`", &it.body));
+        let mut named = moored.chain(self.follow.iter().map(|it| ("the camera's `follow`", it)));
+        named.find(|it| self.index_of(it.1).is_none()).map_or(Ok(()), |(key, name)| {
+            require(false, &format!("{key} is {name:?}; give the name of exactly one ship or body"))
+        })
     }
 }

@@ -39,7 +39,7 @@ impl WeatherTable {
                 waves: self.options().apply(before.waves)?,
                 swells: self.swell.as_deref().map_or(Ok(before.swells), SwellTable::to_swells)?,
                 measured: self.measured.as_ref().map(MeasuredTable::to_measured).transpose()?.or(kept),
-                air_m_s: self.air,
+                air_m_s: self.air.or(before.air_m_s.filter(|_| !self.options().has_a_size())),
                 shelter: None,
             });
             scene.sea.check()?;

@@ -7,7 +7,7 @@ use glam::DVec2;
 use num_complex::Complex64;
 
 use crate::Result;
-use crate::error::{check, require};
+use crate::error::{check, check_bearing, require};
 
 /// A measured spectrum.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +133,7 @@ impl Measured {
             check("a band's frequency (Hz)", band.frequency_hz, 0.005..=10.0)?;
             check("a band's density (m²/Hz)", band.density_m2_hz, 0.0..=1e4)?;
             for (bearing_rad, r) in band.directions.iter().flat_map(|it| [(it.from_rad, it.r1), (it.axis_rad, it.r2)]) {
-                check("a band's bearing (degrees)", bearing_rad.to_degrees(), -3600.0..=3600.0)?;
+                check_bearing("a band's bearing (degrees)", bearing_rad)?;
                 check("a band's r1 or r2", r, 0.0..=1.0)?;
             }
         }

@@ -16,6 +16,7 @@ mod shelter;
 mod spectrum;
 mod spreading;
 mod statistics;
+mod steepness;
 mod tile;
 mod waves;
 mod weather;
@@ -37,7 +38,7 @@ pub use shelter::Shelter;
 pub use spectrum::Spectrum;
 pub use spreading::Spreading;
 pub use statistics::SeaStatistics;
-pub(crate) use statistics::Steepness;
+pub(crate) use steepness::Steepness;
 pub use tile::Tile;
 pub use waves::{Strength, Waves};
 #[cfg(feature = "gpu")]
@@ -143,9 +144,9 @@ impl Sea {
         self.weather.climate(&self.shares).wind_m_s
     }
 
-    /// How far (m) the surface is raised to put back the mean level that chop takes away.
-    pub(crate) fn lift_m(&self) -> f64 {
-        self.settings.chop * self.modes().map(Mode::sag_m).sum::<f64>()
+    /// How far (m) each cascade raises the surface, to put back the mean level that chop takes away.
+    pub(crate) fn lifts_m(&self) -> impl Iterator<Item = f64> {
+        self.cascades().iter().map(|it| self.settings.chop * it.modes().iter().map(Mode::sag_m).sum::<f64>())
     }
 
     /// The cascades, with ripples added to the shortest tile up to `last_bin`. They are too small to float anything,

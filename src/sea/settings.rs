@@ -58,7 +58,7 @@ impl Default for SeaSettings {
 }
 
 impl SeaSettings {
-    pub(super) const EARTH_GRAVITY_M_S2: f64 = 9.81;
+    pub(crate) const EARTH_GRAVITY_M_S2: f64 = 9.81;
 
     /// These waves on deep salt water.
     pub fn new(waves: Waves) -> Self {

@@ -3,7 +3,7 @@
 use glam::{DMat2, DVec2};
 
 use crate::Result;
-use crate::error::check;
+use crate::error::{check, check_bearing};
 
 /// A square of sea that repeats without end. It holds only waves that fit it a whole number of times each way; those
 /// two numbers are the wave's *bin*.
@@ -49,7 +49,7 @@ pub(super) fn check_tiles(tiles: &[Tile]) -> Result<()> {
     check("the number of tiles", tiles.len() as f64, 1.0..=super::MAX_CASCADES as f64)?;
     for tile in tiles {
         check("a tile's length (m)", tile.length_m, 0.5..=100_000.0)?;
-        check("a tile's bearing (degrees)", tile.bearing_rad.to_degrees(), -3600.0..=3600.0)?;
+        check_bearing("a tile's bearing (degrees)", tile.bearing_rad)?;
     }
     // A tile's band ends at bin 6 of the next, and must fit the smallest FFT.
     let mut ratios = tiles.windows(2).map(|pair| pair[0].length_m / pair[1].length_m);

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::spectrum::Density;
 use super::{Depth, Dispersion, SeaSettings, Spectrum, Spreading, fetch};
 use crate::Result;
-use crate::error::{check, require};
+use crate::error::{check, check_bearing, require};
 
 /// How big a wave system is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,7 +140,7 @@ impl Waves {
             }
         }
         check("gamma", self.spectrum.gamma().unwrap_or(1.0), 1.0..=20.0)?;
-        check("from (degrees)", self.from_rad.to_degrees(), -3600.0..=3600.0)?;
+        check_bearing("from (degrees)", self.from_rad)?;
         if let Some(Spreading::Cos2s { s }) = self.spreading {
             check("the spreading's s", s, 0.0..=1000.0)?;
         }

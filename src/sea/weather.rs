@@ -7,7 +7,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use std::iter::Sum;
 use std::ops::Mul;
 
-use glam::{DVec2, DVec4, Vec4};
+use glam::{DVec2, DVec4, FloatExt, Vec4};
 
 use super::shelter::Lee;
 use super::{Cascade, Measured, SeaSettings, Shelter, Waves};
@@ -35,8 +35,8 @@ impl Transition {
 
     /// How far it has got, from 0 to 1. Even its square root, which a wave's height follows, starts and ends gently.
     pub fn progress(self, time_s: f64) -> f64 {
-        let share = ((time_s - self.start_s) / self.duration_s).clamp(0.0, 1.0);
-        (FRAC_PI_2 * share * share * (3.0 - 2.0 * share)).sin().powi(2)
+        let share = (time_s - self.start_s).smoothstep(0.0, self.duration_s);
+        (FRAC_PI_2 * share).sin().powi(2)
     }
 
     pub(super) fn end_s(self) -> f64 {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::Result;
-use crate::error::check;
+use crate::error::{check, check_bearing};
 
 /// The light that a sea is drawn in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ impl Sky {
     /// # Errors
     /// If a number is out of range.
     pub fn check(&self) -> Result<()> {
-        check("the sun's bearing (degrees)", self.sun_bearing_rad.to_degrees(), -3600.0..=3600.0)?;
+        check_bearing("the sun's bearing (degrees)", self.sun_bearing_rad)?;
         check("the sun's elevation (degrees)", self.sun_elevation_rad.to_degrees(), 0.0..=90.0)?;
         check("gloom", self.gloom, 0.0..=1.0)?;
         check("visibility (m)", self.visibility_m, 100.0..=200e3)?;

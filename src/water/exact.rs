@@ -11,7 +11,7 @@ use super::ray::Envelope;
 use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world, sheltered_normal, surface_normal};
 use crate::Result;
 use crate::error::check_time;
-use crate::sea::{Cascade, Lee, Mode, Sea};
+use crate::sea::{Lee, Mode, Sea};
 
 /// The sea's surface at one time, with no approximation. A query takes about a millisecond.
 ///
@@ -55,8 +55,7 @@ impl<'a> ExactWater<'a> {
             Complex64::from_polar(mode.amplitude_m, mode.phase_rad - TAU * (mode.frequency_hz * time_s).fract())
         };
         let phasors = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor).collect()).collect();
-        let lift_m = |cascade: &Cascade| sea.settings().chop * cascade.modes().iter().map(Mode::sag_m).sum::<f64>();
-        let lifts_m = sea.cascades().iter().map(lift_m).collect();
+        let lifts_m = sea.lifts_m().collect();
         Ok(Self { lee: sea.weather.lee(&sea.shares), sea, phasors, lifts_m })
     }
 

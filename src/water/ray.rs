@@ -59,7 +59,7 @@ impl Envelope {
         let rms = Steepness::worst(sea);
         // Chop steepens the slopes that it squeezes.
         let squeeze = (1.0 - 2.0 * rms.strain).max(0.25);
-        let lift_m = sea.stages().map(|stage| stage.lift_m()).fold(0.0, f64::max);
+        let lift_m = sea.stages().map(|stage| stage.lifts_m().sum()).fold(0.0, f64::max);
         Self { height_m: 7.0 * rms.height_m + lift_m + 1e-3, slope: 4.0 * rms.slope / squeeze }
     }
 

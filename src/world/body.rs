@@ -67,11 +67,16 @@ impl Body {
         if share < 1.0 { self.previous.blend(&latest, share) } else { latest }
     }
 
-    pub fn teleport(&mut self, state: BodyState, physics: &mut PhysicsWorld) {
+    /// It is drawn moving there from where it was.
+    pub fn place(&self, state: BodyState, physics: &mut PhysicsWorld) {
         let rigid = &mut physics.bodies[self.handle];
         rigid.set_position(Pose::from_parts(state.position_m, state.world_from_body.normalize()), true);
         rigid.set_linvel(state.velocity_m_s, true);
         rigid.set_angvel(state.angular_velocity_rad_s, true);
+    }
+
+    pub fn teleport(&mut self, state: BodyState, physics: &mut PhysicsWorld) {
+        self.place(state, physics);
         self.previous = state;
         match &mut self.buoyancy {
             Buoyancy::Probes(floater) => floater.reset(),

@@ -30,11 +30,12 @@ pub(super) enum Footing {
     Terrain(Heightfield),
 }
 
-impl Ground {
+impl Footing {
+    /// As ground that never moves.
     pub fn base(&self, id: BodyId) -> Base<'_> {
-        match &self.footing {
-            Footing::Deck(deck) => Base::ground(id, deck),
-            Footing::Terrain(field) => Base::terrain(id, field),
+        match self {
+            Self::Deck(deck) => Base::ground(id, deck),
+            Self::Terrain(field) => Base::terrain(id, field),
         }
     }
 }

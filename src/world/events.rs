@@ -86,6 +86,8 @@ pub enum WorldEvent {
 #[derive(Default)]
 pub(super) struct Events {
     pub all: Vec<WorldEvent>,
+    /// How many of those are the latest tick's. The rest came after it, and go with the next.
+    pub told: usize,
     contacts: Roll<[BodyId; 2]>,
 }
 
@@ -133,19 +135,19 @@ impl Events {
 }
 
 impl World {
-    /// What began and ended in the latest tick.
+    /// What began and ended in the latest tick. What the host does between two ticks counts in the later one.
     pub fn events(&self) -> &[WorldEvent] {
         &self.events.all
     }
 
     /// Begins the tick's events.
     pub(super) fn note_contacts(&mut self) {
-        let Events { mut all, mut contacts } = std::mem::take(&mut self.events);
-        all.clear();
+        let Events { mut all, told, mut contacts } = std::mem::take(&mut self.events);
+        all.drain(..told);
         let pressing = self.impacts().map(|it| [it.bodies[0].min(it.bodies[1]), it.bodies[0].max(it.bodies[1])]);
         all.extend(contacts.call(pressing).map(|(bodies, is_new)| {
             if is_new { WorldEvent::Touched { bodies } } else { WorldEvent::Parted { bodies } }
         }));
-        self.events = Events { all, contacts };
+        self.events = Events { all, told: 0, contacts };
     }
 }

@@ -48,10 +48,12 @@ impl World {
         let axis = axis
             .try_normalize()
             .ok_or_else(|| Error::Invalid("a joint's axis has no direction; give it one".into()))?;
-        require(free.is_none_or(|(_, [least, most])| least <= most), "give a joint's lower limit first, and no NaN")?;
+        let is_sound = free.is_none_or(|(_, [least, most])| least <= most && (most - least).is_finite());
+        require(is_sound, "give a joint two finite limits, with the lower first")?;
         let handle = |id| self.bodies.get(&id).map(|body| body.handle).ok_or_else(missing);
         let (second, first) = (handle(body)?, to.map(handle).transpose()?);
-        let first = first.unwrap_or_else(|| self.physics.insert_body(RigidBodyBuilder::fixed()));
+        let first = first
+            .unwrap_or_else(|| *self.post.get_or_insert_with(|| self.physics.insert_body(RigidBodyBuilder::fixed())));
 
         let world_from_joint = Pose::from_parts(point_m, DQuat::from_rotation_arc(DVec3::X, axis));
         let [in_first, in_second] =
@@ -64,10 +66,6 @@ impl World {
 
     /// Breaks a joint, and says whether it was there.
     pub fn unjoin(&mut self, id: JointId) -> bool {
-        let post =
-            self.physics.impulse_joints.get(id.0).map(|it| it.body1()).filter(|&it| self.physics.bodies[it].is_fixed());
-        let was_there = self.physics.remove_impulse_joint(id.0).is_some();
-        post.into_iter().for_each(|post| drop(self.physics.remove_body(post)));
-        was_there
+        self.physics.remove_impulse_joint(id.0).is_some()
     }
 }

@@ -1,7 +1,5 @@
 //! What the network layer needs of a world: its solids apart from it, and bodies and characters moved from outside.
 
-use rapier3d_f64::prelude::Pose;
-
 use super::contacts::Footing;
 use super::{CharacterId, World};
 use crate::{Base, BodyId, BodyState, Character, Result, TimeStep};
@@ -24,10 +22,9 @@ impl Solid {
 
     pub fn base(&self, state: BodyState) -> Base<'_> {
         match (&self.footing, self.is_ship) {
-            (Footing::Terrain(field), _) => Base::terrain(self.id, field),
-            (Footing::Deck(deck), None) => Base::ground(self.id, deck),
             (Footing::Deck(deck), Some(true)) => Base::ship(self.id, state, deck),
             (Footing::Deck(deck), Some(false)) => Base::loose(self.id, state, deck),
+            (ground, _) => ground.base(self.id),
         }
     }
 
@@ -91,16 +88,14 @@ impl World {
             let Some(body) = self.bodies.get_mut(&id) else { continue };
             body.feel_the_water(&self.water, step, &self.physics.bodies)?;
             body.apply_pushes(&mut self.physics);
-            let (state, rigid) =
-                (state.unwrap_or(BodyState::at(glam::DVec3::Y * -5000.0)), &mut self.physics.bodies[body.handle]);
-            rigid.set_position(Pose::from_parts(state.position_m, state.world_from_body), false);
-            rigid.set_linvel(state.velocity_m_s, false);
-            rigid.set_angvel(state.angular_velocity_rad_s, false);
+            let state = state.unwrap_or(BodyState::at(glam::DVec3::Y * -5000.0));
+            body.place(state, &mut self.physics);
             if body.previous.position_m.distance(state.position_m) > 5.0 {
                 body.teleport(state, &mut self.physics);
             }
         }
         self.events.all.clear();
+        self.events.told = 0;
         self.set_time(time_s)
     }
 

@@ -59,6 +59,8 @@ pub struct World {
     stations: BTreeMap<(BodyId, u8), DVec2>,
     triggers: BTreeMap<TriggerId, Watch>,
     events: Events,
+    /// What a body is joined to, when that is the world.
+    post: Option<rapier3d_f64::prelude::RigidBodyHandle>,
     lines: BTreeMap<LineId, Line>,
     ids_given: u64,
     start_s: f64,
@@ -79,6 +81,7 @@ impl World {
             stations: BTreeMap::new(),
             triggers: BTreeMap::new(),
             events: Events::default(),
+            post: None,
             lines: BTreeMap::new(),
             ids_given: 0,
             start_s: 0.0,
@@ -172,9 +175,9 @@ impl World {
         Some(self.bodies.get(&id)?.state(self.share_at(time_s), &self.physics))
     }
 
-    /// How far through the latest tick a time is.
+    /// How far through the latest tick a time is. NaN is its end.
     fn share_at(&self, time_s: f64) -> f64 {
-        (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0)
+        if time_s.is_nan() { 1.0 } else { (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0) }
     }
 
     /// A body's mass and probes, and what they last found, if it floats on probes.
@@ -229,6 +232,7 @@ impl World {
         self.note_contacts();
         self.walk_the_crew()?;
         self.watch_triggers();
+        self.events.told = self.events.all.len();
         Ok(())
     }
 

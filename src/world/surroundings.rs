@@ -29,7 +29,7 @@ impl World {
 
     /// What characters meet of a body, or of ground that is not a heightfield.
     pub fn deck(&self, id: BodyId) -> Option<&Deck> {
-        self.bodies.get(&id).map(|body| &body.deck).or_else(|| self.grounds.get(&id)?.base(id).deck())
+        self.bodies.get(&id).map(|body| &body.deck).or_else(|| self.grounds.get(&id)?.footing.base(id).deck())
     }
 
     /// Gives a body or a piece of ground another deck: to add a station to a crate, or a ladder to a quay.
@@ -54,7 +54,7 @@ impl Around<'_> {
 
 impl Surroundings for Around<'_> {
     fn bases_near<'a>(&'a self, centre_m: DVec3, radius_m: f64, visit: &mut dyn FnMut(Base<'a>)) {
-        self.world.grounds.iter().for_each(|(&id, ground)| visit(ground.base(id)));
+        self.world.grounds.iter().for_each(|(&id, ground)| visit(ground.footing.base(id)));
         for (&id, body) in &self.world.bodies {
             // A ladder may hang a little outside the deck, and the body has moved for a tick.
             let margin_m = 2.0 + body.previous.velocity_m_s.abs().element_sum() * self.world.tick_s();
@@ -66,7 +66,7 @@ impl Surroundings for Around<'_> {
 
     fn base(&self, id: BodyId) -> Option<Base<'_>> {
         let body = self.world.bodies.get(&id).map(|body| self.base_of(id, body));
-        body.or_else(|| Some(self.world.grounds.get(&id)?.base(id)))
+        body.or_else(|| Some(self.world.grounds.get(&id)?.footing.base(id)))
     }
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
@@ -80,7 +80,7 @@ impl Surroundings for Around<'_> {
     fn neighbours(&self, of: &Character, visit: &mut dyn FnMut(&Character)) {
         let Some(me) = self.me.and_then(|id| self.world.crew.get(&id)) else { return };
         let reach_m = me.controller.settings().height_m + 2.0 * me.controller.settings().radius_m;
-        // As they all were a tick ago, so that it does not matter who steps first.
+        // Shipmates are as they were a tick ago, so that it does not matter who steps first.
         for (&id, other) in &self.world.crew {
             if Some(id) != self.me
                 && other.is_solid

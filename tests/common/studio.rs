@@ -64,7 +64,7 @@ impl Studio {
 
     fn with_format(sea: &Sea, quality: Quality, format: TextureFormat) -> Self {
         Self {
-            renderer: Renderer::new(&gpu().device, &gpu().queue, format, quality),
+            renderer: Renderer::new(&gpu().device, &gpu().queue, format, quality).unwrap(),
             ocean: Ocean::new(&gpu().device, &gpu().queue, sea, quality.ocean_settings()).unwrap(),
             target: target(format, SIDE as u32, SIDE as u32),
             time_s: 7.0,

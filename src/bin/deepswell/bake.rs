@@ -40,6 +40,7 @@ impl Arguments {
         ensure!(self.frames != Some(0), "--frames is 0; give a number from 1 to 100000");
         ensure!((1e-6..=1000.0).contains(&fps), "--fps is {fps}; give a number from 0.000001 to 1000");
         ensure!((0.5..=1e5).contains(&frames), "that is {frames} frames; give from 1 to 100000");
+        let frames = frames.round();
         if let Some(in_a_loop) = loop_s.map(|loop_s| loop_s * fps) {
             let is_whole = (in_a_loop - in_a_loop.round()).abs() < 1e-3;
             ensure!(is_whole, "a loop would be {in_a_loop} frames; make --loop times --fps a whole number");
@@ -47,7 +48,7 @@ impl Arguments {
                 note(&format!("A loop is {in_a_loop:.0} frames, so these {frames} will not repeat without a seam."));
             }
         }
-        Ok((frames.round() as u32, fps))
+        Ok((frames as u32, fps))
     }
 }
 

@@ -9,6 +9,8 @@ use deepswell::combat::{AbilityId, CombatData, EffectId, Loader, WeaponId};
 use deepswell::import::ShipFile;
 use deepswell::{Error, Scene};
 
+use crate::hull_flags::{is_ship_file, warn_of};
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A scene, a ship file, a combat file, or a folder of them
@@ -22,10 +24,7 @@ pub fn run(Arguments { path }: &Arguments) -> Result<()> {
         return Ok(say(path, file(path)?)?);
     }
     let combat = Loader::read_folder(path)?;
-    let is_meant = |it: &PathBuf| {
-        it.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml") || it.eq_ignore_ascii_case("ship"))
-    };
-    let mut others: Vec<_> = path.read_dir()?.flatten().map(|it| it.path()).filter(is_meant).collect();
+    let mut others: Vec<_> = path.read_dir()?.flatten().map(|it| it.path()).filter(|it| is_ship_file(it)).collect();
     others.retain(|it| {
         combat.iter().all(|file| file.0 != *it)
             && !it.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."))
@@ -44,7 +43,8 @@ fn file(path: &Path) -> Result<String> {
         return Ok(describe(&load_in_its_folder(path, &text)?));
     }
     if text.parse::<toml::Table>().is_ok_and(|it| it.contains_key("hull")) {
-        let ship = ShipFile::load(path)?.settings;
+        let ShipFile { settings: ship, prepared, .. } = ShipFile::load(path)?;
+        warn_of(&prepared);
         return Ok(format!(
             "a sound ship of {:.1} t, with {} stations",
             ship.hull.mass().mass_kg / 1e3,

@@ -10,7 +10,7 @@ use deepswell::{Depth, Measured, Scene, Sea, SpectrumName, SpreadingName, WaveOp
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
 pub struct Flags {
-    /// Start from a scene file, or from calm, breeze, overcast, storm, sunset, aerial, underwater, wake, island or squall
+    /// Start from a scene file, or from demo, calm, breeze, overcast, storm, sunset, aerial, underwater, wake, island or squall
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub scene: Option<PathBuf>,
     /// The wave spectrum [default: jonswap]
@@ -54,7 +54,7 @@ pub struct Flags {
     tail: bool,
     /// Add a swell of this height, period and bearing; may be repeated
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S,DEG", value_parser = swell)]
-    swell: Vec<Waves>,
+    pub swell: Vec<Waves>,
     /// Water depth [default: deep]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
     depth: Option<f64>,
@@ -73,7 +73,7 @@ pub struct Flags {
     /// Make the sea repeat after this time, by rounding each wave's frequency
     #[arg(long = "loop", global = true, allow_hyphen_values = true, value_name = "S")]
     loop_s: Option<f64>,
-    /// The GPU's FFT size: 128, 256, 512 or 1024. It does not change the waves [default: 256]
+    /// The GPU's FFT size: 128, 256, 512 or 1024. It does not change the waves [default: 256; 128 at low quality; in bake, to suit each cascade]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "N", value_parser = ocean_size)]
     pub size: Option<u32>,
     /// Use the graphics adapter whose name contains this

@@ -13,11 +13,11 @@ use crate::output::note;
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The hull")]
 pub struct HullFlags {
-    /// Which way is up in the file [default: +y]
-    #[arg(long, allow_hyphen_values = true, ignore_case = true, value_name = "AXIS")]
+    /// Which way is up in the file: +x, -x, +y, -y, +z or -z [default: +y]
+    #[arg(long, allow_hyphen_values = true, value_name = "AXIS", value_parser = axis)]
     up: Option<Axis>,
     /// Which way the bow points in the file [default: +x]
-    #[arg(long, allow_hyphen_values = true, ignore_case = true, value_name = "AXIS")]
+    #[arg(long, allow_hyphen_values = true, value_name = "AXIS", value_parser = axis)]
     bow: Option<Axis>,
     /// Metres to one of the file's units [default: 1]
     #[arg(long, allow_hyphen_values = true, value_name = "S")]
@@ -45,6 +45,11 @@ pub struct HullFlags {
     panels: Option<u32>,
 }
 
+/// As a ship file spells it.
+fn axis(text: &str) -> Result<Axis, &'static str> {
+    serde_json::from_value(text.into()).or(Err("give +x, -x, +y, -y, +z or -z"))
+}
+
 pub const MESH_HELP: &str = "An OBJ, STL, glTF or GLB file, which need not be watertight; or a ship file";
 
 pub struct Loaded {
@@ -60,6 +65,10 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 pub fn is_ship_file(path: &Path) -> bool {
     has_extension(path, "toml") || has_extension(path, "ship")
+}
+
+pub fn warn_of(prepared: &Prepared) {
+    prepared.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
 }
 
 /// Names each step on standard error, if the model is large or the wait has grown long.
@@ -81,7 +90,7 @@ impl HullFlags {
         let mut loaded = if is_ship_file(path) { self.load_ship_file(path)? } else { self.prepare(path, water)? };
         loaded.settings.roll_damping = self.roll_damping.unwrap_or(loaded.settings.roll_damping);
         Ship::new(&loaded.settings)?;
-        loaded.prepared.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        warn_of(&loaded.prepared);
         Ok(loaded)
     }
 

@@ -35,7 +35,7 @@ mod viewer;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
 
 /// An ocean and buoyancy engine for games. With no command, it opens the ocean in a window.
@@ -44,6 +44,9 @@ use clap::{Parser, Subcommand};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "viewer")]
+    #[command(flatten)]
+    view: viewer::Arguments,
     #[command(flatten)]
     flags: flags::Flags,
 }
@@ -81,8 +84,17 @@ enum Command {
     Bench(bench::Arguments),
 }
 
-fn run(Cli { command, flags }: Cli) -> Result<()> {
-    match command {
+fn run(cli: Cli) -> Result<()> {
+    let flags = cli.flags;
+    #[cfg(feature = "viewer")]
+    ensure!(
+        cli.command.is_none() || cli.view == viewer::Arguments::default(),
+        "only the sea's flags can come before the command; put the others after it"
+    );
+    // Of a list that is given on both sides of the command, clap keeps only the later part.
+    let swells = std::env::args_os().filter(|it| it == "--swell" || it.as_encoded_bytes().starts_with(b"--swell="));
+    ensure!(swells.count() <= flags.swell.len(), "give every --swell on the same side of the command");
+    match cli.command {
         Some(Command::Play(arguments)) => play::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
         Some(Command::Combo(arguments)) => combo::run(&arguments, &flags),
@@ -100,7 +112,7 @@ fn run(Cli { command, flags }: Cli) -> Result<()> {
         #[cfg(feature = "viewer")]
         Some(Command::View(arguments)) => viewer::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
-        None => viewer::run(&viewer::Arguments::default(), &flags),
+        None => viewer::run(&cli.view, &flags),
         #[cfg(not(feature = "viewer"))]
         None => {
             anyhow::bail!("this build has no window; give a command (see --help), or build with the viewer feature")

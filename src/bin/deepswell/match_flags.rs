@@ -75,22 +75,26 @@ pub fn ticks(seconds: f64) -> Result<u64> {
 }
 
 /// `--save-replay`. If the disk fills, the game goes on without it.
-pub struct Tape(Option<Recorder<File>>);
+pub struct Tape {
+    recorder: Option<Recorder<File>>,
+    /// Until its first tick. A match that never began leaves no file to stand in the way of the next try.
+    blank: Option<tempfile::TempPath>,
+}
 
 impl Tape {
     pub fn new(path: Option<&Path>, game: &Game) -> Result<Self> {
-        let open = |path: &Path| {
-            let file = File::create_new(path)
-                .with_context(|| format!("{}: give a new name, in a folder that exists", path.display()))?;
-            anyhow::Ok(Recorder::new(game, file)?)
-        };
-        path.map(open).transpose().map(Self)
+        let Some(path) = path else { return Ok(Self { recorder: None, blank: None }) };
+        let file = File::create_new(path)
+            .with_context(|| format!("{}: give a new name, in a folder that exists", path.display()))?;
+        let blank = Some(tempfile::TempPath::try_from_path(path)?);
+        Ok(Self { recorder: Some(Recorder::new(game, file)?), blank })
     }
 
     pub fn record(&mut self, game: &Game) {
-        if let Some(Err(error)) = self.0.as_mut().map(|it| it.record(game)) {
+        self.blank.take().iter_mut().for_each(|it| it.disable_cleanup(true));
+        if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.record(game)) {
             crate::output::note(&error.to_string());
-            self.0 = None;
+            self.recorder = None;
         }
     }
 }

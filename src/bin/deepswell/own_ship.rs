@@ -14,7 +14,7 @@ use crate::hull_flags::HullFlags;
 /// The length (m) of the ship that the built-in scenes are laid out round.
 const USUAL_LENGTH_M: f64 = 24.0;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct OwnShip {
     /// Sail your own ship: a ship file, or a model with the hull flags
     #[arg(long, value_name = "FILE")]
@@ -40,6 +40,10 @@ impl OwnShip {
 /// suit the ship's size.
 fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Result<Option<TempDir>> {
     let loaded = flags.load(path, &scene.sea)?;
+    ensure!(
+        loaded.model.is_some() || *flags == HullFlags::default(),
+        "a scene takes a ship file as it is; set roll_damping in its [hull] table"
+    );
     let (mut file, mut folder) = (path.to_owned(), None);
     if let Some((model, axes)) = &loaded.model {
         file = folder.insert(tempfile::tempdir()?).path().join("ship.toml");

@@ -155,7 +155,7 @@ pub(super) fn compile(loader: &Loader, sources: &[Source]) -> Result<CombatData>
         ));
     }
     let clips = defined.read(context, |id: ClipId, fields| Clip::read(names.name(id), fields))?;
-    let effects = defined.read(context, |_: EffectId, fields| Effect::read(fields, known.incoming))?;
+    let effects = defined.read(context, |_: EffectId, fields| Effect::read(fields, &known))?;
     loops::refuse(&defined, Context { effects: &effects, ..context }, &[])?;
 
     let context = Context { clips: &clips, effects: &effects, ..context };
@@ -172,8 +172,8 @@ pub(super) fn compile(loader: &Loader, sources: &[Source]) -> Result<CombatData>
         })?,
         reactions: reactions(context, sources)?,
         physique: amended(context, sources, "fighter", Physique::unread(), Physique::amend)?,
-        cannon: amended(context, sources, "cannon", Cannon::default(), Cannon::amend)?,
-        rules: amended(context, sources, "match", MatchSettings::default(), MatchSettings::amend)?,
+        cannon: amended(context, sources, "cannon", Cannon::UNREAD, Cannon::amend)?,
+        rules: amended(context, sources, "match", MatchSettings::UNREAD, MatchSettings::amend)?,
         rate_hz: loader.rate_hz,
         fingerprint: fingerprint(sources),
         names,

@@ -151,7 +151,7 @@ impl<'a> Fields<'a> {
     }
 
     pub(crate) fn clip_ticks(&self, clip: ClipId) -> u32 {
-        (self.context.clips[clip.index()].seconds * self.context.loader.rate_hz).round() as u32
+        self.context.clips[clip.index()].ticks(self.context.loader.rate_hz)
     }
 
     pub(crate) fn known(&self) -> &'a Known {

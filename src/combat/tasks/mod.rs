@@ -35,7 +35,7 @@ impl Task for Once {
             Self::Reaction => {
                 if let Some(clip) = cause.event.and_then(|event| data.reaction_clip(event)) {
                     act.play(clip);
-                    let ticks = (data.clips[clip.index()].seconds * data.rate_hz).round() as u32;
+                    let ticks = data.clips[clip.index()].ticks(data.rate_hz);
                     act.running().ticks = act.running().age.saturating_add(ticks);
                 }
             }

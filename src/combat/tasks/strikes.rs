@@ -75,7 +75,7 @@ impl Task for Sweep {
             (Segment::new(ends_m[0], ends_m[1]), self.reach_m + self.radius_m + 2.0 * build.height_m);
         for target @ Target { id, character } in act.turn.targets.iter().filter(|it| it.id != fighter) {
             // A shipmate is judged on the deck, however the ship has moved since they were seen.
-            let is_shipmate = (character.frame.base, character.frame.side) == (me.frame.base, me.frame.side);
+            let is_shipmate = character.frame.is_shared_with(&me.frame);
             let up_m = |height_m: f64| match character.position_m + DVec3::Y * height_m {
                 point_m if is_shipmate => point_m,
                 point_m => me.frame().to_body(character.frame().to_world(point_m)),

@@ -255,7 +255,7 @@ impl Ocean {
     }
 
     /// WGSL for a shader to include, which declares the bindings as group `group`, and `ocean_displacement`,
-    /// `ocean_source`, `ocean_height`, `ocean_surface`, `ocean_rippled_surface`, `ocean_foam` and `ocean_shelter`.
+    /// `ocean_source`, `ocean_height`, `ocean_surface`, `ocean_foam` and `ocean_shelter`.
     pub fn wgsl(group: u32) -> String {
         format!("const OCEAN_GROUP = {group};\n{}", wgsl!("ocean/sample", "ocean/shelter"))
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::Hull;
-use crate::hull::shape::height_above;
+use crate::hull::shape::{height_above, share_under};
 
 const COLUMNS: u32 = 10;
 
@@ -72,7 +72,7 @@ impl Cells {
         for &Cell { centre_m, size_m } in &self.cells {
             // A tilted cell fills as the upright one with the same spread of heights does.
             let (height_m, whole_m3) = ((size_m * up).length(), size_m.element_product());
-            let fill = (0.5 + (level_m - centre_m.dot(up)) / height_m).clamp(0.0, 1.0);
+            let fill = share_under(level_m - centre_m.dot(up), height_m);
             volume_m3 += whole_m3 * fill;
             surface_m2 += if 0.0 < fill && fill < 1.0 { whole_m3 / height_m } else { 0.0 };
             moment_m4 += whole_m3 * fill * (centre_m - size_m * size_m * up * (0.5 * (1.0 - fill) / height_m));

@@ -6,8 +6,8 @@ use glam::{DQuat, DVec2, DVec3};
 
 use super::settings::check_aboard;
 use crate::Result;
-use crate::error::{check, check_position, require};
-use crate::hull::box_around;
+use crate::error::{check, check_bearing, require};
+use crate::hull::{box_around, checked_triangles};
 
 /// The triangles that characters collide with on one body, with its ladders and stations. Clones share the triangles.
 ///
@@ -34,11 +34,8 @@ impl Deck {
     /// # Errors
     /// If there are none or too many, or a corner is NaN.
     pub fn new(triangles_m: impl IntoIterator<Item = [DVec3; 3]>) -> Result<Self> {
-        let triangles_m: Arc<[_]> = triangles_m.into_iter().take(4_000_001).collect();
-        check("a deck's number of triangles", triangles_m.len() as f64, 1.0..=4e6)?;
-        for corner_m in triangles_m.as_flattened() {
-            check_position("a corner of a deck (m)", &corner_m.to_array())?;
-        }
+        let names = ["a deck's number of triangles", "a corner of a deck (m)"];
+        let triangles_m = checked_triangles(names, triangles_m)?;
         Ok(Self::of(triangles_m))
     }
 
@@ -73,7 +70,7 @@ impl Deck {
     pub fn with_station(mut self, station: Station) -> Result<Self> {
         check("the number of stations", self.stations.len() as f64 + 1.0, 0.0..=255.0)?;
         [station.position_m, station.tool_m].into_iter().try_for_each(check_aboard)?;
-        check("a station's facing (degrees)", station.facing_rad.to_degrees(), -3600.0..=3600.0)?;
+        check_bearing("a station's facing (degrees)", station.facing_rad)?;
         check("a station's rate (1/s)", station.rate_per_s, 0.0..=1e3)?;
         self.stations.push(station);
         Ok(self)

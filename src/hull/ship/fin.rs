@@ -7,6 +7,7 @@ use super::settings::check_aboard;
 use crate::Result;
 use crate::error::check;
 use crate::hull::equation::Equation;
+use crate::hull::shape::share_under;
 use crate::hull::situation::Situation;
 
 /// An upright blade in the water. It grips only as far as it is under the surface.
@@ -39,7 +40,7 @@ impl Fin {
         let (depth_m, through_m_s) = now.immersed(self.position_m);
         let chord_m = self.area_m2 / self.span_m;
         let height_m = (DVec3::new(chord_m, self.span_m, 0.1 * chord_m) * now.up).length();
-        let wet_m2 = self.area_m2 * (0.5 + depth_m / height_m).clamp(0.0, 1.0);
+        let wet_m2 = self.area_m2 * share_under(depth_m, height_m);
         // The hull above it stops the flow round that end, which is nearly as good as twice the span.
         let foil = Foil { aspect: 1.6 * self.span_m / chord_m, camber: 1.0, least_drag: 0.01 };
         let chord_rad = helm * self.greatest_angle_rad * if self.position_m.x > 0.0 { 1.0 } else { -1.0 };

@@ -2,10 +2,9 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
 
 use crate::hull::equation::Equation;
-use crate::hull::skin::ramp;
 
 #[derive(Clone, Copy)]
 pub(super) struct Foil {
@@ -37,7 +36,7 @@ impl Foil {
         let lift = self.slope_per_rad() * sin * cos;
         let attached = course.perp() * lift - course * lift * lift / (0.9 * PI * self.aspect);
         let stall = self.stall_rad();
-        let stalled = ramp(sin.abs(), stall.sin(), (stall + 0.2).sin());
+        let stalled = sin.abs().smoothstep(stall.sin(), (stall + 0.2).sin());
         attached.lerp(chord.perp() * PLATE * sin.signum(), stalled) - course * self.least_drag
     }
 

@@ -8,6 +8,7 @@ use super::settings::check_aboard;
 use crate::Result;
 use crate::error::check;
 use crate::hull::equation::Equation;
+use crate::hull::shape::share_under;
 use crate::hull::situation::Situation;
 
 /// The share of the shaft's power that an ideal disc would need for the same thrust.
@@ -54,7 +55,7 @@ impl Propeller {
             crossing_m_s -= excess / (crossing_m_s * (3.0 * crossing_m_s - 2.0 * coming_m_s));
         }
         // Blades that break the surface draw air, so the grip goes faster than the wet area does.
-        let grip = (0.5 + depth_m / self.diameter_m).clamp(0.0, 1.0).powi(2);
+        let grip = share_under(depth_m, self.diameter_m).powi(2);
         Stream {
             grip,
             flow_kg_s: mass_kg_m * crossing_m_s,

@@ -89,9 +89,3 @@ impl Skin {
         self.patches.iter().map(|patch| patch.centre_m)
     }
 }
-
-/// 0 at `from` and before, 1 at `to` and beyond, and smooth between.
-pub(crate) fn ramp(value: f64, from: f64, to: f64) -> f64 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}

@@ -1,9 +1,9 @@
 //! What each patch finds in the water on one tick.
 
-use glam::DVec3;
+use glam::{DVec3, FloatExt};
 
 use super::cluster::PATCHES;
-use super::{Skin, Slam, ramp};
+use super::{Skin, Slam};
 use crate::hull::Wrench;
 use crate::hull::situation::Situation;
 use crate::{Flow, Result};
@@ -108,9 +108,9 @@ impl Wetting {
         (self.wet_m2, self.cover_m, self.has_past) = (wet_m2, cover_m.max(0.0), true);
         self.pressure = pressure * (now.density_kg_m3 * now.gravity_m_s2);
         let felt_up = (now.up * now.gravity_m_s2 + self.acceleration_m_s2).normalize_or(now.up);
-        self.upright = ramp(kept_m2 / skin.resting_wet_m2.max(f64::MIN_POSITIVE), 0.4, 0.8)
-            * ramp(felt_up.dot(skin.resting_up), 0.5, 0.85)
-            * ramp((depth_m3 / skin.area_m2 - skin.resting_depth_m) / skin.size_m.y, 0.7, 0.3);
+        self.upright = (kept_m2 / skin.resting_wet_m2.max(f64::MIN_POSITIVE)).smoothstep(0.4, 0.8)
+            * felt_up.dot(skin.resting_up).smoothstep(0.5, 0.85)
+            * ((skin.resting_depth_m - depth_m3 / skin.area_m2) / skin.size_m.y).smoothstep(-0.7, -0.3);
         Ok(())
     }
 }

@@ -48,15 +48,14 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
         if node.mesh().is_none() && node.name().is_some() {
             let (middle, half) =
                 (file_from_node.w_axis.truncate(), DMat3::from_mat4(file_from_node).abs() * DVec3::ONE);
-            count += 100;
-            check_count(count)?;
+            check_parts(&parts)?;
             parts.push(Part { names: named(), empty_box: Some([middle - half, middle + half]), ..Part::default() });
         }
         for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
             let (vertices, corners) = triangles(&primitive, &buffers, file_from_node)?;
             let triangles: Vec<Triangle> = corners.iter().map(|it| it.map(|index| vertices[index as usize])).collect();
-            count += triangles.len().max(100);
-            check_count(count)?;
+            count += triangles.len();
+            check_count(count).and(check_parts(&parts))?;
             parts.push(Part {
                 names: named(),
                 triangles,
@@ -73,6 +72,10 @@ pub(super) fn parts(bytes: &[u8], folder: &Path) -> Result<Vec<Part>> {
         waiting.extend(node.children().map(|child| (child, file_from_node, names.clone())));
     }
     Ok(parts)
+}
+
+fn check_parts(so_far: &[Part]) -> Result<()> {
+    require(so_far.len() < 40_000, "it has over 40,000 nodes and meshes; join them, or export only the hull")
 }
 
 fn validated(mut root: gltf::json::Root) -> Result<gltf::Document> {
@@ -128,11 +131,18 @@ fn triangles(
     if corners.iter().any(|&index| index as usize >= vertices.len()) {
         return Err(damaged("an index is out of range"));
     }
-    let triangles = match primitive.mode() {
+    let mut triangles = match primitive.mode() {
         Mode::Triangles => corners.as_chunks().0.to_vec(),
-        Mode::TriangleStrip => corners.array_windows().copied().collect(),
+        Mode::TriangleStrip => {
+            let strip = corners.array_windows().enumerate();
+            strip.map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+        }
         Mode::TriangleFan => corners.windows(2).skip(1).map(|it| [corners[0], it[0], it[1]]).collect(),
         _ => Vec::new(),
     };
+    // In glTF, the faces of a mirrored node are wound the other way.
+    if file_from_node.determinant() < 0.0 {
+        triangles.iter_mut().for_each(|it| it.swap(1, 2));
+    }
     Ok((vertices, triangles))
 }

@@ -6,10 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, FloatExt};
 
 use super::quadric::Quadric;
-use crate::hull::{Shape, area_vector, ramp};
+use crate::hull::{Shape, area_vector};
 
 /// An edge costs as much as moving its surroundings by this share of its length.
 const EVENNESS: f64 = 0.05;
@@ -114,7 +114,7 @@ impl Simplifier {
         for edge in self.neighbours(vertex).into_iter().filter(|&other| is_wanted(other)).map(|other| [vertex, other]) {
             let ([a, b], quadric) = self.ends(edge);
             let error = quadric.at(quadric.least(a.midpoint(b), 1e-4).0).max(0.0);
-            let weight = ALOFT.powf(ramp(a.y.min(b.y) / self.half_height_m, -0.6, 0.6));
+            let weight = ALOFT.powf((a.y.min(b.y) / self.half_height_m).smoothstep(-0.6, 0.6));
             let cost = weight * (error + (EVENNESS * a.distance_squared(b)).powi(2));
             self.queue.push(Reverse((cost.to_bits(), edge, self.age(edge))));
         }

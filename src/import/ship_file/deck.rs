@@ -8,7 +8,9 @@ use crate::import::Model;
 use crate::{Deck, Ladder, Result, Station, StationKind};
 
 pub(super) fn of_model(model: &Model, hull_from_model: DAffine3) -> Result<Deck> {
-    Deck::new(model.triangles().map(|corners| corners.map(|corner| hull_from_model.transform_point3(corner))))
+    let is_mirrored = hull_from_model.matrix3.determinant() < 0.0;
+    let outward = model.triangles().map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] });
+    Deck::new(outward.map(|corners| corners.map(|corner| hull_from_model.transform_point3(corner))))
 }
 
 #[derive(Deserialize)]

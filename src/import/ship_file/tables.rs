@@ -76,7 +76,7 @@ struct HullTable {
     roll_damping: Option<f64>,
 }
 
-/// With no mesh of its own, it uses the hull's.
+/// With no mesh of its own, it uses the hull's. `[deck]` takes `[render]`'s before that.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct MeshTable {

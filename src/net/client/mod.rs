@@ -21,14 +21,17 @@ use super::history::History;
 use super::quic::{Arrival, Connection, Endpoint, digest};
 use super::tides::Tides;
 use super::turn::Order;
-use super::wire::{Down, Hello, MOST_PLAYERS, Names, Receipt, Up, VERSION, Welcome, pack, unpack};
+use super::wire::{
+    Down, Hello, MOST_MESSAGE_BYTES, MOST_OWN_BYTES, MOST_PLAYERS, Names, Receipt, Up, VERSION, Welcome, pack,
+    pack_message, unpack,
+};
 use super::{Extension, INTERVAL, JoinCode, Level, Packet, Peer, TICK_S, Tick, level};
 use crate::Result;
 use crate::combat::{Fighter, Input};
 use crate::error::require;
 use crate::game::{Game, PlayerId, Subject, ThingId};
 
-const MOST_MESSAGE_BYTES: usize = 1_000_000;
+const MOST_DOWN_BYTES: usize = 1_000_000;
 
 /// What a client tells its host.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +136,7 @@ impl<E: Extension> Client<E> {
         let seconds = now.saturating_duration_since(self.now).as_secs_f64();
         self.now = self.now.max(now);
         self.connection.work(now, &mut self.endpoint);
-        while let Some(message) = self.connection.next_message(now, MOST_MESSAGE_BYTES) {
+        while let Some(message) = self.connection.next_message(now, MOST_DOWN_BYTES) {
             let outcome = self.hear(&message);
             self.end_on_failure(outcome);
         }
@@ -169,11 +172,11 @@ impl<E: Extension> Client<E> {
                 let scene = level::adopt(&scene, &self.settings.scene)?;
                 let site = scene.site()?;
                 replica.history.tides = Tides::new(&site.sea);
-                replica.tell(ClientEvent::WeatherChanged);
+                replica.events.push(ClientEvent::WeatherChanged);
                 self.game.iter_mut().for_each(|it| it.set_scene(scene.clone(), site.clone()));
             }
-            (Some(Down::Message(bytes)), Some(replica)) if bytes.len() <= 4096 => {
-                unpack(&bytes).into_iter().for_each(|it| replica.tell(ClientEvent::Message(it)))
+            (Some(Down::Message(bytes)), Some(replica)) if bytes.len() <= MOST_MESSAGE_BYTES => {
+                unpack(&bytes).into_iter().for_each(|it| replica.events.push(ClientEvent::Message(it)))
             }
             _ => require(false, "the server sent a message that made no sense")?,
         }
@@ -209,8 +212,10 @@ impl<E: Extension> Client<E> {
             && self.view().zip(self.clock.drawn).is_some_and(|(view, drawn)| f64::from(view.tick) < drawn)
     }
 
-    /// Moves the view on a tick, if one is due. The input is acted on at once, and sent.
+    /// Moves the view on a tick, if one is due. The input is acted on at once, and sent. A command of over 64 bytes
+    /// [ends](Self::ending) the connection.
     pub fn tick(&mut self, input: Input, own: E::Command) {
+        self.end_on_failure(require(pack(&own).len() <= MOST_OWN_BYTES, "a command is over 64 bytes; make it smaller"));
         let (is_due, drawn) = (self.is_due(), self.clock.drawn.unwrap_or(0.0).ceil() as Tick);
         let Some((replica, prediction)) = self.replica.as_mut().zip(self.prediction.as_mut()).filter(|_| is_due) else {
             return;
@@ -273,8 +278,7 @@ impl<E: Extension> Client<E> {
     /// # Errors
     /// If it is over 4 kB, or there is no character yet.
     pub fn send(&mut self, to: Option<ThingId>, message: &E::Message) -> Result<()> {
-        let bytes = pack(message);
-        require(bytes.len() <= 4096, "the message is over 4 kB; split it")?;
+        let bytes = pack_message(message)?;
         require(self.me().is_some(), "there is no character yet; wait until the client has joined")?;
         self.connection.send_message(&pack(&Up::Message(to.map(|it| it.0), bytes)));
         Ok(())
@@ -282,7 +286,7 @@ impl<E: Extension> Client<E> {
 
     /// The next change to hear of.
     pub fn poll_event(&mut self) -> Option<ClientEvent<E::Message>> {
-        self.replica.as_mut()?.events.pop_front()
+        self.replica.as_mut()?.events.pop()
     }
 
     /// For an overlay.

@@ -9,20 +9,23 @@ use crate::combat::{Ball, Seen};
 use crate::game::{GameEvent, Player, PlayerId, Subject, ThingId};
 use crate::net::feed::OLDEST_BASELINE;
 use crate::net::history::History;
+use crate::net::inbox::Inbox;
 use crate::net::wire::{self, Cue, Key, Kind, Names, Reader, Record, unpack};
 use crate::net::{Extension, TICK_S, Thing, Tick};
 use crate::{BodyState, Character};
 
 /// For how long (s) a body and a character go on with no news.
 const COASTS_S: [f64; 2] = [0.3, 0.1];
+/// A replay's snapshot has one for each of the largest scene's bodies, and for all else.
+const MOST_RECORDS: usize = 16_384;
 
 pub(in crate::net) struct Replica<E: Extension> {
     pub history: History,
     pub view: View<E::Thing>,
-    pub events: VecDeque<ClientEvent<E::Message>>,
+    pub events: Inbox<ClientEvent<E::Message>>,
     /// Whose character is predicted, and not shown from records.
     pub me: Option<PlayerId>,
-    names: Names,
+    pub names: Names,
     /// Each in order of its ticks.
     tracks: BTreeMap<Key, VecDeque<(Tick, Record)>>,
     /// The tick of the record that is in the view, for those that do not move.
@@ -76,7 +79,7 @@ impl<E: Extension> Replica<E> {
         Self {
             view: View::new(&history.level),
             history,
-            events: VecDeque::new(),
+            events: Inbox::default(),
             me: None,
             names,
             tracks,
@@ -97,7 +100,8 @@ impl<E: Extension> Replica<E> {
                 0 => &[][..],
                 _ => &self.tracks.get(&key)?.iter().rfind(|it| Some(it.0) == tick.checked_sub(age))?.1[..],
             };
-            records.push((key, reader.changes(baseline).filter(|it| it.len() <= 1200 && records.len() < 8192)?));
+            records
+                .push((key, reader.changes(baseline).filter(|it| it.len() <= 1200 && records.len() < MOST_RECORDS)?));
         }
         for (key, record) in records {
             let track = self.tracks.entry(key).or_default();
@@ -117,11 +121,6 @@ impl<E: Extension> Replica<E> {
     /// The newest record of the viewer's own state.
     pub fn own(&self) -> Option<&(Tick, Record)> {
         self.tracks.get(&Key(Kind::Own, 0))?.back()
-    }
-
-    pub fn tell(&mut self, event: ClientEvent<E::Message>) {
-        self.events.drain(..self.events.len().saturating_sub(8192));
-        self.events.push_back(event);
     }
 
     /// Moves the view on to a later tick, and remembers it.
@@ -165,7 +164,7 @@ impl<E: Extension> Replica<E> {
 
     fn tell_of_sight(&mut self, subject: Subject, was_seen: bool, is_seen: bool) {
         if was_seen != is_seen {
-            self.tell(if is_seen { ClientEvent::Appeared(subject) } else { ClientEvent::Vanished(subject) });
+            self.events.push(if is_seen { ClientEvent::Appeared(subject) } else { ClientEvent::Vanished(subject) });
         }
     }
 
@@ -176,7 +175,7 @@ impl<E: Extension> Replica<E> {
             .extend((before.phase != self.view.state.phase).then_some(GameEvent::Began(self.view.state.phase)));
         before.clock_s = self.view.state.clock_s;
         if before != self.view.state {
-            self.tell(ClientEvent::MatchChanged);
+            self.events.push(ClientEvent::MatchChanged);
         }
     }
 
@@ -185,7 +184,7 @@ impl<E: Extension> Replica<E> {
         let before = player.clone();
         wire::card(record, player, ships);
         if *player != before {
-            self.tell(ClientEvent::PlayerChanged(id));
+            self.events.push(ClientEvent::PlayerChanged(id));
         }
     }
 

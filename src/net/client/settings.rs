@@ -7,7 +7,7 @@ use crate::combat::CombatData;
 use crate::net::Level;
 
 /// Who a client is, and what it brings.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct ClientSettings {
     /// The first 24 characters are used.
@@ -42,5 +42,12 @@ impl ClientSettings {
             level: None,
             seed: None,
         }
+    }
+}
+
+/// It leaves out the password, the ticket and the secret.
+impl std::fmt::Debug for ClientSettings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ClientSettings").field("name", &self.name).finish_non_exhaustive()
     }
 }

@@ -6,7 +6,7 @@ use bytes::{Buf, BufMut, Bytes, BytesMut};
 use quinn_proto::{ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Event, StreamId};
 
 use super::Endpoint;
-use crate::net::wire::tidy;
+use crate::text::tidy;
 
 /// A peer that leaves this much (bytes) unread is dropped.
 const MOST_UNSENT: usize = 1_000_000;

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use super::pilot::Pilot;
 use super::{Server, ServerEvent};
 use crate::Result;
-use crate::game::{Admission, Applicant, ThingId};
+use crate::game::{Admission, Applicant, Player, ThingId};
 use crate::net::quic::{Connection, digest};
-use crate::net::wire::{Down, Hello, Up, VERSION, Welcome, pack, tidy, unpack};
-use crate::net::{Extension, TICK_S, level};
+use crate::net::wire::{Down, Hello, MOST_MESSAGE_BYTES, Up, VERSION, pack, unpack};
+use crate::net::{Extension, TICK_S};
 
 /// Connections with no character yet: in all, and from one address.
 const MOST_WAITING: [usize; 2] = [128, 8];
-const MOST_MESSAGE_BYTES: usize = 4200;
+/// A game's message or a hello, with its wrapping.
+const MOST_UP_BYTES: usize = MOST_MESSAGE_BYTES + 104;
+const FULL: &str = "the server is full; try later";
 /// To say hello, and then to be looked up and to load.
 const PATIENCE: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(60)];
 /// A player who comes back takes over from their old connection if that has been silent for this long.
@@ -99,7 +101,7 @@ impl<E: Extension> Server<E> {
             while let Some(datagram) = guest.connection.next_datagram(now) {
                 guest.pilot_mut().into_iter().for_each(|it| it.hear(&datagram, tick));
             }
-            let message = guest.connection.next_message(now, MOST_MESSAGE_BYTES);
+            let message = guest.connection.next_message(now, MOST_UP_BYTES);
             let is_quiet = message.is_none() && guest.pilot().is_some() && guest.connection.ending.is_none();
             if let Some(mut guest) = (!is_quiet).then(|| self.guests.remove(&handle)).flatten() {
                 self.attend(now, &mut guest, message)?;
@@ -121,7 +123,7 @@ impl<E: Extension> Server<E> {
                 Some("too many messages were sent".to_owned())
             };
             refusal.iter().for_each(|it| guest.connection.close(now, it));
-            message = guest.connection.next_message(now, MOST_MESSAGE_BYTES);
+            message = guest.connection.next_message(now, MOST_UP_BYTES);
         }
         self.consider(now, guest)?;
         if guest.pilot().is_none()
@@ -147,7 +149,7 @@ impl<E: Extension> Server<E> {
                 let is_allowed =
                     thing.is_none_or(|id| self.thing(ThingId(id)).is_some_and(|it| it.owner == Some(pilot.player)));
                 if let Some(message) = is_allowed.then(|| unpack(&bytes)).flatten() {
-                    self.tell(ServerEvent::Message(pilot.player, thing.map(ThingId), message));
+                    self.events.push(ServerEvent::Message(pilot.player, thing.map(ThingId), message));
                 }
                 None
             }
@@ -167,7 +169,7 @@ impl<E: Extension> Server<E> {
         if hello.data != self.history.level.data.fingerprint() {
             return Err("the server has other game data; give the same --data");
         }
-        let name = Some(tidy(&hello.name, 24).trim().to_owned())
+        let name = Some(Player::tidy_name(&hello.name).trim().to_owned())
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| "Sailor".to_owned());
         let (key, address) =
@@ -184,7 +186,7 @@ impl<E: Extension> Server<E> {
 
     fn is_full_for(&self, now: Instant, key: [u8; 32]) -> Option<String> {
         let is_full = self.people().count() >= self.settings.capacity && self.ghost_of(now, key).is_none();
-        is_full.then(|| "the server is full; try later".to_owned())
+        is_full.then(|| FULL.to_owned())
     }
 
     /// Pre-login. The rules are asked on each tick until they know.
@@ -194,12 +196,7 @@ impl<E: Extension> Server<E> {
             Admission::Wait => {}
             Admission::Refuse(reason) => guest.connection.close(now, &reason),
             Admission::Admit => {
-                let (ships, level) = (self.game.vessels().len() as u8, self.history.level.fingerprint);
-                guest.connection.send_message(&pack(&Down::Welcome(Welcome {
-                    scene: level::describe(&self.game)?,
-                    ships,
-                    level,
-                })));
+                guest.connection.send_message(&pack(&Down::Welcome(self.history.level.welcome(&self.game)?)));
                 guest.standing = Standing::Loading(applicant.name.clone(), *key);
             }
         }
@@ -227,7 +224,7 @@ impl<E: Extension> Server<E> {
         let returning = gone.clone().find(|it| it.0 == key).map(|it| it.1);
         let place = returning.or(gone.map(|it| it.1).next().filter(|_| !has_room));
         if place.is_none() && !has_room {
-            return Ok(Some("the server is full; try later".to_owned()));
+            return Ok(Some(FULL.to_owned()));
         }
         let player = self.game.seat_remote(&name, place, returning.is_some())?;
         self.regulars.retain(|it| it.1 != player);
@@ -236,7 +233,7 @@ impl<E: Extension> Server<E> {
         guest.standing = Standing::Playing(
             Pilot::new(&self.game.players()[player.index()], self.now(), self.settings.bytes_per_s).into(),
         );
-        self.tell(ServerEvent::Joined(player));
+        self.events.push(ServerEvent::Joined(player));
         Ok(None)
     }
 
@@ -246,10 +243,10 @@ impl<E: Extension> Server<E> {
                 self.game.leave(pilot.player);
                 self.things.iter_mut().flatten().for_each(|it| _ = it.owner.take_if(|it| *it == pilot.player));
                 self.regulars.sort_by_key(|it| it.1 == pilot.player);
-                self.tell(ServerEvent::Left(pilot.player, reason));
+                self.events.push(ServerEvent::Left(pilot.player, reason));
             }
             Standing::Gone => {}
-            _ => self.tell(ServerEvent::Refused(guest.connection.quic.remote_address(), reason)),
+            _ => self.events.push(ServerEvent::Refused(guest.connection.quic.remote_address(), reason)),
         }
     }
 }

@@ -5,7 +5,7 @@ mod pilot;
 mod telling;
 mod things;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
@@ -16,9 +16,10 @@ pub use things::Rewound;
 
 use super::archive::Archive;
 use super::history::History;
+use super::inbox::Inbox;
 use super::quic::{Arrival, Endpoint};
 use super::tides::Tides;
-use super::wire::{Cue, Down, MOST_PLAYERS, pack};
+use super::wire::{Cue, Down, MOST_PLAYERS, pack, pack_message};
 use super::{Extension, INTERVAL, Identity, Level, Packet, Peer, Thing, Tick, Traffic};
 use crate::combat::{Arena, AttributeId};
 use crate::error::{check, require};
@@ -26,7 +27,7 @@ use crate::game::{Game, Player, PlayerId, ThingId};
 use crate::{BodyState, Controller, Result};
 
 /// Who may join a server.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct ServerSettings {
     /// How many people at once: 32 by default. With the bots, there can be 256.
@@ -43,6 +44,13 @@ pub struct ServerSettings {
 impl Default for ServerSettings {
     fn default() -> Self {
         Self { capacity: 32, password: String::new(), bytes_per_s: 15_500, rewinds: true, seed: None }
+    }
+}
+
+/// It leaves out the password.
+impl std::fmt::Debug for ServerSettings {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ServerSettings").field("capacity", &self.capacity).finish_non_exhaustive()
     }
 }
 
@@ -77,7 +85,7 @@ pub struct Server<E: Extension = ()> {
     limbo: Arena,
     /// Which change of weather clients have been told of.
     weather: u32,
-    events: VecDeque<ServerEvent<E::Message>>,
+    events: Inbox<ServerEvent<E::Message>>,
     /// For a soak to compare with what its clients guessed.
     pub(super) played: Vec<Played>,
 }
@@ -86,7 +94,7 @@ impl<E: Extension> Server<E> {
     /// Serves a game that ticks at 60 Hz.
     ///
     /// # Errors
-    /// If a setting is out of range, the game is too large, or the identity is damaged.
+    /// If a setting is out of range, the game or its extension's state is too large, or the identity is damaged.
     pub fn new(game: Game, identity: &Identity, settings: ServerSettings) -> Result<Self> {
         check("a server's capacity", settings.capacity as f64, 1.0..=MOST_PLAYERS as f64)?;
         check(
@@ -100,6 +108,7 @@ impl<E: Extension> Server<E> {
             game.arena().data().all::<AttributeId>().len() as f64,
             0.0..=32.0,
         )?;
+        require(pack(&E::State::default()).len() <= 200, "a player's own state is over 200 bytes; make it smaller")?;
         require(game.world().tick_s() == super::TICK_S, "a server's game must tick at 60 Hz")?;
         let mut server = Self {
             controller: E::controller(game.controller().clone()),
@@ -112,7 +121,7 @@ impl<E: Extension> Server<E> {
             things: Vec::new(),
             limbo: game.arena().clone(),
             weather: game.weather_changes(),
-            events: VecDeque::new(),
+            events: Inbox::default(),
             played: Vec::new(),
             settings,
             game,
@@ -127,9 +136,10 @@ impl<E: Extension> Server<E> {
     /// As [`Game::step`]. Nothing that a client does is an error.
     pub fn tick(&mut self, now: Instant) -> Result<()> {
         self.tend_the_guests(now)?;
-        self.game.begin_tick();
+        self.game.begin_tick()?;
+        let first = self.game.events().len();
         self.carry_out_orders()?;
-        let predicted = self.game.events().len();
+        let predicted = first..self.game.events().len();
         self.game.finish_tick()?;
         self.note_cues(predicted);
         self.raise_ghosts();
@@ -145,9 +155,9 @@ impl<E: Extension> Server<E> {
         self.game.tally().ticks as Tick
     }
 
-    fn note_cues(&mut self, predicted: usize) {
+    fn note_cues(&mut self, predicted: std::ops::Range<usize>) {
         let cues = self.game.events().iter().enumerate().filter_map(|(index, it)| Some((index, Cue::of(it)?)));
-        self.archive.cues.extend(cues.map(|(index, cue)| (cue, cue.actor().filter(|_| index < predicted))));
+        self.archive.cues.extend(cues.map(|(index, cue)| (cue, cue.actor().filter(|_| predicted.contains(&index)))));
     }
 
     fn remember(&mut self) {
@@ -178,15 +188,9 @@ impl<E: Extension> Server<E> {
         Ok(())
     }
 
-    /// The oldest are dropped if thousands go unread.
-    fn tell(&mut self, event: ServerEvent<E::Message>) {
-        self.events.drain(..self.events.len().saturating_sub(8192));
-        self.events.push_back(event);
-    }
-
     /// The next thing that has happened.
     pub fn poll_event(&mut self) -> Option<ServerEvent<E::Message>> {
-        self.events.pop_front()
+        self.events.pop()
     }
 
     /// The game.
@@ -220,11 +224,15 @@ impl<E: Extension> Server<E> {
     }
 
     /// Sends a message to one player, or with none to all.
-    pub fn send(&mut self, to: Option<PlayerId>, message: &E::Message) {
-        let (message, guests) = (pack(&Down::Message(pack(message))), self.guests.values_mut());
+    ///
+    /// # Errors
+    /// If it is over 4 kB.
+    pub fn send(&mut self, to: Option<PlayerId>, message: &E::Message) -> Result<()> {
+        let (message, guests) = (pack(&Down::Message(pack_message(message)?)), self.guests.values_mut());
         guests
             .filter(|it| it.pilot().is_some_and(|it| to.is_none_or(|to| to == it.player)))
             .for_each(|it| it.connection.send_message(&message));
+        Ok(())
     }
 
     /// Drops a player, who is shown the reason.

@@ -22,9 +22,18 @@ fn shared<'a>(state: &'a MatchState, vessels: &'a [Vessel], players: &'a [Player
         format!("{:?}", (state.phase, state.round, &state.scores, state.winner)),
         format!("{} players", players.len()),
     ];
-    let ships = vessels
-        .iter()
-        .map(|it| format!("{:?}", (it.id, it.team, it.is_sunk, it.holes.len().min(48), (it.flooded * 500.0).round())));
+    let ships = vessels.iter().map(|it| {
+        format!(
+            "{:?}",
+            (
+                it.id,
+                it.team,
+                it.is_sunk,
+                it.holes.len().min(crate::net::wire::MOST_HOLES),
+                (it.flooded * 500.0).round()
+            )
+        )
+    });
     let cards = players
         .iter()
         .map(|it| format!("{:?}", (it.id, &it.name, it.team, it.score, it.kills, it.deaths, it.has_left)));

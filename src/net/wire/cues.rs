@@ -10,8 +10,8 @@ use crate::game::{GameEvent, PlayerId};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::net) enum Cue {
     Shot(u16, DVec3, Vec3),
-    /// With its gunner, and as it is at the snapshot's tick.
-    Fired(Option<u16>, DVec3, Vec3, f32),
+    /// With its gunner, and as it left the muzzle.
+    Fired(Option<u16>, DVec3, Vec3),
     Damaged {
         victim: u16,
         source: Option<u16>,
@@ -36,9 +36,7 @@ impl Cue {
             GameEvent::Combat(Notice::Shot { fighter, ends_m: [from_m, to_m] }) => {
                 Self::Shot(fighter.0, from_m, (to_m - from_m).as_vec3())
             }
-            GameEvent::Fired(ball) => {
-                Self::Fired(number(ball.gunner), ball.position_m, ball.velocity_m_s.as_vec3(), ball.age_s as f32)
-            }
+            GameEvent::Fired(ball) => Self::Fired(number(ball.gunner), ball.position_m, ball.velocity_m_s.as_vec3()),
             GameEvent::Combat(Notice::Damaged { blow, health }) => {
                 let toward = blow.toward.to_array().map(|it| (127.0 * it) as i8);
                 Self::Damaged { victim: blow.victim.0, source: number(blow.source), health: health as f32, toward }
@@ -79,10 +77,9 @@ impl Cue {
                 let (from_m, way_m) = path(from_m, way_m)?;
                 GameEvent::Combat(Notice::Shot { fighter: one(player)?, ends_m: [from_m, from_m + way_m] })
             }
-            Self::Fired(gunner, position_m, velocity_m_s, age_s) => {
+            Self::Fired(gunner, position_m, velocity_m_s) => {
                 let (position_m, velocity_m_s) = path(position_m, velocity_m_s)?;
-                let age_s = if age_s > 0.0 { age_s.min(9.0).into() } else { 0.0 };
-                GameEvent::Fired(Ball { gunner: gunner.and_then(one), age_s, ..Ball::new(position_m, velocity_m_s) })
+                GameEvent::Fired(Ball { gunner: gunner.and_then(one), ..Ball::new(position_m, velocity_m_s) })
             }
             Self::Damaged { victim, source, health, toward } => {
                 let (health, toward) =

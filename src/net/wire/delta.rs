@@ -8,12 +8,8 @@ pub(in crate::net) type Record = Arc<[i64]>;
 const MOST_WORDS: usize = 4096;
 
 /// Seven bits to a byte.
-pub(in crate::net) fn put_number(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
+pub(in crate::net) fn put_number(out: &mut Vec<u8>, number: u64) {
+    out.extend_from_slice(postcard::to_slice(&number, &mut [0; 10]).expect("ten bytes hold any number"));
 }
 
 /// The number of runs, and the new length if there is one. Each run then has how many words to skip, how many follow,
@@ -44,8 +40,9 @@ pub(in crate::net) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     pub fn number<T: TryFrom<u64>>(&mut self) -> Option<T> {
-        let length = 1 + self.0.iter().take(10).position(|&it| it < 0x80)?;
-        self.bytes(length)?.iter().rfold(0_u64, |number, &it| number << 7 | u64::from(it & 0x7f)).try_into().ok()
+        let (number, rest) = postcard::take_from_bytes::<u64>(self.0).ok()?;
+        self.0 = rest;
+        number.try_into().ok()
     }
 
     pub fn bytes(&mut self, length: usize) -> Option<&'a [u8]> {
@@ -76,7 +73,7 @@ impl Words<'_> {
         self.0.split_off_first().copied().unwrap_or(0)
     }
 
-    /// Within a thousand million, at most.
+    /// Within `most` of zero.
     pub fn real(&mut self, per_unit: f64, most: f64) -> f64 {
         (self.next() as f64 / per_unit).clamp(-most, most)
     }

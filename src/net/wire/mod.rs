@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use cues::Cue;
 pub(super) use delta::{Reader, Record, Words, put_changes, put_number};
-pub(super) use orders::{Receipt, decode_orders, encode_orders, rounded};
+pub(super) use orders::{MOST_OWN_BYTES, Receipt, decode_orders, encode_orders, rounded};
 pub(super) use records::*;
 
 /// Of all that is in this module, and of a replay.
@@ -24,9 +24,12 @@ pub(super) fn unpack<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
     postcard::from_bytes(bytes).ok()
 }
 
-/// Text from another machine, fit to show or to log.
-pub(super) fn tidy(text: &str, most: usize) -> String {
-    text.chars().filter(|it| !it.is_control()).take(most).collect()
+/// The most that one of a game's own messages packs to.
+pub(super) const MOST_MESSAGE_BYTES: usize = 4096;
+
+pub(super) fn pack_message(message: &impl Serialize) -> crate::Result<Vec<u8>> {
+    let bytes = pack(message);
+    crate::error::require(bytes.len() <= MOST_MESSAGE_BYTES, "the message is over 4 kB; split it").map(|()| bytes)
 }
 
 /// A client's first message. It follows the version, which comes first in every one.

@@ -13,7 +13,7 @@ use crate::net::turn::Order;
 const MOST_ORDERS: usize = 16;
 /// Older orders are repeated for as long as they fit in this.
 const ROOM_BYTES: usize = 105;
-const MOST_OWN_BYTES: usize = 64;
+pub(in crate::net) const MOST_OWN_BYTES: usize = 64;
 const PER_RAD: f64 = 4096.0;
 
 /// The newest snapshot that has come, and a bit for each of the 32 before it.

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec2, DVec3, DVec4};
 
-use super::{Words, pack, tidy};
+use super::{Words, pack};
 use crate::character::{Frame, Memory};
 use crate::combat::{ClipId, CombatData, Fighter, Named, Seen, Tag, WeaponId};
 use crate::game::{MatchState, Phase, Player, PlayerId, Post, Vessel};
@@ -14,7 +14,7 @@ pub(in crate::net) const MOST_PLAYERS: usize = 256;
 pub(in crate::net) const MOST_THINGS: usize = 1024;
 /// So that a ship's fittings fit in one packet.
 const MOST_POSTS: usize = 64;
-const MOST_HOLES: usize = 48;
+pub(in crate::net) const MOST_HOLES: usize = 48;
 const FAR_M: f64 = 1e8;
 
 /// In the order in which a client reads them: ships before their riders.
@@ -126,6 +126,8 @@ pub(in crate::net) fn put_fittings(out: &mut Vec<i64>, vessel: &Vessel) {
         steps(vessel.flooded, 500.0),
     ]);
     put(out, [throttle, helm, sail, pump], 500.0);
+    // A replay may outlive the ship's list of stations.
+    out.push(vessel.posts.len().min(MOST_POSTS) as i64);
     for post in vessel.posts.iter().take(MOST_POSTS) {
         put(out, post.setting.to_array(), 500.0);
         out.push((post.loading_s * 4.0).ceil() as i64);
@@ -142,11 +144,12 @@ pub(in crate::net) fn fittings(record: &[i64], vessel: &mut Vessel) {
     let (anchor, [flooded, throttle, helm, sail, pump]) = (words.next() != 0, [(); 5].map(|()| words.real(500.0, 1.0)));
     (vessel.flooded, vessel.controls) =
         (flooded.abs(), Controls { throttle, helm, sail: sail.abs(), anchor, pump: pump.abs() });
-    for post in vessel.posts.iter_mut().take(MOST_POSTS) {
-        *post = Post {
+    for index in 0..(words.next() as usize).min(MOST_POSTS) {
+        let post = Post {
             setting: DVec2::new(words.real(500.0, 1.0), words.real(500.0, 1.0)),
             loading_s: words.real(4.0, 600.0).abs(),
         };
+        vessel.posts.get_mut(index).into_iter().for_each(|it| *it = post);
     }
     let holes = words.0.chunks(4).take(MOST_HOLES).map(Words);
     vessel.holes = holes.map(|mut it| Hole::new(it.vector(50.0, 1e3), it.real(100.0, 100.0).abs())).collect();
@@ -188,7 +191,7 @@ pub(in crate::net) fn card(record: &[i64], player: &mut Player, ships: usize) {
     [player.score, player.kills, player.deaths] = [(); 3].map(|()| words.next() as u32);
     (player.team, player.home) = (words.next() as u8, (words.next() as usize).min(ships - 1));
     [player.is_bot, player.has_left] = [(); 2].map(|()| words.next() != 0);
-    player.name = tidy(&words.0.iter().filter_map(|&it| char::from_u32(it as u32)).collect::<String>(), 24);
+    player.name = Player::tidy_name(&words.0.iter().filter_map(|&it| char::from_u32(it as u32)).collect::<String>());
 }
 
 /// Steps to a metre, a metre a second, a radian, and a station's whole setting.

@@ -157,7 +157,7 @@ impl Mesh {
     /// The [`Brig`] in one piece, under full sail. Its hull fits the body's size, and its rig stands above.
     pub fn brig() -> Self {
         let trim = Trim { helm: 0.0, set: 1.0, sheets_rad: &[1.2, 1.2, 0.5, 0.5], airspeed_m_s: DVec2::new(-6.0, 8.0) };
-        let mut whole = Self::empty().with_hull(brig::hull());
+        let mut whole = Self::empty();
         for (mesh, mount) in parts() {
             let (turn, scale) = mount.pose(&trim);
             whole =

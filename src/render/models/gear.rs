@@ -85,7 +85,9 @@ impl Mesh {
         let (mut mesh, round) = (Self::empty(), |turn: f32| Vec3::new(0.0, (TAU * turn).cos(), (TAU * turn).sin()));
         for turn in (0..16_u8).map(|it| f32::from(it) / 16.0) {
             mesh.spar(0.52 * round(turn), 0.52 * round(turn + 1.0 / 16.0), [0.05; 2], OAK * 1.4);
-            mesh.spar(Vec3::ZERO, 0.72 * round((turn * 8.0).floor() / 8.0), [0.028; 2], OAK * 1.4);
+        }
+        for turn in (0..8_u8).map(|it| f32::from(it) / 8.0) {
+            mesh.spar(Vec3::ZERO, 0.72 * round(turn), [0.028; 2], OAK * 1.4);
         }
         mesh.spar(Vec3::X * 0.2, Vec3::X * -0.1, [0.12, 0.05], OCHRE);
         mesh

@@ -59,9 +59,8 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         rows.push(row);
     }
 
-    if let Some(path) =
-        arguments.plot.as_deref().or((!arguments.csv && !rows.is_empty()).then_some(Path::new("fft.svg")))
-    {
+    anyhow::ensure!(!rows.is_empty(), "ocean-step runs only from 128 to 1024; give one of those sizes");
+    if let Some(path) = arguments.plot.as_deref().or((!arguments.csv).then_some(Path::new("fft.svg"))) {
         save_plot(path, &gpu, kernels, &rows)?;
         if !arguments.csv {
             writeln!(out, "\nThe plot is in {}", path.display())?;

@@ -52,6 +52,8 @@ pub struct Document {
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self> {
+        let has_a_folder = std::path::absolute(path)?.parent().is_some_and(Path::is_dir);
+        ensure!(has_a_folder, "{}: its folder is not there; make it, or check the path", path.display());
         let on_disk = path.exists().then(|| crate::check::read(path)).transpose()?;
         let text = on_disk.as_deref().unwrap_or(FIRST);
         let toml = editing::parse(path, text)?;
@@ -93,7 +95,9 @@ impl Document {
     }
 
     pub fn keep_a_copy(&self) -> Result<PathBuf> {
-        let path = self.path.with_added_extension("unsaved");
+        let more = (2..).map(|number| format!("unsaved-{number}"));
+        let mut paths = ["unsaved".to_owned()].into_iter().chain(more).map(|it| self.path.with_added_extension(it));
+        let path = paths.find(|it| !it.exists()).unwrap_or_default();
         crate::output::save(&path, self.text().as_bytes()).map(|()| path)
     }
 

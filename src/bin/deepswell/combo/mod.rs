@@ -10,7 +10,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use deepswell::Error;
 use egui::{Align2, Color32, Context, Key, KeyboardShortcut, Modifiers};
-use winit::event::WindowEvent;
 
 use crate::display::app::{self, Frame, Show, Then};
 use crate::flags::Flags;
@@ -148,9 +147,12 @@ impl Show for Editor {
             playing.unwrap_or("nothing").escape_debug()
         )
     }
+}
 
-    fn hear(&mut self, event: &WindowEvent) {
-        if matches!(event, WindowEvent::CloseRequested) && !self.document.is_saved() {
+/// However its window ends.
+impl Drop for Editor {
+    fn drop(&mut self) {
+        if !self.document.is_saved() {
             let kept = self
                 .document
                 .keep_a_copy()

@@ -2,6 +2,7 @@
 
 pub mod app;
 pub mod fleet;
+pub mod lens;
 pub mod overlay;
 pub mod picture;
 pub mod screen;
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 use deepswell::glam::UVec2;
 use deepswell::render::Quality;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct DisplayFlags {
     /// The size of the picture or the window [default: 1280x720]
     #[arg(long, value_name = "WxH", allow_hyphen_values = true, value_parser = resolution)]
@@ -24,7 +25,7 @@ pub struct DisplayFlags {
     pub panorama: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum QualityName {
     Low,
     Medium,

@@ -51,7 +51,7 @@ impl Picture {
         let settings = look.quality.ocean_settings();
         let ocean =
             Ocean::new(&gpu.device, &gpu.queue, &site.sea, settings.with_size(look.size.unwrap_or(settings.size)))?;
-        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality);
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, look.format, look.quality)?;
         renderer.set_panorama(scene.panorama.as_ref().map(Panorama::load).transpose()?.as_ref());
         renderer.set_land(&site.land)?;
         Ok(Self { ocean, renderer, instances: Vec::new() })

@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with_all = ["join", "replay"])]
     host: bool,
     /// Join the server that printed this code
-    #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay"])]
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay", "bots", "ships", "peaceful"])]
     join: Option<JoinCode>,
     /// What others see you as. Join with the same name to get your team and score back
     #[arg(long, value_name = "TEXT", default_value = "Sailor")]
@@ -36,10 +36,11 @@ pub struct Arguments {
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     ticket: String,
     /// Watch a match that --save-replay recorded
-    #[arg(long, value_name = "FILE", conflicts_with = "save_replay")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["save_replay", "bots", "ships", "peaceful"])]
     replay: Option<PathBuf>,
     /// Leave it to bots, with no window or GPU, and print what was measured
     #[arg(long)]
+    #[cfg_attr(feature = "viewer", arg(conflicts_with_all = ["keys", "resolution", "quality", "panorama"]))]
     headless: bool,
     /// For how long [default: 60, or a whole replay]
     #[arg(long, value_name = "S", allow_hyphen_values = true, requires = "headless")]
@@ -67,7 +68,9 @@ fn secret() -> Option<[u8; 32]> {
 
 impl Arguments {
     fn session(&self, scene: &Scene) -> Result<Session> {
-        ensure!(self.host || self.hosting.listen.is_none(), "--listen is for a server; give --host too");
+        let HostFlags { listen, advertise, key, .. } = &self.hosting;
+        let is_a_server_s = listen.is_some() || advertise.is_some() || key.is_some();
+        ensure!(self.host || !is_a_server_s, "--listen, --advertise and --key are for a server; give --host too");
         if let Some(path) = &self.replay {
             let open =
                 || anyhow::Ok(Replay::new(BufReader::new(std::fs::File::open(path)?), scene, &self.game.combat()?)?);
@@ -92,7 +95,7 @@ impl Arguments {
             None => {
                 let game = self.game.game(scene, self.bots)?;
                 let tape = Tape::new(self.hosting.save_replay.as_deref(), &game)?;
-                return Ok(Session::Standalone(game.into(), tape));
+                return Ok(Session::Standalone(game.into(), tape.into()));
             }
         };
         (settings.password, settings.ticket) = (self.hosting.password.clone(), self.ticket.clone());

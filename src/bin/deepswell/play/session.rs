@@ -17,7 +17,7 @@ use crate::output::{NetMode, log};
 use crate::serve::Host;
 
 pub enum Session {
-    Standalone(Box<Game>, Tape),
+    Standalone(Box<Game>, Box<Tape>),
     Online(Box<Online>),
     /// With whether it has ended.
     Replay(Box<Replay<BufReader<File>>>, bool),

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use deepswell::game::Game;
-use deepswell::net::{Identity, JoinCode, Role, Server, ServerEvent, ServerSettings, Socket};
+use deepswell::net::{Identity, Role, Server, ServerEvent, ServerSettings, Socket};
 
 use crate::flags::Flags;
 use crate::match_flags::{MatchFlags, Tape};
@@ -28,11 +28,11 @@ pub struct HostFlags {
     #[arg(long, value_name = "IP:PORT")]
     pub listen: Option<SocketAddr>,
     /// The address to put in the join code, if players reach the server by another
-    #[arg(long, value_name = "HOST:PORT")]
-    advertise: Option<String>,
+    #[arg(long, value_name = "HOST:PORT", value_parser = host_and_port)]
+    pub advertise: Option<String>,
     /// Keep the server's key in this file, so that its join code stays the same
     #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    pub key: Option<PathBuf>,
     /// How many people can play at once
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 32)]
     capacity: usize,
@@ -42,6 +42,11 @@ pub struct HostFlags {
     /// Record the match in a new file
     #[arg(long, value_name = "FILE")]
     pub save_replay: Option<PathBuf>,
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    let is_one = text.rsplit_once(':').is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok());
+    is_one.then(|| text.to_owned()).ok_or("give HOST:PORT, such as 203.0.113.5:7777")
 }
 
 #[derive(clap::Args)]
@@ -79,11 +84,7 @@ impl Host {
 
     /// Prints the join code.
     pub fn announce(&self, flags: &HostFlags) -> Result<()> {
-        let code: JoinCode = self
-            .identity
-            .join_code(flags.advertise.clone().unwrap_or(self.socket.address().to_string()))
-            .to_string()
-            .parse()?;
+        let code = self.identity.join_code(flags.advertise.clone().unwrap_or(self.socket.address().to_string()));
         if self.socket.address().ip().is_unspecified() && flags.advertise.is_none() {
             log(
                 self.mode,

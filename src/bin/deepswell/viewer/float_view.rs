@@ -1,26 +1,20 @@
 //! The debug view of what floats things: probes, panels, waterlines and forces, drawn over the picture.
 
-use deepswell::glam::{DMat4, DVec3};
-use deepswell::{BodyState, Floater, ForceKind, Ship};
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, pos2, vec2};
+use deepswell::glam::DVec3;
+use deepswell::{BodyState, Camera, Floater, ForceKind, Ship};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, vec2};
 
 use super::stage::Stage;
 
 struct Sketch {
     painter: Painter,
     screen: Rect,
-    eye_m: DVec3,
-    clip_from_relative: DMat4,
+    camera: Camera,
 }
 
 pub fn draw(context: &egui::Context, stage: &Stage) {
     let (screen, camera) = (context.content_rect(), stage.scene.camera);
-    let sketch = Sketch {
-        painter: context.layer_painter(egui::LayerId::background()),
-        clip_from_relative: camera.clip_from_relative(screen.aspect_ratio().into()),
-        eye_m: camera.position_m,
-        screen,
-    };
+    let sketch = Sketch { painter: context.layer_painter(egui::LayerId::background()), camera, screen };
     for id in stage.world.bodies() {
         stage.world.floater(id).into_iter().for_each(|floater| sketch.probes(floater));
         if let Some((ship, state)) = stage.world.ship(id).zip(stage.state(id)) {
@@ -32,10 +26,7 @@ pub fn draw(context: &egui::Context, stage: &Stage) {
 
 impl Sketch {
     fn project(&self, point_m: DVec3) -> Option<Pos2> {
-        let clip = self.clip_from_relative * (point_m - self.eye_m).extend(1.0);
-        let to_screen =
-            egui::emath::RectTransform::from_to(Rect::from_min_max(pos2(-1.0, -1.0), pos2(1.0, 1.0)), self.screen);
-        (clip.w > 0.1).then(|| to_screen * pos2((clip.x / clip.w) as f32, (-clip.y / clip.w) as f32))
+        crate::display::lens::project(&self.camera, self.screen, point_m).map(|it| it.0)
     }
 
     fn line(&self, [from_m, to_m]: [DVec3; 2], width: f32, colour: Color32) {
@@ -58,7 +49,8 @@ impl Sketch {
         const NAMED_WITHIN_CELLS: f64 = 8.0;
         for (probe, reading) in floater.probes().iter().zip(floater.readings()) {
             let colour = Color32::YELLOW.lerp_to_gamma(Color32::from_rgb(0, 110, 255), reading.fill as f32);
-            let is_near = reading.position_m.distance(self.eye_m) < NAMED_WITHIN_CELLS * probe.size_m.length();
+            let is_near =
+                reading.position_m.distance(self.camera.position_m) < NAMED_WITHIN_CELLS * probe.size_m.length();
             self.line([reading.position_m, reading.position_m.with_y(reading.water_height_m)], 1.5, Color32::WHITE);
             self.dot(reading.position_m, colour, if is_near { &probe.name } else { "" });
         }
@@ -67,7 +59,7 @@ impl Sketch {
     /// The panels that face the eye, the waterline, and any holes and slams.
     fn hull(&self, ship: &Ship, state: &BodyState) {
         for [a, b, c] in ship.hull().panels().map(|corners_m| corners_m.map(|it| state.to_world(it))) {
-            if (b - a).cross(c - a).dot(self.eye_m - a) > 0.0 {
+            if (b - a).cross(c - a).dot(self.camera.position_m - a) > 0.0 {
                 [[a, b], [b, c], [c, a]]
                     .into_iter()
                     .for_each(|edge| self.line(edge, 1.0, Color32::from_rgba_unmultiplied(255, 120, 220, 130)));

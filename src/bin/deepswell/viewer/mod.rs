@@ -24,7 +24,7 @@ use crate::flags::Flags;
 use crate::output::file_ending_in;
 use crate::own_ship::OwnShip;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Arguments {
     /// Save a picture instead of opening a window; needs no display
     #[arg(long, value_name = "FILE.png", value_parser = file_ending_in("png"))]

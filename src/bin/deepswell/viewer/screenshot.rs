@@ -6,7 +6,6 @@ use anyhow::Result;
 use deepswell::glam::UVec2;
 use deepswell::gpu::Gpu;
 use deepswell::render::Pass::{Spray, Wakes};
-use deepswell::render::Quality;
 use deepswell::{Scene, wgpu};
 
 use super::Arguments;
@@ -22,15 +21,10 @@ const WAKE_RUN: (f64, f64) = (24.0, 0.2);
 const FOAM_RUN_S: f64 = 6.0;
 const SPRAY_RUN: (f64, f64) = (1.0, 1.0 / 24.0);
 
-/// A stage at `time_s`, with all that has gone before on its sea, and a target to draw it on.
-pub fn staged(
-    gpu: &Gpu,
-    scene: Scene,
-    time_s: f64,
-    size: UVec2,
-    quality: Quality,
-    flags: &Flags,
-) -> Result<(Stage, wgpu::TextureView)> {
+/// A stage at the picture's time, with all that has gone before on its sea, and the target that it has been drawn on.
+pub fn staged(gpu: &Gpu, scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<(Stage, wgpu::TextureView)> {
+    let (time_s, size) = (arguments.time.unwrap_or(10.0), arguments.display.resolution());
+    let quality = arguments.display.quality().unwrap_or_default();
     let launch_s = if (0.0..=LONGEST_FLOAT_S).contains(&time_s) { 0.0 } else { time_s - LONGEST_FLOAT_S };
     let mut stage = Stage::new(gpu, scene, launch_s, &Look { format: FORMAT, quality, size: flags.size })?;
     let target = target(&gpu.device, size, FORMAT, wgpu::TextureUsages::COPY_SRC);
@@ -49,20 +43,13 @@ pub fn staged(
         left_s -= if left_s > SPRAY_RUN.0 + 1e-6 { WAKE_RUN.1 } else { SPRAY_RUN.1 };
     }
     stage.advance_to(time_s)?;
+    gpu.run(|encoder| Pass::all().try_for_each(|pass| stage.record(pass, encoder, &target)))??;
     Ok((stage, target))
 }
 
 pub fn save(path: &Path, scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.display.resolution());
-    let (mut stage, target) = staged(
-        &gpu,
-        scene,
-        arguments.time.unwrap_or(10.0),
-        size,
-        arguments.display.quality().unwrap_or_default(),
-        flags,
-    )?;
-    gpu.run(|encoder| Pass::all().try_for_each(|pass| stage.record(pass, encoder, &target)))??;
+    let (_, target) = staged(&gpu, scene, arguments, flags)?;
 
     let pixels: Vec<u8> =
         gpu.read_texture(target.texture(), 0)?.chunks(4).flat_map(|rgba| &rgba[..3]).copied().collect();

@@ -15,8 +15,7 @@ use crate::output::note;
 pub fn print(scene: Scene, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let (gpu, size) = (crate::graphics::open_headless(flags)?, arguments.display.resolution());
     let quality = arguments.display.quality().unwrap_or_default();
-    let (mut stage, target) = screenshot::staged(&gpu, scene, arguments.time.unwrap_or(10.0), size, quality, flags)?;
-    gpu.run(|encoder| Pass::all().try_for_each(|pass| stage.record(pass, encoder, &target)))??;
+    let (mut stage, target) = screenshot::staged(&gpu, scene, arguments, flags)?;
     let megabytes =
         [stage.picture.renderer.memory_bytes(), stage.picture.ocean.memory_bytes()].map(|bytes| bytes as f64 / 1e6);
     note(&format!("{}, {quality:?} quality at {} × {}: {METHOD}", gpu.adapter.get_info().name, size.x, size.y));

@@ -89,6 +89,7 @@ pub struct Keys {
     /// Multiplies how far the mouse turns the camera.
     pub sensitivity: f64,
     pub invert_look: bool,
+    #[serde(default)]
     keys: BTreeMap<Action, Key>,
     #[serde(skip)]
     path: Option<PathBuf>,
@@ -116,18 +117,14 @@ impl Keys {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let text = crate::files::read_text(path)?;
-        let mut keys: Self = toml::from_str(&text).map_err(|error| {
-            let line = crate::files::line_at(&text, error.span().map_or(0, |it| it.start));
-            anyhow::anyhow!("line {line}: {}", error.message())
-        })?;
-        ensure!(
-            keys.version == 1,
-            "version {} is not one that this deepswell reads (1); upgrade deepswell",
-            keys.version
-        );
+        let mut keys: Self = deepswell::parse_versioned(&crate::files::read_text(path)?, 1)?;
         ensure!((0.05..=20.0).contains(&keys.sensitivity), "give a sensitivity from 0.05 to 20");
-        for (action, key) in std::mem::replace(&mut keys.keys, Self::default().keys) {
+        let given = std::mem::replace(&mut keys.keys, Self::default().keys);
+        for (&action, &key) in &given {
+            ensure!(key != Key::Board(KeyCode::Escape), "Escape opens the menu; give {action:?} another key");
+            if let Some((rival, _)) = given.range(..action).find(|it| *it.1 == key) {
+                anyhow::bail!("{rival:?} and {action:?} have the same key; give one of them another");
+            }
             keys.bind(action, key);
         }
         Ok(keys)

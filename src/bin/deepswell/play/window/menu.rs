@@ -50,10 +50,10 @@ impl Menu {
                     }
                 }
             });
-            let slider =
-                ui.add(Slider::new(&mut input.keys.sensitivity, 0.2..=5.0).logarithmic(true).text("mouse speed"));
-            input.has_new_keys |=
-                slider.drag_stopped() | ui.checkbox(&mut input.keys.invert_look, "Invert up and down").changed();
+            let slider = Slider::new(&mut input.keys.sensitivity, 0.2..=5.0).clamping(egui::SliderClamping::Edits);
+            let slider = ui.add(slider.logarithmic(true).text("mouse speed"));
+            input.has_new_keys |= slider.drag_stopped() || slider.changed() && !slider.dragged();
+            input.has_new_keys |= ui.checkbox(&mut input.keys.invert_look, "Invert up and down").changed();
             self.fault.iter().for_each(|fault| _ = ui.colored_label(Color32::LIGHT_RED, fault));
         });
     }

@@ -4,6 +4,7 @@ use deepswell::BodyState;
 use deepswell::glam::{DAffine3, DMat3, DQuat, DVec3, Vec3};
 use deepswell::render::{Instance, Mesh, MeshId};
 
+pub const BRASS: Vec3 = Vec3::new(0.7, 0.48, 0.1);
 pub const IRON: Vec3 = Vec3::new(0.035, 0.037, 0.04);
 pub const OAK: Vec3 = Vec3::new(0.22, 0.12, 0.05);
 

@@ -4,11 +4,10 @@ use deepswell::BodyState;
 use deepswell::glam::{DVec3, Vec3, vec3};
 use deepswell::render::{Instance, MeshId, Renderer};
 
-use super::super::shapes::{IRON, OAK, aboard, blob, join, rod, upright};
+use super::super::shapes::{BRASS, IRON, OAK, aboard, blob, join, rod, upright};
 use super::Skeleton;
 
 const STEEL: Vec3 = vec3(0.62, 0.65, 0.68);
-const BRASS: Vec3 = vec3(0.7, 0.48, 0.1);
 
 pub struct Arms {
     cutlass: MeshId,

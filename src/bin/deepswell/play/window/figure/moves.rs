@@ -1,6 +1,6 @@
 //! Key poses for the styles that clips name. They move the arms and the back, over whatever the legs are doing.
 
-use deepswell::glam::{DVec3, dvec3};
+use deepswell::glam::{DVec3, FloatExt, dvec3};
 
 use super::stance::Stance;
 
@@ -81,7 +81,7 @@ impl Stance {
             "right" => DVec3::NEG_Z,
             _ => DVec3::NEG_X,
         };
-        let envelope = |rise: f64, fall: f64| smooth((phase / rise).min((1.0 - phase) / fall));
+        let envelope = |rise: f64, fall: f64| (phase / rise).min((1.0 - phase) / fall).smoothstep(0.0, 1.0);
         match name {
             "flinch" => self.thrown(away, 0.3 * envelope(0.25, 0.7)),
             "stagger" => self.thrown(away, 0.65 * envelope(0.15, 0.5)),
@@ -106,7 +106,7 @@ impl Stance {
         };
         let before = keys.iter().rfind(|it| it.0 <= phase).map_or((0.0, self), posed);
         let after = keys.iter().find(|it| it.0 > phase).map_or((1.0, self), posed);
-        before.1.toward(&after.1, smooth((phase - before.0) / (after.0 - before.0).max(1e-6)))
+        before.1.toward(&after.1, (phase - before.0).smoothstep(0.0, (after.0 - before.0).max(1e-6)))
     }
 
     fn thrown(mut self, away: DVec3, amount: f64) -> Self {
@@ -125,9 +125,4 @@ impl Stance {
             blade: DVec3::Z,
         }
     }
-}
-
-fn smooth(share: f64) -> f64 {
-    let share = share.clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
 }

@@ -4,7 +4,7 @@ use deepswell::BodyState;
 use deepswell::glam::{DAffine3, DQuat, DVec3, Vec3, vec3};
 use deepswell::render::{Instance, Mesh, MeshId, Renderer};
 
-use super::super::shapes::{aboard, blob, join, placed, rod, upright};
+use super::super::shapes::{BRASS, aboard, blob, join, placed, rod, upright};
 use super::Skeleton;
 
 /// Each crew's colour.
@@ -13,7 +13,6 @@ const SKIN: Vec3 = vec3(0.5, 0.28, 0.17);
 const LINEN: Vec3 = vec3(0.72, 0.68, 0.58);
 const DUCK: Vec3 = vec3(0.42, 0.36, 0.26);
 const LEATHER: Vec3 = vec3(0.035, 0.022, 0.014);
-const BRASS: Vec3 = vec3(0.7, 0.48, 0.1);
 
 pub struct Wardrobe {
     /// For each crew: the body, a hand's head and a person's.

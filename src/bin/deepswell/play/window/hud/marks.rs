@@ -25,14 +25,8 @@ pub struct Lens<'a> {
 }
 
 impl Lens<'_> {
-    /// With how many points a metre is, there.
     fn project(&self, point_m: DVec3) -> Option<(Pos2, f32)> {
-        let (rect, relative_m) = (self.painter.clip_rect(), point_m - self.camera.position_m);
-        let clip = self.camera.clip_from_relative(rect.aspect_ratio().into()) * relative_m.extend(1.0);
-        let scale = 0.5 * f64::from(rect.height()) / (0.5 * self.camera.field_of_view_rad).tan() / clip.w;
-        (clip.w > 0.3).then(|| {
-            (rect.center() + 0.5 * rect.size() * vec2(clip.x as f32, -clip.y as f32) / clip.w as f32, scale as f32)
-        })
+        crate::display::lens::project(self.camera, self.painter.clip_rect(), point_m)
     }
 
     fn line(&self, points_m: impl IntoIterator<Item = DVec3>, stroke: Stroke) {
