@@ -95,9 +95,7 @@ fn each_fault_is_named_and_no_damage_panics() {
 }
 
 fn sample(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names a folder"))
-        .join("buoys")
-        .join(name)
+    crate::common::samples().join("buoys").join(name)
 }
 
 #[test]

@@ -628,6 +628,7 @@ fn version_1_opens_whole_however_it_was_saved_and_no_damage_to_it_panics() {
 }
 
 #[test]
+#[cfg(feature = "game")]
 fn times_in_files_are_kept_at_another_tick_rate_which_a_game_refuses() {
     let data = parse(&Loader::default().with_rate(20.0), "[effect.daze]\nduration = 1.5").unwrap();
     let mut ring = Ring::of(data.clone(), Machine::Standalone, &[[0.0, 0.0]]);
@@ -648,6 +649,7 @@ fn nobody_lives_on_with_no_health() {
 }
 
 #[test]
+#[cfg(feature = "net")]
 fn a_saved_fighter_is_restored_with_its_tags_and_a_blast_with_no_radius_strikes_nobody() {
     let mut ring = Ring::new("");
     ring.arena.blast(DVec3::ZERO, -1.0, &ring.targets(), |id| Blow::new(id, 10.0));

@@ -21,6 +21,7 @@ impl Shell {
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
+            .env("XDG_CONFIG_HOME", self.0.path())
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("XDG_RUNTIME_DIR");
@@ -98,6 +99,8 @@ fn flags_change_a_scene_and_go_before_or_after_the_command() {
     assert_close(shell.figure("--scene bay.toml --hs 3 --tp 7", "hs"), 5.0, 0.005, "Hs");
     assert_close(shell.figure("--wind 0 --swell 3,12,-90 --swell 4,15,0", "hs"), 5.0, 0.005, "Hs");
     assert_eq!(shell.succeeds("--beaufort 7 sea", ""), shell.succeeds("sea --beaufort 7", ""));
+    // With no command it takes the viewer's flags, and gets as far as finding no display.
+    shell.fails("--quality high", "", "--screenshot");
 }
 
 #[test]
@@ -468,7 +471,6 @@ fn a_flag_that_would_do_nothing_is_refused() {
         ("play --headless --ship ship-v1.toml --roll-damping 0.9", "roll_damping"),
         ("serve --advertise nonsense", "HOST:PORT, such as"),
         ("combo missing/a.toml", "folder"),
-        ("--quality high", "--screenshot"),
     ] {
         shell.fails(arguments, "", cause);
     }

@@ -13,11 +13,10 @@ use deepswell::{
 };
 
 use crate::common;
+use crate::common::ring::{SHIP, TICK_S};
 use crate::common::ships::{Trial, box_hull};
-use crate::common::{assert_close, cuboid, sea, sea_of};
+use crate::common::{assert_close, cuboid, greater, sea, sea_of};
 
-const TICK_S: f64 = 1.0 / 60.0;
-const SHIP: BodyId = BodyId::new(1);
 static BRIG: LazyLock<ShipSettings> = LazyLock::new(|| ShipFile::brig().settings);
 
 /// A floor of 24 m square. Ahead, six stairs go up to a platform. To starboard is a wall with a corner, astern a low
@@ -267,7 +266,7 @@ fn a_jump_is_lower_if_the_key_is_let_go_and_can_be_steered() {
         let mut host = Host::still([-9.0, 0.0, -9.0]);
         let steps = [host.hold(Command::default().with_jump(true), held_s), host.hold(then, 0.6)].concat();
         assert!(steps[3].animation().is_falling);
-        (steps.iter().map(|it| it.position_m.y).fold(0.0, f64::max), host.me.position_m.x + 9.0)
+        (steps.iter().map(|it| it.position_m.y).fold(0.0, greater), host.me.position_m.x + 9.0)
     };
     assert_close(jump(1.0, Command::default()).0, 1.0, 0.01, "a full jump");
     assert!((0.3..0.5).contains(&jump(TICK_S, Command::default()).0));

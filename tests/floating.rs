@@ -7,9 +7,8 @@ use deepswell::{
     Berth, BodyId, BodySettings, BodyState, Floater, Probe, Sea, SeaSettings, Shape, TimeStep, Water, Waves, World,
 };
 
-use crate::common::{assert_close, rms, sea, sea_of};
+use crate::common::{RATES_HZ, assert_close, greater, rms, sea, sea_of};
 
-const RATES_HZ: [f64; 3] = [30.0, 60.0, 144.0];
 const BOAT_M: DVec3 = DVec3::new(8.0, 2.0, 3.0);
 
 fn calm() -> Sea {
@@ -154,7 +153,7 @@ fn a_very_light_crate_does_not_bounce() {
             world.set_state(id, world.state(id).unwrap().with_rotation(tilt)).unwrap();
             let states = every_tick(&mut world, id, 6.0);
             let afterwards = states.iter().skip_while(|state| state.velocity_m_s.y < 0.0);
-            let bounce_m = afterwards.map(|state| state.position_m.y - 0.5).fold(0.0, f64::max);
+            let bounce_m = afterwards.map(|state| state.position_m.y - 0.5).fold(0.0, greater);
             println!("{rate_hz} Hz: bounced {bounce_m:.3} m");
             assert!(bounce_m < 0.3, "{rate_hz} Hz: {bounce_m} m");
             assert!(states.last().unwrap().velocity_m_s.length() < 0.01, "{:?}", states.last());

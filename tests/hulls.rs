@@ -6,7 +6,7 @@ use deepswell::Hull;
 use deepswell::glam::{DMat3, DVec2, DVec3};
 use deepswell::import::{Axis, HullSettings, Loading, Model, Prepared};
 
-use crate::common::{assert_close, cell, cuboid, prism, reference};
+use crate::common::{assert_close, cell, cuboid, greater, prepared_reference, prism, reference};
 
 type Triangles = Vec<[DVec3; 3]>;
 
@@ -46,12 +46,7 @@ fn says(lines: &[String], words: &str) -> bool {
 #[test]
 fn the_reference_hulls_have_their_hydrostatics_righting_arms_and_natural_periods() {
     for (row, expected) in reference("hulls.csv").iter().zip(reference("hydrostatics.csv")) {
-        let (name, number) = (&row["hull"], |column: &str| cell(row, column).unwrap());
-        let mut settings = HullSettings::new(Loading::Waterline(0.0));
-        settings.centre_of_mass_m = Some(["com_x_m", "com_y_m", "com_z_m"].map(number).into());
-        settings.gyration_m = Some(["gyration_roll_m", "gyration_pitch_m", "gyration_yaw_m"].map(number));
-        let model = Model::load(format!("{}/tests/reference/{name}.obj", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let Prepared { hull, repairs, warnings, assumptions, .. } = model.prepare(&settings).unwrap();
+        let (name, Prepared { hull, repairs, warnings, assumptions, .. }) = (&row["hull"], prepared_reference(row));
         assert_eq!([repairs, warnings, assumptions].concat(), [""; 0]);
 
         let check = |what: &str, found: f64, expected: f64, share| {
@@ -75,7 +70,7 @@ fn the_reference_hulls_have_their_hydrostatics_righting_arms_and_natural_periods
             let heeled = hull.heeled(cell(&row, "heel_deg").unwrap().to_radians()).unwrap();
             (heeled.righting_arm_m() - cell(&row, "gz_free_trim_m").unwrap()).abs()
         });
-        let worst_m = errors_m.fold(0.0, f64::max);
+        let worst_m = errors_m.fold(0.0, greater);
         println!("{name} righting arm: {:.2} cm", 100.0 * worst_m);
         assert!(worst_m < 0.02);
     }

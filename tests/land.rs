@@ -190,7 +190,7 @@ fn a_scene_lays_png_exr_and_models_north_up() {
     let png = image::ImageBuffer::from_fn(5, 3, |column, row| image::Luma([value(column as usize, row as usize)]));
     png.save(path("île 1.png")).unwrap();
     write_exr(&path("metres.exr"), (5, 3), |column, row| f32::from(value(column, row)) / 100.0 - 20.0);
-    let model = format!("model = {:?}\nposition = [500, 0]\nheading = 90", common::ships::reference_path("barge"));
+    let model = format!("model = {:?}\nposition = [500, 0]\nheading = 90", common::reference_path("barge"));
     for source in ["heightfield = 'île 1.png'\nheights = [-20, 635.35]", "heightfield = 'metres.exr'"] {
         let text = format!("version = 1\n[[land]]\n{source}\nsize = [20, 40]\nposition = [100, 0]\n[[land]]\n{model}");
         std::fs::write(path("scene.toml"), text).unwrap();

@@ -7,7 +7,7 @@ use deepswell::render::{Instance, Mesh, Pass, Quality};
 use deepswell::{BodyState, SeaSettings, Water, Waves};
 
 use crate::common::studio::{SIDE, Studio, camera, ray, sky};
-use crate::common::{assert_close, cuboid, gpu, rms, scatter, sea, sea_of};
+use crate::common::{assert_close, cuboid, gpu, greater, rms, scatter, sea, sea_of};
 
 #[test]
 fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
@@ -139,7 +139,7 @@ fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
         };
         let heights_m: Vec<(f64, f64)> =
             (40..120).map(|it| 0.005 * astern_m * f64::from(it)).map(|it| (it, height_m(it))).collect();
-        let peak_m = heights_m.iter().map(|it| it.1).fold(0.0, f64::max);
+        let peak_m = heights_m.iter().map(|it| it.1).fold(0.0, greater);
         (heights_m.iter().rfind(|it| it.1 > 0.66 * peak_m).unwrap().0, peak_m)
     };
     let ((near_m, peak_m), (far_m, _)) = (edge_m(25.0), edge_m(65.0));

@@ -381,3 +381,15 @@ fn a_fighter_who_is_no_player_and_a_scene_of_too_many_ships_are_refused() {
     let refusal = Game::new(&scene, &scene.site().unwrap(), &GameSettings::default()).unwrap_err();
     assert!(refusal.to_string().contains("number of ships"), "{refusal}");
 }
+
+#[test]
+fn new_weather_keeps_a_shelter_that_was_painted_on_the_land_s_own_chart() {
+    let (mut scene, folder) = (Scene::named("island").unwrap(), tempfile::tempdir().unwrap());
+    let chart = scene.site().unwrap().sea.settings().shelter.as_ref().unwrap().chart();
+    image::GrayImage::new(chart.nodes.x, chart.nodes.y).save(folder.path().join("calm.png")).unwrap();
+    scene.shelter = Some(deepswell::SceneMap::new(folder.path().join("calm.png"), chart.middle_m, chart.size_m));
+    let mut game = Game::new(&scene, &scene.site().unwrap(), &GameSettings::default()).unwrap();
+    game.change_weather(deepswell::Change::new(deepswell::Transition::new(1.0, 1.0), &SeaSettings::default()), None)
+        .unwrap();
+    assert!(game.site().sea.settings() == game.scene().site().unwrap().sea.settings(), "as a client makes it");
+}

@@ -5,7 +5,7 @@ use deepswell::glam::DVec3;
 use deepswell::import::{Axis, HullSettings, Loading, Model};
 use serde_json::{Value, json};
 
-use crate::common::{assert_close, cuboid};
+use crate::common::{assert_close, cuboid, greater};
 
 /// 4 m by 2 m by 2 m.
 fn corners() -> Vec<DVec3> {
@@ -181,10 +181,8 @@ fn no_damage_to_a_file_panics() {
     }
 }
 
-/// Other people's models, from the folder that `DEEPSWELL_SAMPLES` names.
 fn sample(name: &str) -> Model {
-    let folder = std::env::var_os("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names the folder of samples");
-    Model::load(std::path::Path::new(&folder).join("hulls").join(name)).unwrap()
+    Model::load(crate::common::samples().join("hulls").join(name)).unwrap()
 }
 
 #[test]
@@ -229,7 +227,7 @@ fn sample_dtmb_5415_has_its_published_volume_and_righting_arms() {
     let hull = model.prepare(&loaded).unwrap().hull;
     let found_m = |step: u8| hull.heeled(5.0 * f64::from(step).to_radians()).unwrap().righting_arm_m();
     let worst_m =
-        published_m.iter().zip(1..).map(|(published_m, step)| (found_m(step) - published_m).abs()).fold(0.0, f64::max);
+        published_m.iter().zip(1..).map(|(published_m, step)| (found_m(step) - published_m).abs()).fold(0.0, greater);
     println!("volume {volume_m3:.0} m³, righting arm within {:.1} cm", 100.0 * worst_m);
     assert!(worst_m < 0.04);
 }

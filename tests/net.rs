@@ -211,7 +211,7 @@ fn attack_rate_is_the_same_at_any_ping() {
 }
 
 #[test]
-fn a_reaction_and_a_death_reach_everyone_and_health_only_its_owner() {
+fn a_reaction_and_a_death_reach_everyone_and_a_wound_its_owner() {
     let mut party = Party::of(2, 0.1);
     let (victim, data) = (party.id(1), party.net.server.game().arena().data().clone());
     let blow = Blow::new(victim.into(), 30.0)
@@ -556,20 +556,32 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
 #[test]
 fn a_replay_outlives_a_body_of_the_game_s_own_and_a_reload_of_its_combat_files() {
     let (mut game, mut file) = (game(0.0, 2, Cruise::default()), Vec::new());
-    let crate_ = deepswell::BodySettings::floating_box(DVec3::ONE, 100.0);
-    game.world_mut().add(&crate_).and(game.join("Ann")).unwrap();
+    let crate_ = deepswell::BodySettings::floating_box(DVec3::new(4.0, 1.0, 4.0), 4000.0)
+        .with_berth(deepswell::Berth::at(DVec2::splat(200.0)));
+    let (raft, ann) = (game.world_mut().add(&crate_).unwrap(), game.join("Ann").unwrap());
+    let afloat = game.controller().spawn(&game.world().surroundings(), Some(raft), DVec3::Y * 0.5).unwrap();
+    let body = game.players()[ann.index()].character_id;
+    game.world_mut().set_character(body, afloat).unwrap();
     let mut recorder = Recorder::new(&game, &mut file).unwrap();
     // Names are numbered in order, so this one moves the cutlass.
     let more = include_str!("../assets/combat/axe.toml").replace("version = 1", "").replace("\"axe\"", "\"adze\"");
     for tick in 0..60 {
         (tick == 30).then(|| game.set_data(parse(&Loader::default(), &more).unwrap())).transpose().unwrap();
-        game.step().and_then(|()| recorder.record(&game)).unwrap();
+        game.step().unwrap();
+        (tick == 10)
+            .then(|| game.launch_ball(deepswell::combat::Ball::new(DVec3::Y * 100.0, DVec3::X)))
+            .transpose()
+            .unwrap();
+        recorder.record(&game).unwrap();
     }
     let data = deepswell::combat::CombatData::built_in();
     let mut replay = Replay::new(&file[..], &Scene::default(), &data).unwrap();
-    while replay.step().unwrap() {}
-    assert_eq!(replay.game().world().time_s(), 1.0);
-    assert_eq!(replay.game().players()[0].seen.weapon, data.find("cutlass").ok());
+    while replay.step().unwrap() {
+        assert_eq!(replay.game().players()[0].seen.weapon, data.find("cutlass").ok());
+    }
+    assert_eq!((replay.game().world().time_s(), replay.game().balls().len()), (1.0, 1));
+    let [drawn, truth] = [replay.game(), &game].map(|it| it.players()[0].character);
+    assert!(truth.base() == Some(raft) && drawn.world_position_m().distance(truth.world_position_m()) < 0.01);
 }
 
 #[test]

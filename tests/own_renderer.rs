@@ -7,8 +7,8 @@ use deepswell::render::{DepthDirection, Quality, Renderer, Targets};
 use deepswell::{Camera, Sea, SeaSettings, Waves, wgpu};
 use wgpu::TextureFormat::{Bgra8Unorm, Depth16Unorm, Depth24PlusStencil8, Depth32Float, Rgba8UnormSrgb};
 
-use crate::common::studio::{SIDE, Studio, camera, ray, target};
-use crate::common::{gpu, rms, sea, sea_of};
+use crate::common::studio::{SIDE, Studio, apart, camera, ray, target};
+use crate::common::{gpu, sea, sea_of};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 
@@ -120,7 +120,6 @@ fn two_oceans_and_three_cameras_in_one_submission_give_the_pictures_that_each_gi
     };
     gpu().run(record).unwrap();
 
-    let apart = |a: &[[u8; 4]], b: &[[u8; 4]]| rms(a.iter().zip(b).map(|(a, b)| f64::from(a[1]) - f64::from(b[1])));
     let mut studio = Studio::new(&seas[0], Quality::Medium);
     for (index, (sea, camera)) in shots.into_iter().enumerate() {
         studio.set_sea(&seas[sea]);

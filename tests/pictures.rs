@@ -4,7 +4,7 @@ use deepswell::glam::{DVec2, DVec3, UVec2, Vec3};
 use deepswell::render::{Instance, Mesh, Panorama, Quality, Splash};
 use deepswell::{BodyState, Camera, SeaSettings, Sky, Water, Waves, wgpu};
 
-use crate::common::studio::{SIDE, Studio, camera, sky, target};
+use crate::common::studio::{SIDE, Studio, apart, camera, sky, target};
 use crate::common::{rms, sea, sea_of};
 
 fn brightness(pixels: &[[u8; 4]]) -> f64 {
@@ -70,9 +70,7 @@ fn nothing_pops_as_the_camera_moves() {
     for border_m in [0.5, 2.0, 512.0] {
         let places_m = [-0.003, -0.001, 0.001].map(|it| DVec3::new(border_m + it, 4.0, 0.2));
         let [a, b, c] = places_m.map(|it| studio.shoot(&camera(it, DVec3::new(1.0, -0.2, 0.4), 50.0), &[]).unwrap());
-        let change =
-            |a: &[[u8; 4]], b: &[[u8; 4]]| rms(a.iter().zip(b).map(|(a, b)| f64::from(a[1]) - f64::from(b[1])));
-        let (within, across) = (change(&a, &b), change(&b, &c));
+        let (within, across) = (apart(&a, &b), apart(&b, &c));
         assert!(across < 1.3 * within && within < 2.0, "at {border_m} m: {within}, and then {across}");
     }
 }

@@ -9,8 +9,8 @@ use deepswell::{
     ShipSettings, Waves,
 };
 
-use crate::common::ships::{RATES_HZ, Trial, angles, reference_hull};
-use crate::common::{assert_close, cuboid, rms};
+use crate::common::ships::{Trial, angles, reference_hull};
+use crate::common::{RATES_HZ, assert_close, cuboid, greater, rms};
 
 fn brig() -> ShipSettings {
     ShipFile::brig().settings
@@ -263,8 +263,7 @@ fn handling_calms_damps_rights_limits_and_floods_a_ship() {
 
     let gale = SeaSettings::new(Waves::height(4.0, 7.0)).with_air(DVec2::Y * 30.0);
     let mut trial = Trial::new(&brig(), &gale, 60.0, Berth::default()).ordered(Controls::default().with_sail(1.0));
-    let worst_deg =
-        |states: Vec<BodyState>| states.iter().map(|it| angles(it).x.abs().to_degrees()).fold(0.0, f64::max);
+    let worst_deg = |states: Vec<BodyState>| states.iter().map(|it| angles(it).x.abs().to_degrees()).fold(0.0, greater);
     assert!(worst_deg(trial.watch(20.0)) > 25.0);
     trial.ship().set_handling(handled(|it| it.heel_limit_rad = Some(12_f64.to_radians())).handling).unwrap();
     trial.after(3.0);

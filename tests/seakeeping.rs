@@ -77,6 +77,7 @@ fn check_responses(stride: usize) {
 
         let mut worst = [0.0_f64; 3];
         for (row, [_, heave, pitch, roll]) in rows.iter().zip(found) {
+            assert!((heave + pitch + roll).is_finite());
             let miss = |found: f64, column| (found - cell(row, column).unwrap()).abs();
             let (vertical, roll) =
                 (miss(heave, "heave_amp").max(miss(pitch, "pitch_amp")), miss(roll, "roll_amp") / peak);

@@ -9,8 +9,8 @@ use deepswell::import::{Look, ShipFile};
 use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings, StationKind};
 use serde_json::json;
 
-use crate::common::ships::{Trial, angles, reference_hull, reference_path};
-use crate::common::{assert_close, cuboid, sea};
+use crate::common::ships::{Trial, angles, reference_hull};
+use crate::common::{assert_close, cuboid, reference_path, sea};
 
 const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
 const VERSION_1: &str = include_str!("files/ship-v1.toml");
@@ -246,7 +246,7 @@ fn float_writes_a_row_a_tick_from_the_start_that_it_is_given() {
 #[test]
 #[ignore = "needs sample models that are not ours to ship"]
 fn sample_models_become_ships_that_float_upright_and_steer() {
-    let samples = std::env::var("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names the folder of samples");
+    let samples = crate::common::samples().display().to_string();
     for flags in [
         "dtmb5415.stl --up +z --waterline 6.15",
         "test_ship.stl --up -z --waterline -3.111",

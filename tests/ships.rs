@@ -10,8 +10,8 @@ use deepswell::{
 };
 
 use crate::common;
-use crate::common::ships::{RATES_HZ, Trial, angles, box_hull, ellipsoid, reference_hull, small_hull};
-use crate::common::{assert_close, sea};
+use crate::common::ships::{Trial, angles, box_hull, ellipsoid, reference_hull, small_hull};
+use crate::common::{RATES_HZ, assert_close, greater, sea};
 
 const WEIGHT_N_M3: f64 = 1025.0 * 9.81;
 
@@ -83,7 +83,7 @@ fn calm_water_never_adds_energy() {
         trial.world.set_state(trial.id, start).unwrap();
         let spare_j: Vec<f64> =
             (0..(20.0 * rate_hz) as u32).map(|_| energy_after_a_tick(&mut trial) - rest_j).collect();
-        let most_j = spare_j.iter().copied().fold(0.0, f64::max);
+        let most_j = spare_j.iter().copied().fold(0.0, greater);
         // Velocities are half a tick out of step with positions, which alone makes this sum ripple.
         assert!(most_j < 1.02 * spare_j[0], "case {case}: from {} J to {most_j} J", spare_j[0]);
         assert!(spare_j[spare_j.len() - 1] < 0.9 * spare_j[0], "case {case}");
@@ -104,7 +104,7 @@ fn a_hull_as_light_as_air_comes_to_rest_on_the_water() {
         }) {
             let mut trial = Trial::new(&settings, &SeaSettings::calm(), rate_hz, berth);
             let (size_m, states) = (settings.hull.size_m(), trial.watch(30.0));
-            let (top_m, last) = (states.iter().map(|it| it.position_m.y).fold(0.0, f64::max), trial.state());
+            let (top_m, last) = (states.iter().map(|it| it.position_m.y).fold(0.0, greater), trial.state());
             let case = format!("{size_m:.1} at {rate_hz} Hz from {berth:?}: up to {top_m} m, and then {last:?}");
             assert!(top_m < 21.0 + size_m.y && states.iter().all(|it| it.velocity_m_s.length() < 61.0), "{case}");
             assert!(last.velocity_m_s.y.abs() < 0.01 && last.position_m.y < 0.55 * size_m.max_element(), "{case}");
@@ -195,7 +195,7 @@ fn top_speed_and_decay_are_the_same_at_any_rate() {
         let mut brig = start(&ShipFile::brig().settings, Berth::default().moving_at(4.0))
             .ordered(Controls::default().with_throttle(1.0));
         let swing = |berth, of: fn(&BodyState) -> f64| {
-            start(&barge(), berth).watch(16.0)[(10.0 * rate_hz) as usize..].iter().map(of).fold(0.0, f64::max)
+            start(&barge(), berth).watch(16.0)[(10.0 * rate_hz) as usize..].iter().map(of).fold(0.0, greater)
         };
         [
             brig.after(60.0).velocity_m_s.length(),

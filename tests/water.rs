@@ -7,13 +7,8 @@ use deepswell::{Depth, ExactWater, Ray, Sea, SeaSettings, Spectrum, Spreading, W
 
 use crate::common::{
     PLACES_AND_TIMES, PROMISED_SEAS, YEAR_S, assert_close, assert_one_sea, cell, reference, rms, scatter, sea, sea_of,
+    water_at,
 };
-
-fn water_at(sea: &Sea, time_s: f64) -> Water {
-    let mut water = Water::new(sea);
-    water.set_time(time_s).unwrap();
-    water
-}
 
 fn heights(water: &Water, positions_m: &[DVec2]) -> Vec<f64> {
     let mut heights_m = vec![0.0; positions_m.len()];

@@ -17,9 +17,7 @@ fn turning() -> SeaSettings {
 }
 
 fn water_at(settings: &SeaSettings, time_s: f64) -> Water {
-    let mut water = Water::new(&sea(settings));
-    water.set_time(time_s).unwrap();
-    water
+    crate::common::water_at(&sea(settings), time_s)
 }
 
 fn heights_m(water: &Water) -> Vec<f64> {

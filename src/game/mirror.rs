@@ -27,6 +27,7 @@ impl Game {
         self.state.clone_from(likeness.state);
         likeness.balls.clone_into(&mut self.balls);
         likeness.events.clone_into(&mut self.events);
+        self.told = self.events.len();
         for (vessel, seen) in self.vessels.iter_mut().zip(likeness.vessels) {
             vessel.clone_from(seen);
             // The wheel and the sails are drawn as their stations stand, which for their user is predicted.

@@ -302,7 +302,8 @@ impl Game {
         &self.balls
     }
 
-    /// What has happened in the latest tick. What the host does between two ticks counts in the later one.
+    /// What has happened in the latest tick. Read them straight after it: what the host then does is added, and is
+    /// told again with the next tick.
     pub fn events(&self) -> &[GameEvent] {
         &self.events
     }

@@ -46,6 +46,11 @@ impl Game {
         (&mut self.arena, &self.world, &self.vessels)
     }
 
+    /// Without those that the next tick will tell.
+    pub(crate) fn told_events(&self) -> &[GameEvent] {
+        &self.events[..self.told]
+    }
+
     pub(crate) fn solids(&self) -> &[crate::world::Solid] {
         &self.solids
     }

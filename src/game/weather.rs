@@ -42,7 +42,8 @@ impl Game {
         }
         scene.to_toml()?;
         let settings = with_change(self.site.sea.settings());
-        let sea = Sea::new(&self.site.land.shelter(&settings)?)?;
+        // A painted shelter stays, even one that lies on the land's own chart.
+        let sea = Sea::new(&if scene.shelter.is_some() { settings } else { self.site.land.shelter(&settings)? })?;
         self.set_scene(scene, Site { sea, land: self.site.land.clone() });
         Ok(())
     }

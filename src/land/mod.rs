@@ -125,7 +125,7 @@ impl Land {
     }
 
     /// The same sea, with a shelter derived from this land for itself and for each change of weather that has none.
-    /// Each takes from a tenth of a second to a second. A sea with a painted shelter, or another land's, is left as it is.
+    /// Each takes from a tenth of a second to a second. A sea whose shelter lies on another chart is left as it is.
     ///
     /// # Errors
     /// If a setting is out of range, or the land is spread over more than 500 km.

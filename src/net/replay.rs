@@ -1,6 +1,7 @@
 //! A replay is the snapshots of a viewer who sees everything and misses nothing. Orders would diverge on another
 //! processor.
 
+use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::sync::Arc;
 
@@ -76,7 +77,7 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If it cannot be written.
     pub fn record(&mut self, game: &Game) -> Result<()> {
-        self.archive.cues.extend(game.events().iter().filter_map(Cue::of).map(|it| (it, None)));
+        self.archive.cues.extend(game.told_events().iter().filter_map(Cue::of).map(|it| (it, None)));
         if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
             self.write(&Frame::Weather(level::describe(game)?))?;
         }
@@ -105,6 +106,8 @@ pub struct Replay<R> {
     /// The last tick that has been read, and whether that is the end.
     read: Tick,
     is_cut: bool,
+    /// Names that have been read ahead, each with the first tick whose records use them.
+    renamings: VecDeque<(Tick, Names)>,
 }
 
 fn next_frame(file: &mut impl Read) -> Option<Frame> {
@@ -130,7 +133,7 @@ impl<R: Read> Replay<R> {
         };
         let game = level::load(&welcome, own, data)?;
         let replica = Replica::new(History::new(Level::of(&game)), Names::new(&names, data));
-        Ok(Self { file, own: own.clone(), game, replica, read: 0, is_cut: false })
+        Ok(Self { file, own: own.clone(), game, replica, read: 0, is_cut: false, renamings: VecDeque::new() })
     }
 
     /// Moves on a tick, and says whether there was one. It ends at the first frame that is cut short or damaged.
@@ -153,12 +156,18 @@ impl<R: Read> Replay<R> {
                     self.game.set_scene(scene.clone(), scene.site()?);
                     self.replica.history.tides = super::tides::Tides::new(&self.game.site().sea);
                 }
-                Some(Frame::Names(names)) => self.replica.names = Names::new(&names, self.game.arena().data()),
+                Some(Frame::Names(names)) => {
+                    self.renamings.pop_back_if(|it| it.0 > self.read);
+                    self.renamings.push_back((self.read + INTERVAL, Names::new(&names, self.game.arena().data())));
+                }
                 _ => self.is_cut = true,
             }
         }
         if tick > self.read {
             return Ok(false);
+        }
+        while let Some((_, names)) = self.renamings.pop_front_if(|it| it.0 <= tick) {
+            self.replica.names = names;
         }
         self.replica.show(tick);
         self.replica.fly_the_balls();

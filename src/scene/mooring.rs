@@ -38,7 +38,7 @@ impl Mooring {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        check("a cleat's distance from its body (m)", self.cleat_m.length(), 0.0..=1e4)?;
+        Cleat::check_aboard(self.cleat_m)?;
         check_position("a bollard's position (m)", &self.bollard_m.to_array())?;
         check("a line's length (m)", self.length_m, 0.01..=1e5)
     }

@@ -135,7 +135,8 @@ impl Events {
 }
 
 impl World {
-    /// What began and ended in the latest tick. What the host does between two ticks counts in the later one.
+    /// What began and ended in the latest tick. Read them straight after it: what the host then does is added, and is
+    /// told again with the next tick.
     pub fn events(&self) -> &[WorldEvent] {
         &self.events.all
     }

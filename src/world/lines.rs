@@ -27,6 +27,12 @@ pub(super) struct Line {
     tension_n: f64,
 }
 
+impl Cleat {
+    pub(crate) fn check_aboard(point_m: DVec3) -> Result<()> {
+        check("a cleat's distance from its body (m)", point_m.length(), 0.0..=1e4)
+    }
+}
+
 impl World {
     /// Makes a line fast at both ends. It is gone once it parts, or a body at either end is removed.
     ///
@@ -38,9 +44,7 @@ impl World {
         for end in ends {
             match end {
                 Cleat::Aboard(id, _) if !self.bodies.contains_key(&id) => return Err(missing()),
-                Cleat::Aboard(_, point_m) => {
-                    check("a cleat's distance from its body (m)", point_m.length(), 0.0..=1e4)?
-                }
+                Cleat::Aboard(_, point_m) => Cleat::check_aboard(point_m)?,
                 Cleat::Fixed(point_m) => check_position("a cleat's position (m)", &point_m.to_array())?,
             }
         }

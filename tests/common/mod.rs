@@ -15,6 +15,7 @@ use std::collections::HashMap;
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::{Sea, SeaSettings, Waves};
 
+pub const RATES_HZ: [f64; 3] = [30.0, 60.0, 144.0];
 pub const YEAR_S: f64 = 365.25 * 86_400.0;
 
 /// The seas, as Hs (m) and Tp (s), in which every evaluator must agree to a centimetre.
@@ -91,4 +92,36 @@ pub fn prism(section: &[DVec2], stern_m: f64, bow_m: f64) -> Vec<[DVec3; 3]> {
 pub fn cuboid(least_m: DVec3, greatest_m: DVec3) -> Vec<[DVec3; 3]> {
     let (a, b) = (least_m, greatest_m);
     prism(&[(a.z, a.y), (b.z, a.y), (b.z, b.y), (a.z, b.y)].map(DVec2::from), a.x, b.x)
+}
+
+/// `f64::max` would pass over a NaN.
+pub fn greater(a: f64, b: f64) -> f64 {
+    assert!(!a.is_nan() && !b.is_nan());
+    a.max(b)
+}
+
+/// Other people's files, in the folder that `DEEPSWELL_SAMPLES` names.
+pub fn samples() -> std::path::PathBuf {
+    std::env::var_os("DEEPSWELL_SAMPLES").expect("DEEPSWELL_SAMPLES names the folder of samples").into()
+}
+
+pub fn water_at(sea: &Sea, time_s: f64) -> deepswell::Water {
+    let mut water = deepswell::Water::new(sea);
+    water.set_time(time_s).unwrap();
+    water
+}
+
+pub fn reference_path(name: &str) -> String {
+    format!("{}/tests/reference/{name}.obj", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The hull of a row of `hulls.csv`, loaded as it says.
+#[cfg(feature = "import")]
+pub fn prepared_reference(row: &HashMap<String, String>) -> deepswell::import::Prepared {
+    use deepswell::import::{HullSettings, Loading, Model};
+    let (number, mut settings) =
+        (|column: &str| cell(row, column).unwrap(), HullSettings::new(Loading::Waterline(0.0)));
+    settings.centre_of_mass_m = Some(["com_x_m", "com_y_m", "com_z_m"].map(number).into());
+    settings.gyration_m = Some(["gyration_roll_m", "gyration_pitch_m", "gyration_yaw_m"].map(number));
+    Model::load(reference_path(&row["hull"])).unwrap().prepare(&settings).unwrap()
 }

@@ -6,27 +6,15 @@ use deepswell::glam::{DVec2, DVec3, EulerRot};
 use deepswell::import::{HullSettings, Loading, Model};
 use deepswell::{Berth, BodyId, BodyState, Controls, Hull, SeaSettings, Ship, ShipSettings, World};
 
-use super::{cell, cuboid, reference, sea};
+use super::{cuboid, prepared_reference, reference, sea};
 
-pub const RATES_HZ: [f64; 3] = [30.0, 60.0, 144.0];
 pub const REFERENCE_HULLS: [&str; 5] = ["barge", "wigley", "lighter", "vee", "catamaran"];
-
-pub fn reference_path(name: &str) -> String {
-    format!("{}/tests/reference/{name}.obj", env!("CARGO_MANIFEST_DIR"))
-}
 
 /// A hull of `hulls.csv`, loaded as it says.
 pub fn reference_hull(name: &str) -> Arc<Hull> {
     static HULLS: [OnceLock<Arc<Hull>>; 5] = [const { OnceLock::new() }; 5];
     let slot = &HULLS[REFERENCE_HULLS.iter().position(|&it| it == name).unwrap()];
-    let prepare = || {
-        let row = reference("hulls.csv").into_iter().find(|row| row["hull"] == name).unwrap();
-        let number = |column: &str| cell(&row, column).unwrap();
-        let mut settings = HullSettings::new(Loading::Waterline(0.0));
-        settings.centre_of_mass_m = Some(["com_x_m", "com_y_m", "com_z_m"].map(number).into());
-        settings.gyration_m = Some(["gyration_roll_m", "gyration_pitch_m", "gyration_yaw_m"].map(number));
-        Model::load(reference_path(name)).unwrap().prepare(&settings).unwrap().hull
-    };
+    let prepare = || prepared_reference(reference("hulls.csv").iter().find(|row| row["hull"] == name).unwrap()).hull;
     slot.get_or_init(prepare).clone()
 }
 

@@ -149,3 +149,8 @@ impl Studio {
         depths.into_iter().enumerate().map(point_m).collect()
     }
 }
+
+/// The RMS difference in two pictures' green.
+pub fn apart(a: &[[u8; 4]], b: &[[u8; 4]]) -> f64 {
+    super::rms(a.iter().zip(b).map(|(a, b)| f64::from(a[1]) - f64::from(b[1])))
+}

@@ -198,7 +198,8 @@ impl<E: Extension> Server<E> {
         &self.game
     }
 
-    /// The same, to change. Bodies that are added to its world are not replicated: add [things](Self::add_thing).
+    /// The same, to change. Bodies, ground and decks that are added to its world are not replicated, and its clients
+    /// pass through them. Put them in the scene, or add [things](Self::add_thing).
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.game
     }

@@ -241,7 +241,12 @@ fn moves(words: &mut Words, level: &Level, [per_m, per_m_s, per_rad, per_setting
 }
 
 pub(in crate::net) fn put_character(out: &mut Vec<i64>, Player { character, seen, .. }: &Player, level: &Level) {
-    put_moves(out, character, level, COARSE);
+    let mut character = *character;
+    // The reader has no body that the game has added.
+    if character.base().is_some_and(|id| level.index_of(id).is_none()) {
+        character.change_frame(Frame::default());
+    }
+    put_moves(out, &character, level, COARSE);
     put(out, [seen.clip.map_or(0.0, |it| it.1.into())], 60.0);
     put_index(out, seen.clip.map(|it| it.0.0.into()));
     put_index(out, seen.weapon.map(|it| it.0.into()));

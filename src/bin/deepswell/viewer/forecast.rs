@@ -24,5 +24,7 @@ pub fn toward(site: &Site, wanted: &SeaSettings, is_painted: bool, time_s: Optio
     present.chop = wanted.chop;
     let changing = present.with_change(Change::new(Transition::new(time_s, CHANGE_S), &wanted));
     // Regular waves can run out of tiles while the old and the new both have theirs.
-    Ok(Some(site.land.shelter(&changing).or_else(|_| site.land.shelter(&wanted))?))
+    let smooth =
+        if is_painted { deepswell::Sea::new(&changing).map(|_| changing) } else { site.land.shelter(&changing) };
+    Ok(Some(smooth.or_else(|_| site.land.shelter(&wanted))?))
 }
