@@ -1,26 +1,40 @@
-// The fused ocean's first pass: evolves the spectrum and transforms it along rows, for all cascades at once.
+// The fused ocean's second pass: transforms both halves of a row and writes the maps.
 //
-// Only the rows inside a cascade's band are done, since the rest are zero. `place` is (row of `harmonics`, half,
-// cascade).
+// Rows come last because the maps are the most that any pass writes, and rows lie along memory.
+// `place` is (row, half, cascade).
 
-// Floats as bits: a 32-bit float texture would need a layout that says it is not filtered.
-@group(0) @binding(3) var rows: texture_storage_2d_array<rgba32uint, write>;
+@group(0) @binding(2) var columns: texture_2d_array<u32>;
 
 fn load(index: u32, place: vec3u) -> vec4f {
     let band = evolution.bands[place.z];
-    return spectrum(place.z, place.y, vec2i(bin_at(index), i32(place.x) - band.first_row - band.reach));
+    let bin = bin_at(index);
+    if abs(bin) > band.reach {
+        return vec4f();
+    }
+    return bitcast<vec4f>(textureLoad(columns, vec2i(band.first_row + band.reach + bin, i32(place.x)), place.y, 0));
 }
 
-fn store(index: u32, place: vec3u, pair: vec4f) {
-    textureStore(rows, vec2u(index, place.x), place.y, bitcast<vec4u>(pair));
+fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad) {
+    let step = vec2u(TEAM, 0u);
+    write_maps(first, cascade, displacements[0], derivatives[0]);
+    write_maps(first + step, cascade, displacements[1], derivatives[1]);
+    write_maps(first + 2u * step, cascade, displacements[2], derivatives[2]);
+    write_maps(first + 3u * step, cascade, displacements[3], derivatives[3]);
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let seat = seat_along(invocation);
-    var place = vec3u(group.x * TEAMS + seat.team, group.y, 0u);
-    for (var next = 1u; next < evolution.cascades; next++) {
-        place.z += u32(i32(place.x) >= evolution.bands[next].first_row);
-    }
-    store_line(seat, place, transform_line(seat, place));
+    let row = group.x * TEAMS + seat.team;
+    let cascade = group.y;
+    let displacements = transform_line(seat, vec3u(row, 0u, cascade));
+    workgroupBarrier();
+    let derivatives = transform_line(seat, vec3u(row, 1u, cascade));
+
+    let first = vec2u(seat.member, row);
+    let step = vec2u(4u * TEAM, 0u);
+    write_quad(first, cascade, displacements[0], derivatives[0]);
+    write_quad(first + step, cascade, displacements[1], derivatives[1]);
+    write_quad(first + 2u * step, cascade, displacements[2], derivatives[2]);
+    write_quad(first + 3u * step, cascade, displacements[3], derivatives[3]);
 }

@@ -22,7 +22,7 @@ pub(super) struct WaveKernels {
 #[derive(Debug)]
 enum Route {
     /// Two dispatches do everything, for all cascades.
-    Fused { shape: LineShape, twiddles: wgpu::Buffer, rows: Kernel, columns: Kernel },
+    Fused { shape: LineShape, twiddles: wgpu::Buffer, columns: Kernel, rows: Kernel },
     /// Each cascade in turn is evolved into four grids, transformed, and assembled.
     Separate { grids: wgpu::Buffer, fft: FftBatch, evolve: Kernel, assemble: Kernel },
 }
@@ -31,11 +31,11 @@ impl WaveKernels {
     pub fn new(device: &wgpu::Device, OceanSettings { size, kernel, .. }: OceanSettings) -> Result<Self> {
         let route = if kernel == FftKernel::Fused {
             let shape = LineShape::new(size, &device.limits())?;
-            let rows = shape.source(wgsl!("fft/store_line", "ocean/bands", "ocean/spectrum", "ocean/fused_rows"));
-            let columns = shape.source(wgsl!("ocean/bands", "ocean/write_maps", "ocean/fused_columns"));
-            let (rows, columns) =
-                (Kernel::new(device, "ocean rows", &rows), Kernel::new(device, "ocean columns", &columns));
-            Route::Fused { shape, twiddles: shape.twiddles(device), rows, columns }
+            let columns = shape.source(wgsl!("fft/store_line", "ocean/bands", "ocean/spectrum", "ocean/fused_columns"));
+            let rows = shape.source(wgsl!("ocean/bands", "ocean/write_maps", "ocean/fused_rows"));
+            let (columns, rows) =
+                (Kernel::new(device, "ocean columns", &columns), Kernel::new(device, "ocean rows", &rows));
+            Route::Fused { shape, twiddles: shape.twiddles(device), columns, rows }
         } else {
             let settings = FftSettings::new(size).with_kernel(kernel);
             let grids = buffer(device, "ocean grids", 4 * settings.grid_bytes(), wgpu::BufferUsages::STORAGE);
@@ -78,16 +78,16 @@ impl Waves {
         let (evolution, spectra) = (harmonics.uniform.as_entire_binding(), TextureView(&harmonics.view));
 
         let (dispatches, working_bytes) = match &kernels.route {
-            Route::Fused { shape, twiddles, rows, columns } => {
-                let row_groups = harmonics.texture.height().div_ceil(shape.teams);
-                let extent = [size, row_groups * shape.teams, 2];
-                let between = texture_array(device, "ocean rows", wgpu::TextureFormat::Rgba32Uint, extent, 1);
+            Route::Fused { shape, twiddles, columns, rows } => {
+                let column_groups = harmonics.texture.height().div_ceil(shape.teams);
+                let extent = [column_groups * shape.teams, size, 2];
+                let between = texture_array(device, "ocean columns", wgpu::TextureFormat::Rgba32Uint, extent, 1);
                 let between_view = view(&between, 0, None);
                 let first = [twiddles.as_entire_binding(), evolution.clone(), spectra, TextureView(&between_view)];
                 let second = [[twiddles.as_entire_binding(), evolution, TextureView(&between_view)], outputs].concat();
                 let dispatches = vec![
-                    rows.dispatch(device, &first, [row_groups, 2, 1]),
-                    columns.dispatch(device, &second, [size / shape.teams, count, 1]),
+                    columns.dispatch(device, &first, [column_groups, 2, 1]),
+                    rows.dispatch(device, &second, [size / shape.teams, count, 1]),
                 ];
                 (dispatches, texture_bytes(&between))
             }
