@@ -11,7 +11,7 @@ fn load(index: u32, place: vec3u) -> vec4f {
     if abs(bin) > band.reach {
         return vec4f();
     }
-    return bitcast<vec4f>(textureLoad(columns, vec2i(band.first_row + band.reach + bin, i32(place.x)), place.y, 0));
+    return bitcast<vec4f>(textureLoad(columns, vec2i(i32(place.x), band.first_row + band.reach + bin), place.y, 0));
 }
 
 fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad) {

@@ -80,7 +80,7 @@ impl Waves {
         let (dispatches, working_bytes) = match &kernels.route {
             Route::Fused { shape, twiddles, columns, rows } => {
                 let column_groups = harmonics.texture.height().div_ceil(shape.teams);
-                let extent = [column_groups * shape.teams, size, 2];
+                let extent = [size, column_groups * shape.teams, 2];
                 let between = texture_array(device, "ocean columns", wgpu::TextureFormat::Rgba32Uint, extent, 1);
                 let between_view = view(&between, 0, None);
                 let first = [twiddles.as_entire_binding(), evolution.clone(), spectra, TextureView(&between_view)];
