@@ -14,6 +14,8 @@ mod command_line;
 mod deck;
 #[cfg(feature = "backends")]
 mod fft;
+#[cfg(feature = "cli")]
+mod file_commands;
 #[cfg(feature = "world")]
 mod floating;
 #[cfg(feature = "import")]
@@ -24,8 +26,12 @@ mod land;
 mod looks;
 #[cfg(feature = "game")]
 mod matches;
+#[cfg(feature = "cli")]
+mod model_axes;
 #[cfg(feature = "import")]
 mod model_files;
+#[cfg(feature = "import")]
+mod model_formats;
 #[cfg(feature = "cli")]
 mod net;
 #[cfg(feature = "backends")]
@@ -43,10 +49,15 @@ mod scenes;
 mod sea;
 #[cfg(feature = "cli")]
 mod seakeeping;
+#[cfg(feature = "cli")]
+mod servers;
 mod shaders;
 #[cfg(feature = "cli")]
 mod ship_files;
 #[cfg(feature = "scene")]
 mod ships;
+mod steep_seas;
+#[cfg(feature = "scene")]
+mod symmetry;
 mod water;
 mod weather;

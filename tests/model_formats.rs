@@ -1,0 +1,1 @@
+//! One boat in every model format.

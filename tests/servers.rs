@@ -1,0 +1,1 @@
+//! Seats, replays, addresses and hosting.

@@ -1,0 +1,1 @@
+//! Steep and shallow seas, and seas on a current.

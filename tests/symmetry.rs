@@ -1,0 +1,1 @@
+//! A symmetric model makes a symmetric hull.
