@@ -38,6 +38,20 @@ pub(crate) struct Afloat {
     pub origin_m: DVec3,
 }
 
+impl Afloat {
+    /// Makes a symmetric hull exactly so. Many hulls are unstable in yaw, above all going astern, and would turn the
+    /// least difference between their sides into a veer.
+    fn without_rounding_errors(self) -> Self {
+        let symmetric = self.shape.is_symmetric_about_its_origin().then(|| self.shape.exactly_symmetric());
+        match symmetric {
+            Some(shape) if shape != self.shape => {
+                Self { upright: Hydrostatics::settle(&shape, self.upright.volume_m3, 0.0), shape, ..self }
+            }
+            _ => self,
+        }
+    }
+}
+
 /// What the panel solve found for one panel, over its area and the water's density.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Share {
@@ -64,6 +78,7 @@ pub struct Hull {
 
 impl Hull {
     pub(crate) fn new(afloat: Afloat, periods: NaturalPeriods, shares: Vec<Share>, source: u32) -> Self {
+        let afloat = afloat.without_rounding_errors();
         Self { skin: Skin::new(&afloat, &shares), afloat, periods, shares, source }
     }
 

@@ -7,6 +7,9 @@ use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
 use crate::Result;
 use crate::error::{check, check_position};
 
+/// The share of its beam by which rounding may have moved a symmetric shape, as `f32` does in a model's file.
+const MIRROR_TOLERANCE: f64 = 1e-5;
+
 /// A closed surface, wound anticlockwise seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Shape {
@@ -61,6 +64,66 @@ pub(crate) fn wet_part<F: Fn(DVec3) -> f64>(
 impl Shape {
     pub fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|index| self.vertices_m[index as usize])
+    }
+
+    /// The whole hull of which this is the starboard half, open along z = 0, moved so that its middle is at
+    /// `plane_z_m`. Each triangle is followed by its mirror image, which is how a symmetric shape is known.
+    #[cfg(feature = "import")]
+    pub fn with_port_half(mut self, plane_z_m: f64) -> Self {
+        let mut images: Vec<u32> = (0..self.vertices_m.len() as u32).collect();
+        for (vertex, image) in images.iter_mut().enumerate() {
+            let vertex_m = self.vertices_m[vertex];
+            if vertex_m.z != 0.0 {
+                *image = self.vertices_m.len() as u32;
+                self.vertices_m.push(vertex_m.with_z(-vertex_m.z));
+            }
+        }
+        let image_of = |[a, b, c]: [u32; 3]| [a, c, b].map(|vertex| images[vertex as usize]);
+        // A triangle that lies in the plane and its image would cancel each other.
+        self.triangles.retain(|triangle| triangle.iter().any(|&vertex| images[vertex as usize] != vertex));
+        Self {
+            vertices_m: self.vertices_m.iter().map(|&vertex_m| vertex_m + DVec3::Z * plane_z_m).collect(),
+            triangles: self.triangles.iter().flat_map(|&triangle| [triangle, image_of(triangle)]).collect(),
+        }
+    }
+
+    /// Each corner of every other triangle, with the corner of the next triangle that would be its mirror image.
+    fn facing_vertices(&self) -> impl Iterator<Item = [usize; 2]> {
+        let facing = |&[[a, b, c], [d, e, f]]: &[[u32; 3]; 2]| [[a, d], [b, f], [c, e]];
+        self.triangles.as_chunks().0.iter().flat_map(facing).map(|pair| pair.map(|vertex| vertex as usize))
+    }
+
+    /// How far apart (m) two places across it may be, and count as the same.
+    fn mirror_tolerance_m(&self) -> f64 {
+        let [least_m, greatest_m] = self.bounds_m(DMat3::IDENTITY);
+        MIRROR_TOLERANCE * (greatest_m.z - least_m.z)
+    }
+
+    /// The z of its mirror plane, if each of its starboard triangles is followed by its mirror image.
+    pub fn mirror_plane_z_m(&self) -> Option<f64> {
+        let [least_m, greatest_m] = self.bounds_m(DMat3::IDENTITY);
+        let (plane_z_m, tolerance_m) = (least_m.z.midpoint(greatest_m.z), self.mirror_tolerance_m());
+        let is_mirrored = |pair: [usize; 2]| {
+            let [vertex_m, image_m] = pair.map(|vertex| self.vertices_m[vertex]);
+            vertex_m.with_z(2.0 * plane_z_m - vertex_m.z).abs_diff_eq(image_m, tolerance_m)
+        };
+        (self.triangles.len().is_multiple_of(2) && self.facing_vertices().all(is_mirrored)).then_some(plane_z_m)
+    }
+
+    /// Whether it is symmetric about z = 0, but for rounding.
+    pub fn is_symmetric_about_its_origin(&self) -> bool {
+        self.mirror_plane_z_m().is_some_and(|plane_z_m| plane_z_m.abs() <= self.mirror_tolerance_m())
+    }
+
+    /// The same shape, with the rounding taken out of its symmetry about z = 0.
+    pub fn exactly_symmetric(&self) -> Self {
+        let mut shape = self.clone();
+        for [vertex, image] in self.facing_vertices() {
+            let outboard_m = 0.5 * (self.vertices_m[vertex].z - self.vertices_m[image].z);
+            shape.vertices_m[image] = self.vertices_m[vertex].with_z(-outboard_m);
+            shape.vertices_m[vertex].z = outboard_m;
+        }
+        shape
     }
 
     /// The least and greatest corner of its box, once turned.

@@ -53,10 +53,11 @@ impl Skin {
         let (shape, upright) = (&afloat.shape, &afloat.upright);
         let resting_up = upright.world_from_hull().row(1);
         let resting_depth_m = |point_m: DVec3| -upright.height_m - resting_up.dot(point_m);
-        let all = shape.triangles.iter().zip(shares).map(|(&it, &share)| Panel::new(shape.corners(it), share));
+        let panel = |(&triangle, &share): (&[u32; 3], &Share)| Panel::new(shape.corners(triangle), share);
+        let all: Vec<Panel> = shape.triangles.iter().zip(shares).map(panel).collect();
         let (mut panels, mut patches) = (Vec::new(), Vec::new());
         let (mut added, mut damping) = ([[0.0; 6]; 6], [[0.0; 6]; 6]);
-        for group in cluster::gather(all.filter(|panel| panel.area_m2 > 0.0).collect(), resting_depth_m) {
+        for group in cluster::gather(&all, shape.mirror_plane_z_m().is_some(), resting_depth_m) {
             patches.push(Patch::new(&group, panels.len(), resting_depth_m, [&mut added, &mut damping]));
             panels.extend(group);
         }

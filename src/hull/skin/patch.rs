@@ -32,6 +32,14 @@ impl Panel {
         self.corners_m.iter().sum::<DVec3>() / 3.0
     }
 
+    /// The same panel, with its corners in the order that its mirror image's would have. Sums over the two then round
+    /// alike. Only the area vector still says which way it faces.
+    fn with_sorted_corners(mut self) -> Self {
+        self.corners_m
+            .sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.abs().total_cmp(&b.z.abs())));
+        self
+    }
+
     pub fn normal(&self) -> DVec3 {
         self.area_vector_m2 / self.area_m2
     }
@@ -92,6 +100,7 @@ impl Patch {
         resting_depth_m: impl Fn(DVec3) -> f64,
         totals: [&mut [[f64; 6]; 6]; 2],
     ) -> Self {
+        let panels: &[Panel] = &panels.iter().map(|panel| panel.with_sorted_corners()).collect::<Vec<_>>();
         let sum = |of: &dyn Fn(&Panel) -> f64| panels.iter().map(|panel| of(panel) * panel.area_m2).sum::<f64>();
         let area_m2 = sum(&|_| 1.0);
         let centre_m = panels.iter().map(|panel| panel.centre_m() * panel.area_m2).sum::<DVec3>() / area_m2;

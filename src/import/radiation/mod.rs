@@ -42,7 +42,29 @@ pub(super) fn solve(afloat: &Afloat, settings: &HullSettings) -> (NaturalPeriods
         pitch_s: solver.period_s(PITCH, weight_n_m3 * upright.volume_m3 * upright.gm_longitudinal_m),
         roll_s: solver.period_s(ROLL, weight_n_m3 * upright.volume_m3 * upright.gm_transverse_m),
     };
-    (periods, solver.shares(periods))
+    let mut shares = solver.shares(periods);
+    if afloat.shape.is_symmetric_about_its_origin() {
+        // The surface cuts a panel and its image into different triangles, so their solutions differ a little.
+        for [starboard, port] in shares.as_chunks_mut().0 {
+            *starboard = mean(*starboard, mirror_image(*port));
+            *port = mirror_image(*starboard);
+        }
+    }
+    (periods, shares)
+}
+
+/// The share of the panel across the mirror plane, whose sway, roll and yaw are the other way.
+fn mirror_image(share: Share) -> Share {
+    let mirror = |[surge, heave, sway, roll, yaw, pitch]: [f32; 6]| [surge, heave, -sway, -roll, -yaw, pitch];
+    Share { added_m: mirror(share.added_m), damping_m_s: mirror(share.damping_m_s), ..share }
+}
+
+fn mean(a: Share, b: Share) -> Share {
+    Share {
+        added_m: std::array::from_fn(|motion| a.added_m[motion].midpoint(b.added_m[motion])),
+        damping_m_s: std::array::from_fn(|motion| a.damping_m_s[motion].midpoint(b.damping_m_s[motion])),
+        thickness_m: a.thickness_m.midpoint(b.thickness_m),
+    }
 }
 
 impl Solver<'_> {

@@ -16,7 +16,10 @@ pub(super) struct Crossing {
     pub normal: DVec3,
 }
 
+#[derive(Clone)]
 pub(super) struct Lattice {
+    /// The least and the greatest corner of the box that it was fitted to.
+    pub bounds_m: [DVec3; 2],
     origin_m: DVec3,
     pub cell_m: DVec3,
     /// For each axis, the crossings of every line along it, in order.
@@ -31,6 +34,11 @@ pub(super) fn across(axis: usize) -> [usize; 2] {
 /// Every point of the lattice, in the order of [`index`].
 pub(super) fn points() -> impl Iterator<Item = IVec3> {
     (0..POINTS.z).flat_map(|z| (0..POINTS.y).flat_map(move |y| (0..POINTS.x).map(move |x| IVec3::new(x, y, z))))
+}
+
+/// The point across the lattice's middle plane from this one.
+pub(super) fn mirrored(point: IVec3) -> IVec3 {
+    point.with_z(POINTS.z - 1 - point.z)
 }
 
 /// `None` beyond the lattice.
@@ -54,7 +62,7 @@ impl Lattice {
             }
         }
         lines.iter_mut().flatten().for_each(|line| line.sort_by(|a, b| a.at.total_cmp(&b.at)));
-        Self { origin_m, cell_m, lines }
+        Self { bounds_m: [least_m, greatest_m], origin_m, cell_m, lines }
     }
 
     pub fn size_m(&self) -> DVec3 {

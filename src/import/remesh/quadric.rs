@@ -20,6 +20,13 @@ impl Quadric {
         Self { curvature, pull: scaled * offset, constant: weight * offset * offset }
     }
 
+    /// The mean of itself and its mirror image in z = 0. On that plane it is unchanged, and it is least there.
+    pub fn symmetric(self) -> Self {
+        let mirror = DMat3::from_diagonal(DVec3::new(1.0, 1.0, -1.0));
+        let curvature = (self.curvature + mirror * self.curvature * mirror) * 0.5;
+        Self { curvature, pull: self.pull.with_z(0.0), ..self }
+    }
+
     pub fn at(&self, point: DVec3) -> f64 {
         point.dot(self.curvature * point - 2.0 * self.pull) + self.constant
     }

@@ -17,11 +17,23 @@ const EVENNESS: f64 = 0.05;
 /// At the top of a hull an edge costs only this much, so that a cluttered deck leaves panels for the bottom.
 const ALOFT: f64 = 0.1;
 
+/// A vertex off the seam stays at least this share as far from it as the ends of the edge that it replaces.
+const SEAM_CLEARANCE: f64 = 0.1;
+
 /// The cost as bits, which sort as the numbers do; the edge; and the sum of its ends' ages when it was costed.
 type Candidate = Reverse<(u64, [u32; 2], u32)>;
 
+/// How much of a hull a shape is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Whole,
+    /// It is open along z = 0. The vertices there are its *seam*, and stay on that plane.
+    StarboardHalf,
+}
+
 struct Simplifier {
     shape: Shape,
+    extent: Extent,
     /// The live triangles at each vertex.
     around: Vec<Vec<usize>>,
     quadrics: Vec<Quadric>,
@@ -31,12 +43,15 @@ struct Simplifier {
     half_height_m: f64,
 }
 
-pub(super) fn to_budget(mut shape: Shape, panels: usize) -> Shape {
+pub(super) fn to_budget(mut shape: Shape, extent: Extent, panels: usize) -> Shape {
     // Quadrics lose precision far from the origin.
     let [least_m, greatest_m] = shape.bounds_m(DMat3::IDENTITY);
-    let middle_m = least_m.midpoint(greatest_m);
+    let mut middle_m = least_m.midpoint(greatest_m);
+    if extent == Extent::StarboardHalf {
+        middle_m.z = 0.0;
+    }
     shape.vertices_m.iter_mut().for_each(|vertex_m| *vertex_m -= middle_m);
-    let mut simplifier = Simplifier::new(shape, greatest_m.y - middle_m.y);
+    let mut simplifier = Simplifier::new(shape, extent, greatest_m.y - middle_m.y);
     // A collapse that was refused may be sound later. In the end the budget matters more than a fold.
     for is_careful in [true, true, true, false] {
         simplifier.run(panels, is_careful);
@@ -47,7 +62,7 @@ pub(super) fn to_budget(mut shape: Shape, panels: usize) -> Shape {
 }
 
 impl Simplifier {
-    fn new(shape: Shape, half_height_m: f64) -> Self {
+    fn new(shape: Shape, extent: Extent, half_height_m: f64) -> Self {
         let count = shape.vertices_m.len();
         let (mut around, mut quadrics) = (vec![Vec::new(); count], vec![Quadric::ZERO; count]);
         for (index, &triangle) in shape.triangles.iter().enumerate() {
@@ -61,6 +76,7 @@ impl Simplifier {
         Self {
             live: shape.triangles.len(),
             shape,
+            extent,
             around,
             quadrics,
             ages: vec![0; count],
@@ -105,15 +121,30 @@ impl Simplifier {
         at(a).chain(at(b).filter(move |triangle| !triangle.contains(&a)))
     }
 
+    fn is_on_the_seam(&self, vertex: u32) -> bool {
+        self.extent == Extent::StarboardHalf && self.shape.vertices_m[vertex as usize].z == 0.0
+    }
+
+    fn touches_the_seam(&self, edge: [u32; 2]) -> bool {
+        edge.into_iter().any(|vertex| self.is_on_the_seam(vertex))
+    }
+
     fn ends(&self, edge: [u32; 2]) -> ([DVec3; 2], Quadric) {
         let [a, b] = edge.map(|vertex| vertex as usize);
-        ([self.shape.vertices_m[a], self.shape.vertices_m[b]], self.quadrics[a] + self.quadrics[b])
+        let quadric = self.quadrics[a] + self.quadrics[b];
+        let quadric = if self.touches_the_seam(edge) { quadric.symmetric() } else { quadric };
+        ([self.shape.vertices_m[a], self.shape.vertices_m[b]], quadric)
+    }
+
+    /// The part of a vector along which the vertex that replaces an edge is free to lie.
+    fn free_part(&self, edge: [u32; 2], vector: DVec3) -> DVec3 {
+        if self.touches_the_seam(edge) { vector.with_z(0.0) } else { vector }
     }
 
     fn offer(&mut self, vertex: u32, is_wanted: impl Fn(u32) -> bool) {
         for edge in self.neighbours(vertex).into_iter().filter(|&other| is_wanted(other)).map(|other| [vertex, other]) {
             let ([a, b], quadric) = self.ends(edge);
-            let error = quadric.at(quadric.least(a.midpoint(b), 1e-4).0).max(0.0);
+            let error = quadric.at(quadric.least(self.free_part(edge, a.midpoint(b)), 1e-4).0).max(0.0);
             let weight = ALOFT.powf((a.y.min(b.y) / self.half_height_m).smoothstep(-0.6, 0.6));
             let cost = weight * (error + (EVENNESS * a.distance_squared(b)).powi(2));
             self.queue.push(Reverse((cost.to_bits(), edge, self.age(edge))));
@@ -123,15 +154,29 @@ impl Simplifier {
     /// The point nearest the old planes among those that keep the volume.
     fn placement(&self, edge: [u32; 2]) -> DVec3 {
         let ([a, b], quadric) = self.ends(edge);
-        let (best_m, compliance) = quadric.least(a.midpoint(b), 1e-4);
+        let (best_m, compliance) = quadric.least(self.free_part(edge, a.midpoint(b)), 1e-4);
         let (mut gradient_m2, mut swept_m3) = (DVec3::ZERO, 0.0);
         for corners in self.star(edge).map(|triangle| self.shape.corners(triangle)) {
-            gradient_m2 += area_vector(corners);
+            gradient_m2 += self.free_part(edge, area_vector(corners));
             swept_m3 += area_vector(corners).dot(best_m - corners[0]);
         }
         let give = compliance * gradient_m2;
         let correction_m = give * swept_m3 / give.dot(gradient_m2);
-        best_m - if correction_m.length() < a.distance(b) { correction_m } else { DVec3::ZERO }
+        let placed_m = best_m - if correction_m.length() < a.distance(b) { correction_m } else { DVec3::ZERO };
+        let nears_the_seam = self.extent == Extent::StarboardHalf && placed_m.z < SEAM_CLEARANCE * a.z.min(b.z);
+        self.free_part(edge, if nears_the_seam && !self.touches_the_seam(edge) { a.midpoint(b) } else { placed_m })
+    }
+
+    /// Whether the collapse would join two places on the seam across the half, which would pinch the whole hull.
+    fn pinches_the_seam(&self, [a, b]: [u32; 2]) -> bool {
+        let (on_seam, off_seam) = match (self.is_on_the_seam(a), self.is_on_the_seam(b)) {
+            (true, false) => (a, b),
+            (false, true) => (b, a),
+            _ => return false,
+        };
+        let joined = self.neighbours(on_seam);
+        let is_joined_anew = |other: &u32| *other != on_seam && self.is_on_the_seam(*other) && !joined.contains(other);
+        self.neighbours(off_seam).iter().any(is_joined_anew)
     }
 
     /// Whether the collapse would neither pinch the surface nor turn a triangle over.
@@ -147,6 +192,7 @@ impl Simplifier {
             before.dot(after) >= 0.2 * before.length() * after.length() || before.length() < 0.02 * after.length()
         };
         shared <= self.star(edge).filter(is_removed).count()
+            && !self.pinches_the_seam(edge)
             && self.star(edge).filter(|it| !is_removed(it)).all(keeps_its_facing)
     }
 

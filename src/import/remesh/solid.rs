@@ -6,7 +6,7 @@
 
 use glam::{DVec3, IVec3};
 
-use super::lattice::{Lattice, POINTS, index, points};
+use super::lattice::{Lattice, POINTS, index, mirrored, points};
 
 /// A part aloft that is nowhere this many cells from its own surface is a spar or a fitting.
 const THICK_CELLS: usize = 2;
@@ -17,6 +17,7 @@ const LEAST_SHARE: f64 = 0.01;
 /// The same for a body aloft that only thin parts join to the hull.
 const LEAST_SHARE_ALOFT: f64 = 0.4;
 
+#[derive(Clone)]
 pub(super) struct Solid {
     is_inside: Vec<bool>,
     /// The share of it that is open to one side.
@@ -58,11 +59,33 @@ impl Solid {
         index(point).is_some_and(|index| self.is_inside[index])
     }
 
+    /// Every point that is inside.
+    pub fn points(&self) -> impl Iterator<Item = IVec3> {
+        points().filter(|&point| self.contains(point))
+    }
+
+    /// Its points that lie more than `tolerance_cells` from its mirror image in the lattice's middle plane.
+    pub fn one_sided_points(&self, tolerance_cells: usize) -> Vec<IVec3> {
+        let is_near = (0..tolerance_cells).fold(self.is_inside.clone(), |cells, _| spread(&cells, true));
+        self.points().filter(|&point| index(mirrored(point)).is_some_and(|image| !is_near[image])).collect()
+    }
+
+    /// Takes away these points, and those within `reach_cells` of them that have no mirror image either.
+    pub fn remove_one_sided(&mut self, one_sided: &[IVec3], reach_cells: usize) {
+        let mut is_near = vec![false; self.is_inside.len()];
+        for place in one_sided.iter().filter_map(|&point| index(point)) {
+            is_near[place] = true;
+        }
+        let is_near = (0..reach_cells).fold(is_near, |cells, _| spread(&cells, true));
+        let stays =
+            |(point, is_near): (IVec3, bool)| self.contains(point) && (!is_near || self.contains(mirrored(point)));
+        self.is_inside = points().zip(is_near).map(stays).collect();
+    }
+
     /// A box around it, with a margin.
     pub fn bounds_m(&self, lattice: &Lattice) -> [DVec3; 2] {
-        let inside = points().filter(|&point| self.contains(point));
-        let (least, greatest) =
-            inside.fold((IVec3::MAX, IVec3::MIN), |(least, greatest), it| (least.min(it), greatest.max(it)));
+        let least = self.points().fold(IVec3::MAX, IVec3::min);
+        let greatest = self.points().fold(IVec3::MIN, IVec3::max);
         [least - 2, greatest + 2].map(|point| lattice.position_m(point.as_dvec3()))
     }
 }
