@@ -88,8 +88,8 @@ pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSamp
 pub use wgpu;
 #[cfg(feature = "world")]
 pub use world::{
-    BodySettings, CharacterId, Cleat, Impact, Joint, JointId, LineId, Shape, Trigger, TriggerId, Visitor, World,
-    WorldEvent,
+    BodySettings, CharacterId, Cleat, Impact, Joint, JointId, LineId, Separation, Shape, Trigger, TriggerId, Visitor,
+    World, WorldEvent,
 };
 
 /// Compiles and runs the code in the README and the manual.

@@ -89,16 +89,22 @@ fn heave_has_the_period_and_decay_of_a_damped_spring() {
 }
 
 #[test]
-fn a_heeling_moment_meets_the_waterplane_s_stiffness() {
-    let (mut world, id) = launch(&calm(), 60.0, &BodySettings::floating_box(BOAT_M, 20_000.0));
-    for _ in 0..1200 {
-        let centre_m = world.state(id).unwrap().position_m;
-        world.push(id, centre_m + DVec3::Z, DVec3::NEG_Y * 2000.0).unwrap();
-        world.push(id, centre_m, DVec3::Y * 2000.0).unwrap();
-        world.step().unwrap();
+fn a_heeling_moment_meets_the_metacentric_height_of_a_box_or_the_waterplane_of_probes() {
+    let (volume_m3, waterplane_m4) = (20_000.0 / 1025.0, 8.0 * 27.0 / 12.0);
+    let weight_over_buoyancy_m = 1.0 - 0.5 * volume_m3 / 24.0;
+    let boat = BodySettings::floating_box(BOAT_M, 20_000.0);
+    let by_hand = boat.clone().with_probes(Probe::around_box(BOAT_M));
+    for (body, stiffness_m4) in [(boat, waterplane_m4 - volume_m3 * weight_over_buoyancy_m), (by_hand, waterplane_m4)] {
+        let (mut world, id) = launch(&calm(), 60.0, &body);
+        for _ in 0..1200 {
+            let centre_m = world.state(id).unwrap().position_m;
+            world.push(id, centre_m + DVec3::Z, DVec3::NEG_Y * 2000.0).unwrap();
+            world.push(id, centre_m, DVec3::Y * 2000.0).unwrap();
+            world.step().unwrap();
+        }
+        let heel_rad = (world.state(id).unwrap().world_from_body * DVec3::Y).z.asin();
+        assert_close(heel_rad, 2000.0 / (1025.0 * 9.81 * stiffness_m4), 0.01, "heel to starboard");
     }
-    let heel_rad = (world.state(id).unwrap().world_from_body * DVec3::Y).z.asin();
-    assert_close(heel_rad, 2000.0 / (1025.0 * 9.81 * 8.0 * 27.0 / 12.0), 0.01, "heel to starboard");
 }
 
 #[test]
@@ -229,6 +235,7 @@ fn a_load_that_it_was_not_told_of_sinks_a_body_by_just_its_weight() {
                 world.step().unwrap();
             }
             let (state, case) = (world.state(raft).unwrap(), format!("{raft_kg} kg at {rate_hz} Hz, cargo {is_cargo}"));
+            println!("{state:?}");
             assert_close(draught_m(&state, size_m), (raft_kg + 40.0) / 4100.0, 0.01, &case);
             assert!(state.velocity_m_s.y.abs() < 1e-3, "{case}: {state:?}");
         }
@@ -267,8 +274,13 @@ fn ride_out_a_storm(seconds: u32) {
     let (mut furthest_m, mut fastest_m_s) = (0.0_f64, 0.0_f64);
     for _ in 0..60 * seconds {
         world.step().unwrap();
-        for state in ids.map(|id| world.state(id).unwrap()) {
-            let gap_m = (state.position_m.y - world.water().height_m(state.position_m.xz())).abs();
+        // The last is lighter than the air, so it blows along with the wind, and skips from crest to crest.
+        let [ship, barrel, blown] = ids.map(|id| world.state(id).unwrap());
+        let gap_m = |state: BodyState| (state.position_m.y - world.water().height_m(state.position_m.xz())).abs();
+        let wind_m_s = world.water().air_m_s().length();
+        assert!(gap_m(blown) < 24.0 && blown.velocity_m_s.length() < 1.1 * wind_m_s, "{blown:?}");
+        for state in [ship, barrel] {
+            let gap_m = gap_m(state);
             assert!(gap_m < 6.0 && state.velocity_m_s.length() < 20.0, "at {} s: {state:?}", world.time_s());
             (furthest_m, fastest_m_s) = (furthest_m.max(gap_m), fastest_m_s.max(state.velocity_m_s.length()));
         }

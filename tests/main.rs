@@ -10,6 +10,8 @@ mod combat;
 mod combos;
 #[cfg(feature = "viewer")]
 mod command_line;
+#[cfg(feature = "scene")]
+mod debris;
 #[cfg(feature = "game")]
 mod deck;
 #[cfg(feature = "backends")]
@@ -18,10 +20,20 @@ mod fft;
 mod file_commands;
 #[cfg(feature = "world")]
 mod floating;
+#[cfg(feature = "scene")]
+mod frames;
+#[cfg(feature = "character")]
+mod grooves;
+#[cfg(feature = "scene")]
+mod handling;
 #[cfg(feature = "import")]
 mod hulls;
 #[cfg(feature = "scene")]
+mod inside_hulls;
+#[cfg(feature = "scene")]
 mod land;
+#[cfg(feature = "world")]
+mod lines;
 #[cfg(all(feature = "render", feature = "backends"))]
 mod looks;
 #[cfg(feature = "game")]
@@ -47,6 +59,8 @@ mod sailing;
 #[cfg(feature = "scene")]
 mod scenes;
 mod sea;
+#[cfg(feature = "scene")]
+mod seabed;
 #[cfg(feature = "cli")]
 mod seakeeping;
 #[cfg(feature = "cli")]

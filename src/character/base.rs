@@ -23,6 +23,12 @@ pub trait Surroundings {
         None
     }
 
+    /// The [flood level](crate::Ship::flood_level_m) at a point inside a ship's hull, along that ship's axes. With none,
+    /// it is dry there.
+    fn flood_level_m(&self, _ship: BodyId, _point_m: DVec3) -> Option<f64> {
+        None
+    }
+
     /// Downward.
     fn gravity_m_s2(&self) -> f64 {
         crate::SeaSettings::EARTH_GRAVITY_M_S2
@@ -130,6 +136,23 @@ impl<'a> Base<'a> {
     /// A heightfield's height (m) at a world (x, z).
     pub(super) fn terrain_m(&self, position_m: DVec2) -> Option<f64> {
         if let Surface::Terrain(field) = self.surface { field.height_m(position_m) } else { None }
+    }
+
+    /// Whether a point of the world is under its terrain or, for triangles, whether they close it in above and on every
+    /// side and show it mostly their backs.
+    pub(crate) fn buries(&self, point_m: DVec3) -> bool {
+        let Some(deck) = self.deck() else {
+            return self.terrain_m(point_m.xz()).is_some_and(|ground_m| ground_m > point_m.y);
+        };
+        let ([least_m, greatest_m], aboard_m) = (deck.bounds_m(), self.state.to_body(point_m));
+        if !(aboard_m.cmpge(least_m).all() && aboard_m.cmple(greatest_m).all()) {
+            return false;
+        }
+        let backs = [DVec3::Y, DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().map(|way| {
+            let way = self.state.world_from_body * way;
+            self.cast(Ray::new(point_m, way)).map(|hit| u8::from(hit.normal.dot(way) > 0.0))
+        });
+        backs.sum::<Option<u8>>().is_some_and(|backs| backs >= 3)
     }
 
     /// Visits the triangles that may reach into a box, both along the body's own axes.

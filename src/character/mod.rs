@@ -8,6 +8,8 @@ mod climbing;
 mod command;
 mod footing;
 mod frame;
+mod groove;
+mod inboard;
 mod nearby;
 mod rescue;
 mod settings;
@@ -25,6 +27,7 @@ use glam::DVec3;
 pub use animation::Animation;
 pub use base::{Base, SolidHit, Surroundings};
 pub use command::Command;
+pub(crate) use inboard::WaterAt;
 #[cfg(feature = "game")]
 pub(crate) use nearby::Nearby;
 pub use settings::CharacterSettings;

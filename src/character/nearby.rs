@@ -11,6 +11,7 @@ use parry3d_f64::shape::{Segment, Triangle};
 use smallvec::SmallVec;
 
 use super::frame::Frame;
+use super::groove::rise_to_rest_m;
 use super::{Base, CharacterSettings, Surroundings};
 use crate::hull::box_around;
 
@@ -21,6 +22,9 @@ pub(super) const SLOP_M: f64 = 1e-3;
 /// Another body's floor must be this much higher (m) than the base's own to be preferred.
 const LOYALTY_M: f64 = 0.02;
 
+/// Unit vectors whose dot product is over this point the same way.
+const SAME_DIRECTION: f64 = 0.9999;
+
 /// A body that some of the triangles belong to.
 #[derive(Clone, Copy)]
 pub(super) struct Owner {
@@ -28,6 +32,8 @@ pub(super) struct Owner {
     pub frame: Frame,
     /// Whether it stands still in the character's frame.
     pub is_own: bool,
+    /// Whether it is upright enough to be stood on.
+    can_bear: bool,
     /// Of its surface by the character, in the character's frame.
     pub velocity_m_s: DVec3,
 }
@@ -53,6 +59,8 @@ pub(super) struct Overlap {
 pub(crate) struct Floor {
     pub height_m: f64,
     pub(super) owner: u16,
+    /// Whether it is the crease between steep faces.
+    pub(super) is_groove: bool,
 }
 
 pub(crate) struct Nearby<'a> {
@@ -116,7 +124,7 @@ impl<'a> Nearby<'a> {
         if self.facets.len() > count {
             let here_m = frame.state.to_world(bounds_m[0].midpoint(bounds_m[1]));
             let velocity_m_s = frame.turn_in(base.state.velocity_at(here_m) - frame.state.velocity_at(here_m));
-            self.owners.push(Owner { frame: landing, is_own: is_base || is_same, velocity_m_s });
+            self.owners.push(Owner { frame: landing, is_own: is_base || is_same, can_bear, velocity_m_s });
         }
     }
 
@@ -134,10 +142,48 @@ impl<'a> Nearby<'a> {
             let height_m = top_m - self.cone * away_m;
             let rank_m = height_m + if self.owner(facet.owner).is_own { LOYALTY_M } else { 0.0 };
             if away_m <= foot_m && top_m <= highest_m && height_m >= feet_m.y - drop_m && rank_m > best_m {
-                (best, best_m) = (Some(Floor { height_m, owner: facet.owner }), rank_m);
+                (best, best_m) = (Some(Floor { height_m, owner: facet.owner, is_groove: false }), rank_m);
             }
         }
-        best
+        let groove =
+            self.groove(feet_m).filter(|groove| (feet_m.y - drop_m - SLOP_M..=highest_m).contains(&groove.height_m));
+        groove.filter(|groove| groove.height_m > best_m).or(best)
+    }
+
+    /// Where steep faces on either side would hold the character up.
+    fn groove(&self, feet_m: DVec3) -> Option<Floor> {
+        /// A face that leans up by less than this is a wall, and a groove needs one that is not.
+        const SLOPING: f64 = 0.05;
+        const MOST_FACES: usize = 8;
+        let CharacterSettings { radius_m, height_m, step_height_m, .. } = *self.settings;
+        let foot_m = FOOT * radius_m;
+        let steep = self.facets.iter().filter(|facet| !facet.is_floor && facet.is_within(feet_m, radius_m + foot_m));
+        let is_under_body = |facet: &Facet| facet.bounds_m[0].y < feet_m.y + step_height_m + radius_m;
+        if !steep.clone().any(|facet| facet.normal.y > SLOPING && is_under_body(facet)) {
+            return None;
+        }
+        let axis =
+            Segment::new(feet_m + DVec3::Y * (step_height_m + radius_m), feet_m + DVec3::Y * (height_m - radius_m));
+        let mut faces = SmallVec::<[Overlap; MOST_FACES]>::new();
+        for facet in steep.filter(|facet| self.owner(facet.owner).can_bear) {
+            // Faces that are a little way off count too, as overlaps of negative depth.
+            let body = facet.overlap_of_body(&axis, radius_m + foot_m, feet_m).filter(|&(_, depth_m)| depth_m > 0.0);
+            let body = body.map(|(normal, depth_m)| (normal, depth_m - foot_m));
+            let toes = facet.overlap_of_toes_within(feet_m, foot_m, step_height_m);
+            let is_on_face =
+                |&(normal, _): &(DVec3, f64)| normal.dot(facet.normal).abs() > SAME_DIRECTION && normal.y >= 0.0;
+            for (normal, depth_m) in body.filter(is_on_face).into_iter().chain(toes) {
+                match faces.iter().position(|face| face.normal.dot(normal) > SAME_DIRECTION) {
+                    Some(index) if faces[index].depth_m < depth_m => {
+                        faces[index] = Overlap { normal, depth_m, owner: facet.owner }
+                    }
+                    None if faces.len() < MOST_FACES => faces.push(Overlap { normal, depth_m, owner: facet.owner }),
+                    _ => {}
+                }
+            }
+        }
+        let (rise_m, owner) = rise_to_rest_m(&faces, foot_m, self.cone)?;
+        Some(Floor { height_m: feet_m.y + rise_m, owner, is_groove: true })
     }
 
     /// Whether the body touches nothing.
@@ -203,6 +249,15 @@ impl Facet {
         let is_over = !self.is_floor && self.bounds_m[1].y > toes_m.y && self.covers(toes_m.xz());
         let under_m = is_over.then(|| self.height_m(toes_m.xz()) - toes_m.y)?;
         (under_m <= step_height_m).then_some((self.normal, under_m * self.normal.y))
+    }
+
+    /// How far toes are behind its plane, if it passes within `reach_m` of them at about their height.
+    fn overlap_of_toes_within(&self, toes_m: DVec3, reach_m: f64, step_height_m: f64) -> Option<(DVec3, f64)> {
+        let nearest_m = self.nearest_in_plan(toes_m.xz());
+        let is_near = self.normal.y > 0.01
+            && nearest_m.distance(toes_m.xz()) <= reach_m
+            && (self.height_m(nearest_m) - toes_m.y).abs() <= step_height_m;
+        is_near.then(|| (self.normal, self.normal.dot(self.corners_m[0] - toes_m)))
     }
 
     fn overlap_of_body(&self, axis: &Segment, radius_m: f64, feet_m: DVec3) -> Option<(DVec3, f64)> {

@@ -5,8 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::stride::level;
-use super::{Motion, Stride};
-use crate::Ray;
+use super::{Motion, Stride, WaterAt};
 
 /// Pushing out gets this long (s) to work first.
 const PATIENCE_S: f64 = 0.5;
@@ -18,7 +17,9 @@ impl Stride<'_> {
         let me = self.character;
         let is_stuck = match me.motion {
             Motion::Climbing(_) | Motion::Custom(_) => false,
-            Motion::Swimming | Motion::Falling if me.base().is_none() && self.is_buried(me.position_m) => true,
+            Motion::Swimming | Motion::Falling if me.base().is_none() && self.is_buried(me.position_m) => {
+                !matches!(self.water_at_knees(), WaterAt::Flood(_))
+            }
             _ => self.own_overlap_m > 0.1 * self.settings.radius_m,
         };
         self.character.memory.stuck_s = if is_stuck { me.memory.stuck_s + self.seconds } else { 0.0 };
@@ -64,24 +65,11 @@ impl Stride<'_> {
         self.nearby.is_clear(feet_m) && !self.is_buried(feet_m)
     }
 
-    /// Whether one body closes it in above and on every side, and shows it mostly the backs of its triangles.
-    fn is_buried(&self, feet_m: DVec3) -> bool {
+    /// Whether its chest would be inside a solid.
+    pub(super) fn is_buried(&self, feet_m: DVec3) -> bool {
         let chest_m = self.character.frame.state.to_world(feet_m + DVec3::Y * 0.6 * self.settings.height_m);
         let mut is_buried = false;
-        self.around.bases_near(chest_m, 0.0, &mut |base| {
-            let Some(deck) = base.deck() else {
-                is_buried |= base.terrain_m(chest_m.xz()).is_some_and(|ground_m| ground_m > chest_m.y);
-                return;
-            };
-            let ([least_m, greatest_m], aboard_m) = (deck.bounds_m(), base.state.to_body(chest_m));
-            if aboard_m.cmpge(least_m).all() && aboard_m.cmple(greatest_m).all() {
-                let backs = [DVec3::Y, DVec3::X, DVec3::Z, DVec3::NEG_X, DVec3::NEG_Z].into_iter().map(|way| {
-                    let way = base.state.world_from_body * way;
-                    base.cast(Ray::new(chest_m, way)).map(|hit| u8::from(hit.normal.dot(way) > 0.0))
-                });
-                is_buried |= backs.sum::<Option<u8>>().is_some_and(|backs| backs >= 3);
-            }
-        });
+        self.around.bases_near(chest_m, 0.0, &mut |base| is_buried |= base.buries(chest_m));
         is_buried
     }
 }

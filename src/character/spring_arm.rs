@@ -1,11 +1,11 @@
 //! A third-person camera.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3};
 
 use super::state::wrapped;
 use super::stride::level;
-use super::{Character, Surroundings};
-use crate::{BodyId, Camera, Ray};
+use super::{Character, Surroundings, WaterAt};
+use crate::{BodyId, Camera, Ray, WaterSample};
 
 /// The room (m) that is kept round the lens, and between it and the sea.
 const CLEARANCE_M: f64 = 0.25;
@@ -67,9 +67,16 @@ impl SpringArm {
         let right = level(DVec2::from_angle(self.bearing_rad).perp());
         let pivot_m = character.world_position_m() + DVec3::Y * self.height_m + right * self.offset_m;
         let pivot_m = head_m.lerp(pivot_m, room(around, head_m, pivot_m));
-        let afloat =
-            |it: DVec3| around.water(it.xz()).map_or(it, |sea| it.with_y(it.y.max(sea.height_m + FREEBOARD_M)));
-        let far_m = afloat(pivot_m - self.direction() * self.length_m);
+        let above = |water: Option<WaterSample>, point_m: DVec3| {
+            water.map_or(point_m, |water| point_m.with_y(point_m.y.max(water.height_m + FREEBOARD_M)))
+        };
+        let afloat = |point_m: DVec3| above(WaterAt::point(around, point_m).surface(), point_m);
+        let far_m = pivot_m - self.direction() * self.length_m;
+        // From inside a hull the arm meets a wall before it meets the sea.
+        let far_m = match WaterAt::point(around, head_m) {
+            WaterAt::Sea(_) => afloat(far_m),
+            inboard => above(inboard.surface(), far_m),
+        };
         let eased = 1.0 - (1.0 - self.share) * (-SPRING_PER_S * seconds.max(0.0)).exp();
         self.share = eased.min(room(around, pivot_m, far_m));
         let position_m = afloat(pivot_m.lerp(far_m, self.share));

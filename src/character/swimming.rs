@@ -5,8 +5,8 @@ use glam::{DVec3, Vec3Swizzles};
 use super::base::Kind;
 use super::stride::level;
 use super::travel::Gait;
-use super::{Motion, Stride};
-use crate::Ray;
+use super::{Motion, Stride, WaterAt};
+use crate::WaterSample;
 
 /// It swims in water this deep, as a share of its draught, and wades again in this.
 const OUT_OF_DEPTH: [f64; 2] = [0.95, 0.85];
@@ -17,11 +17,30 @@ const HAUL_M: f64 = 0.55;
 const DIVE_M: f64 = 2.0;
 
 impl Stride<'_> {
+    pub(super) fn water_at_knees(&self) -> WaterAt {
+        let knees_m = self.character.position_m + DVec3::Y * self.settings.step_height_m;
+        WaterAt::point(self.around, self.character.frame.state.to_world(knees_m))
+    }
+
+    /// The surface that it would swim at, and whether that is flood water's.
+    fn water(&self) -> Option<(WaterSample, bool)> {
+        let me = &self.character;
+        match self.water_at_knees() {
+            WaterAt::Sea(sea) => sea.map(|sea| (sea, false)),
+            WaterAt::Flood(flood) => Some((flood, true)),
+            // A swimmer that a closed hull has come down on stays afloat until it is got out.
+            WaterAt::DryHull if me.motion == Motion::Swimming && self.is_buried(me.position_m) => {
+                self.around.water(me.position_m.xz()).map(|sea| (sea, false))
+            }
+            WaterAt::DryHull => None,
+        }
+    }
+
     pub(super) fn swim(&mut self) {
         /// How fast it takes up the water's velocity, and how fast it comes back to the surface.
         const DRAG_PER_S: f64 = 8.0;
         const RISE_PER_S: f64 = 3.0;
-        let Some(water) = self.around.water(self.character.position_m.xz()) else { return self.enter(Motion::Falling) };
+        let Some((water, _)) = self.water() else { return self.enter(Motion::Falling) };
         let (draught_m, feet_m) = (self.settings.draught_m(), self.character.position_m);
         let low_m = water.height_m - draught_m - if self.command.run { DIVE_M } else { 0.0 } - feet_m.y;
         // Its own stroke takes it up and down the waves too.
@@ -54,14 +73,11 @@ impl Stride<'_> {
             return;
         }
         let is_deep = |height_m: f64| height_m - feet_m.y > OUT_OF_DEPTH[0] * self.settings.draught_m();
-        let Some(water) = self.around.water(feet_m.xz()).filter(|water| is_deep(water.height_m)) else { return };
+        let Some((water, is_flood)) = self.water().filter(|(water, _)| is_deep(water.height_m)) else { return };
         let sinking_m_s = water.velocity_m_s.y - me.world_velocity_m_s().y;
         let is_upright = !me.frame.is_tilted_past(self.settings.footing_rad);
-        if let Some(ship) = self.base().filter(|base| base.kind == Kind::Ship && is_upright) {
-            // A hold is dry while there is a deck over it that is above the sea.
-            let surface_m = feet_m.with_y(water.height_m);
-            let is_dry = ship.cast(Ray::between(surface_m, surface_m + DVec3::Y * 4.0)).is_some();
-            self.character.memory.submerged_s = if is_dry { 0.0 } else { me.memory.submerged_s + self.seconds };
+        if !is_flood && is_upright && self.base().is_some_and(|base| base.kind == Kind::Ship) {
+            self.character.memory.submerged_s = me.memory.submerged_s + self.seconds;
             if self.character.memory.submerged_s < HOLDS_ON_S {
                 return;
             }

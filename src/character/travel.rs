@@ -47,11 +47,14 @@ impl Stride<'_> {
     fn fit(&mut self, gait: Gait, piece_m: DVec3) -> Option<Option<Floor>> {
         let (start_m, farthest_m) = (self.character.position_m, 0.9 * self.settings.radius_m);
         let mut at_m = start_m + piece_m;
+        let mut is_in_groove = false;
         for push in 0.. {
             let floor = match gait {
                 Gait::OnFoot => self.nearby.floor(at_m.with_y(start_m.y), self.settings.step_height_m),
-                Gait::Free => self.nearby.floor(at_m, 0.0),
+                // The sides of a groove push it up as well as aside, and must not lift it off the crease again.
+                Gait::Free => self.nearby.floor(at_m, if is_in_groove { self.settings.radius_m } else { 0.0 }),
             };
+            is_in_groove = floor.is_some_and(|floor| floor.is_groove);
             at_m.y = floor.map_or(if gait == Gait::OnFoot { start_m.y } else { at_m.y }, |it| it.height_m);
             let toes_m = if gait == Gait::OnFoot { at_m.y.max(start_m.y) } else { at_m.y };
             let overlap = self.nearby.deepest(at_m, toes_m, push >= PUSHES[0]);

@@ -4,7 +4,8 @@
 mod axes;
 mod berth;
 mod body;
-mod contact;
+mod creep;
+mod cuboid;
 mod equation;
 mod floater;
 mod hydrostatics;
@@ -21,15 +22,19 @@ mod unseen;
 pub use axes::{Axes, Spatial};
 pub use berth::Berth;
 pub use body::{BodyId, BodyState, MassProperties, TimeStep, Wrench};
+#[cfg(feature = "world")]
+pub(crate) use floater::{DragAreas, Inboard};
 pub use floater::{Floater, ProbeReading};
 pub use hydrostatics::Hydrostatics;
 #[cfg(feature = "import")]
 pub(crate) use prepared::{Afloat, Share};
 pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", feature = "world"))]
 pub(crate) use shape::{Shape, area_vector};
 pub(crate) use shape::{box_around, checked_triangles, height_above};
+#[cfg(feature = "world")]
+pub(crate) use ship::GroundHeight;
 pub use ship::{
     Anchor, Compartment, Controls, Damping, Deck, Fin, Flood, Force, ForceKind, Handling, Hole, HoleId, Ladder,
     Propeller, Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,

@@ -1,6 +1,6 @@
 //! Probes: points that each stand for a share of a body's volume.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use crate::Result;
 use crate::error::check;
@@ -8,7 +8,7 @@ use crate::error::check;
 /// A point of a body that the water pushes on.
 ///
 /// It stands for a box of volume around it, its *cell*. It pushes up in proportion to how much of the cell's height is
-/// under water, until the cell is covered, and it damps its own velocity relative to the water.
+/// under water, until the cell is covered. It damps its own bobbing, and has its share of the body's drag.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Probe {
@@ -50,6 +50,25 @@ impl Probe {
         let cell_m = size_m / DVec3::new(3.0, 1.0, 3.0);
         let volume_m3 = size_m.element_product() / RING.len() as f64;
         RING.map(|(name, x, z)| Self { volume_m3, ..Self::new(name, cell_m * DVec3::new(x, 0.0, z), cell_m) }).into()
+    }
+
+    /// Eight probes that sample the water over a box with this middle. They ring its two longest sides, so that they
+    /// are spread over the surface when it lies flat.
+    pub(crate) fn sampling_box(size_m: DVec3, middle_m: DVec3) -> Vec<Self> {
+        let is_flat = size_m.y <= size_m.xz().min_element();
+        let lay_flat = |vector: DVec3| match (is_flat, size_m.z <= size_m.x) {
+            (true, _) => vector,
+            (false, true) => vector.xzy(),
+            (false, false) => vector.yxz(),
+        };
+        let mut probes = Self::around_box(lay_flat(size_m));
+        for (probe, number) in probes.iter_mut().zip(1..) {
+            (probe.position_m, probe.size_m) = (middle_m + lay_flat(probe.position_m), lay_flat(probe.size_m));
+            if !is_flat {
+                probe.name = format!("probe {number}");
+            }
+        }
+        probes
     }
 
     /// The same probe, with whichever of these a file gives.

@@ -29,10 +29,23 @@ impl Twist {
         Self { linear_m_s: rotation * self.linear_m_s, angular_rad_s: rotation * self.angular_rad_s }
     }
 
+    /// The rate (W) at which a wrench works on a body that moves so.
+    pub fn power(&self, wrench: Wrench) -> f64 {
+        self.linear_m_s.dot(wrench.force_n) + self.angular_rad_s.dot(wrench.torque_n_m)
+    }
+
     /// At the point `arm_m` from the centre of mass.
     #[inline]
     pub fn at(&self, arm_m: DVec3) -> DVec3 {
         self.linear_m_s + self.angular_rad_s.cross(arm_m)
+    }
+}
+
+impl std::ops::Mul<f64> for Twist {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        Self { linear_m_s: self.linear_m_s * factor, angular_rad_s: self.angular_rad_s * factor }
     }
 }
 
@@ -93,6 +106,11 @@ impl Inertia {
     #[inline]
     pub fn diagonals(&self) -> (DVec3, DVec3) {
         (self.linear.diagonal(), self.angular.diagonal())
+    }
+
+    /// For a damping matrix, the sum of the rates (1/s) at which it slows each of a rigid body's modes of motion.
+    pub fn summed_rates(&self, mass_kg: f64, inverse_inertia: DMat3) -> f64 {
+        self.linear.diagonal().element_sum() / mass_kg + (inverse_inertia * self.angular).diagonal().element_sum()
     }
 
     pub fn turned(self, rotation: DMat3) -> Self {

@@ -15,6 +15,7 @@ pub(super) struct BodyTable {
     shape: Shape,
     size: DVec3,
     mass: f64,
+    com: Option<DVec3>,
     #[serde(default)]
     position: DVec2,
     #[serde(default)]
@@ -49,6 +50,7 @@ impl BodyTable {
             shape: self.shape,
             size_m: self.size,
             mass_kg: self.mass,
+            centre_of_mass_m: self.com.unwrap_or_default(),
             berth: Berth {
                 position_m: self.position,
                 heading_rad: self.heading.to_radians(),
@@ -71,6 +73,7 @@ impl From<&BodySettings> for BodyTable {
             shape: body.shape,
             size: body.size_m,
             mass: body.mass_kg,
+            com: (body.centre_of_mass_m != DVec3::ZERO).then_some(body.centre_of_mass_m),
             position: body.berth.position_m,
             heading: degrees(body.berth.heading_rad),
             drop: body.berth.drop_m,

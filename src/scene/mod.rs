@@ -1,6 +1,7 @@
 //! Scene files: a sea, a sky, weather, land, a camera, ships and floating bodies, as versioned TOML.
 
 mod body_table;
+mod faults;
 mod land_table;
 mod measured_table;
 mod mooring;
@@ -102,6 +103,9 @@ pub struct Launched {
     pub bodies: Vec<BodyId>,
     /// One for each of the scene's moorings, with the body that it holds.
     pub lines: Vec<(LineId, BodyId)>,
+    /// What was wrong with where the scene put things, each as one line with what was done and a remedy. A body inside
+    /// the land or another body is moved clear, and a mooring that is too short is let out.
+    pub faults: Vec<String>,
 }
 
 impl Scene {
@@ -216,9 +220,14 @@ impl Scene {
         }
         let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
         let ids: Vec<BodyId> = world.bodies().collect();
-        let moored = self.moorings.iter().filter_map(|it| Some((it, ids[self.index_of(&it.body)?])));
-        let lines = moored.map(|(mooring, id)| Ok((mooring.tie(&mut world, id)?, id))).collect::<Result<_>>()?;
-        Ok(Launched { world, ships, bodies, lines })
+        let moored: Vec<_> = self.moorings.iter().filter_map(|it| Some((it, self.index_of(&it.body)?))).collect();
+        let mut faults = Vec::new();
+        for (number, &(mooring, index)) in (1..).zip(&moored) {
+            faults.extend(self.describe_short_mooring(number, mooring, index, &world, ids[index]));
+        }
+        faults.extend(world.separate_bodies().iter().map(|separation| self.describe_separation(&ids, separation)));
+        let lines = moored.iter().map(|&(mooring, index)| (mooring.tie(&mut world, ids[index]), ids[index])).collect();
+        Ok(Launched { world, ships, bodies, lines, faults })
     }
 
     pub(crate) fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {

@@ -4,7 +4,7 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check, check_position};
-use crate::{BodyId, Cleat, Result, Rope, World};
+use crate::{BodyId, BodyState, Cleat, Result, Rope, World};
 
 /// A line from a ship or a body to a fixed point. It stretches by a tenth under a tenth of that body's weight.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -30,11 +30,22 @@ impl Mooring {
         Self { body: body.into(), cleat_m, bollard_m, length_m }
     }
 
-    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> Result<crate::LineId> {
+    /// How far (m) it has to reach from a body in this state, if it is too short for that.
+    pub(super) fn overreach_m(&self, body: &BodyState) -> Option<f64> {
+        /// A line may start with half the stretch of its working load.
+        const MOST_STRETCH: f64 = 1.05;
+        let distance_m = body.to_world(self.cleat_m).distance(self.bollard_m);
+        (distance_m > MOST_STRETCH * self.length_m).then_some(distance_m)
+    }
+
+    /// One that is too short is let out until it reaches.
+    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> crate::LineId {
         let mass = world.ship(id).map(|it| it.hull().mass()).or(world.floater(id).map(|it| it.mass()));
         let weight_n = mass.map_or(1.0, |it| it.mass_kg) * world.water().settings().gravity_m_s2;
         let ends = [Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)];
-        world.tie(ends, Rope::new(self.length_m, 0.1 * weight_n))
+        let length_m = world.state(id).and_then(|state| self.overreach_m(&state)).unwrap_or(self.length_m);
+        let rope = Rope::new(self.length_m, 0.1 * weight_n);
+        world.tie_unchecked(ends, Rope { length_m, ..rope })
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -5,6 +5,8 @@ use rapier3d_f64::prelude::{
     self as rapier, ColliderBuilder, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle, RigidBodySet,
 };
 
+use super::host_forces::HostForces;
+use crate::hull::{GroundHeight, Inboard};
 use crate::{BodyId, BodyState, Deck, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
 
 /// What floats a body.
@@ -23,8 +25,13 @@ pub(super) struct Body {
     pub reach_m: f64,
     /// As it was a tick ago.
     pub previous: BodyState,
-    /// The host's forces and the lines', for the next tick.
+    /// Set only while the lines are being gathered.
+    pub is_tied: bool,
+    pub host_forces: HostForces,
+    /// Every force so far in this tick.
     pub pushes: Wrench,
+    /// What it finds inside a ship, if it is in one.
+    pub inboard: Option<Inboard>,
 }
 
 impl Body {
@@ -43,10 +50,10 @@ impl Body {
         let mass = rapier::MassProperties::new(DVec3::ZERO, mass_kg, inertia_kg_m2.diagonal());
         // rapier would put a body to sleep in a calm, and no wave would wake it.
         let handle = physics.insert_body(RigidBodyBuilder::dynamic().can_sleep(false));
-        for (collider, mass) in
-            colliders.into_iter().zip([mass].into_iter().chain(std::iter::repeat_with(Default::default)))
-        {
-            physics.insert_collider(collider.mass_properties(mass).user_data(id.0.into()), Some(handle));
+        for (index, collider) in colliders.into_iter().enumerate() {
+            // The first collider carries all the mass, about the body's origin.
+            let share = if index == 0 { mass.transform_by(&collider.position.inverse()) } else { Default::default() };
+            physics.insert_collider(collider.mass_properties(share).user_data(id.0.into()), Some(handle));
         }
         let mut body = Self {
             handle,
@@ -55,7 +62,10 @@ impl Body {
             reach_m: reach_m(&deck),
             deck,
             previous: state,
+            is_tied: false,
+            host_forces: HostForces::default(),
             pushes: Wrench::default(),
+            inboard: None,
         };
         body.teleport(state, physics);
         body
@@ -85,13 +95,35 @@ impl Body {
     }
 
     /// Adds the water's force to the pushes. It changes nothing but this body, so bodies can do it side by side.
-    pub fn feel_the_water(&mut self, water: &Water, step: TimeStep, rigid: &RigidBodySet) -> Result<()> {
+    pub fn apply_water_forces(
+        &mut self,
+        water: &Water,
+        ground_height_m: GroundHeight,
+        step: TimeStep,
+        rigid: &RigidBodySet,
+    ) -> Result<()> {
+        /// A ship keeps at most this many slams from one long advance: the hardest.
+        const MOST_SLAMS: usize = 20_000;
         self.previous = state_of(&rigid[self.handle]);
-        self.pushes += match &mut self.buoyancy {
-            Buoyancy::Probes(floater) => floater.wrench(water, &self.previous, step)?,
-            Buoyancy::Panels(ship) => ship.wrench(water, &self.previous, step)?,
-        };
+        match &mut self.buoyancy {
+            Buoyancy::Probes(floater) => self.pushes += floater.wrench_in(water, self.inboard, &self.previous, step)?,
+            Buoyancy::Panels(ship) => {
+                self.previous.check()?;
+                self.pushes += ship.tick(water, &self.previous, step, ground_height_m)?;
+                let slams = ship.slams_mut();
+                if slams.len() > MOST_SLAMS {
+                    slams.sort_by(|a, b| b.impulse_n_s.total_cmp(&a.impulse_n_s));
+                    slams.truncate(MOST_SLAMS / 2);
+                }
+            }
+        }
         Ok(())
+    }
+
+    pub fn clear_slams(&mut self) {
+        if let Buoyancy::Panels(ship) = &mut self.buoyancy {
+            ship.slams_mut().clear();
+        }
     }
 
     pub fn apply_pushes(&mut self, physics: &mut PhysicsWorld) {

@@ -1,13 +1,16 @@
 //! Static ground, and what struck what.
 
-use glam::DVec3;
+use std::collections::BTreeMap;
+
+use glam::{DVec2, DVec3};
 use rapier3d_f64::parry::{shape::HeightFieldFlags, utils::Array2};
 use rapier3d_f64::prelude::{
-    ColliderBuilder, ColliderHandle, ContactPair, Group, InteractionGroups, PhysicsWorld, TriMeshFlags,
+    ColliderBuilder, ColliderHandle, ContactPair, Group, InteractionGroups, PhysicsWorld, SharedShape, TriMeshFlags,
 };
 
 use super::World;
-use crate::{Base, BodyId, Deck, Error, Heightfield, Land, Result, Structure};
+use crate::error::WORLD_REACH_M;
+use crate::{Base, BodyId, Deck, Depth, Error, Heightfield, Land, Ray, Result, Structure};
 
 pub(super) const SHIP: Group = Group::GROUP_1;
 pub(super) const SIMPLE: Group = Group::GROUP_2;
@@ -55,6 +58,18 @@ pub struct Impact {
 }
 
 impl World {
+    /// The ground that lies flat at the sea's depth. A deep sea has none.
+    pub const SEABED: BodyId = BodyId(u64::MAX);
+
+    pub(super) fn lay_seabed(&mut self) {
+        self.remove(Self::SEABED);
+        let Depth::Metres(depth_m) = self.water.settings().depth else { return };
+        let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)];
+        let [a, b, c, d] = corners.map(|(x, z)| DVec3::new(x * WORLD_REACH_M, -depth_m, z * WORLD_REACH_M));
+        let collider = ColliderBuilder::new(SharedShape::halfspace(DVec3::Y)).translation(DVec3::NEG_Y * depth_m);
+        self.insert_ground_as(Self::SEABED, collider, Footing::Deck(Deck::of([[a, b, c], [a, c, d]].into())));
+    }
+
     /// Adds ground that never moves: up to 4 million triangles, in the world. It has no [state](Self::state), and can
     /// be [removed](Self::remove).
     ///
@@ -74,16 +89,50 @@ impl World {
     }
 
     fn insert_ground(&mut self, (collider, footing): (ColliderBuilder, Footing)) -> BodyId {
-        let (id, collider) = (self.new_id(), meeting(collider, GROUND, Group::ALL));
-        let handle = self.physics.insert_collider(collider.user_data(id.0.into()), None);
-        self.grounds.insert(id, Ground { handle, footing });
+        let id = self.new_id();
+        self.insert_ground_as(id, collider, footing);
         id
     }
 
-    /// Every contact that bore a load in the latest tick.
-    pub fn impacts(&self) -> impl Iterator<Item = Impact> {
-        self.physics.contact_pairs().filter_map(|pair| impact(pair, &self.physics))
+    fn insert_ground_as(&mut self, id: BodyId, collider: ColliderBuilder, footing: Footing) {
+        let handle = self.physics.insert_collider(meeting(collider, GROUND, Group::ALL).user_data(id.0.into()), None);
+        self.grounds.insert(id, Ground { handle, footing });
     }
+
+    /// Every contact that bore a load, once for each tick of the last [`step`](Self::step) or
+    /// [`advance_to`](Self::advance_to). Past 100,000 in one call, those between the same two bodies are added up.
+    pub fn impacts(&self) -> impl Iterator<Item = Impact> {
+        let is_there = |id: &BodyId| self.bodies.contains_key(id) || self.grounds.contains_key(id);
+        self.impacts.iter().copied().filter(move |impact| impact.bodies.iter().all(is_there))
+    }
+
+    /// Adds the latest tick's impacts, and the events that follow from them.
+    pub(super) fn note_contacts(&mut self) {
+        const MOST_IMPACTS: usize = 100_000;
+        if self.impacts.len() > MOST_IMPACTS {
+            self.impacts.sort_by_key(|impact| impact.bodies);
+            self.impacts.dedup_by(|later, first| {
+                let is_same_pair = later.bodies == first.bodies;
+                if is_same_pair {
+                    first.impulse_n_s += later.impulse_n_s;
+                }
+                is_same_pair
+            });
+        }
+        let earlier = self.impacts.len();
+        self.impacts.extend(self.physics.contact_pairs().filter_map(|pair| impact(pair, &self.physics)));
+        self.events.note_contacts(&self.impacts[earlier..]);
+    }
+}
+
+/// The height (m) of the highest ground at a world (x, z) that an anchor could land on. A jetty's deck is not that.
+pub(super) fn highest_ground_m(grounds: &BTreeMap<BodyId, Ground>, position_m: DVec2) -> Option<f64> {
+    let down = Ray::new(DVec3::new(position_m.x, 0.0, position_m.y), DVec3::NEG_Y);
+    let heights_m = grounds.iter().filter_map(|(&id, ground)| match &ground.footing {
+        Footing::Terrain(field) => field.height_m(position_m),
+        mesh => mesh.base(id).cast(down).map(|hit| hit.position_m.y),
+    });
+    heights_m.reduce(f64::max)
 }
 
 fn structure(Structure { triangles_m, .. }: &Structure) -> Result<(ColliderBuilder, Footing)> {

@@ -18,6 +18,8 @@ impl CharacterId {
 pub(super) struct Member {
     pub controller: Controller,
     pub command: Command,
+    /// The keys that were down in frames which had no tick.
+    pub latched: Command,
     pub latest: Character,
     /// As it was a tick ago, and where that was in the world.
     pub previous: Character,
@@ -45,6 +47,7 @@ impl World {
         let member = Member {
             controller,
             command: Command::default(),
+            latched: Command::default(),
             latest,
             previous: latest,
             previous_m,
@@ -93,7 +96,8 @@ impl World {
         self.hand_over(id, character)
     }
 
-    /// Gives a character the command that it follows on every tick from now on.
+    /// Gives a character the command that it follows on every tick from now on. A key that is down only in a frame too
+    /// short to hold a tick counts in the next tick.
     ///
     /// # Errors
     /// If it has been removed.
@@ -122,6 +126,12 @@ impl World {
         self.crew.get_mut(&id).ok_or_else(gone)
     }
 
+    pub(super) fn latch_presses(&mut self) {
+        for member in self.crew.values_mut() {
+            member.latched = with_presses_of(member.latched, member.command);
+        }
+    }
+
     /// Weight acts straight down, and through a jump too, so nobody can row a boat by walking or hopping.
     pub(super) fn bear_the_crew(&mut self) {
         /// A body bears at most this many times its own weight, so that a cork is not shot to the seabed.
@@ -143,7 +153,8 @@ impl World {
             let around = Around { world: self, share: 1.0, me: Some(id) };
             let stepped = match member.latest.base().and_then(|it| self.state(it)) {
                 _ if member.is_stepped => {
-                    member.controller.step(&member.latest, &member.command, &around, self.tick_s())?
+                    let command = with_presses_of(member.command, member.latched);
+                    member.controller.step(&member.latest, &command, &around, self.tick_s())?
                 }
                 Some(base) => Character { frame: member.latest.frame.carried_to(base), ..member.latest },
                 None => member.latest,
@@ -152,6 +163,7 @@ impl World {
                 self.events.note_step(id, &member.latest, &stepped);
             }
             self.hand_over(id, stepped)?;
+            self.member(id)?.latched = Command::default();
             next = Some(CharacterId(id.0 + 1));
         }
         Ok(())
@@ -175,6 +187,15 @@ impl World {
             _ => {}
         }
         Ok(())
+    }
+}
+
+fn with_presses_of(command: Command, other: Command) -> Command {
+    Command {
+        jump: command.jump || other.jump,
+        interact: command.interact || other.interact,
+        buttons: command.buttons | other.buttons,
+        ..command
     }
 }
 

@@ -1,9 +1,9 @@
 //! What happened in a tick, to be read after it.
 
-use super::{CharacterId, TriggerId, Visitor, World};
+use super::{CharacterId, Impact, TriggerId, Visitor, World};
 use crate::{BodyId, Character, Motion};
 
-/// Something that began or ended in the latest tick.
+/// Something that began or ended in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum WorldEvent {
@@ -86,8 +86,8 @@ pub enum WorldEvent {
 #[derive(Default)]
 pub(super) struct Events {
     pub all: Vec<WorldEvent>,
-    /// How many of those are the latest tick's. The rest came after it, and go with the next.
-    pub told: usize,
+    /// How many of those the last `step` or `advance_to` reported. The rest came after it, and go with the next.
+    reported: usize,
     contacts: Roll<[BodyId; 2]>,
 }
 
@@ -119,6 +119,22 @@ impl<T: Copy + Ord> Roll<T> {
 }
 
 impl Events {
+    pub fn mark_reported(&mut self) {
+        self.reported = self.all.len();
+    }
+
+    pub fn drop_reported(&mut self) {
+        self.all.drain(..std::mem::take(&mut self.reported));
+    }
+
+    /// From one tick's impacts.
+    pub fn note_contacts(&mut self, impacts: &[Impact]) {
+        let pressing = impacts.iter().map(|&Impact { bodies: [a, b], .. }| [a.min(b), a.max(b)]);
+        self.all.extend(self.contacts.call(pressing).map(|(bodies, is_new)| {
+            if is_new { WorldEvent::Touched { bodies } } else { WorldEvent::Parted { bodies } }
+        }));
+    }
+
     pub fn note_step(&mut self, character: CharacterId, before: &Character, after: &Character) {
         let speed_m_s = after.landing_m_s;
         if let Some(body) = after.touching.filter(|_| after.touching != before.touching) {
@@ -135,20 +151,10 @@ impl Events {
 }
 
 impl World {
-    /// What began and ended in the latest tick. Read them straight after it: what the host then does is added, and is
-    /// told again with the next tick.
+    /// What began and ended in the last [`step`](Self::step), or in all the ticks of the last
+    /// [`advance_to`](Self::advance_to). Read them straight after that call: what the host then does is added, and is
+    /// reported again by the next.
     pub fn events(&self) -> &[WorldEvent] {
         &self.events.all
-    }
-
-    /// Begins the tick's events.
-    pub(super) fn note_contacts(&mut self) {
-        let Events { mut all, told, mut contacts } = std::mem::take(&mut self.events);
-        all.drain(..told);
-        let pressing = self.impacts().map(|it| [it.bodies[0].min(it.bodies[1]), it.bodies[0].max(it.bodies[1])]);
-        all.extend(contacts.call(pressing).map(|(bodies, is_new)| {
-            if is_new { WorldEvent::Touched { bodies } } else { WorldEvent::Parted { bodies } }
-        }));
-        self.events = Events { all, told: 0, contacts };
     }
 }

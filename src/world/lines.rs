@@ -3,9 +3,10 @@
 use glam::DVec3;
 
 use super::body::state_of;
+use super::line_solver::LineEnd;
 use super::{World, missing};
 use crate::error::{check, check_position, require};
-use crate::{BodyId, Result, Rope};
+use crate::{BodyId, Result, Rope, Wrench};
 
 /// Where one end of a line is made fast.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,12 @@ pub(super) struct Line {
     ends: [Cleat; 2],
     rope: Rope,
     tension_n: f64,
+}
+
+impl Line {
+    fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.ends.into_iter().filter_map(|end| if let Cleat::Aboard(id, _) = end { Some(id) } else { None })
+    }
 }
 
 impl Cleat {
@@ -48,9 +55,13 @@ impl World {
                 Cleat::Fixed(point_m) => check_position("a cleat's position (m)", &point_m.to_array())?,
             }
         }
+        Ok(self.tie_unchecked(ends, rope))
+    }
+
+    pub(crate) fn tie_unchecked(&mut self, ends: [Cleat; 2], rope: Rope) -> LineId {
         let id = LineId(self.new_id().0);
         self.lines.insert(id, Line { ends, rope, tension_n: 0.0 });
-        Ok(id)
+        id
     }
 
     /// Casts a line off, and says whether it was there.
@@ -63,36 +74,42 @@ impl World {
         self.lines.get(&id).map(|line| line.tension_n)
     }
 
+    /// Adds the lines' pulls to the other forces of this tick, which must all be known.
     pub(super) fn pull_lines(&mut self, seconds: f64) {
-        let Self { lines, bodies, physics, .. } = self;
-        lines.retain(|_, line| {
-            let placed = line.ends.map(|end| match end {
-                Cleat::Fixed(point_m) => Some((point_m, None)),
+        let Self { lines, bodies, physics, line_solver: solver, .. } = self;
+        lines.retain(|_, line| line.bodies().all(|id| bodies.contains_key(&id)));
+        if lines.is_empty() {
+            return;
+        }
+        solver.clear();
+        for id in lines.values().flat_map(Line::bodies) {
+            bodies.entry(id).and_modify(|body| body.is_tied = true);
+        }
+        for (&id, body) in bodies.iter_mut() {
+            if std::mem::take(&mut body.is_tied) {
+                let rigid = &physics.bodies[body.handle];
+                let weight = Wrench::new(physics.gravity * rigid.mass(), DVec3::ZERO);
+                solver.add_body(id, rigid, body.pushes + weight);
+            }
+        }
+        for line in lines.values() {
+            let ends = line.ends.map(|end| match end {
+                Cleat::Fixed(point_m) => LineEnd::fixed(point_m),
                 Cleat::Aboard(id, point_m) => {
-                    let rigid = &physics.bodies[bodies.get(&id)?.handle];
-                    Some((state_of(rigid).to_world(point_m), Some((id, rigid))))
+                    let state = state_of(&physics.bodies[bodies[&id].handle]);
+                    solver.end_aboard(id, state.position_m, state.world_from_body * point_m)
                 }
             });
-            let [Some(first), Some(second)] = placed else { return false };
-            let (along, distance_m) = (second.0 - first.0).normalize_and_length();
-            let aboard = [(first, along), (second, -along)].map(|((point_m, body), toward)| {
-                body.map(|(id, rigid)| (id, rigid, point_m - rigid.translation(), toward))
-            });
+            solver.add_line(ends, line.rope, line.tension_n, seconds);
+        }
+        solver.solve(seconds);
 
-            let (mut parting_m_s, mut mobility_per_kg) = (0.0, 0.0);
-            for (_, rigid, arm_m, toward) in aboard.into_iter().flatten() {
-                let (mass, lever_m) = (rigid.mass_properties(), arm_m.cross(toward));
-                parting_m_s -= rigid.linvel().dot(toward) + rigid.angvel().dot(lever_m);
-                let turning = rigid.rotation().inverse() * lever_m;
-                mobility_per_kg += mass.local_mprops.inv_mass
-                    + turning.dot(mass.local_mprops.reconstruct_inverse_inertia_matrix() * turning);
-            }
-            line.tension_n = line.rope.tension_n(distance_m, parting_m_s, mobility_per_kg.recip(), seconds);
-            for (id, _, arm_m, toward) in aboard.into_iter().flatten() {
-                let pull_n = toward * line.tension_n.min(line.rope.breaking_n);
-                bodies.entry(id).and_modify(|body| body.pushes.push(arm_m, pull_n));
-            }
-            line.tension_n <= line.rope.breaking_n
-        });
+        for (id, wrench) in solver.wrenches() {
+            bodies.entry(id).and_modify(|body| body.pushes += wrench);
+        }
+        for (line, tension_n) in lines.values_mut().zip(solver.tensions_n()) {
+            line.tension_n = tension_n;
+        }
+        lines.retain(|_, line| line.tension_n <= line.rope.breaking_n);
     }
 }

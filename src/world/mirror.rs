@@ -1,6 +1,6 @@
 //! What the network layer needs of a world: its solids apart from it, and bodies and characters moved from outside.
 
-use super::contacts::Footing;
+use super::contacts::{Footing, highest_ground_m};
 use super::{CharacterId, World};
 use crate::{Base, BodyId, BodyState, Character, Result, TimeStep};
 
@@ -29,7 +29,11 @@ impl Solid {
     }
 
     /// Figures that tell it from another, and are too coarse to differ between processors.
-    pub fn outline(&self) -> [i64; 4] {
+    pub fn outline(&self) -> Vec<i64> {
+        // The scene's own text gives the seabed.
+        if self.id == World::SEABED {
+            return Vec::new();
+        }
         let figures = match &self.footing {
             Footing::Terrain(field) => {
                 let mean_m =
@@ -51,7 +55,7 @@ impl Solid {
                 ]
             }
         };
-        figures.map(|it| it.round() as i64)
+        figures.map(|it| it.round() as i64).into()
     }
 }
 
@@ -84,9 +88,13 @@ impl World {
     /// is out of sight is put far under the sea.
     pub(crate) fn mirror(&mut self, time_s: f64, bodies: &[(BodyId, Option<BodyState>)]) -> Result<()> {
         let step = TimeStep::new(self.tick_s());
+        self.events.mark_reported();
+        self.clear_reports();
+        let ground_height_m = |position_m| highest_ground_m(&self.grounds, position_m);
         for &(id, state) in bodies {
             let Some(body) = self.bodies.get_mut(&id) else { continue };
-            body.feel_the_water(&self.water, step, &self.physics.bodies)?;
+            body.host_forces = Default::default();
+            body.apply_water_forces(&self.water, &ground_height_m, step, &self.physics.bodies)?;
             body.apply_pushes(&mut self.physics);
             let state = state.unwrap_or(BodyState::at(glam::DVec3::Y * -5000.0));
             body.place(state, &mut self.physics);
@@ -94,8 +102,6 @@ impl World {
                 body.teleport(state, &mut self.physics);
             }
         }
-        self.events.all.clear();
-        self.events.told = 0;
         self.set_time(time_s)
     }
 

@@ -1,16 +1,21 @@
 //! Rigid bodies on rapier, afloat on one sea and stepped at a fixed tick.
 
 mod body;
+mod cargo;
 mod contacts;
 mod crew;
 mod events;
+mod host_forces;
 mod joints;
+mod line_solver;
 mod lines;
 #[cfg(feature = "net")]
 mod mirror;
+mod separation;
 mod settings;
 mod ships;
 mod stations;
+mod stepping;
 mod surroundings;
 mod triggers;
 
@@ -27,16 +32,19 @@ use crew::Member;
 use events::Events;
 pub use events::WorldEvent;
 pub use joints::{Joint, JointId};
+use line_solver::LineSolver;
 use lines::Line;
 pub use lines::{Cleat, LineId};
 #[cfg(feature = "net")]
 pub(crate) use mirror::Solid;
+pub use separation::Separation;
 pub use settings::{BodySettings, Shape};
 use triggers::Watch;
 pub use triggers::{Trigger, TriggerId, Visitor};
 
-use crate::error::{check, check_time};
-use crate::{BodyId, BodyState, Deck, Error, Floater, Result, Sea, TimeStep, Water};
+use crate::error::check;
+use crate::hull::Inboard;
+use crate::{BodyId, BodyState, Deck, Error, Floater, Result, Sea, Water};
 
 /// A sea, the bodies that float on it and collide with each other, and the characters who walk on them.
 ///
@@ -59,10 +67,18 @@ pub struct World {
     stations: BTreeMap<(BodyId, u8), DVec2>,
     triggers: BTreeMap<TriggerId, Watch>,
     events: Events,
+    /// Those of the last `step` or `advance_to`.
+    impacts: Vec<Impact>,
     /// What a body is joined to, when that is the world.
     post: Option<rapier3d_f64::prelude::RigidBodyHandle>,
     lines: BTreeMap<LineId, Line>,
+    line_solver: LineSolver,
+    /// For this tick: each simple body that is inside a hull, with that ship; and where the ships are, along x.
+    cargo: Vec<(BodyId, BodyId, Inboard)>,
+    ships_by_x: Vec<(DVec3, BodyId)>,
     ids_given: u64,
+    /// The time that the host has advanced to, which is within the latest tick.
+    frame_s: f64,
     start_s: f64,
     ticks: u64,
     rate_hz: f64,
@@ -71,23 +87,29 @@ pub struct World {
 impl World {
     /// An empty world at time zero, ticking at 60 Hz.
     pub fn new(sea: &Sea) -> Self {
-        let physics = PhysicsWorld::new();
-        Self {
+        let mut world = Self {
             water: Water::new(sea),
-            physics,
+            physics: PhysicsWorld::new(),
             bodies: BTreeMap::new(),
             grounds: BTreeMap::new(),
             crew: BTreeMap::new(),
             stations: BTreeMap::new(),
             triggers: BTreeMap::new(),
             events: Events::default(),
+            impacts: Vec::new(),
             post: None,
             lines: BTreeMap::new(),
+            line_solver: LineSolver::default(),
+            cargo: Vec::new(),
+            ships_by_x: Vec::new(),
             ids_given: 0,
+            frame_s: 0.0,
             start_s: 0.0,
             ticks: 0,
             rate_hz: 60.0,
-        }
+        };
+        world.lay_seabed();
+        world
     }
 
     /// Sets the tick rate from now on.
@@ -106,13 +128,17 @@ impl World {
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn set_time(&mut self, time_s: f64) -> Result<()> {
         self.water.set_time(time_s)?;
-        (self.start_s, self.ticks) = (time_s, 0);
+        (self.start_s, self.ticks, self.frame_s) = (time_s, 0, time_s);
         Ok(())
     }
 
     /// Puts another sea under the bodies.
     pub fn set_sea(&mut self, sea: &Sea) {
+        let has_new_depth = sea.settings().depth != self.water.settings().depth;
         self.water = Water::at(sea, self.time_s());
+        if has_new_depth {
+            self.lay_seabed();
+        }
     }
 
     /// The time (s) of the latest tick.
@@ -137,9 +163,13 @@ impl World {
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
         let floater = settings.floater()?;
         let state = settings.starting_state(&floater, &self.water);
-        let (collider, deck) = settings.shape.solid(settings.size_m);
+        let (collider, deck) = settings.shape.solid(settings.size_m, -settings.centre_of_mass_m);
         let collider = contacts::meeting(collider, contacts::SIMPLE, Group::ALL);
-        Ok(self.insert(Buoyancy::Probes(floater.into()), vec![collider], deck, state))
+        let id = self.insert(Buoyancy::Probes(floater.into()), vec![collider], deck, state);
+        // A small crate would otherwise pass through a boat's thin floor in one tick.
+        const LOOK_AHEAD_M: f64 = 1.0;
+        self.physics.bodies[self.bodies[&id].handle].set_soft_ccd_prediction(LOOK_AHEAD_M);
+        Ok(id)
     }
 
     fn insert(&mut self, buoyancy: Buoyancy, colliders: Vec<ColliderBuilder>, deck: Deck, state: BodyState) -> BodyId {
@@ -195,7 +225,8 @@ impl World {
         Ok(())
     }
 
-    /// Pushes on a body for the next tick, at a point of the world.
+    /// Pushes on a body at a point of the world, until the world next moves on: for one [`step`](Self::step), or for the
+    /// whole frame that [`advance_to`](Self::advance_to) ends. Push again each time for a steady force.
     ///
     /// # Errors
     /// If the body has been removed, or a number is not finite.
@@ -204,71 +235,18 @@ impl World {
         let arm_m = point_m - self.physics.bodies[body.handle].translation();
         check("a push's force (N)", force_n.length(), 0.0..=1e15)?;
         check("a push's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
-        body.pushes.push(arm_m, force_n);
+        body.host_forces.this_frame.push(arm_m, force_n);
         Ok(())
     }
 
-    /// Twists a body for the next tick, about world axes.
+    /// Twists a body about world axes, for as long as a [`push`](Self::push) lasts.
     ///
     /// # Errors
     /// If the body has been removed, or a number is not finite.
     pub fn twist(&mut self, id: BodyId, torque_n_m: DVec3) -> Result<()> {
         check("a twist's torque (N·m)", torque_n_m.length(), 0.0..=1e19)?;
-        self.bodies.get_mut(&id).ok_or_else(missing)?.pushes.torque_n_m += torque_n_m;
+        self.bodies.get_mut(&id).ok_or_else(missing)?.host_forces.this_frame.torque_n_m += torque_n_m;
         Ok(())
-    }
-
-    /// Advances one tick.
-    ///
-    /// # Errors
-    /// If the clock has run out, or a body has left the world.
-    pub fn step(&mut self) -> Result<()> {
-        self.physics.gravity = DVec3::NEG_Y * self.water.settings().gravity_m_s2;
-        self.physics.integration_parameters.dt = 1.0 / self.rate_hz;
-        self.apply_forces()?;
-        self.physics.step();
-        self.ticks += 1;
-        self.water.set_time(self.time_s())?;
-        self.note_contacts();
-        self.walk_the_crew()?;
-        self.watch_triggers();
-        self.events.told = self.events.all.len();
-        Ok(())
-    }
-
-    /// Ticks until the world has reached or just passed `time_s`.
-    ///
-    /// # Errors
-    /// As [`step`](Self::step), or if the time is NaN.
-    pub fn advance_to(&mut self, time_s: f64) -> Result<()> {
-        check_time(time_s)?;
-        while self.time_s() < time_s {
-            self.step()?;
-        }
-        Ok(())
-    }
-
-    /// The first part of a tick. It is public only to be timed.
-    #[doc(hidden)]
-    pub fn apply_forces(&mut self) -> Result<()> {
-        let parameters = &self.physics.integration_parameters;
-        let step = TimeStep::new(parameters.dt).with_substeps(parameters.num_solver_iterations as u32);
-        self.pull_lines(step.seconds);
-        self.bear_the_crew();
-        let felt = self.feel_the_water(step);
-        self.bodies.values_mut().for_each(|body| body.apply_pushes(&mut self.physics));
-        felt
-    }
-
-    fn feel_the_water(&mut self, step: TimeStep) -> Result<()> {
-        let feel = |body: &mut Body| body.feel_the_water(&self.water, step, &self.physics.bodies);
-        // A few bodies are done before another thread would have woken.
-        #[cfg(feature = "parallel")]
-        if self.bodies.len() >= 8 && rayon::current_num_threads() > 1 {
-            use rayon::prelude::*;
-            return self.bodies.par_iter_mut().try_for_each(|(_, body)| feel(body));
-        }
-        self.bodies.values_mut().try_for_each(feel)
     }
 }
 

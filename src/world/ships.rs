@@ -1,13 +1,14 @@
 //! Ships in the world, and the convex pieces that they collide as.
 
 use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape, TriMeshFlags};
+use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape};
 
 use super::World;
 use super::body::Buoyancy;
+use super::cargo::cargo_mesh;
 use super::contacts::{SHIP, SIMPLE, meeting};
 use crate::error::require;
-use crate::{Berth, BodyId, BodyState, Hull, Result, Ship, ShipSettings};
+use crate::{Berth, BodyId, BodyState, Deck, Hull, Result, Ship, ShipSettings};
 
 impl World {
     /// Adds a ship.
@@ -30,7 +31,8 @@ impl World {
     }
 
     fn insert_ship(&mut self, buoyancy: Buoyancy, settings: &ShipSettings, state: BodyState) -> Result<BodyId> {
-        let id = self.insert(buoyancy, colliders(settings)?, settings.deck.clone(), state);
+        let deck = settings.deck.clone().inside(&settings.hull);
+        let id = self.insert(buoyancy, colliders(settings, &deck)?, deck, state);
         self.bodies.entry(id).and_modify(|body| body.is_ship = true);
         Ok(id)
     }
@@ -46,18 +48,16 @@ impl World {
     }
 }
 
-/// Ships meet each other and the ground as convex pieces, which cannot pass into one another. Simple bodies meet a
-/// ship's very panels instead, since a crate rocks for ever on a piece with many faces.
-fn colliders(settings: &ShipSettings) -> Result<Vec<ColliderBuilder>> {
+/// Ships meet each other and the ground as convex pieces, which cannot pass into one another. Simple bodies meet the
+/// triangles of a ship's deck instead, so that they rest where they are seen to.
+fn colliders(settings: &ShipSettings, deck: &Deck) -> Result<Vec<ColliderBuilder>> {
     let is_given = !settings.collision_m.is_empty();
     let pieces = if is_given { convex(&settings.collision_m) } else { cut(&settings.hull) };
     require(!pieces.is_empty(), "every collision piece is flat; give them some depth")?;
     let solid = ColliderBuilder::compound(pieces.into_iter().map(|piece| (Pose::IDENTITY, piece)).collect());
-    let shape = settings.hull.afloat.shape.clone();
-    let panels =
-        ColliderBuilder::trimesh_with_flags(shape.vertices_m, shape.triangles, TriMeshFlags::FIX_INTERNAL_EDGES);
-    Ok(match panels.ok().filter(|_| !is_given) {
-        Some(panels) => vec![meeting(solid, SHIP, !SIMPLE), meeting(panels, SHIP, SIMPLE)],
+    let mesh = if is_given { None } else { cargo_mesh(deck, &settings.hull) };
+    Ok(match mesh {
+        Some(mesh) => vec![meeting(solid, SHIP, !SIMPLE), meeting(ColliderBuilder::new(mesh), SHIP, SIMPLE)],
         None => vec![meeting(solid, SHIP, Group::ALL)],
     })
 }

@@ -36,9 +36,14 @@ impl World {
     ///
     /// # Errors
     /// If it has been removed.
-    pub fn set_deck(&mut self, id: BodyId, deck: Deck) -> Result<()> {
+    pub fn set_deck(&mut self, id: BodyId, mut deck: Deck) -> Result<()> {
         match self.bodies.get_mut(&id) {
-            Some(body) => (body.reach_m, body.deck) = (reach_m(&deck), deck),
+            Some(body) => {
+                if let Some(enclosure) = &body.deck.enclosure {
+                    deck = deck.inside(&enclosure.hull);
+                }
+                (body.reach_m, body.deck) = (reach_m(&deck), deck);
+            }
             None => self.grounds.get_mut(&id).ok_or_else(missing)?.footing = Footing::Deck(deck),
         }
         Ok(())
@@ -71,6 +76,10 @@ impl Surroundings for Around<'_> {
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
         Some(self.world.water.sample(position_m))
+    }
+
+    fn flood_level_m(&self, ship: BodyId, point_m: DVec3) -> Option<f64> {
+        self.world.ship(ship)?.flood_level_m(point_m)
     }
 
     fn gravity_m_s2(&self) -> f64 {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use deepswell::glam::{DVec2, DVec3, EulerRot};
-use deepswell::{Berth, BodyState, Controls, Sea, Strength, World};
+use deepswell::{Berth, BodyState, Controls, Strength, World};
 
 use crate::flags::Flags;
 use crate::hull_flags::{HullFlags, MESH_HELP};
+use crate::output::note;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,21 +66,29 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         "--seconds is {}; give a number from 0 to 1000000",
         arguments.seconds
     );
-    let mut sea = flags.scene()?.sea;
+    let mut scene = flags.scene()?;
+    let sea = &mut scene.sea;
     // Waves that are given by their height say nothing of the wind, and it would blow the hull round.
     if (matches!(sea.waves.strength, Strength::Height { .. }) || sea.measured.is_some()) && arguments.sail == 0.0 {
         sea.air_m_s.get_or_insert(DVec2::ZERO);
     }
-    let mut world = World::new(&Sea::new(&sea)?);
+    let site = scene.site()?;
+    let mut world = World::new(&site.sea);
+    world.add_land(&site.land)?;
     world.set_rate(arguments.rate)?;
 
-    let settings = arguments.hull.load(&arguments.mesh, &sea)?.settings;
+    let settings = arguments.hull.load(&arguments.mesh, &scene.sea)?.settings;
     let berth =
         Berth::default().dropped_from(arguments.drop).heeled(arguments.heel.to_radians()).moving_at(arguments.speed);
     let id = match arguments.model {
         Model::Hull => world.add_ship(&settings, berth)?,
         Model::Probes => world.add_hulk(&settings, berth)?,
     };
+    for separation in world.separate_bodies() {
+        let ground = if separation.obstacle == World::SEABED { "seabed" } else { "land" };
+        let start_m = world.state(id).context("the hull is gone")?.position_m;
+        note(&format!("warning: the hull would be inside the {ground} at the origin, so it starts at {start_m:.1}"));
+    }
     let orders =
         Controls::default().with_throttle(arguments.throttle).with_helm(arguments.helm).with_sail(arguments.sail);
     if orders != Controls::default() {

@@ -1,6 +1,6 @@
 //! An anchor on its cable.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Rope;
 use super::settings::check_aboard;
@@ -9,10 +9,13 @@ use crate::hull::equation::Equation;
 use crate::hull::situation::Situation;
 use crate::{Depth, Result};
 
+/// Gives the height (m) of the ground under the water at a world (x, z), if there is any.
+pub(crate) type GroundHeight<'a> = &'a dyn Fn(DVec2) -> Option<f64>;
+
 /// An anchor. It lands straight below, holds until the pull is too much for it, and then drags.
 ///
-/// It does not bite where the sea is deeper than its cable is long. In a sea with no depth given, the bottom is taken
-/// to be a fifth of the cable down.
+/// It lands on the highest ground below it, or on the seabed of a sea with a depth, and does not bite where its cable is
+/// too short to reach that. With neither below it, the bottom is taken to be a fifth of the cable down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Anchor {
@@ -34,16 +37,23 @@ impl Anchor {
     pub(super) fn hold(
         &self,
         lying_m: &mut Option<DVec3>,
+        ground_height_m: GroundHeight,
         mass_kg: f64,
         now: &Situation,
         equation: &mut Equation,
     ) -> DVec3 {
         let hawse_m = now.to_world(self.position_m);
-        let bottom_m = if let Depth::Metres(depth_m) = now.seabed { -depth_m } else { -0.2 * self.cable_m };
-        if hawse_m.y - bottom_m >= self.cable_m && lying_m.is_none() {
+        let position_m = lying_m.unwrap_or(hawse_m).xz();
+        let seabed_m = if let Depth::Metres(depth_m) = now.seabed { Some(-depth_m) } else { None };
+        let highest_m = [ground_height_m(position_m), seabed_m].into_iter().flatten().reduce(f64::max);
+        let bottom_m = highest_m.filter(|height_m| height_m.is_finite()).unwrap_or(-0.2 * self.cable_m);
+        // One that has bitten goes on holding while a wave lifts the bow.
+        let reach_m = if lying_m.is_some() { 1.1 * self.cable_m } else { self.cable_m };
+        if hawse_m.y - bottom_m >= reach_m {
+            *lying_m = None;
             return DVec3::ZERO;
         }
-        let lying_m = lying_m.get_or_insert(hawse_m.with_y(bottom_m));
+        let lying_m = lying_m.insert(DVec3::new(position_m.x, bottom_m, position_m.y));
         let cable = Rope::new(self.cable_m, self.holding_n);
         let longest_m = cable.length_m + self.holding_n / cable.stiffness_n_m;
         let scope_m = (longest_m.powi(2) - (hawse_m.y - lying_m.y).powi(2)).max(0.0).sqrt();

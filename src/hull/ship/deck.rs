@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec2, DVec3};
 
+use super::enclosure::Enclosure;
 use super::settings::check_aboard;
-use crate::Result;
 use crate::error::{check, check_bearing, require};
 use crate::hull::{box_around, checked_triangles};
+use crate::{Hull, Result};
 
 /// The triangles that characters collide with on one body, with its ladders and stations. Clones share the triangles.
 ///
@@ -17,11 +18,15 @@ pub struct Deck {
     pub(crate) mesh: Arc<DeckMesh>,
     ladders: Vec<Ladder>,
     stations: Vec<Station>,
+    /// The hull that keeps the sea out, if this is a ship's.
+    pub(crate) enclosure: Option<Arc<Enclosure>>,
 }
 
 pub(crate) struct DeckMesh {
     pub triangles_m: Arc<[[DVec3; 3]]>,
     pub bounds_m: [DVec3; 2],
+    /// Of the first hull that it was put in, for sister ships to share.
+    first_enclosure: std::sync::OnceLock<Arc<Enclosure>>,
     /// Built when a character first comes near.
     #[cfg(feature = "character")]
     pub tree: std::sync::OnceLock<parry3d_f64::partitioning::Bvh>,
@@ -43,10 +48,19 @@ impl Deck {
         let mesh = DeckMesh {
             bounds_m: box_around(triangles_m.as_flattened().iter().copied()),
             triangles_m,
+            first_enclosure: std::sync::OnceLock::new(),
             #[cfg(feature = "character")]
             tree: std::sync::OnceLock::new(),
         };
-        Self { mesh: mesh.into(), ladders: Vec::new(), stations: Vec::new() }
+        Self { mesh: mesh.into(), ladders: Vec::new(), stations: Vec::new(), enclosure: None }
+    }
+
+    /// Makes it the deck of this hull.
+    pub(crate) fn inside(mut self, hull: &Arc<Hull>) -> Self {
+        let build = || Arc::new(Enclosure::new(hull));
+        let first = self.mesh.first_enclosure.get_or_init(build);
+        self.enclosure = Some(if Arc::ptr_eq(&first.hull, hull) { first.clone() } else { build() });
+        self
     }
 
     /// The same deck with one more ladder.

@@ -1,6 +1,6 @@
 //! Compartments, the holes that let water into them, and the pumps that take it out.
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec3, Vec3Swizzles};
 
 use super::Ship;
 use super::cells::{Cells, Pool};
@@ -95,6 +95,8 @@ struct Room {
     water_m3: f64,
     weight_n: f64,
     pool: Pool,
+    /// The height above the centre of mass of the surface that things float on there.
+    surface_m: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -115,7 +117,8 @@ impl Flooding {
             let cells = Cells::within(hull, bounds_m);
             let outside = || Error::Invalid(format!("the compartment {:?} lies outside the hull; move it", it.name));
             let (permeability, pump_m3_s, pool) = (it.permeability, it.pump_m3_s, Pool::default());
-            let room = Room { bounds_m, cells, permeability, pump_m3_s, water_m3: 0.0, weight_n: 0.0, pool };
+            let room =
+                Room { bounds_m, cells, permeability, pump_m3_s, water_m3: 0.0, weight_n: 0.0, pool, surface_m: 0.0 };
             if room.capacity_m3() > 0.0 || compartments.is_empty() { Ok(room) } else { Err(outside()) }
         };
         let rooms =
@@ -141,6 +144,7 @@ impl Flooding {
             if room.water_m3 > 0.0 {
                 room.pool =
                     room.cells.settle(room.water_m3 / room.permeability, now.up, room.pool.level_m, self.reach_m);
+                room.surface_m = room.floating_surface_m(now);
                 let mut water_kg = Inertia::ZERO;
                 water_kg.add_point(room.pool.centre_m, room.water_m3 * now.density_kg_m3);
                 equation.carry(water_kg, Twist::linear(-now.up * now.gravity_m_s2));
@@ -157,6 +161,33 @@ impl Flooding {
 impl Room {
     fn capacity_m3(&self) -> f64 {
         self.cells.volume_m3 * self.permeability
+    }
+
+    /// A full room under the sea has no surface of its own, so what floats in it makes for the sea's.
+    fn floating_surface_m(&self, now: &Situation) -> f64 {
+        const FULL: f64 = 0.99;
+        if self.water_m3 < FULL * self.capacity_m3() {
+            return self.pool.level_m;
+        }
+        let [low_m, high_m] = self.bounds_m.map(|corner_m| corner_m * now.up);
+        let top_m = low_m.max(high_m).element_sum();
+        let sea_m = now.water.height_m(now.to_world(self.pool.centre_m).xz()) - now.pose.position_m.y;
+        self.pool.level_m.min(top_m).max(sea_m)
+    }
+}
+
+/// The flood water in one compartment, as those in it find it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FloodSurface {
+    bounds_m: [DVec3; 2],
+    /// Above the centre of mass.
+    level_m: f64,
+}
+
+impl FloodSurface {
+    /// Its level, if this point of the ship is in its compartment.
+    pub fn level_at_m(&self, point_m: DVec3) -> Option<f64> {
+        (point_m.cmpge(self.bounds_m[0]).all() && point_m.cmple(self.bounds_m[1]).all()).then_some(self.level_m)
     }
 }
 
@@ -203,6 +234,17 @@ impl Ship {
     /// The water in each compartment.
     pub fn floods(&self) -> impl ExactSizeIterator<Item = Flood> {
         self.flooding.rooms.iter().map(|room| Flood { water_m3: room.water_m3, capacity_m3: room.capacity_m3() })
+    }
+
+    /// How far above the centre of mass the flood water's surface was on the last tick, in the compartment that holds
+    /// this point of the ship. A dry one has none.
+    pub fn flood_level_m(&self, point_m: DVec3) -> Option<f64> {
+        self.flood_surfaces().find_map(|surface| surface.level_at_m(point_m))
+    }
+
+    pub(crate) fn flood_surfaces(&self) -> impl Iterator<Item = FloodSurface> {
+        let wet = self.flooding.rooms.iter().filter(|room| room.weight_n > 0.0);
+        wet.map(|room| FloodSurface { bounds_m: room.bounds_m, level_m: room.surface_m })
     }
 
     /// Puts this much water in a compartment, or as much as it holds: for ballast, a repair or a saved game.

@@ -8,7 +8,7 @@ use super::Ship;
 use crate::Result;
 use crate::error::check;
 use crate::hull::Wrench;
-use crate::hull::equation::Equation;
+use crate::hull::equation::{Aim, Equation};
 use crate::hull::situation::Situation;
 use crate::hull::solve::{Inertia, Twist};
 
@@ -65,20 +65,18 @@ impl Default for Handling {
 }
 
 /// Starboard down is positive.
-fn heel_rad(now: &Situation) -> f64 {
+pub(super) fn heel_rad(now: &Situation) -> f64 {
     (-now.up.z).atan2(now.up.y)
 }
 
+/// Bow up is positive.
+pub(super) fn pitch_rad(now: &Situation) -> f64 {
+    now.up.x.clamp(-1.0, 1.0).asin()
+}
+
 impl Handling {
-    /// `drive` is the share of its top speed that the ship should make, and `moving_mass` includes the added mass.
-    pub(super) fn govern(
-        &self,
-        ship: &Ship,
-        drive: f64,
-        moving_mass: Inertia,
-        now: &Situation,
-        equation: &mut Equation,
-    ) {
+    /// Adds its damping and its self-righting. `moving_mass` includes the added mass.
+    pub(super) fn damp_and_right(&self, ship: &Ship, moving_mass: Inertia, now: &Situation, equation: &mut Equation) {
         let (skin, weight_n) = (&ship.hull().skin, ship.hull().mass().mass_kg * now.gravity_m_s2);
         let (grip, (mass_kg, inertia_kg_m2)) = (ship.wetting.grip(skin), moving_mass.diagonals());
         let relative = now.velocity - Twist::linear(ship.wetting.velocity_m_s);
@@ -93,45 +91,33 @@ impl Handling {
         wrench.torque_n_m.x = -weight_n * arm_m * (heel_rad(now) / FRAC_PI_2).clamp(-1.0, 1.0);
         let stiffness = DVec3::X * weight_n * arm_m / FRAC_PI_2;
         equation.resist(wrench, Inertia::diagonal(DVec3::ZERO, stiffness * now.seconds));
-
-        // Each governor cancels the forces so far and puts a lag toward its aim in their place. The waves' pressure,
-        // lines and collisions come later, so they still tell.
-        let (mut wrench, lag_s) = (Wrench::default(), (skin.size_m.x / now.gravity_m_s2).sqrt().max(4.0 * now.seconds));
-        let ahead = DVec3::X.reject_from_normalized(now.up).normalize_or_zero();
-        let way_m_s = relative.linear_m_s.dot(ahead);
-        // In a turn, some of those forces are spent on bending the ship's path.
-        let bending_m_s2 = now.velocity.angular_rad_s.cross(relative.linear_m_s);
-        let so_far = equation.wrench - moving_mass.times(Twist::linear(bending_m_s2));
-        if let Some(top_m_s) = self.top_speed_m_s {
-            let wanted_n = mass_kg.x * (drive * top_m_s - way_m_s) / (2.0 * lag_s);
-            wrench.force_n = ahead * (wanted_n - so_far.force_n.dot(ahead)) * grip * (10.0 * drive.abs()).min(1.0);
-        }
-        if let Some(rate_rad_s) = self.turn_rate_rad_s {
-            let cruising_m_s = self.top_speed_m_s.unwrap_or(0.2 * (now.gravity_m_s2 * skin.size_m.x).sqrt());
-            let steerage = (4.0 * way_m_s / cruising_m_s).clamp(-1.0, 1.0);
-            let shortfall_rad_s = -ship.controls.helm * rate_rad_s * steerage - now.velocity.angular_rad_s.dot(now.up);
-            let wanted_n_m = inertia_kg_m2.y * shortfall_rad_s / (0.5 * lag_s);
-            wrench.torque_n_m = now.up * (wanted_n_m - so_far.torque_n_m.dot(now.up)) * grip * steerage.abs();
-        }
-        equation.push(wrench);
     }
 
-    /// Solves the equation, with whatever torque it takes for the heel to near its limit ever more slowly.
-    pub(super) fn limit_heel(&self, now: &Situation, equation: &Equation) -> Twist {
+    /// Adds whatever torques it takes for heel and pitch to near their limits ever more slowly. While the governors
+    /// [strain](super::governor::Governor::strain) a ship, it has limits that keep it from turning over.
+    pub(super) fn limit_tilt(&self, strain: f64, now: &Situation, equation: &mut Equation) {
+        const GOVERNED_TILT_RAD: f64 = 30_f64.to_radians();
         const APPROACH_S: f64 = 0.25;
-        let change = equation.solve();
-        let Some(limit_rad) = self.heel_limit_rad else { return change };
-        let heel_rate = |twist: Twist| {
-            let DVec3 { x, y, z } = twist.angular_rad_s;
-            x - now.up.x * (y * now.up.y + z * now.up.z) / (1.0 - now.up.x * now.up.x).max(0.1)
+        const FASTEST_RETURN_RAD: f64 = 0.5;
+        // `rate_axis` gives the angle's rate from the angular velocity.
+        let mut limit = |angle_rad: f64, limit_rad: f64, rate_axis: DVec3, share: f64| {
+            let [least_rad_s, most_rad_s] = [-limit_rad, limit_rad].map(|end_rad| {
+                (end_rad - angle_rad).clamp(-FASTEST_RETURN_RAD, FASTEST_RETURN_RAD) / APPROACH_S.max(2.0 * now.seconds)
+            });
+            let free_rad_s = (now.velocity + equation.solve()).angular_rad_s.dot(rate_axis);
+            let gain_rad_s = free_rad_s.clamp(least_rad_s, most_rad_s) - now.velocity.angular_rad_s.dot(rate_axis);
+            let aim = Aim { unit: Wrench::new(DVec3::ZERO, rate_axis), acceleration: gain_rad_s / now.seconds, share };
+            equation.impose([Some(aim), None, None]);
         };
-        let [least, most] =
-            [-limit_rad, limit_rad].map(|it| (it - heel_rad(now)).clamp(-0.5, 0.5) / APPROACH_S.max(2.0 * now.seconds));
-        let rate_rad_s = heel_rate(now.velocity + change);
-        let unit = Wrench { torque_n_m: DVec3::X, ..Wrench::default() };
-        let impulse =
-            (rate_rad_s.clamp(least, most) - rate_rad_s) / equation.inertia.response(unit, 1.0).angular_rad_s.x;
-        change + equation.inertia.response(unit, impulse)
+        let up = now.up;
+        let heel_axis = DVec3::X - up.with_x(0.0) * (up.x / (1.0 - up.x * up.x).max(0.1));
+        if strain > 0.0 {
+            limit(pitch_rad(now), GOVERNED_TILT_RAD, DVec3::X.cross(up).normalize_or(DVec3::Z), strain);
+            limit(heel_rad(now), GOVERNED_TILT_RAD, heel_axis, strain);
+        }
+        if let Some(limit_rad) = self.heel_limit_rad {
+            limit(heel_rad(now), limit_rad, heel_axis, 1.0);
+        }
     }
 
     pub(crate) fn check(&self) -> Result<()> {

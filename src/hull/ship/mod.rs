@@ -3,9 +3,11 @@
 mod anchor;
 mod cells;
 mod deck;
+mod enclosure;
 mod fin;
 mod flooding;
 mod foil;
+mod governor;
 mod handling;
 mod propeller;
 mod report;
@@ -13,13 +15,15 @@ mod rope;
 mod sail;
 mod settings;
 
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 pub use anchor::Anchor;
+pub(crate) use anchor::GroundHeight;
 pub use deck::{Deck, Ladder, Station, StationKind};
 pub use fin::Fin;
 use flooding::Flooding;
 pub use flooding::{Compartment, Flood, Hole, HoleId};
+use governor::Governor;
 pub use handling::{Damping, Handling};
 pub use propeller::Propeller;
 pub use report::{Force, ForceKind};
@@ -33,7 +37,7 @@ use super::skin::{Wake, Wetting};
 use super::solve::{Inertia, Twist};
 use super::unseen::Unseen;
 use super::{BodyState, Hull, TimeStep, Wrench};
-use crate::{Result, Water};
+use crate::{Result, Slam, Water};
 
 /// One ship: its hull and fittings, its controls, the water in it, and what it must remember between ticks.
 ///
@@ -121,8 +125,39 @@ impl Ship {
     /// # Errors
     /// If the state or the step is NaN or out of range. Nothing is then changed.
     pub fn wrench(&mut self, water: &Water, body: &BodyState, step: TimeStep) -> Result<Wrench> {
+        self.wrench_over_ground(water, body, step, |_| None)
+    }
+
+    /// As [`wrench`](Self::wrench), over ground that its anchor can land on. `ground_height_m` gives the ground's height
+    /// at a world (x, z), if there is any. It is asked once, and only while the anchor is down.
+    ///
+    /// # Errors
+    /// If the state or the step is NaN or out of range. Nothing is then changed.
+    pub fn wrench_over_ground(
+        &mut self,
+        water: &Water,
+        body: &BodyState,
+        step: TimeStep,
+        ground_height_m: impl Fn(DVec2) -> Option<f64>,
+    ) -> Result<Wrench> {
         body.check()?;
         step.check()?;
+        self.slams_mut().clear();
+        self.tick(water, body, step, &ground_height_m)
+    }
+
+    pub(crate) fn slams_mut(&mut self) -> &mut Vec<Slam> {
+        &mut self.wetting.slams
+    }
+
+    /// Works out one tick's wrench for a valid state and step, and adds its slams to those that it has.
+    pub(crate) fn tick(
+        &mut self,
+        water: &Water,
+        body: &BodyState,
+        step: TimeStep,
+        ground_height_m: GroundHeight,
+    ) -> Result<Wrench> {
         let (mass, skin) = (self.hull().mass(), &self.settings.hull.skin);
         let drift_m_s = self.pose.world_from_body * self.wetting.velocity_m_s;
         let mut now = Situation::new(water, skin.shortest_wave_m, body, drift_m_s, step);
@@ -138,11 +173,16 @@ impl Ship {
         self.wetting.feel(skin, &now)?;
         let moving_mass = self.meet_the_water(&now, &mut equation);
         let drive = self.work_the_fittings(&now, &mut equation);
-        self.settings.handling.govern(self, drive, moving_mass, &now, &mut equation);
-        self.drop_anchor(&now, &mut equation);
+        self.settings.handling.damp_and_right(self, moving_mass, &now, &mut equation);
         self.flooding.step(self.controls.pump, self.settings.handling.flood_rate, &now, &mut equation);
-        equation.push(self.wetting.pressure + others.turned(now.hull_from_world));
-        let change = self.settings.handling.limit_heel(&now, &equation).turned(now.world_from_hull);
+        equation.push(self.wetting.pressure + weight.turned(now.hull_from_world));
+        let governor = Governor::new(self, &now);
+        let strain = governor.strain();
+        governor.apply(drive, &mut equation);
+        self.drop_anchor(ground_height_m, &now, &mut equation);
+        equation.push(burden.wrench.turned(now.hull_from_world));
+        self.settings.handling.limit_tilt(strain, &now, &mut equation);
+        let change = equation.solve().turned(now.world_from_hull);
 
         let wrench = burden.inertia.effort(change, step.seconds) - others;
         self.unseen.expect(Twist::of(body), bare.response(weight + wrench, step.seconds), step.seconds);
@@ -164,6 +204,7 @@ impl Ship {
         equation.resist(viscous.times(now.velocity) * -1.0, viscous * 0.5);
 
         skin.drag(&self.wetting, now, equation);
+        skin.creep(&self.wetting, moving_mass, now, equation);
         skin.slam(&mut self.wetting, now, equation);
         self.forces.clear();
         self.forces.push(Force::new(ForceKind::Windage, now, DVec3::ZERO, skin.windage(&self.wetting, now, equation)));
@@ -173,15 +214,16 @@ impl Ship {
     /// Gives the share of its full drive that the ship has, from −1 to 1.
     fn work_the_fittings(&mut self, now: &Situation, equation: &mut Equation) -> f64 {
         let (ShipSettings { propellers, fins, sails, .. }, controls) = (&self.settings, self.controls);
-        let (mut engines, mut canvas_m2, mut drawing_m2) = (0.0_f64, 0.0, 0.0);
+        // A turn rate takes over from the rudders as the ship gathers way.
+        let helm = controls.helm * (1.0 - Governor::new(self, now).steerage().abs());
+        let (mut canvas_m2, mut drawing_m2) = (0.0, 0.0);
         for propeller in propellers {
-            let (force_n, grip) = propeller.drive(controls.throttle, now, equation);
+            let force_n = propeller.drive(controls.throttle, now, equation);
             self.forces.push(Force::new(ForceKind::Propeller, now, propeller.position_m, force_n));
-            engines = engines.max(grip);
         }
         for fin in fins {
             let wash_m_s = propellers.iter().map(|it| it.wash_m_s(controls.throttle, fin.position_m, now)).sum();
-            let force_n = fin.bite(controls.helm, wash_m_s, now, equation);
+            let force_n = fin.bite(helm, wash_m_s, now, equation);
             self.forces.push(Force::new(ForceKind::Fin, now, fin.position_m, force_n));
         }
         for (sail, sheet_rad) in sails.iter().zip(&mut self.sheets_rad) {
@@ -193,15 +235,17 @@ impl Ship {
                 drawing_m2 += drawn.area_m2 * sail.rig.point_of_sail(now.air_m_s);
             }
         }
-        (engines * controls.throttle + drawing_m2 / f64::max(canvas_m2, 1e-9)).clamp(-1.0, 1.0)
+        let engines = if propellers.is_empty() { 0.0 } else { controls.throttle };
+        (engines + drawing_m2 / f64::max(canvas_m2, 1e-9)).clamp(-1.0, 1.0)
     }
 
-    fn drop_anchor(&mut self, now: &Situation, equation: &mut Equation) {
+    fn drop_anchor(&mut self, ground_height_m: GroundHeight, now: &Situation, equation: &mut Equation) {
         let Some(anchor) = self.settings.anchor.filter(|_| self.controls.anchor) else {
             self.anchored_m = None;
             return;
         };
-        let force_n = anchor.hold(&mut self.anchored_m, self.settings.hull.mass().mass_kg, now, equation);
+        let force_n =
+            anchor.hold(&mut self.anchored_m, ground_height_m, self.settings.hull.mass().mass_kg, now, equation);
         self.forces.push(Force::new(ForceKind::Anchor, now, anchor.position_m, force_n));
     }
 }

@@ -63,15 +63,15 @@ impl Propeller {
         }
     }
 
-    /// Adds its thrust, and gives that and its grip.
-    pub(super) fn drive(&self, throttle: f64, now: &Situation, equation: &mut Equation) -> (DVec3, f64) {
+    /// Adds its thrust, and gives it.
+    pub(super) fn drive(&self, throttle: f64, now: &Situation, equation: &mut Equation) -> DVec3 {
         if throttle == 0.0 {
-            return (DVec3::ZERO, 0.0);
+            return DVec3::ZERO;
         }
         let Stream { grip, flow_kg_s, gain_m_s } = self.stream(throttle, now);
         let force_n = DVec3::X * (grip * flow_kg_s * gain_m_s);
         equation.resist_at(self.position_m, force_n, DVec3::X, grip * flow_kg_s);
-        (force_n, grip)
+        force_n
     }
 
     /// What it adds to the flow past a fin just astern of it, which lets a ship steer from rest.

@@ -50,7 +50,8 @@ impl Ship {
         self.hull().skin.displacement(&self.wetting, &self.pose)
     }
 
-    /// Where the hull struck the water.
+    /// Where the hull struck the water in the last tick. In a `World`, it is in all the ticks of the last `step` or
+    /// `advance_to`.
     pub fn slams(&self) -> &[Slam] {
         &self.wetting.slams
     }

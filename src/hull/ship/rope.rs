@@ -30,18 +30,34 @@ impl Rope {
     /// The pull (N) to hold for `seconds`, when its ends are `distance_m` apart and parting at `parting_m_s`.
     /// `mass_kg` is the mass that the line feels: the two ends' reduced mass.
     ///
-    /// It is the pull at the end of the step, so no stiffness can make it unstable.
+    /// It is the pull at the end of the step, so no stiffness can make it unstable. Where several lines pull on one
+    /// body, give each an equal share of the mass.
     pub fn tension_n(&self, distance_m: f64, parting_m_s: f64, mass_kg: f64, seconds: f64) -> f64 {
+        self.damped_tension_n(self.damping_kg_s(mass_kg), distance_m, parting_m_s, mass_kg, seconds)
+    }
+
+    /// A quarter of critical damping for this mass.
+    pub(crate) fn damping_kg_s(&self, mass_kg: f64) -> f64 {
         const SHARE_OF_CRITICAL: f64 = 0.25;
-        let stretch_m = distance_m + parting_m_s * seconds - self.length_m;
-        if stretch_m <= 0.0 {
-            return 0.0;
-        }
-        let damping_kg_s = 2.0 * SHARE_OF_CRITICAL * (self.stiffness_n_m * mass_kg).sqrt();
-        let yielding = 1.0 + (self.stiffness_n_m * seconds + damping_kg_s) * seconds / mass_kg;
-        // A line that has only just come taut cannot yet brake.
-        let spring_n = self.stiffness_n_m * stretch_m;
-        (spring_n + (damping_kg_s * parting_m_s).clamp(-spring_n, spring_n)) / yielding
+        2.0 * SHARE_OF_CRITICAL * (self.stiffness_n_m * mass_kg).sqrt()
+    }
+
+    /// Backward Euler, in which the pull itself slows the parting of the ends.
+    pub(crate) fn damped_tension_n(
+        &self,
+        damping_kg_s: f64,
+        distance_m: f64,
+        parting_m_s: f64,
+        mass_kg: f64,
+        seconds: f64,
+    ) -> f64 {
+        let spring_n = self.stiffness_n_m * (distance_m + parting_m_s * seconds - self.length_m);
+        let spring_kg_s = self.stiffness_n_m * seconds;
+        let damped_n =
+            (spring_n + damping_kg_s * parting_m_s) / (1.0 + (spring_kg_s + damping_kg_s) * seconds / mass_kg);
+        // A line that has only just come taut cannot yet brake, so damping at most doubles the spring's pull.
+        let doubled_n = 2.0 * spring_n / (1.0 + 2.0 * spring_kg_s * seconds / mass_kg);
+        damped_n.min(doubled_n).max(0.0)
     }
 
     /// Checks that it can be used.

@@ -32,7 +32,8 @@ pub struct ShipSettings {
     pub probes: Vec<Probe>,
     /// The corners of up to 256 convex pieces that it collides as. With none, they are cut from the hull.
     pub collision_m: Vec<Vec<DVec3>>,
-    /// What its crew walks on and works at. By default it is the hull's panels.
+    /// What its crew walks on and works at, and its cargo rests on. By default it is the hull's panels, which close an
+    /// open boat at the rail. A ship file gives it the model that is drawn.
     pub deck: Deck,
 }
 
@@ -41,7 +42,7 @@ impl ShipSettings {
     pub fn new(hull: impl Into<Arc<Hull>>) -> Self {
         let hull: Arc<Hull> = hull.into();
         Self {
-            deck: Deck::of(hull.panels().collect()),
+            deck: Deck::of(hull.panels().collect()).inside(&hull),
             hull,
             roll_damping: 0.05,
             propellers: Vec::new(),
@@ -60,7 +61,9 @@ impl ShipSettings {
     /// # Errors
     /// If a probe is out of range.
     pub fn floater(&self) -> Result<Floater> {
-        Floater::new(self.hull.mass(), if self.probes.is_empty() { self.hull.probes() } else { self.probes.clone() })
+        let probes = if self.probes.is_empty() { self.hull.probes() } else { self.probes.clone() };
+        let wet_share = self.hull.hydrostatics().volume_m3 / self.hull.afloat.shape.solid().0;
+        Ok(Floater::new(self.hull.mass(), probes)?.with_drag(self.hull.skin.drag_areas(wet_share)))
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -4,7 +4,9 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::{Skin, Wetting};
 use crate::hull::Wrench;
+use crate::hull::creep::creep_damping_per_s;
 use crate::hull::equation::Equation;
+use crate::hull::floater::DragAreas;
 use crate::hull::situation::{AIR_DENSITY_KG_M3, Situation};
 use crate::hull::solve::{Inertia, Twist};
 
@@ -64,6 +66,38 @@ impl Skin {
         let mut waves_kg_s = Inertia::ZERO;
         waves_kg_s.add_point_along(DVec3::ZERO, DVec3::X, waves_n / speed_m_s.max(1e-3));
         equation.damp(waves_kg_s, now.velocity - Twist::linear(wetting.velocity_m_s));
+    }
+
+    /// Brings the last of its drift and spin to rest. `moving_mass` includes the added mass.
+    pub(in crate::hull) fn creep(
+        &self,
+        wetting: &Wetting,
+        moving_mass: Inertia,
+        now: &Situation,
+        equation: &mut Equation,
+    ) {
+        let relative = now.velocity - Twist::linear(wetting.velocity_m_s);
+        let speed_m_s = relative.linear_m_s.length() + self.reach_m * relative.angular_rad_s.length();
+        let (level, across) = now.up.any_orthonormal_pair();
+        let drifting_mass = moving_mass.without_linear(now.up).without_angular(level).without_angular(across);
+        equation.damp(drifting_mass * (wetting.grip(self) * creep_damping_per_s(speed_m_s, self.size_m.x)), relative);
+    }
+
+    /// Its drag areas on probes, at a cruising speed. A probe's drag goes with its wet share, so those in the water are
+    /// scaled up from the share of the hull that is wet at rest.
+    pub(in crate::hull) fn drag_areas(&self, wet_share: f64) -> DragAreas {
+        const CRUISING_FROUDE: f64 = 0.25;
+        /// Waves add about half to the friction at that speed.
+        const WITH_WAVES: f64 = 1.5;
+        let speed_m_s = CRUISING_FROUDE * (crate::SeaSettings::EARTH_GRAVITY_M_S2 * self.size_m.x).sqrt();
+        let friction = WITH_WAVES * FORM_FACTOR * friction_coefficient(speed_m_s * self.size_m.x / VISCOSITY_M2_S);
+        let mut wet_m2 = DVec3::ZERO;
+        for patch in &self.patches {
+            let along_m2 = friction * patch.area_m2 + PRESSURE_COEFFICIENT * patch.bluff_m2;
+            wet_m2 += (PRESSURE_COEFFICIENT * patch.plate_m2.diagonals().0).with_x(along_m2) * patch.resting_wetness;
+        }
+        let air_m2 = PRESSURE_COEFFICIENT * self.plate_m2.diagonals().0;
+        DragAreas { water_m2: (wet_m2 / wet_share).with_y(air_m2.y), air_m2, friction_m2: 0.0 }
     }
 
     /// The wind on the dry part of the hull. Gives the force.

@@ -30,7 +30,6 @@ pub struct Slam {
 impl Skin {
     pub(in crate::hull) fn slam(&self, wetting: &mut Wetting, now: &Situation, equation: &mut Equation) {
         let threshold_m_s = SLAMMING_FROUDE * (now.gravity_m_s2 * self.size_m.x).sqrt();
-        wetting.slams.clear();
         for (patch, touch) in self.patches.iter().zip(&wetting.touches).filter(|(_, touch)| touch.wetness > touch.was) {
             let entered = touch.wetness - touch.was;
             let mass_kg_m2 = now.density_kg_m3 * patch.thickness_m.max(wetting.film_m) * entered;
