@@ -94,6 +94,22 @@ fn each_fault_is_named_and_no_damage_panics() {
     }
 }
 
+#[test]
+fn a_file_of_directions_is_never_read_as_densities_whatever_it_is_called() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |values: &str| {
+        let text = format!("#YY MM DD hh mm .0325 .1000 .2000 .4050\n2019 02 06 00 40 {values}");
+        BuoyRecord::load(written(folder.path(), "12345w2019.txt", text), 1)
+    };
+    for values in ["136 29 4 1", "59 88 999 46", "136.0 29.0 44.0 37.0", "0.59 0.88 0.83 0.46"] {
+        assert!(load(values).unwrap_err().to_string().contains("holds directions"), "{values}");
+    }
+    // A hurricane with a long swell, ripples, a calm, and densities that have been through a spreadsheet.
+    for values in ["30.00 250.00 3.00 0.22", "0.00 0.00 0.05 0.15", "0 0 0 0", "0 4 1 0.02"] {
+        assert!(load(values).is_ok(), "{values}");
+    }
+}
+
 fn sample(name: &str) -> PathBuf {
     crate::common::samples().join("buoys").join(name)
 }
@@ -146,6 +162,19 @@ fn sample_files_that_hold_no_spectrum_say_so() {
     assert_eq!(missing, [12, 13, 18, 19]);
     for (name, cause) in [("41010.spec", "summary"), ("41010.swdir", "directions"), ("41010j2019.txt", "directions")] {
         assert!(BuoyRecord::load(sample(name), 1).unwrap_err().to_string().contains(cause), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "reads NDBC's files"]
+fn sample_files_are_told_apart_by_their_numbers_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    for letter in ["w", "d", "i", "j", "k"] {
+        let text = std::fs::read_to_string(sample(&format!("41010{letter}2019.txt"))).unwrap();
+        let renamed = written(folder.path(), "buoy.txt", &text);
+        for record in 1..text.lines().count() {
+            assert_eq!(BuoyRecord::load(&renamed, record).is_ok(), letter == "w", "{letter} {record}");
+        }
     }
 }
 

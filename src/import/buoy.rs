@@ -4,6 +4,7 @@
 //! companion files of the same layout give the directions.
 
 use std::io::Read;
+use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 
 use crate::error::require;
@@ -33,7 +34,7 @@ impl BuoyRecord {
     /// If the file or a companion is damaged or of another kind, or the record is missing.
     pub fn load(path: impl AsRef<Path>, record: usize) -> Result<Self> {
         let path = path.as_ref();
-        let Row { time, frequencies_hz, values } = density(path, record).map_err(|error| in_file(path, &error))?;
+        let Row { time, frequencies_hz, values, .. } = density(path, record).map_err(|error| in_file(path, &error))?;
         let mut found: [Vec<Option<f64>>; 4] = Default::default();
         for (index, values) in found.iter_mut().enumerate() {
             if let Some(path) = companion(path, index) {
@@ -59,13 +60,15 @@ fn density(path: &Path, record: usize) -> Result<Row> {
     let table = Table::new(&text)?;
     let is_directions = table.header.iter().any(|it| ["alpha", "r1_", "r2_"].iter().any(|word| it.starts_with(word)))
         || COMPANIONS.iter().any(|it| yearly_letter(&name) == Some(it.0));
-    require(!is_directions, &format!("it holds directions, not densities; {DENSITY_FILE}"))?;
+    let wrong_kind = format!("it holds directions, not densities; {DENSITY_FILE}");
+    require(!is_directions, &wrong_kind)?;
     let count = table.lines().count();
     require(count > 0, "it has no records; download it again")?;
     let line = record.checked_sub(1).and_then(|index| table.lines().nth(index));
     let line =
         line.ok_or_else(|| Error::Invalid(format!("there is no record {record}; give one from 1 to {count}")))?;
     let row = table.row(line)?;
+    require(!row.looks_like_directions(), &wrong_kind)?;
     let [year, month, day, hour, minute] = row.time;
     let time = format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}");
     let missing = format!("record {record} ({time}) is missing: the buoy gave no spectrum then; choose another");
@@ -119,6 +122,36 @@ struct Row {
     frequencies_hz: Vec<f64>,
     /// `None` where the buoy gave nothing.
     values: Vec<Option<f64>>,
+    /// Whether any value is written with one.
+    has_decimal_point: bool,
+}
+
+impl Row {
+    /// A yearly file of directions has the same header as one of densities, so once it is renamed only its numbers tell.
+    fn looks_like_directions(&self) -> bool {
+        /// Bands up to this are longer than any but the greatest swell, and hold next to nothing.
+        const LOWEST_HZ: f64 = 0.04;
+        /// Waves from here up break before their density is much over `SATURATED_M2_HZ` (Phillips's range).
+        const HIGHEST_HZ: f64 = 0.35;
+        const SATURATED_M2_HZ: f64 = 0.1;
+
+        let mean = self.mean_within(..);
+        let (lowest, highest) = (self.mean_within(..=LOWEST_HZ), self.mean_within(HIGHEST_HZ..));
+        // NDBC writes degrees and hundredths as whole numbers, and densities with decimals.
+        let has_whole_numbers = !self.has_decimal_point && mean > 0.0;
+        let has_impossible_ripples = highest > 20.0 * SATURATED_M2_HZ;
+        // Ratios lie between 0 and 1, and do not fall away at either end as a spectrum does.
+        let has_ratios = mean < 1.0 && highest > SATURATED_M2_HZ && lowest > 0.25 * mean;
+        has_whole_numbers || has_impossible_ripples || has_ratios
+    }
+
+    /// The mean of the values in a range of frequencies, or 0 if there are none.
+    fn mean_within(&self, range_hz: impl RangeBounds<f64>) -> f64 {
+        let bands = self.frequencies_hz.iter().zip(&self.values);
+        let values: Vec<f64> =
+            bands.filter_map(|(frequency_hz, value)| value.filter(|_| range_hz.contains(frequency_hz))).collect();
+        values.iter().sum::<f64>() / values.len().max(1) as f64
+    }
 }
 
 struct Table<'a> {
@@ -181,6 +214,7 @@ impl<'a> Table<'a> {
             return Err(damaged(format!("has {} values for {} bands", found.len(), bands.len())));
         }
         let frequencies_hz = bands.iter().map(|word| Ok(value(word)?.unwrap_or(0.0))).collect::<Result<_>>()?;
-        Ok(Row { time, frequencies_hz, values: found.iter().map(value).collect::<Result<_>>()? })
+        let values = found.iter().map(value).collect::<Result<_>>()?;
+        Ok(Row { time, frequencies_hz, values, has_decimal_point: found.iter().any(|word| word.contains('.')) })
     }
 }
