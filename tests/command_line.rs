@@ -172,7 +172,7 @@ fn a_bad_row_is_named() {
         ("x,z,t\nNaN,2,3", "line 2 (row 1): x is \"NaN\""),
         ("x,z,t\n1e300,2,3", "x is \"1e300\""),
         ("x,z,t\n1,5,2,3", "4 cells"),
-        ("x;z;t\n1,5;2;3", "x is \"1,5\""),
+        ("x;z;t\n1,5,0;2;3", "x is \"1,5,0\""),
         ("x,z,t\n\"a\n\u{1b}[31m\",2,3", "line 2"),
         ("x,y,t\n1,2,3", "no column z"),
         ("x,z,t,X\n1,2,3,4", "more than one column x"),
