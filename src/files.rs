@@ -45,3 +45,26 @@ pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.persist(&path)?;
     Ok(())
 }
+
+/// Why a file could not be written, with the remedy for that cause.
+#[cfg(feature = "import")]
+pub(crate) fn cannot_write(error: &io::Error) -> String {
+    use io::ErrorKind::*;
+    let remedy = match error.kind() {
+        StorageFull | QuotaExceeded => "the disk is full, so free some space or write to another",
+        FileTooLarge => "raise the limit on a file's size, or write to another disk",
+        NotFound | NotADirectory => "check that its folder exists",
+        PermissionDenied | ReadOnlyFilesystem => "check its permissions, or write somewhere else",
+        IsADirectory | AlreadyExists | InvalidFilename => "give another name",
+        _ => "check the disk, or write somewhere else",
+    };
+    format!("cannot write it ({error}); {remedy}")
+}
+
+/// An edited text, with the line ends and the byte-order mark that its file had `before`.
+#[cfg(feature = "scene")]
+pub(crate) fn with_line_ends_of(edited: &str, before: &str) -> String {
+    let text = edited.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mark = if before.starts_with('\u{feff}') { "\u{feff}" } else { "" };
+    format!("{mark}{}", if before.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+}

@@ -83,6 +83,90 @@ fn a_saved_scene_loads_as_it_was() {
     }
 }
 
+const COMMENTED: &str = "# The bay at dawn.
+version = 1
+
+[[ship]] # Ours.
+name = 'escort'
+file = './boats\\escort.toml'
+position = [80, 0] # Off the point.
+
+[sea]
+# Force 6.
+beaufort = 6 # From the forecast.
+seed = 18446744073709551615
+swell = [{ hs = 1, tp = 12 }]
+
+# Cargo.
+[[body]]
+size = [1, 1, 1]
+mass = 1_00
+
+# A heavy one.
+[[body]]
+size = [
+  2, # Long.
+  1,
+  1,
+]
+mass = 900
+position = [9, 9]
+# The end.
+";
+
+/// The text of a file after its scene is loaded, changed and saved.
+fn saved_after(text: &str, change: impl FnOnce(&mut Scene)) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bay.toml");
+    std::fs::write(&path, text).unwrap();
+    let mut scene = Scene::load(&path).unwrap();
+    change(&mut scene);
+    scene.save(&path).unwrap();
+    assert_eq!(Scene::load(&path).unwrap(), scene);
+    std::fs::read_to_string(&path).unwrap()
+}
+
+#[test]
+fn saving_a_scene_changes_only_the_values_that_differ() {
+    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for text in [COMMENTED, &windows(COMMENTED), VERSION_1] {
+        assert_eq!(saved_after(text, |_| {}), text);
+    }
+    let change = |scene: &mut Scene| {
+        scene.ships[0].berth.position_m.y = 7.5;
+        scene.sea.seed = 1 << 63;
+        scene.sea.swells[0] = Waves::swell(1.0, 14.0);
+        scene.bodies.remove(0);
+        scene.bodies[0].size_m.x = 3.0;
+    };
+    let expected = COMMENTED
+        .replace("[80, 0]", "[80, 7.5]")
+        .replace("18446744073709551615", "9223372036854775808")
+        .replace("tp = 12", "tp = 14.0")
+        .replace("\n# Cargo.\n[[body]]\nsize = [1, 1, 1]\nmass = 1_00\n", "")
+        .replace("2, # Long", "3.0, # Long");
+    assert_eq!(saved_after(COMMENTED, change), expected);
+    assert_eq!(saved_after(&windows(COMMENTED), change), windows(&expected));
+}
+
+#[test]
+fn comments_outlive_keys_that_must_go_and_tables_that_are_added() {
+    let saved = saved_after(COMMENTED, |scene| {
+        scene.sea.waves = Waves::height(2.0, 7.0);
+        scene.sky.clouds = 0.9;
+        scene.ships.insert(0, Scene::demo().ships.remove(0));
+        scene.bodies.push(Scene::parse(VERSION_1).unwrap().bodies.remove(0));
+    });
+    let comments =
+        |text: &str| Vec::from_iter(text.lines().filter_map(|line| Some(line.split_once('#')?.1.to_owned())));
+    assert_eq!(comments(&saved), comments(COMMENTED), "{saved}");
+    assert!(!saved.contains("beaufort") && saved.contains("[sky]\nclouds = 0.9\n"), "{saved}");
+
+    // A change of weather takes what it leaves out from the sea before it, and must not change with that.
+    let saved = saved_after(VERSION_1, |scene| scene.sea.swells.clear());
+    assert!(saved.starts_with("# A scene file of version 1") && saved.contains("fetch = 100_000"), "{saved}");
+}
+
 #[test]
 fn a_swell_with_the_usual_spreading_is_saved_as_the_same_waves() {
     let mut scene = Scene::default();

@@ -6,6 +6,7 @@ mod land_table;
 mod measured_table;
 mod mooring;
 mod options;
+mod saving;
 mod sea_table;
 mod ship_table;
 mod sky_table;
@@ -131,11 +132,8 @@ impl Scene {
     /// If it cannot be read, is over 4 MB, or fails to [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))?;
-        for file in scene.files() {
-            *file = text::beside(path.parent().unwrap_or(path), file);
-        }
-        Ok(scene)
+        let scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))?;
+        Ok(scene.in_folder(path.parent().unwrap_or(path)))
     }
 
     /// Reads the text of a scene file.
@@ -147,18 +145,6 @@ impl Scene {
         let scene = text::parse::<SceneTable>(text, tables::VERSION)?.into_scene(text)?;
         scene.check()?;
         Ok(scene)
-    }
-
-    /// Writes a scene file, whole or not at all.
-    ///
-    /// # Errors
-    /// If a setting is invalid, or the file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, mut scene) = (path.as_ref(), self.clone());
-        for file in scene.files() {
-            *file = text::path_from(path, file).into();
-        }
-        text::write(path, scene.to_toml()?.as_bytes())
     }
 
     /// The text of its file.
@@ -253,10 +239,20 @@ impl Scene {
         self.bodies.iter().try_for_each(|body| body.floater().map(drop))?;
         check("the number of moorings", self.moorings.len() as f64, 0.0..=1000.0)?;
         self.moorings.iter().try_for_each(Mooring::check)?;
-        let moored = self.moorings.iter().map(|it| ("a mooring's `body`", &it.body));
-        let mut named = moored.chain(self.follow.iter().map(|it| ("the camera's `follow`", it)));
-        named.find(|it| self.index_of(it.1).is_none()).map_or(Ok(()), |(key, name)| {
-            require(false, &format!("{key} is {name:?}; give the name of exactly one ship or body"))
-        })
+        self.moorings.iter().try_for_each(|mooring| self.check_moored(mooring))?;
+        self.check_followed()
+    }
+
+    fn check_moored(&self, mooring: &Mooring) -> Result<()> {
+        self.check_name("a mooring's `body`", &mooring.body)
+    }
+
+    fn check_followed(&self) -> Result<()> {
+        self.follow.iter().try_for_each(|name| self.check_name("the camera's `follow`", name))
+    }
+
+    fn check_name(&self, key: &str, name: &str) -> Result<()> {
+        let remedy = format!("{key} is {name:?}; give the name of exactly one ship or body");
+        require(self.index_of(name).is_some(), &remedy)
     }
 }

@@ -58,14 +58,24 @@ impl SceneTable {
         self.weather.into_iter().try_for_each(|table| located(text, table, |it| it.add_to(&mut scene)))?;
         scene.land = self.land.into_iter().map(|it| located(text, it, LandTable::into_land)).collect::<Result<_>>()?;
         scene.shelter = self.shelter.map(|it| located(text, it, |it| it.check().map(|()| it))).transpose()?;
-        let mooring = |table| located(text, table, |it: Mooring| it.check().map(|()| it));
-        scene.moorings = self.mooring.into_iter().map(mooring).collect::<Result<_>>()?;
-        if let Some(camera) = self.camera {
-            (scene.camera, scene.follow) = located(text, camera, CameraTable::into_camera)?;
-        }
         scene.bodies =
             self.body.into_iter().map(|it| located(text, it, BodyTable::into_settings)).collect::<Result<_>>()?;
         scene.ships = self.ship.into_iter().map(|it| located(text, it, ShipTable::into_ship)).collect::<Result<_>>()?;
+
+        // These name ships and bodies, and so come last.
+        for table in self.mooring {
+            let mooring = located(text, table, |mooring| {
+                mooring.check()?;
+                scene.check_moored(&mooring).map(|()| mooring)
+            })?;
+            scene.moorings.push(mooring);
+        }
+        if let Some(table) = self.camera {
+            located(text, table, |table| {
+                (scene.camera, scene.follow) = table.into_camera()?;
+                scene.check_followed()
+            })?;
+        }
         Ok(scene)
     }
 }

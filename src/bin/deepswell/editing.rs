@@ -16,9 +16,7 @@ pub fn parse(path: &Path, text: &str) -> Result<DocumentMut> {
 
 /// Its text, with the line ends and the byte-order mark that the file had `before`.
 pub fn text_like(toml: &DocumentMut, before: &str) -> String {
-    let text = toml.to_string().replace("\r\n", "\n");
-    let mark = if before.starts_with('\u{feff}') && !text.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    format!("{mark}{}", if before.contains("\r\n") { text.replace('\n', "\r\n") } else { text })
+    crate::files::with_line_ends_of(&toml.to_string(), before)
 }
 
 /// The members of a list, whether it is written in brackets or as [[tables]].

@@ -84,10 +84,10 @@ pub struct Tape {
 impl Tape {
     pub fn new(path: Option<&Path>, game: &Game) -> Result<Self> {
         let Some(path) = path else { return Ok(Self { recorder: None, blank: None }) };
-        let file = File::create_new(path)
-            .with_context(|| format!("{}: give a new name, in a folder that exists", path.display()))?;
+        let file = File::create_new(path).map_err(|error| crate::output::cannot_write(path, &error))?;
         let blank = Some(tempfile::TempPath::try_from_path(path)?);
-        Ok(Self { recorder: Some(Recorder::new(game, file)?), blank })
+        let recorder = Recorder::new(game, file).with_context(|| path.display().to_string())?;
+        Ok(Self { recorder: Some(recorder), blank })
     }
 
     pub fn record(&mut self, game: &Game) {

@@ -27,17 +27,26 @@ pub fn log(mode: NetMode, role: Role, message: &str) {
 
 /// Named figures, as JSON or as a table.
 pub fn figures(report: &impl serde::Serialize, is_json: bool) -> Result<()> {
+    const NAME_WIDTH: usize = 22;
     let mut out = io::stdout().lock();
     if is_json {
         return Ok(writeln!(out, "{}", serde_json::to_string_pretty(report)?)?);
     }
-    for (name, value) in serde_json::to_value(report)?.as_object().into_iter().flatten() {
+    let figures = serde_json::to_value(report)?;
+    let figures = figures.as_object().into_iter().flatten();
+    let width = figures.clone().map(|(name, _)| name.len() + 2).fold(NAME_WIDTH, usize::max);
+    for (name, value) in figures {
         match value.as_f64().filter(|_| value.is_f64()) {
-            Some(number) => writeln!(out, "{name:<22}{number:.3}")?,
-            None => writeln!(out, "{name:<22}{}", value.to_string().trim_matches('"'))?,
+            Some(number) => writeln!(out, "{name:<width$}{number:.3}")?,
+            None if value.is_null() => writeln!(out, "{name:<width$}none")?,
+            None => writeln!(out, "{name:<width$}{}", value.to_string().trim_matches('"'))?,
         }
     }
     Ok(())
+}
+
+pub fn warn(warning: &str) {
+    note(&format!("warning: {warning}"));
 }
 
 pub fn report(error: &str) {
@@ -58,8 +67,11 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Writes a file whole or not at all.
 pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
-    crate::files::write_whole(path, contents)
-        .map_err(|error| anyhow!("{}: cannot write it ({error}); check that its folder exists", path.display()))
+    crate::files::write_whole(path, contents).map_err(|error| cannot_write(path, &error))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> anyhow::Error {
+    anyhow!("{}: {}", path.display(), crate::files::cannot_write(error))
 }
 
 /// Refuses a name that promises another format than the one that will be written.

@@ -12,6 +12,7 @@ use crate::combat::data::Known;
 use crate::combat::effects::{Effect, check_magnitudes};
 use crate::combat::names::{Interned, Names, unknown};
 use crate::combat::{Clip, ClipId, Condition, DamageStage, EffectId, Named, Tag, Task};
+use crate::text::strict;
 use crate::{Error, Result};
 
 /// What has been compiled so far.
@@ -96,7 +97,7 @@ impl<'a> Fields<'a> {
 
     /// Anything that serde can read.
     pub fn value<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
-        let value = self.ask(key).map(|it| T::deserialize(it.clone().into_deserializer())).transpose();
+        let value = self.ask(key).map(|value| strict::deserialize(value.clone().into_deserializer())).transpose();
         value.map_err(|error| self.error(key, format_args!("`{key}`: {}", crate::text::reworded(error.message()))))
     }
 

@@ -28,8 +28,21 @@ const SECTIONS: [&str; 14] = [
     "match",
 ];
 /// Of scenes, ship files and key files.
-const OTHER_SECTIONS: [&str; 10] =
-    ["sea", "sky", "camera", "ship", "body", "land", "weather", "shelter", "hull", "keys"];
+const OTHER_SECTIONS: [&str; 13] = [
+    "sea",
+    "sky",
+    "camera",
+    "ship",
+    "body",
+    "land",
+    "weather",
+    "shelter",
+    "hull",
+    "propeller",
+    "rudder",
+    "sail",
+    "keys",
+];
 
 pub(super) type Value<'a> = Spanned<DeValue<'a>>;
 

@@ -53,9 +53,8 @@ impl Identity {
                         .or_else(|it| if path.exists() { Ok(()) } else { Err(it) })?,
                 )
             };
-            store().map_err(|error| {
-                in_file(path, &format_args!("cannot write it ({}); check that its folder exists", error.kind()))
-            })?;
+            // The draft's name means nothing to the user, so only the kind of a failure is kept.
+            store().map_err(|error| in_file(path, &crate::files::cannot_write(&error.kind().into())))?;
         }
         let bytes = crate::text::read_bytes(path).map_err(|error| in_file(path, &error))?;
         let parts = bytes.strip_prefix(MAGIC).and_then(unpack).map(|(certificate, key)| Self { certificate, key });

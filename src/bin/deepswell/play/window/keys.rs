@@ -132,7 +132,9 @@ impl Keys {
 
     pub fn save(&self) -> Result<()> {
         let path = self.path.as_deref().context("there is no configuration folder; give --keys FILE")?;
-        path.parent().map(std::fs::create_dir_all).transpose().context(path.display().to_string())?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder).map_err(|error| crate::output::cannot_write(path, &error))?;
+        }
         crate::output::save(path, toml::to_string(self)?.as_bytes())
     }
 

@@ -1,10 +1,16 @@
 //! Reads and writes the project's own files, and words their errors as one line with a remedy.
 
+mod backslashes;
+#[cfg(feature = "scene")]
+pub(crate) mod merge;
+pub(crate) mod strict;
+
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
+use toml::de::{DeTable, Deserializer};
 
 use crate::error::require;
 pub(crate) use crate::files::line_at;
@@ -17,8 +23,7 @@ pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
 /// Whole, or not at all.
 #[cfg(feature = "import")]
 pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    files::write_whole(path, contents)
-        .map_err(|error| in_file(path, &format_args!("cannot write it ({error}); check that its folder exists")))
+    files::write_whole(path, contents).map_err(|error| in_file(path, &files::cannot_write(&error)))
 }
 
 /// How the `file` should name `other`, so that the two can be moved together.
@@ -60,8 +65,10 @@ pub fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
     struct Versioned {
         version: Option<Spanned<u32>>,
     }
+    let table = DeTable::parse(text).map_err(|error| explain_syntax(text, &error))?;
     // The version comes first, since a newer file may well have keys that are unknown here.
-    let Versioned { version } = toml::from_str(text).map_err(|error| explain(text, &error))?;
+    let Versioned { version } =
+        Versioned::deserialize(Deserializer::from(table.clone())).map_err(|error| explain(text, &error))?;
     if let Some(version) = &version {
         let refuse =
             |remedy: &str| Err(Error::Invalid(format!("line {}: {remedy}", line_at(text, version.span().start))));
@@ -75,7 +82,10 @@ pub fn parse<T: DeserializeOwned>(text: &str, newest: u32) -> Result<T> {
             _ => {}
         }
     }
-    let parsed = toml::from_str(text).map_err(|error| explain(text, &error))?;
+    if let Some(offset) = backslashes::first_escaped_path(text, table.get_ref()) {
+        return Err(Error::Invalid(format!("line {}: {}", line_at(text, offset), backslashes::REMEDY)));
+    }
+    let parsed = strict::deserialize(Deserializer::from(table)).map_err(|error| explain(text, &error))?;
     require(version.is_some(), &format!("there is no version; put `version = {newest}` on the first line"))?;
     Ok(parsed)
 }
@@ -88,9 +98,20 @@ pub(crate) fn located<T, U>(text: &str, table: Spanned<T>, convert: impl FnOnce(
         .map_err(|error| Error::Invalid(format!("the table at line {}: {error}", line_at(text, start))))
 }
 
+fn line_of(text: &str, error: &toml::de::Error) -> usize {
+    line_at(text, error.span().map_or(0, |span| span.start))
+}
+
 fn explain(text: &str, error: &toml::de::Error) -> Error {
-    let line = line_at(text, error.span().map_or(0, |span| span.start));
-    Error::Invalid(format!("line {line}: {}", reworded(error.message())))
+    Error::Invalid(format!("line {}: {}", line_of(text, error), reworded(error.message())))
+}
+
+fn explain_syntax(text: &str, error: &toml::de::Error) -> Error {
+    let line = line_of(text, error);
+    if backslashes::is_cause_of(error.message(), text.lines().nth(line - 1).unwrap_or_default()) {
+        return Error::Invalid(format!("line {line}: {}", backslashes::REMEDY));
+    }
+    explain(text, error)
 }
 
 pub(crate) fn reworded(message: &str) -> String {
