@@ -1,4 +1,5 @@
 # Keeps two matches ready. Each one's join code is in its GameServer's annotation agones.dev/sdk-join-code.
+# A match is allocated by a GameServerAllocation or by its first player, and stops once it has been empty for a minute.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

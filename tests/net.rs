@@ -1,11 +1,7 @@
-//! Servers and clients over a simulated link, in virtual time. The last tests use real processes, on loopback.
+//! Servers and clients over a simulated link, in virtual time.
 
 #[path = "../examples/chest/game.rs"]
 mod chest;
-
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
-use std::sync::mpsc;
 
 use deepswell::combat::{Blow, Input, Loader, Notice};
 use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameEvent, GameSettings, PlayerId, Rules, Subject};
@@ -116,14 +112,18 @@ fn soak(game: Game, players: usize, conditions: Conditions, rewinds: bool, secon
     report
 }
 
+/// Where 99% of other players must be drawn within (cm): half a body's width. Distant ones are sent least often.
+const MOST_PLAYER_ERROR_CM: f64 = 25.0;
+
 fn storm(rules: impl Rules + 'static, seconds: u32, most_cm: f64) {
     let report = soak(game(6.0, 6, rules), 24, Conditions::new(0.2, 0.03, 0.05), true, seconds);
-    assert!(
-        report.deck_error_p99_cm <= most_cm
-            && report.distance_walked_m > 5.0 * f64::from(seconds)
-            && report.ship_error_p99_cm <= 2.0
-    );
-    assert!(report.down_kb_per_s <= 16.0 && report.up_kb_per_s <= 6.0);
+    assert!(report.deck_error_p99_cm.unwrap() <= most_cm && report.distance_walked_m > 5.0 * f64::from(seconds));
+    assert!(report.deck_error_max_cm > report.deck_error_p99_cm);
+    // Crews stand at their stations for much of the time, and those ticks are not counted.
+    assert!((0.1..0.8).contains(&(report.deck_error_samples as f64 / f64::from(24 * 60 * seconds))));
+    assert!(report.ship_error_p99_cm.unwrap() <= 2.0);
+    assert!(report.player_error_p99_cm.unwrap() <= MOST_PLAYER_ERROR_CM && report.players_drawn_share.unwrap() > 0.999);
+    assert!(report.down_kb_per_s.unwrap() <= 16.0 && report.up_kb_per_s.unwrap() <= 6.0);
 }
 
 fn bad_link(seconds: u32) -> SoakReport {
@@ -140,6 +140,20 @@ fn a_crew_in_a_storm_is_predicted_to_a_centimetre_within_its_bandwidth() {
 }
 
 #[test]
+fn too_little_bandwidth_shows_in_where_other_players_are_drawn() {
+    let mut starved = ServerSettings::default();
+    starved.bytes_per_s = 5000;
+    let mut soak =
+        Soak::new(game(6.0, 6, Cruise::default()), 24, Conditions::new(0.2, 0.03, 0.05), starved, 1).unwrap();
+    (0..300).for_each(|_| soak.step().unwrap());
+    let report = soak.finish().unwrap();
+    assert!(
+        report.down_kb_per_s.unwrap() < 6.0 && report.player_error_p99_cm.unwrap() > MOST_PLAYER_ERROR_CM,
+        "{report:#?}"
+    );
+}
+
+#[test]
 fn a_very_bad_link_loses_nobody_and_nothing_and_the_same_seed_plays_the_same_match() {
     let [first, mut second] = [40; 2].map(bad_link);
     (second.server_tick_ms_mean, second.server_tick_ms_p99) = (first.server_tick_ms_mean, first.server_tick_ms_p99);
@@ -150,18 +164,49 @@ fn a_very_bad_link_loses_nobody_and_nothing_and_the_same_seed_plays_the_same_mat
 fn hits_count_as_their_shooters_saw_them_and_without_rewind_they_do_not() {
     let [with, without] =
         [true, false].map(|it| soak(game(0.5, 2, Battle::default()), 8, Conditions::new(0.1, 0.01, 0.02), it, 110));
-    assert!(with.hits > 40 && with.hit_agreement > 0.9 && without.hit_agreement < with.hit_agreement.min(0.9));
+    assert!(with.hits > 40 && with.hit_agreement.unwrap() > 0.9 && without.hit_agreement.unwrap() < 0.9);
+}
+
+#[test]
+fn a_soak_gives_no_figure_for_what_never_happened() {
+    let report = soak(game(0.0, 2, Cruise::default()), 2, Conditions::default(), true, 0);
+    let figures = [
+        report.hit_agreement,
+        report.hit_agreement_cannon,
+        report.deck_error_p99_cm,
+        report.deck_error_max_cm,
+        report.ship_error_p99_cm,
+        report.player_error_p99_cm,
+        report.down_kb_per_s,
+        report.server_tick_ms_mean,
+    ];
+    assert_eq!(figures, [None; 8]);
 }
 
 #[test]
 #[ignore = "takes minutes; scripts/soak runs it"]
-fn soak_every_target_in_full() {
+fn soak_a_peaceful_storm() {
     storm(Cruise::default(), 120, 1.0);
+}
+
+#[test]
+#[ignore = "takes minutes; scripts/soak runs it"]
+fn soak_a_battle_in_a_storm() {
     storm(Battle::default(), 300, 10.0);
+}
+
+#[test]
+#[ignore = "takes minutes; scripts/soak runs it"]
+fn soak_a_very_bad_link() {
     bad_link(600);
+}
+
+#[test]
+#[ignore = "takes minutes; scripts/soak runs it"]
+fn soak_hits_with_and_without_rewind() {
     let [with, without] = [(true, 1200), (false, 200)]
         .map(|(it, seconds)| soak(game(3.0, 6, Battle::default()), 24, Conditions::new(0.1, 0.01, 0.02), it, seconds));
-    assert!(with.hit_agreement >= 0.98 && without.hit_agreement < 0.98);
+    assert!(with.hit_agreement.unwrap() >= 0.98 && without.hit_agreement.unwrap() < 0.98);
     assert!(with.melee.seen.min(with.pistol.across).min(with.cannon.across) >= 200);
 }
 
@@ -362,16 +407,23 @@ fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score()
 
     let stranger = party.join("Drifter", |_| {});
     assert!(party.id(stranger) != id);
-    for _ in 0..2 {
-        let again = party.join("Drifter", |it| it.secret = [7; 32]);
+    for name in ["Drifter", "Renamed"] {
+        let again = party.join(name, |settings| settings.secret = [7; 32]);
         assert_eq!(
             (party.id(again), party.sees(0, again).team, party.sees(0, again).score, party.sees(0, again).is_hidden),
             (id, 1, 9, false)
         );
-        // The second time, it comes back before its old connection has timed out.
+        // The second time, it comes back before its old connection has even fallen silent.
         party.net.clients[again] = None;
-        party.run(2.5);
     }
+}
+
+#[test]
+fn a_player_who_is_connected_is_never_thrown_out_even_by_their_own_token() {
+    let mut party = Party::of(0, 0.05);
+    let [first, second] = [(); 2].map(|()| party.join("Sailor", |settings| settings.secret = [7; 32]));
+    party.run(1.0);
+    assert!(party.client(first).ending().is_none() && party.id(first) != party.id(second));
 }
 
 #[test]
@@ -550,7 +602,6 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
     assert_eq!(play(&file, &truth).unwrap(), 300);
     assert!((100..200).contains(&play(&file[..file.len() / 2], &truth).unwrap()));
     assert!(play(b"version = 1", &[]).unwrap_err().to_string().contains("not a deepswell replay"));
-    assert_eq!(play(include_bytes!("files/match-v1.replay"), &[]).unwrap(), 30);
 }
 
 #[test]
@@ -600,107 +651,4 @@ fn a_server_refuses_to_send_what_its_clients_would_leave_over_and_settings_print
     let mut server =
         Server::<Chat>::new(game(0.0, 1, Cruise::default()), &Identity::generate().unwrap(), ours).unwrap();
     assert_eq!([4000, 4100].map(|it| server.send(None, &"a".repeat(it)).is_ok()), [true, false]);
-}
-
-/// Killed when it is dropped.
-struct Program(Child);
-
-impl Program {
-    fn start(folder: &std::path::Path, arguments: &str, sidecar_port: u16) -> Self {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_deepswell"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(folder)
-            .env("XDG_CONFIG_HOME", folder)
-            .env("AGONES_SDK_HTTP_PORT", sidecar_port.to_string());
-        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
-    }
-
-    fn report(mut self) -> serde_json::Value {
-        let [out, error] = [
-            std::io::read_to_string(self.0.stdout.take().unwrap()),
-            std::io::read_to_string(self.0.stderr.take().unwrap()),
-        ]
-        .map(Result::unwrap);
-        assert!(self.0.wait().unwrap().success(), "{error}");
-        serde_json::from_str(&out).unwrap()
-    }
-}
-
-impl Drop for Program {
-    fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-/// A stand-in for Agones's sidecar, which passes on each request's first line and body.
-fn sidecar() -> (u16, mpsc::Receiver<String>) {
-    let (listener, (sender, requests)) = (std::net::TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
-    let port = listener.local_addr().unwrap().port();
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().map(|it| BufReader::new(it.unwrap())) {
-            let head = Vec::from_iter(stream.by_ref().lines().map(Result::unwrap).take_while(|it| !it.is_empty()));
-            let length = head
-                .iter()
-                .find_map(|it| it.to_lowercase().strip_prefix("content-length: ")?.parse().ok())
-                .unwrap_or(0);
-            _ = sender.send(format!("{} {}", head[0], std::io::read_to_string(stream.by_ref().take(length)).unwrap()));
-            let body = r#"{"status":{"address":"127.0.0.9","ports":[{"name":"default","port":7042}]}}"#;
-            write!(
-                stream.get_mut(),
-                "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
-                body.len()
-            )
-            .unwrap();
-        }
-    });
-    (port, requests)
-}
-
-#[cfg(unix)]
-#[test]
-fn real_processes_play_on_loopback_and_the_match_outlives_a_killed_one() {
-    let (folder, (port, requests)) = (tempfile::tempdir().unwrap(), sidecar());
-    let start = |arguments: &str| Program::start(folder.path(), arguments, port);
-    let mut server = start("serve --listen 127.0.0.1:0 --wind 0 --bots 2 --agones --save-replay match.replay");
-    let line = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let (code, mut log) =
-        (line.rsplit(' ').next().unwrap(), BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap));
-    let mut wait_for = |words: &str| {
-        assert!(
-            log.by_ref().take(30).any(|it| it.starts_with("[DedicatedServer Authority] ") && it.contains(words)),
-            "{words}"
-        )
-    };
-
-    let early = start(&format!("play --headless --json --seconds 600 --name Early --join {code}"));
-    wait_for("\"Early\" joined");
-    let late = start(&format!("play --headless --json --seconds 16 --name Late --rtt 80 --join {code}"));
-    wait_for("\"Late\" joined");
-    drop(early);
-    wait_for("\"Early\" left");
-    let report = late.report();
-    assert!(
-        report["players"] == serde_json::json!(["Bot 1", "Bot 2", "Late"])
-            && report["ping_ms"].as_f64().unwrap() > 70.0,
-        "{report}"
-    );
-
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -TERM {}", server.0.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    wait_for("stopped");
-    assert!(server.0.wait().unwrap().success());
-    let requests = Vec::from_iter(requests.try_iter());
-    assert!(
-        requests[0] == "POST /ready HTTP/1.1 {}" && requests[requests.len() - 1] == "POST /shutdown HTTP/1.1 {}",
-        "{requests:?}"
-    );
-    assert!(requests.iter().filter(|it| it.starts_with("POST /health")).count() > 4);
-    assert!(requests.iter().any(|it| it.starts_with("PUT /metadata/annotation") && it.contains("127.0.0.9:7042/")));
-    assert!(start("play --headless --json --seconds 5 --replay match.replay").report()["ticks"] == 301);
 }

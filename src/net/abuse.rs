@@ -42,7 +42,7 @@ fn orders_from_the_future_the_past_or_faster_than_the_clock_gain_nothing() {
     let (mut it, mut random, mut played) = (pair(), fastrand::Rng::with_seed(1), Vec::new());
     let (me, record) = (
         it.clients[0].as_ref().unwrap().me().unwrap(),
-        wire::rounded(&Order { tick: 0, input: Input::from(Command::default().with_run(true)), own: () }).1,
+        wire::rounded(&Order::<()> { input: Input::from(Command::default().with_run(true)), ..Order::default() }).1,
     );
     for _ in 0..600 {
         let now = it.server.game().tally().ticks as u32;

@@ -51,7 +51,7 @@ impl Bench {
             }
             replica.show(tick);
             let input = Input::from(Command::walk(glam::DVec2::X)).holding(1 << (tick % 8));
-            prediction.step(&Order { tick, input, own: () }, &mut replica)?;
+            prediction.step(input, (), &mut replica)?;
             replica.fly_the_balls();
             replica.view.paint(&mut self.game, prediction.arena.fighter(prediction.id))?;
             let players = &replica.view.players;

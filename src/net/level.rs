@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::signature::LevelSignature;
 use super::tides::Tides;
 use super::wire::Welcome;
 use crate::combat::CombatData;
@@ -21,7 +22,10 @@ pub struct Level {
     pub(super) tides: Arc<Tides>,
     /// As it was described when the tides were made.
     pub(super) scene: String,
+    /// Tells it from other levels in this process, which may share it.
     pub(super) fingerprint: u32,
+    /// Tells it from those of other machines and releases.
+    pub(super) signature: LevelSignature,
 }
 
 impl Level {
@@ -37,6 +41,7 @@ impl Level {
             tides: Tides::new(&game.site().sea),
             scene: describe(game).unwrap_or_default(),
             fingerprint: hasher.finalize(),
+            signature: LevelSignature::of(game),
         })
     }
 

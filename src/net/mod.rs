@@ -18,6 +18,7 @@ mod link;
 mod quic;
 mod replay;
 mod server;
+mod signature;
 mod simulation;
 mod soak;
 mod tides;

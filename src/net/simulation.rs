@@ -94,13 +94,13 @@ impl<E: Extension> Simulation<E> {
     /// # Errors
     /// As [`Server::tick`].
     pub fn step(&mut self, input: impl FnMut(usize, &mut Client<E>) -> (Input, E::Command)) -> Result<()> {
-        self.step_and_watch(input, |_, _| {})
+        self.step_and_watch(input, |_| Ok(()))
     }
 
     pub(super) fn step_and_watch(
         &mut self,
         mut input: impl FnMut(usize, &mut Client<E>) -> (Input, E::Command),
-        mut watch: impl FnMut(usize, &Client<E>),
+        mut watch: impl FnMut(&Client<E>) -> Result<()>,
     ) -> Result<()> {
         self.now += Duration::from_secs_f64(TICK_S);
         let (now, mut for_the_server) = (self.now, Vec::new());
@@ -130,7 +130,7 @@ impl<E: Extension> Simulation<E> {
             while client.is_due() {
                 let (input, own) = input(index, client);
                 client.tick(input, own);
-                watch(index, client);
+                watch(client)?;
             }
             while let Some(packet) = client.poll_packet() {
                 self.traffic[index].up_bytes += packet.bytes.len() as u64 + HEADER_BYTES;

@@ -12,6 +12,10 @@ pub(super) struct Order<C> {
     pub tick: Tick,
     pub input: Input,
     pub own: C,
+    /// The newest snapshot that had changed its player's fighter from what was predicted, as a wound does.
+    pub corrected_at: Tick,
+    /// Whether its player saw a blade or a shot hit someone on this tick.
+    pub saw_a_hit: bool,
 }
 
 /// All that is predicted of a player, but for their fighter.

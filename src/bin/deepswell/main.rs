@@ -11,7 +11,7 @@ mod display;
 #[cfg(feature = "viewer")]
 mod editing;
 #[path = "../../files.rs"]
-#[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the windows need a line's number"))]
+#[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the windows edit files"))]
 mod files;
 mod flags;
 mod float;
@@ -19,6 +19,7 @@ mod float;
 mod graphics;
 mod hull;
 mod hull_flags;
+mod interrupt;
 mod match_flags;
 mod output;
 mod own_ship;
@@ -65,7 +66,7 @@ enum Command {
     /// Edit a weapon's combo graph
     #[cfg(feature = "viewer")]
     Combo(combo::Arguments),
-    /// Say what is wrong with a scene, a ship file, a combat file or a folder of them
+    /// List what is wrong with a scene, a ship file, a combat file, a model or a folder of them
     Check(check::Arguments),
     /// Print the sea's wave height and periods
     Sea(sea::Arguments),

@@ -19,8 +19,8 @@ pub use view::View;
 
 use super::history::History;
 use super::quic::{Arrival, Connection, Endpoint, digest};
+use super::signature::LevelSignature;
 use super::tides::Tides;
-use super::turn::Order;
 use super::wire::{
     Down, Hello, MOST_MESSAGE_BYTES, MOST_OWN_BYTES, MOST_PLAYERS, Names, Receipt, Up, VERSION, Welcome, pack,
     pack_message, unpack,
@@ -163,7 +163,7 @@ impl<E: Extension> Client<E> {
 
     fn hear(&mut self, message: &[u8]) -> Result<()> {
         match (unpack(message), &mut self.replica) {
-            (Some(Down::Welcome(welcome)), None) => self.load(&welcome)?,
+            (Some(Down::Welcome(welcome, signature)), None) => self.load(&welcome, &signature)?,
             (Some(Down::Possess(me)), Some(replica)) if usize::from(me) < MOST_PLAYERS && replica.me.is_none() => {
                 replica.me = Some(replica.view.player_mut(PlayerId(me)).id);
                 self.prediction = Some(Prediction::new(PlayerId(me), &replica.history)?);
@@ -183,16 +183,17 @@ impl<E: Extension> Client<E> {
         Ok(())
     }
 
-    fn load(&mut self, welcome: &Welcome) -> Result<()> {
+    fn load(&mut self, welcome: &Welcome, signature: &LevelSignature) -> Result<()> {
         let shared = self.settings.level.clone().filter(|it| it.fingerprint == welcome.level);
         let mut history = History::new(match shared {
             Some(level) => level,
             None => Level::of(self.game.insert(level::load(welcome, &self.settings.scene, &self.settings.data)?)),
         });
+        history.level.signature.require_same_as(signature)?;
         if history.level.scene != welcome.scene && self.game.is_none() {
             history.tides = Tides::new(&level::adopt(&welcome.scene, &self.settings.scene)?.site()?.sea);
         }
-        self.connection.send_message(&pack(&Up::Ready(history.level.fingerprint)));
+        self.connection.send_message(&pack(&Up::Ready));
         let names = Names::new(&Names::lists(&history.level.data), &history.level.data);
         self.replica = Some(Replica::new(history, names));
         Ok(())
@@ -223,7 +224,7 @@ impl<E: Extension> Client<E> {
         // After a stall it takes up the present, and does not play all that it missed.
         let tick = if drawn - replica.view.tick > 45 || replica.view.tick == 0 { drawn } else { replica.view.tick + 1 };
         replica.show(tick);
-        let stepped = prediction.step(&Order { tick, input, own }, replica);
+        let stepped = prediction.step(input, own, replica);
         replica.fly_the_balls();
         let painted =
             self.game.iter_mut().try_for_each(|game| replica.view.paint(game, prediction.arena.fighter(prediction.id)));
@@ -322,7 +323,7 @@ impl<E: Extension> Client<E> {
 
 impl<E: Extension> Peer for Client<E> {
     fn handle_packet(&mut self, now: Instant, from: SocketAddr, bytes: &[u8]) {
-        if let Some(Arrival::For(_, event)) = self.endpoint.receive(now, from, bytes) {
+        if let Some(Arrival::For(_, event)) = self.endpoint.receive(now, from, None, bytes) {
             self.connection.hear(event);
         }
     }

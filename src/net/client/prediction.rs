@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Replica;
-use crate::combat::{Arena, AttributeId, Fighter, FighterId, Machine, Notice};
+use crate::combat::{Arena, AttributeId, Fighter, FighterId, Input, Machine, Notice};
 use crate::game::{Drill, GameEvent, PlayerId};
 use crate::net::history::History;
 use crate::net::turn::{Order, Pawn, Stage, play};
@@ -32,6 +32,8 @@ pub(in crate::net) struct Prediction<E: Extension> {
     guesses: VecDeque<Guess<E>>,
     /// The last snapshot, and the last order in it, that have been checked.
     checked: [Tick; 2],
+    /// The last snapshot whose fighter was not the predicted one.
+    corrected_at: Tick,
 }
 
 /// The two sides' pictures of the world are rounded differently, so their steps differ a little.
@@ -60,6 +62,7 @@ impl<E: Extension> Prediction<E> {
             controller,
             guesses: VecDeque::new(),
             checked: [0; 2],
+            corrected_at: 0,
         })
     }
 
@@ -98,14 +101,17 @@ impl<E: Extension> Prediction<E> {
     }
 
     /// Plays the tick that the view has just been moved to, and puts the player in the view.
-    pub fn step(&mut self, given: &Order<E::Command>, replica: &mut Replica<E>) -> Result<()> {
+    pub fn step(&mut self, input: Input, own: E::Command, replica: &mut Replica<E>) -> Result<()> {
         self.reconcile(replica)?;
-        let (order, record) = wire::rounded(given);
+        let given = Order { tick: replica.view.tick, input, own, corrected_at: self.corrected_at, saw_a_hit: false };
+        let (order, _) = wire::rounded(&given);
         if let Some(ball) = self.play(&order, replica)?.map(|it| crate::combat::Ball { fired: order.tick, ..it }) {
             replica.view.events.push(GameEvent::Fired(ball));
             replica.view.balls.push(ball);
         }
         replica.view.events.extend(self.arena.take_notices().map(GameEvent::Combat));
+        let saw_a_hit = replica.view.events.iter().any(|event| matches!(event, GameEvent::Combat(Notice::Struck(_))));
+        let (order, record) = wire::rounded(&Order { saw_a_hit, ..given });
         self.remember(order, record);
         let Some((pawn, fighter)) = self.pawn.as_ref().zip(self.arena.fighter(self.id)) else { return Ok(()) };
         let me = replica.view.player_mut(self.id.into());
@@ -128,7 +134,9 @@ impl<E: Extension> Prediction<E> {
         while self.guesses.pop_front_if(|it| it.order.tick < tick).is_some() {}
         let guess = self.guesses.front().filter(|it| it.order.tick == tick);
         fighter.rejoin(guess.map(|it| &it.fighter), self.arena.data());
-        if guess.is_some_and(|it| agree(&it.pawn, &pawn) && it.fighter == fighter) {
+        if guess.is_none_or(|guess| guess.fighter != fighter) {
+            self.corrected_at = *snapshot;
+        } else if guess.is_some_and(|guess| agree(&guess.pawn, &pawn)) {
             return Ok(());
         }
         let (was, had) = (self.pawn.replace(pawn), self.arena.fighter(self.id).cloned());

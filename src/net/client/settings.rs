@@ -16,7 +16,8 @@ pub struct ClientSettings {
     pub password: String,
     /// For the server's rules to look up.
     pub ticket: String,
-    /// With the same secret and name, a dropped player gets their team and score back. It is random by default.
+    /// The token that this player's seat belongs to. Store it, and join with it again to get the same team and score
+    /// back. It is random by default, and each player needs their own.
     pub secret: [u8; 32],
     /// The server describes its scene. Only the files of this one's ships and land are used, where that needs any.
     pub scene: Scene,

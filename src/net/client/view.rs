@@ -78,6 +78,12 @@ impl<T> View<T> {
         *offset_m = Some(*offset_m + back_m).filter(|it| it.length() < MOST_SMOOTHED_M).unwrap_or_default();
     }
 
+    /// Where a player is drawn in the world, with any correction that is being smoothed, unless they are hidden.
+    pub(in crate::net) fn drawn_position_m(&self, id: PlayerId) -> Option<DVec3> {
+        let player = self.players.get(id.index()).filter(|player| !player.is_hidden)?;
+        Some(player.character.world_position_m() + self.offsets_m[id.index()])
+    }
+
     /// The sea's time (s) at this tick.
     pub fn time_s(&self) -> f64 {
         f64::from(self.tick) * TICK_S

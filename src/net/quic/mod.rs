@@ -5,7 +5,7 @@ mod connection;
 mod identity;
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -18,6 +18,8 @@ use crate::{Error, Result};
 
 /// Answers to strangers are dropped while this many packets wait to be sent.
 const MOST_WAITING: usize = 1024;
+/// A longer packet is ignored. This is Ethernet's MTU.
+pub(super) const MOST_PACKET_BYTES: usize = 1500;
 
 /// One UDP datagram to send.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +27,8 @@ const MOST_WAITING: usize = 1024;
 pub struct Packet {
     /// Where to.
     pub to: SocketAddr,
+    /// Which of this machine's addresses it must leave from, if the peer was [told](Peer::handle_packet_to).
+    pub from_ip: Option<IpAddr>,
     /// At most 1,200.
     pub bytes: Vec<u8>,
 }
@@ -55,6 +59,12 @@ impl Traffic {
 pub trait Peer {
     /// Takes a packet that has come.
     fn handle_packet(&mut self, now: Instant, from: SocketAddr, bytes: &[u8]);
+
+    /// As [`handle_packet`](Self::handle_packet), with the address of this machine that it was sent to. A server that
+    /// listens at several must answer from that one, or its client will not know the answer.
+    fn handle_packet_to(&mut self, now: Instant, from: SocketAddr, _to_ip: Option<IpAddr>, bytes: &[u8]) {
+        self.handle_packet(now, from, bytes);
+    }
 
     /// Gives the next one to send.
     fn poll_packet(&mut self) -> Option<Packet>;
@@ -101,9 +111,9 @@ impl Endpoint {
         connected.map(|it| Connection::new(it, now)).map_err(unusable)
     }
 
-    fn post(&mut self, Transmit { destination, size, .. }: Transmit) {
+    fn post(&mut self, Transmit { destination, size, src_ip, .. }: Transmit) {
         self.bytes_out += size as u64;
-        self.outbox.push_back(Packet { to: destination, bytes: self.buffer[..size].to_vec() });
+        self.outbox.push_back(Packet { to: destination, from_ip: src_ip, bytes: self.buffer[..size].to_vec() });
         self.buffer.clear();
     }
 
@@ -113,10 +123,10 @@ impl Endpoint {
     }
 
     /// A stranger must first echo a token, so a forged address costs no memory and no signature.
-    pub fn receive(&mut self, now: Instant, from: SocketAddr, bytes: &[u8]) -> Option<Arrival> {
+    pub fn receive(&mut self, now: Instant, from: SocketAddr, to_ip: Option<IpAddr>, bytes: &[u8]) -> Option<Arrival> {
         self.bytes_in += bytes.len() as u64;
-        let bytes = Some(bytes).filter(|it| it.len() <= 1500)?;
-        let transmit = match self.quic.handle(now, from, None, None, bytes.into(), &mut self.buffer)? {
+        let bytes = Some(bytes).filter(|bytes| bytes.len() <= MOST_PACKET_BYTES)?;
+        let transmit = match self.quic.handle(now, from, to_ip, None, bytes.into(), &mut self.buffer)? {
             DatagramEvent::ConnectionEvent(handle, event) => return Some(Arrival::For(handle, event)),
             DatagramEvent::NewConnection(it) if it.remote_address_validated() => {
                 return Some(Arrival::Stranger(it.into()));

@@ -7,7 +7,7 @@ use super::{Server, ServerEvent};
 use crate::Result;
 use crate::game::{Admission, Applicant, Player, ThingId};
 use crate::net::quic::{Connection, digest};
-use crate::net::wire::{Down, Hello, MOST_MESSAGE_BYTES, Up, VERSION, pack, unpack};
+use crate::net::wire::{Down, Hello, MOST_MESSAGE_BYTES, PROBE_REASON, Up, VERSION, pack, unpack};
 use crate::net::{Extension, TICK_S};
 
 /// Connections with no character yet: in all, and from one address.
@@ -19,6 +19,11 @@ const FULL: &str = "the server is full; try later";
 const PATIENCE: [Duration; 2] = [Duration::from_secs(20), Duration::from_secs(60)];
 /// A player who comes back takes over from their old connection if that has been silent for this long.
 const SILENCE: Duration = Duration::from_secs(2);
+/// They wait this long for it to fall silent, which allows for its last packets being on their way.
+const SILENCE_WAIT: Duration = Duration::from_millis(2500);
+
+/// The hash of a client's secret. A seat belongs to this, whatever name or address it comes with.
+pub(super) type SeatToken = [u8; 32];
 
 /// A bucket of tokens.
 pub(super) struct Allowance {
@@ -47,9 +52,9 @@ impl Allowance {
 
 pub(super) enum Standing<E: Extension> {
     Stranger,
-    /// With what they will be known by.
-    Applying(Applicant, [u8; 32]),
-    Loading(String, [u8; 32]),
+    Applying(Applicant, SeatToken),
+    /// With their name.
+    Loading(String, SeatToken),
     Playing(Box<Pilot<E>>),
     Gone,
 }
@@ -141,10 +146,7 @@ impl<E: Extension> Server<E> {
     fn hear(&mut self, now: Instant, guest: &mut Guest<E>, bytes: &[u8]) -> Result<Option<String>> {
         Ok(match (&guest.standing, unpack(bytes)) {
             (Standing::Stranger, _) => self.greet(guest, bytes).err().map(str::to_owned),
-            (Standing::Loading(..), Some(Up::Ready(level))) if level != self.history.level.fingerprint => {
-                Some("the server has other ships or land; give the same --ship and --scene".to_owned())
-            }
-            (Standing::Loading(name, key), Some(Up::Ready(_))) => self.log_in(now, (name.clone(), *key), guest)?,
+            (Standing::Loading(name, token), Some(Up::Ready)) => self.log_in(now, name.clone(), *token, guest)?,
             (Standing::Playing(pilot), Some(Up::Message(thing, bytes))) => {
                 let is_allowed =
                     thing.is_none_or(|id| self.thing(ThingId(id)).is_some_and(|it| it.owner == Some(pilot.player)));
@@ -172,48 +174,55 @@ impl<E: Extension> Server<E> {
         let name = Some(Player::tidy_name(&hello.name).trim().to_owned())
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| "Sailor".to_owned());
-        let (key, address) =
-            (digest(&[&hello.secret, name.as_bytes()].concat()), guest.connection.quic.remote_address());
-        guest.standing = Standing::Applying(Applicant { name, ticket: hello.ticket, address }, key);
+        let address = guest.connection.quic.remote_address();
+        guest.standing = Standing::Applying(Applicant { name, ticket: hello.ticket, address }, digest(&hello.secret));
         Ok(())
     }
 
-    /// The old connection of a player who is coming back, if it has gone silent.
-    fn ghost_of(&self, now: Instant, key: [u8; 32]) -> Option<usize> {
-        let is_theirs = |it: &Guest<E>| it.pilot().is_some_and(|pilot| self.regulars.contains(&(key, pilot.player)));
-        self.guests.iter().find(|it| is_theirs(it.1) && now > it.1.connection.heard + SILENCE).map(|it| *it.0)
+    /// The connections that are playing in a seat of this token.
+    fn holders_of(&self, token: SeatToken) -> impl Iterator<Item = &Connection> {
+        let holds = move |pilot: &Pilot<E>| self.regulars.contains(&(token, pilot.player));
+        self.guests.values().filter(move |guest| guest.pilot().is_some_and(holds)).map(|guest| &guest.connection)
     }
 
-    fn is_full_for(&self, now: Instant, key: [u8; 32]) -> Option<String> {
-        let is_full = self.people().count() >= self.settings.capacity && self.ghost_of(now, key).is_none();
+    /// The handle of the old connection of a player who is coming back, if it has gone silent.
+    fn silent_holder_of(&self, now: Instant, token: SeatToken) -> Option<usize> {
+        let silent = self.holders_of(token).find(|connection| now > connection.heard + SILENCE);
+        silent.map(|connection| connection.handle.0)
+    }
+
+    fn is_full_for(&self, now: Instant, token: SeatToken) -> Option<String> {
+        let is_full = self.people().count() >= self.settings.capacity && self.silent_holder_of(now, token).is_none();
         is_full.then(|| FULL.to_owned())
     }
 
     /// Pre-login. The rules are asked on each tick until they know.
     fn consider(&mut self, now: Instant, guest: &mut Guest<E>) -> Result<()> {
-        let Standing::Applying(applicant, key) = &guest.standing else { return Ok(()) };
-        match self.is_full_for(now, *key).map_or_else(|| self.game.pre_login(applicant), Admission::Refuse) {
+        let Standing::Applying(applicant, token) = &guest.standing else { return Ok(()) };
+        // A player who crashed a moment ago cannot yet be told from one who is still playing.
+        let is_in_use = self.holders_of(*token).next().is_some() && self.silent_holder_of(now, *token).is_none();
+        if is_in_use && now < guest.came + SILENCE_WAIT {
+            return Ok(());
+        }
+        match self.is_full_for(now, *token).map_or_else(|| self.game.pre_login(applicant), Admission::Refuse) {
             Admission::Wait => {}
             Admission::Refuse(reason) => guest.connection.close(now, &reason),
             Admission::Admit => {
-                guest.connection.send_message(&pack(&Down::Welcome(self.history.level.welcome(&self.game)?)));
-                guest.standing = Standing::Loading(applicant.name.clone(), *key);
+                let level = &self.history.level;
+                let welcome = Down::Welcome(level.welcome(&self.game)?, level.signature.clone());
+                guest.connection.send_message(&pack(&welcome));
+                guest.standing = Standing::Loading(applicant.name.clone(), *token);
             }
         }
         Ok(())
     }
 
     /// Someone who has played before gets their place back. A newcomer to a full roll takes that of the longest gone.
-    fn log_in(
-        &mut self,
-        now: Instant,
-        (name, key): (String, [u8; 32]),
-        guest: &mut Guest<E>,
-    ) -> Result<Option<String>> {
-        if let Some(refusal) = self.is_full_for(now, key) {
+    fn log_in(&mut self, now: Instant, name: String, token: SeatToken, guest: &mut Guest<E>) -> Result<Option<String>> {
+        if let Some(refusal) = self.is_full_for(now, token) {
             return Ok(Some(refusal));
         }
-        if let Some(mut old) = self.ghost_of(now, key).and_then(|it| self.guests.remove(&it)) {
+        if let Some(mut old) = self.silent_holder_of(now, token).and_then(|handle| self.guests.remove(&handle)) {
             old.connection.close(now, "the same player has joined again");
             self.see_off(&mut old, "they have joined again".to_owned());
             self.guests.insert(old.connection.handle.0, old);
@@ -221,14 +230,14 @@ impl<E: Extension> Server<E> {
         let gone = self.regulars.iter().filter(|it| self.game.players()[it.1.index()].has_left);
         let has_room =
             self.regulars.len() < 2 * self.settings.capacity && self.game.players().len() < super::MOST_PLAYERS;
-        let returning = gone.clone().find(|it| it.0 == key).map(|it| it.1);
+        let returning = gone.clone().rfind(|(holder, _)| *holder == token).map(|&(_, player)| player);
         let place = returning.or(gone.map(|it| it.1).next().filter(|_| !has_room));
         if place.is_none() && !has_room {
             return Ok(Some(FULL.to_owned()));
         }
         let player = self.game.seat_remote(&name, place, returning.is_some())?;
         self.regulars.retain(|it| it.1 != player);
-        self.regulars.push((key, player));
+        self.regulars.push((token, player));
         guest.connection.send_message(&pack(&Down::Possess(player.0)));
         guest.standing = Standing::Playing(
             Pilot::new(&self.game.players()[player.index()], self.now(), self.settings.bytes_per_s).into(),
@@ -246,6 +255,7 @@ impl<E: Extension> Server<E> {
                 self.events.push(ServerEvent::Left(pilot.player, reason));
             }
             Standing::Gone => {}
+            Standing::Stranger if reason == PROBE_REASON => {}
             _ => self.events.push(ServerEvent::Refused(guest.connection.quic.remote_address(), reason)),
         }
     }

@@ -6,11 +6,11 @@ mod telling;
 mod things;
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
 
-use door::{Allowance, Guest, Standing};
+use door::{Allowance, Guest, SeatToken, Standing};
 pub(super) use pilot::Played;
 pub use things::Rewound;
 
@@ -77,8 +77,8 @@ pub struct Server<E: Extension = ()> {
     archive: Archive,
     endpoint: Endpoint,
     guests: BTreeMap<usize, Guest<E>>,
-    /// Everyone who has played and may come back, with their secret and name hashed. The longest gone is first.
-    regulars: Vec<([u8; 32], PlayerId)>,
+    /// Everyone who has played and may come back, with their seat token. The longest gone is first.
+    regulars: Vec<(SeatToken, PlayerId)>,
     handshakes: Allowance,
     things: Vec<Option<Thing<E::Thing>>>,
     /// Where those who do not yet know that they were hurt take their turns.
@@ -259,7 +259,11 @@ impl<E: Extension> Server<E> {
 
 impl<E: Extension> Peer for Server<E> {
     fn handle_packet(&mut self, now: Instant, from: SocketAddr, bytes: &[u8]) {
-        match self.endpoint.receive(now, from, bytes) {
+        self.handle_packet_to(now, from, None, bytes);
+    }
+
+    fn handle_packet_to(&mut self, now: Instant, from: SocketAddr, to_ip: Option<IpAddr>, bytes: &[u8]) {
+        match self.endpoint.receive(now, from, to_ip, bytes) {
             Some(Arrival::For(handle, event)) => {
                 if let Some(guest) = self.guests.get_mut(&handle.0).filter(|it| it.packets.has_some()) {
                     guest.packets.spend();

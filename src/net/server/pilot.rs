@@ -21,7 +21,7 @@ use crate::{Character, Motion, Result};
 const MOST_REWIND: Tick = 30;
 /// With no word for this many ticks, a character goes on with no input.
 const PATIENCE: Tick = 30;
-/// A client's picture of others is rounded and interpolated, so its blows may miss by this much (m).
+/// A client's picture of others is rounded and interpolated, so a blow that it saw land may miss by this much (m).
 const LEEWAY_M: f64 = 0.04;
 
 /// An order that has been carried out in the latest tick.
@@ -32,8 +32,15 @@ pub(in crate::net) struct Played {
     pub blows: Vec<Blow>,
 }
 
-/// A player as they would be if they had not been hurt, until the tick at which they see that they were.
-struct Ghost<S>(Pawn<S>, Fighter, Tick);
+/// A player as they would be if they had not been hurt, until they see that they were.
+struct Ghost<S> {
+    pawn: Pawn<S>,
+    fighter: Fighter,
+    /// Snapshots from this tick on tell of the wound.
+    wounded_at: Tick,
+    /// The last order that it carries out, even if its client says that it has not heard.
+    until: Tick,
+}
 
 pub(super) struct Pilot<E: Extension> {
     pub player: PlayerId,
@@ -138,6 +145,8 @@ impl<E: Extension> Server<E> {
     }
 
     fn carry_out(&mut self, pilot: &mut Pilot<E>, order: Order<E::Command>) -> Result<()> {
+        // What another's cannonball or the rules have struck is no blow of this order's.
+        self.game.take_notices();
         let (id, now, trigger): (FighterId, _, _) = (pilot.player.into(), self.now(), self.game.trigger());
         let seen =
             if self.settings.rewinds { order.tick.saturating_sub(1).max(now.saturating_sub(MOST_REWIND)) } else { now };
@@ -152,14 +161,14 @@ impl<E: Extension> Server<E> {
             stations: &stations,
             vessels,
             targets,
-            leeway_m: LEEWAY_M,
+            leeway_m: if order.saw_a_hit { LEEWAY_M } else { 0.0 },
             trigger,
         };
 
         // A blow that was struck before its striker could know of their own wound still lands.
-        pilot.ghost.take_if(|it| order.tick > it.2);
+        pilot.ghost.take_if(|ghost| order.corrected_at >= ghost.wounded_at || order.tick > ghost.until);
         let mut late = Vec::new();
-        if let Some(Ghost(pawn, fighter, _)) = &mut pilot.ghost {
+        if let Some(Ghost { pawn, fighter, .. }) = &mut pilot.ghost {
             self.limbo.stand_in(fighter);
             play::<E>(pawn, (&mut self.limbo, id), &order, &stage)?;
             self.limbo.forgive();
@@ -170,19 +179,26 @@ impl<E: Extension> Server<E> {
             );
             self.limbo.fighter(id).into_iter().for_each(|it| fighter.clone_from(it));
         }
-        let stage = Stage { targets: if pilot.ghost.is_some() { &[] } else { targets }, ..stage };
         let ball = play::<E>(&mut pilot.pawn, (arena, id), &order, &stage)?;
-        late.into_iter().for_each(|blow| arena.strike(blow));
+        let mut blows = self.take_blows();
+        // A wound that has not stopped them leaves them and their ghost striking the same blow.
+        late.retain(|late| blows.iter().all(|blow| blow.victim != late.victim));
+        late.into_iter().for_each(|blow| self.game.arena_mut().strike(blow));
+        blows.extend(self.take_blows());
 
-        let notices = self.game.take_notices();
-        let blows = notices
-            .iter()
-            .filter_map(|it| if let GameEvent::Combat(Notice::Struck(blow)) = it { Some(*blow) } else { None })
-            .collect();
         self.played.push(Played { player: pilot.player, tick: order.tick, character: pilot.pawn.character, blows });
         pilot.last = order;
         self.show(pilot);
         ball.map_or(Ok(()), |ball| self.catch_up(ball, (pilot.last.tick, seen)))
+    }
+
+    /// Those that have been struck since the arena's notices were last taken.
+    fn take_blows(&mut self) -> Vec<Blow> {
+        let blows = self.game.take_notices().iter().filter_map(|event| match event {
+            GameEvent::Combat(Notice::Struck(blow)) => Some(*blow),
+            _ => None,
+        });
+        blows.collect()
     }
 
     /// Puts its character in the world of the present: on its base as that is now, or on the water as that is now.
@@ -231,7 +247,12 @@ impl<E: Extension> Server<E> {
                 self.guests.values_mut().filter_map(Guest::pilot_mut).find(|it| it.player == blow.victim.into());
             if let Some(pilot) = pilot.filter(|it| it.ghost.is_none()) {
                 let until = now.min(pilot.last.tick + MOST_REWIND);
-                pilot.ghost = pilot.unhurt.clone().map(|it| Ghost(pilot.pawn.clone(), it, until));
+                pilot.ghost = pilot.unhurt.clone().map(|fighter| Ghost {
+                    pawn: pilot.pawn.clone(),
+                    fighter,
+                    wounded_at: now,
+                    until,
+                });
             }
         }
     }

@@ -1,57 +1,62 @@
 //! A whole match of bot clients over a simulated link, measured from outside.
 
 mod facts;
-mod ledger;
+mod histogram;
+mod hits;
+mod predictions;
+mod sightings;
 
 use facts::Facts;
-use ledger::{Ledger, Spread};
+use histogram::Histogram;
+pub use hits::Agreement;
+use hits::Hits;
+use predictions::Predictions;
 use serde::Serialize;
+use sightings::Sightings;
 
-use super::{Autopilot, Conditions, ServerSettings, Simulation, TICK_S};
+use super::{Autopilot, Conditions, ServerSettings, Simulation, TICK_S, Traffic};
 use crate::Result;
 use crate::combat::Input;
 use crate::error::{check, require};
 use crate::game::Game;
 
-/// Of one weapon's hits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Agreement {
-    /// By their shooters.
-    pub seen: u64,
-    /// Those of them on someone who was not aboard the shooter's ship.
-    pub across: u64,
-    /// Those of them that the server found too.
-    pub confirmed: u64,
-}
+/// With no input for this many ticks, every ball lands and every change reaches every client.
+const SETTLING_TICKS: u32 = 600;
 
-impl Agreement {
-    /// With none seen, it is 1.
-    pub fn share(&self) -> f64 {
-        if self.seen == 0 { 1.0 } else { self.confirmed as f64 / self.seen as f64 }
-    }
-}
-
-/// What a [`Soak`] has measured. `docs/multiplayer.md` says how.
+/// What a [`Soak`] has measured. `docs/multiplayer.md` says how. A figure with no samples is `None`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SoakReport {
     /// To the busiest client, on the wire, in thousands of bytes.
-    pub down_kb_per_s: f64,
-    /// From it.
-    pub up_kb_per_s: f64,
-    /// A client's first guess at its place against the server's, in its ship's frame.
-    pub deck_error_p99_cm: f64,
+    pub down_kb_per_s: Option<f64>,
+    /// From the busiest client.
+    pub up_kb_per_s: Option<f64>,
+    /// A client's first prediction of its place against the server's, in its ship's frame, on ticks when it moves.
+    pub deck_error_p99_cm: Option<f64>,
+    /// The greatest such error.
+    pub deck_error_max_cm: Option<f64>,
+    /// How many ticks those two count, over all clients.
+    pub deck_error_samples: u64,
     /// A drawn ship's ends and sides against the server's.
-    pub ship_error_p99_cm: f64,
+    pub ship_error_p99_cm: Option<f64>,
+    /// The greatest such error.
+    pub ship_error_max_cm: Option<f64>,
+    /// Where another player is drawn against where the server had them.
+    pub player_error_p99_cm: Option<f64>,
+    /// The greatest such error.
+    pub player_error_max_cm: Option<f64>,
+    /// That error for players within 30 m of the viewer.
+    pub near_player_error_p99_cm: Option<f64>,
+    /// Of the living players whom a client should have seen, the share that it drew.
+    pub players_drawn_share: Option<f64>,
     /// The least of the next three.
-    pub hit_agreement: f64,
-    /// The share of the blows that were seen which the server found too.
-    pub hit_agreement_melee: f64,
-    /// The same of shots.
-    pub hit_agreement_pistol: f64,
-    /// The same of balls.
-    pub hit_agreement_cannon: f64,
+    pub hit_agreement: Option<f64>,
+    /// Of the blows that their strikers saw or the server found, the share that both had.
+    pub hit_agreement_melee: Option<f64>,
+    /// That share of the pistol shots.
+    pub hit_agreement_pistol: Option<f64>,
+    /// That share of the cannonballs.
+    pub hit_agreement_cannon: Option<f64>,
     /// All that shooters saw.
     pub hits: u64,
     /// The counts of blows.
@@ -60,16 +65,16 @@ pub struct SoakReport {
     pub pistol: Agreement,
     /// The counts of balls.
     pub cannon: Agreement,
-    /// The median time from the wheel going over to the drawn helm doing so, if anyone steered.
+    /// The median time from the wheel going over to the drawn helm doing so.
     pub helm_delay_ms: Option<f64>,
     /// Clients whose connection ended.
     pub disconnects: u64,
     /// Facts that a client holds and the server does not, once traffic has settled.
     pub state_mismatches: u64,
     /// By the wall clock, with its packets.
-    pub server_tick_ms_mean: f64,
-    /// The same.
-    pub server_tick_ms_p99: f64,
+    pub server_tick_ms_mean: Option<f64>,
+    /// The time that 99% of ticks are within.
+    pub server_tick_ms_p99: Option<f64>,
     /// By all the clients together.
     pub distance_walked_m: f64,
 }
@@ -79,11 +84,12 @@ pub struct Soak {
     /// Its link may be changed between steps.
     pub simulation: Simulation,
     pilots: Vec<Autopilot>,
-    ledger: Ledger,
-    tick_ms: Spread,
+    predictions: Predictions,
+    sightings: Sightings,
+    hits: Hits,
+    tick_ms: Histogram,
     /// Each client's traffic when they had all joined.
-    traffic: Vec<super::Traffic>,
-    ticks: u64,
+    traffic: Vec<Traffic>,
 }
 
 impl Soak {
@@ -122,10 +128,11 @@ impl Soak {
         let count = simulation.clients.len();
         let pilots = (0..count as u64).map(|it| Autopilot::new(seed.wrapping_mul(1000).wrapping_add(it))).collect();
         Ok(Self {
-            ledger: Ledger::new(count),
-            tick_ms: Spread::default(),
+            predictions: Predictions::default(),
+            sightings: Sightings::default(),
+            hits: Hits::default(),
+            tick_ms: Histogram::default(),
             traffic: simulation.traffic.clone(),
-            ticks: 0,
             pilots,
             simulation,
         })
@@ -134,17 +141,45 @@ impl Soak {
     /// Plays for a tick.
     ///
     /// # Errors
-    /// As [`Server::tick`](super::Server::tick).
+    /// As [`Server::tick`](super::Server::tick), or if anything that is measured is NaN.
     pub fn step(&mut self) -> Result<()> {
-        let (pilots, ledger) = (&mut self.pilots, &mut self.ledger);
         self.simulation.step_and_watch(
-            |index, client| (pilots[index].think(client), ()),
-            |index, client| ledger.watch_client(index, client),
+            |index, client| (self.pilots[index].think(client), ()),
+            |client| {
+                self.hits.watch_client(client);
+                self.sightings.watch_client(client);
+                self.predictions.watch_client(client)
+            },
         )?;
-        ledger.watch_server(&self.simulation.server);
-        self.tick_ms.add(1e3 * self.simulation.server_time.as_secs_f64());
-        self.ticks += 1;
-        Ok(())
+        let server = &self.simulation.server;
+        self.hits.watch_server(server);
+        self.sightings.watch_server(server)?;
+        self.predictions.watch_server(server)?;
+        self.tick_ms.add(1e3 * self.simulation.server_time.as_secs_f64())
+    }
+
+    /// The busiest client's traffic one way, since they all joined.
+    fn busiest_kb_per_s(&self, bytes_of: fn(Traffic) -> u64) -> Option<f64> {
+        let sent = self.simulation.traffic.iter().zip(&self.traffic).map(|(now, &then)| bytes_of(now.since(then)));
+        let seconds = self.tick_ms.count() as f64 * TICK_S;
+        sent.max().filter(|_| seconds > 0.0).map(|bytes| bytes as f64 / seconds / 1e3)
+    }
+
+    /// Lets go of every key, and gives what the server holds while the traffic settles.
+    fn settle(&mut self) -> Result<Facts> {
+        let mut facts = Facts::default();
+        for _ in 0..SETTLING_TICKS {
+            self.simulation.step_and_watch(
+                |_, _| (Input::default(), ()),
+                |client| {
+                    self.hits.watch_client(client);
+                    Ok(())
+                },
+            )?;
+            self.hits.watch_server(&self.simulation.server);
+            facts.note(self.simulation.server.game());
+        }
+        Ok(facts)
     }
 
     /// Lets go of every key until the traffic has settled, and then reports.
@@ -152,25 +187,27 @@ impl Soak {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn finish(mut self) -> Result<SoakReport> {
-        let seconds = self.ticks.max(1) as f64 * TICK_S;
-        let sent = self.simulation.traffic.iter().zip(&self.traffic).map(|(now, &then)| now.since(then));
-        let [down_kb_per_s, up_kb_per_s] =
-            [sent.clone().map(|it| it.down_bytes).max(), sent.map(|it| it.up_bytes).max()]
-                .map(|bytes| bytes.unwrap_or(0) as f64 / seconds / 1e3);
-        let mut facts = Facts::default();
-        for _ in 0..600 {
-            self.simulation.step_and_watch(|_, _| (Input::default(), ()), |_, _| {})?;
-            self.ledger.confirm(&self.simulation.server);
-            facts.note(self.simulation.server.game());
-        }
-        let clients = self.simulation.clients.iter().flatten();
-        let [melee, pistol, cannon] = self.ledger.agreements();
+        let down_kb_per_s = self.busiest_kb_per_s(|traffic| traffic.down_bytes);
+        let up_kb_per_s = self.busiest_kb_per_s(|traffic| traffic.up_bytes);
+        let facts = self.settle()?;
+        let Self { simulation, predictions, sightings, hits, tick_ms, .. } = self;
+        let clients = simulation.clients.iter().flatten();
+        let [melee, pistol, cannon] = hits.agreements();
+        let p99_cm = |errors_m: &Histogram| errors_m.quantile(0.99).map(|error_m| 100.0 * error_m);
+        let max_cm = |errors_m: &Histogram| errors_m.max().map(|error_m| 100.0 * error_m);
         Ok(SoakReport {
             down_kb_per_s,
             up_kb_per_s,
-            deck_error_p99_cm: 100.0 * self.ledger.deck_m.quantile(0.99),
-            ship_error_p99_cm: 100.0 * self.ledger.ship_m.quantile(0.99),
-            hit_agreement: melee.share().min(pistol.share()).min(cannon.share()),
+            deck_error_p99_cm: p99_cm(&predictions.deck_error_m),
+            deck_error_max_cm: max_cm(&predictions.deck_error_m),
+            deck_error_samples: predictions.deck_error_m.count(),
+            ship_error_p99_cm: p99_cm(&sightings.ship_error_m),
+            ship_error_max_cm: max_cm(&sightings.ship_error_m),
+            player_error_p99_cm: p99_cm(&sightings.player_error_m),
+            player_error_max_cm: max_cm(&sightings.player_error_m),
+            near_player_error_p99_cm: p99_cm(&sightings.near_player_error_m),
+            players_drawn_share: sightings.players_drawn_share(),
+            hit_agreement: [melee, pistol, cannon].iter().filter_map(Agreement::share).reduce(f64::min),
             hit_agreement_melee: melee.share(),
             hit_agreement_pistol: pistol.share(),
             hit_agreement_cannon: cannon.share(),
@@ -178,18 +215,18 @@ impl Soak {
             melee,
             pistol,
             cannon,
-            helm_delay_ms: (self.ledger.helm_s.count() > 0).then(|| 1e3 * self.ledger.helm_s.quantile(0.5)),
-            disconnects: clients.clone().filter(|it| it.ending().is_some()).count() as u64,
-            state_mismatches: clients.map(|it| facts.mismatches(it)).sum(),
-            server_tick_ms_mean: self.tick_ms.mean(),
-            server_tick_ms_p99: self.tick_ms.quantile(0.99),
-            distance_walked_m: self.ledger.walked_m,
+            helm_delay_ms: predictions.helm_delay_s.quantile(0.5).map(|delay_s| 1e3 * delay_s),
+            disconnects: clients.clone().filter(|client| client.ending().is_some()).count() as u64,
+            state_mismatches: clients.map(|client| facts.mismatches(client)).sum(),
+            server_tick_ms_mean: tick_ms.mean(),
+            server_tick_ms_p99: tick_ms.quantile(0.99),
+            distance_walked_m: predictions.walked_m,
         })
     }
 }
 
 impl std::fmt::Debug for Soak {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Soak").field("ticks", &self.ticks).finish_non_exhaustive()
+        f.debug_struct("Soak").field("ticks", &self.tick_ms.count()).finish_non_exhaustive()
     }
 }

@@ -13,8 +13,13 @@ pub(super) use delta::{Reader, Record, Words, put_changes, put_number};
 pub(super) use orders::{MOST_OWN_BYTES, Receipt, decode_orders, encode_orders, rounded};
 pub(super) use records::*;
 
-/// Of all that is in this module, and of a replay.
-pub(super) const VERSION: u32 = 1;
+use super::signature::LevelSignature;
+
+/// Of all that is in this module. A replay holds records too, and has a version of its own.
+pub(super) const VERSION: u32 = 2;
+
+/// Why a connection that only looked for the server's address is closed.
+pub(super) const PROBE_REASON: &str = "only a probe";
 
 pub(super) fn pack(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).unwrap_or_default()
@@ -40,14 +45,14 @@ pub(super) struct Hello {
     pub name: String,
     pub password: String,
     pub ticket: String,
-    /// A player who comes back is known by this and their name.
+    /// The seat token: a player who comes back is known by this alone.
     pub secret: [u8; 32],
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Up {
-    /// It has loaded a level with this fingerprint.
-    Ready(u32),
+    /// It has loaded the server's level.
+    Ready,
     /// To a thing, or to the game.
     Message(Option<u16>, Vec<u8>),
 }
@@ -61,7 +66,7 @@ pub(super) struct Welcome {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Down {
-    Welcome(Welcome),
+    Welcome(Welcome, LevelSignature),
     /// The player that it is.
     Possess(u16),
     /// The scene again, since its weather has changed.

@@ -44,28 +44,41 @@ impl Receipt {
     }
 }
 
-fn words<C: Wire>(Order { input, own, .. }: &Order<C>) -> Vec<i64> {
+fn words<C: Wire>(Order { input, own, corrected_at, saw_a_hit, .. }: &Order<C>) -> Vec<i64> {
     let (command, aim) = (input.command.clamped(), input.aim.normalize_or_zero());
-    let flags = [command.run, command.jump, command.interact, command.facing_rad.is_some(), aim != DVec3::ZERO];
+    let flags =
+        [command.run, command.jump, command.interact, command.facing_rad.is_some(), aim != DVec3::ZERO, *saw_a_hit];
     let head =
         [flags.iter().rfold(0, |bits, &it| 2 * bits + i64::from(it)), command.buttons.into(), input.buttons.into()];
     let pushes = [command.work, command.movement].into_iter().flat_map(|it| it.to_array()).map(|it| steps(it, 127.0));
     let angles = [wrapped(command.facing_rad.unwrap_or(0.0)), aim.xz().to_angle(), aim.y.clamp(-1.0, 1.0).asin()]
         .map(|it| steps(it, PER_RAD));
-    head.into_iter().chain(pushes).chain(angles).chain(pack(own).into_iter().map(i64::from)).collect()
+    head.into_iter()
+        .chain(pushes)
+        .chain(angles)
+        .chain([i64::from(*corrected_at)])
+        .chain(pack(own).into_iter().map(i64::from))
+        .collect()
 }
 
 fn order<C: Wire + Default>(tick: Tick, record: &[i64]) -> Order<C> {
     let mut words = Words(record);
     let (flags, own_buttons, buttons) = (words.next(), words.next() as u32, words.next() as u32);
-    let [run, jump, interact, faces, aims] = [0, 1, 2, 3, 4].map(|bit| flags >> bit & 1 == 1);
+    let [run, jump, interact, faces, aims, saw_a_hit] = [0, 1, 2, 3, 4, 5].map(|bit| flags >> bit & 1 == 1);
     let [work, movement] = [(); 2].map(|()| DVec2::new(words.real(127.0, 1.0), words.real(127.0, 1.0)));
     let [facing_rad, bearing_rad, pitch_rad] = [(); 3].map(|()| words.real(PER_RAD, 4.0));
     let command =
         Command { movement, facing_rad: faces.then_some(facing_rad), run, jump, interact, work, buttons: own_buttons };
     let aim = level(DVec2::from_angle(bearing_rad)) * pitch_rad.cos() + DVec3::Y * pitch_rad.sin();
+    let corrected_at = words.next() as Tick;
     let own = (words.0.len() <= MOST_OWN_BYTES).then(|| words.blob()).flatten().unwrap_or_default();
-    Order { tick, input: Input { command, buttons, aim: if aims { aim } else { DVec3::ZERO } }, own }
+    Order {
+        tick,
+        input: Input { command, buttons, aim: if aims { aim } else { DVec3::ZERO } },
+        own,
+        corrected_at,
+        saw_a_hit,
+    }
 }
 
 /// As the server will read it, with the record that it is sent as.
@@ -127,6 +140,8 @@ mod tests {
                     tick,
                     input: Input::from(command).aiming(DVec3::new(number(), number(), 0.3)),
                     own: tick as u8,
+                    corrected_at: tick / 2,
+                    saw_a_hit: tick == 899,
                 })
             };
             let sent = [900, 899, 898].map(&mut given);

@@ -15,7 +15,7 @@ pub fn run(mut session: Session, seconds: Option<f64>, is_json: bool) -> Result<
     let usual_s = if let Session::Replay(..) = session { 86_400.0 } else { 60.0 };
     let (wanted, start, mut done) = (ticks(seconds.unwrap_or(usual_s))?, Instant::now(), 0);
     let mut pilot = Autopilot::new(session.game().players().len() as u64);
-    while done < wanted && !matches!(session, Session::Replay(_, true)) {
+    while done < wanted && !session.is_over() {
         let time_s = session.advance(f64::INFINITY, 0.0)?;
         if !session.is_due(time_s) {
             std::thread::sleep(Duration::from_millis(4));
@@ -43,6 +43,9 @@ pub fn run(mut session: Session, seconds: Option<f64>, is_json: bool) -> Result<
         let link = online.client.link();
         (report["me"], report["ping_ms"], report["corrections"]) =
             (online.me.index().into(), (1e3 * link.round_trip_s).into(), link.corrections.into());
+    }
+    if let Session::Replay(playback) = &session {
+        report["warnings"] = playback.replay.warnings().into();
     }
     crate::output::figures(&report, is_json)
 }

@@ -1,22 +1,24 @@
 //! `deepswell play`: the game, alone, with others or from a replay, in a window or with none.
 
 mod headless;
+mod seat_token;
 mod session;
 #[cfg(feature = "viewer")]
 mod window;
 
-use std::io::BufReader;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use deepswell::Scene;
-use deepswell::net::{ClientSettings, Conditions, Identity, JoinCode, Replay};
+use deepswell::import::ShipFile;
+use deepswell::net::{ClientSettings, Conditions, JoinCode};
 
 use crate::flags::Flags;
 use crate::match_flags::{LinkFlags, MatchFlags, Tape};
-use crate::output::NetMode;
+use crate::output::{NetMode, warn};
 use crate::serve::{Host, HostFlags};
-use session::{Hosted, Online, Session};
+use seat_token::SeatToken;
+use session::{Hosted, Online, Playback, Session};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,7 +31,7 @@ pub struct Arguments {
     /// Join the server that printed this code
     #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay", "bots", "ships", "peaceful"])]
     join: Option<JoinCode>,
-    /// What others see you as. Join with the same name to get your team and score back
+    /// What others see you as. Join again from here with the same name to get your team and score back
     #[arg(long, value_name = "TEXT", default_value = "Sailor")]
     name: String,
     /// For a server whose rules ask for one
@@ -59,29 +61,18 @@ pub struct Arguments {
     game: MatchFlags,
 }
 
-/// Kept in the configuration folder, so that a server knows this player again after a crash.
-fn secret() -> Option<[u8; 32]> {
-    let folder = dirs::config_dir()?.join("deepswell");
-    std::fs::create_dir_all(&folder).ok()?;
-    Some(Identity::keep(folder.join("player.key")).ok()?.secret())
-}
-
 impl Arguments {
     fn session(&self, scene: &Scene) -> Result<Session> {
         let HostFlags { listen, advertise, key, .. } = &self.hosting;
         let is_a_server_s = listen.is_some() || advertise.is_some() || key.is_some();
         ensure!(self.host || !is_a_server_s, "--listen, --advertise and --key are for a server; give --host too");
         if let Some(path) = &self.replay {
-            let open =
-                || anyhow::Ok(Replay::new(BufReader::new(std::fs::File::open(path)?), scene, &self.game.combat()?)?);
-            let mut replay = open().context(path.display().to_string())?;
-            ensure!(replay.step()?, "{}: it was cut short before its first tick; record another", path.display());
-            return Ok(Session::Replay(replay.into(), false));
+            return Ok(Session::Replay(Playback::open(path, scene, &self.game.combat()?)?.into()));
         }
         let (conditions, mut settings) = (self.link.conditions(), ClientSettings::new(&self.name));
         let (server, code) = match &self.join {
             Some(code) => (None, code.clone()),
-            None if self.host || conditions != Conditions::default() => {
+            None if self.is_online() => {
                 let host = Host::new(
                     self.game.game(scene, self.bots)?,
                     &self.hosting,
@@ -100,8 +91,23 @@ impl Arguments {
         };
         (settings.password, settings.ticket) = (self.hosting.password.clone(), self.ticket.clone());
         (settings.scene, settings.data) = (scene.clone(), self.game.combat()?);
-        settings.secret = self.join.as_ref().and_then(|_| secret()).unwrap_or(settings.secret);
-        Ok(Session::Online(Online::join(&code, settings, conditions, server)?.into()))
+        if scene.ships.iter().any(|ship| ship.file.is_none()) {
+            // The first call prepares the hull. On a slow machine, a connection could time out while that is done.
+            ShipFile::brig();
+        }
+        // A server in this process stops with it, so there is no seat to come back to.
+        let token = if server.is_none() { self.stored_token(&code, settings.secret) } else { None };
+        settings.secret = token.as_ref().map_or(settings.secret, |token| token.secret);
+        Ok(Session::Online(Online::join(&code, settings, conditions, server, token)?.into()))
+    }
+
+    fn stored_token(&self, code: &JoinCode, fresh: [u8; 32]) -> Option<SeatToken> {
+        let claimed = SeatToken::claim(code, &self.name, fresh);
+        claimed.inspect_err(|error| warn(&format!("your seat will not be kept after a restart: {error:#}"))).ok()
+    }
+
+    fn is_online(&self) -> bool {
+        self.join.is_some() || self.host || self.link.conditions() != Conditions::default()
     }
 }
 
@@ -111,6 +117,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         "this build has no window; give --headless, or build with the viewer feature"
     );
     let (scene, _draft) = arguments.game.own.scene(flags)?;
+    if arguments.is_online() {
+        crate::interrupt::catch()?;
+    }
     let session = arguments.session(&scene)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {

@@ -2,25 +2,61 @@
 
 use std::fs::File;
 use std::io::BufReader;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
-use deepswell::combat::Input;
+use anyhow::{Context, Result, bail, ensure};
+use deepswell::Scene;
+use deepswell::combat::{CombatData, Input};
 use deepswell::game::{Game, PlayerId, Subject};
 use deepswell::net::{Client, ClientEvent, ClientSettings, Conditions, JoinCode, Replay, Socket};
 
+use super::seat_token::SeatToken;
+use crate::interrupt;
 use crate::match_flags::Tape;
-use crate::output::{NetMode, log};
+use crate::output::{NetMode, log, warn};
 use crate::serve::Host;
 
 pub enum Session {
     Standalone(Box<Game>, Box<Tape>),
     Online(Box<Online>),
-    /// With whether it has ended.
-    Replay(Box<Replay<BufReader<File>>>, bool),
+    Replay(Box<Playback>),
+}
+
+/// A replay, whose warnings are printed as it comes to them.
+pub struct Playback {
+    pub replay: Replay<BufReader<File>>,
+    pub has_ended: bool,
+    path: PathBuf,
+    warnings_printed: usize,
+}
+
+impl Playback {
+    /// It starts at its first tick.
+    pub fn open(path: &Path, scene: &Scene, data: &Arc<CombatData>) -> Result<Self> {
+        let open = || anyhow::Ok(Replay::new(BufReader::new(File::open(path)?), scene, data)?);
+        let mut replay = open().context(path.display().to_string())?;
+        ensure!(replay.step()?, "{}: it is cut short or damaged before its first tick; record another", path.display());
+        let mut playback = Self { replay, has_ended: false, path: path.to_owned(), warnings_printed: 0 };
+        playback.print_warnings();
+        Ok(playback)
+    }
+
+    pub fn step(&mut self) -> Result<()> {
+        self.has_ended = !self.replay.step()?;
+        self.print_warnings();
+        Ok(())
+    }
+
+    fn print_warnings(&mut self) {
+        for warning in &self.replay.warnings()[self.warnings_printed..] {
+            warn(&format!("{}: {warning}", self.path.display()));
+        }
+        self.warnings_printed = self.replay.warnings().len();
+    }
 }
 
 pub struct Online {
@@ -29,6 +65,7 @@ pub struct Online {
     socket: Socket,
     #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "only a window stalls"))]
     advanced: Instant,
+    token: Option<SeatToken>,
     /// Dropped after the client has taken its leave.
     _server: Option<Hosted>,
 }
@@ -68,11 +105,15 @@ impl Online {
         settings: ClientSettings,
         conditions: Conditions,
         server: Option<Hosted>,
+        token: Option<SeatToken>,
     ) -> Result<Self> {
         let (mut socket, address) = Socket::toward(code)?;
         socket.worsen(conditions)?;
         let mut client = Client::new(Instant::now(), address, code, settings)?;
         loop {
+            if interrupt::is_raised() {
+                quit(&mut client, &mut socket);
+            }
             idle(&mut client, &mut socket).with_context(|| format!("cannot join {}", code.address()))?;
             if let Some(me) = client.me() {
                 log(
@@ -80,7 +121,7 @@ impl Online {
                     client.role(Subject::Player(me)),
                     &format!("joined {} as player {}", code.address(), me.index()),
                 );
-                return Ok(Self { client, me, socket, advanced: Instant::now(), _server: server });
+                return Ok(Self { client, me, socket, advanced: Instant::now(), token, _server: server });
             }
             std::thread::sleep(Duration::from_millis(5));
         }
@@ -93,6 +134,11 @@ impl Online {
         if self.advanced.elapsed() > Duration::from_millis(1500) {
             _ = idle(&mut self.client, &mut self.socket);
         }
+    }
+
+    /// Gives up the seat at once, rather than when the server has heard nothing for 12 s.
+    pub fn quit(&mut self) {
+        quit(&mut self.client, &mut self.socket);
     }
 
     fn log_who_comes_and_goes(&mut self) {
@@ -131,12 +177,16 @@ fn idle(client: &mut Client, socket: &mut Socket) -> Result<()> {
     Ok(())
 }
 
+fn quit(client: &mut Client, socket: &mut Socket) {
+    client.leave("the player quit");
+    socket.pump(Instant::now(), client);
+    // What a worsened link is holding back goes now.
+    socket.pump(Instant::now() + Duration::from_secs(20), client);
+}
+
 impl Drop for Online {
     fn drop(&mut self) {
-        self.client.leave("the player quit");
-        self.socket.pump(Instant::now(), &mut self.client);
-        // What a worsened link is holding back goes now.
-        self.socket.pump(Instant::now() + Duration::from_secs(20), &mut self.client);
+        self.quit();
     }
 }
 
@@ -145,8 +195,13 @@ impl Session {
         match self {
             Self::Standalone(game, _) => game,
             Self::Online(online) => online.client.game().expect("a client that shares no level loads a game"),
-            Self::Replay(replay, _) => replay.game(),
+            Self::Replay(playback) => playback.replay.game(),
         }
+    }
+
+    /// Whether a replay has ended, or the user has pressed Ctrl+C.
+    pub fn is_over(&self) -> bool {
+        interrupt::is_raised() || matches!(self, Self::Replay(playback) if playback.has_ended)
     }
 
     /// The time to draw, `seconds` after the last. A server's clock does not stop for anyone.
@@ -155,10 +210,11 @@ impl Session {
             Self::Online(online) => {
                 exchange(&mut online.client, &mut online.socket).context("disconnected")?;
                 online.advanced = Instant::now();
+                online.token.iter_mut().for_each(SeatToken::touch);
                 online.log_who_comes_and_goes();
                 online.client.time_s()
             }
-            Self::Replay(replay, true) => replay.game().world().time_s(),
+            Self::Replay(playback) if playback.has_ended => playback.replay.game().world().time_s(),
             _ => (time_s + seconds).max(self.game().world().time_s() - self.game().world().tick_s()),
         })
     }
@@ -166,7 +222,7 @@ impl Session {
     pub fn is_due(&self, time_s: f64) -> bool {
         match self {
             Self::Online(online) => online.client.is_due(),
-            Self::Replay(_, true) => false,
+            Self::Replay(playback) if playback.has_ended => false,
             _ => self.game().world().time_s() < time_s,
         }
     }
@@ -182,7 +238,7 @@ impl Session {
                 online.client.tick(input, ());
                 online.socket.pump(Instant::now(), &mut online.client);
             }
-            Self::Replay(replay, has_ended) => *has_ended = !replay.step()?,
+            Self::Replay(playback) => playback.step()?,
         }
         Ok(())
     }

@@ -6,8 +6,6 @@ use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,6 +13,7 @@ use deepswell::game::Game;
 use deepswell::net::{Identity, Role, Server, ServerEvent, ServerSettings, Socket};
 
 use crate::flags::Flags;
+use crate::interrupt;
 use crate::match_flags::{MatchFlags, Tape};
 use crate::output::{NetMode, log};
 use agones::Sidecar;
@@ -54,9 +53,13 @@ pub struct Arguments {
     /// How many bots there are in all
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 0)]
     bots: usize,
-    /// Report to an Agones sidecar, and stop a minute after the last player has left
+    /// Report to an Agones sidecar
     #[arg(long)]
     agones: bool,
+    /// Stop once an allocated server has been empty for this long
+    #[arg(long, value_name = "S", allow_hyphen_values = true, default_value_t = 60, requires = "agones")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    idle_timeout: u64,
     #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]
@@ -125,26 +128,20 @@ impl Host {
     }
 }
 
-/// Set by SIGTERM, or by Ctrl+C.
-fn stop_signal() -> Result<Arc<AtomicBool>> {
-    let stop = Arc::new(AtomicBool::new(false));
-    let kept = stop.clone();
-    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed))?;
-    Ok(kept)
-}
-
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (stop, (scene, _draft)) = (stop_signal()?, arguments.game.own.scene(flags)?);
+    interrupt::catch()?;
+    let (scene, _draft) = arguments.game.own.scene(flags)?;
     let host =
         Host::new(arguments.game.game(&scene, arguments.bots)?, &arguments.host, 7777, NetMode::DedicatedServer)?;
     host.announce(&arguments.host)?;
-    let sidecar = arguments.agones.then(|| Sidecar::start(host.identity.clone())).transpose()?;
-    let mut empty_ticks = None;
+    if !arguments.agones {
+        return host.run(|_| !interrupt::is_raised());
+    }
+    let mut sidecar = Sidecar::start(host.identity.clone())?;
     let outcome = host.run(|people| {
-        sidecar.iter().for_each(Sidecar::beat);
-        empty_ticks = if people > 0 { Some(0) } else { empty_ticks.map(|it| it + 1) };
-        !(stop.load(Ordering::Relaxed) || sidecar.is_some() && empty_ticks > Some(3600))
+        sidecar.note_tick(people);
+        !interrupt::is_raised() && sidecar.idle_time() < Duration::from_secs(arguments.idle_timeout)
     });
-    sidecar.into_iter().for_each(Sidecar::shut_down);
+    sidecar.shut_down();
     outcome
 }

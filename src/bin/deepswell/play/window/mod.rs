@@ -51,9 +51,11 @@ pub fn open(mut session: Session, (window, data): (&WindowFlags, Option<PathBuf>
     let me = match &mut session {
         Session::Standalone(game, _) => game.join("You")?,
         Session::Online(online) => online.me,
-        Session::Replay(replay, _) => {
-            while replay.game().players().iter().all(|it| it.has_left) && replay.step()? {}
-            let present = replay.game().players().iter().filter(|it| !it.has_left);
+        Session::Replay(playback) => {
+            while playback.replay.game().players().iter().all(|player| player.has_left) && !playback.has_ended {
+                playback.step()?;
+            }
+            let present = playback.replay.game().players().iter().filter(|player| !player.has_left);
             present.min_by_key(|it| it.is_bot).context("there is nobody in that replay; record another")?.id
         }
     };
@@ -147,8 +149,8 @@ impl Play<'_> {
                 self.watch.as_mut().and_then(Watch::poll).map(|data| game.set_data(data)).transpose()?;
                 self.input.was_pressed(Action::Respawn).then(|| game.rescue(self.me)).transpose()?;
             }
-            Session::Replay(replay, _) if self.input.take_press(Action::Jump) => {
-                let players = replay.game().players();
+            Session::Replay(playback) if self.input.take_press(Action::Jump) => {
+                let players = playback.replay.game().players();
                 let mut others = players.iter().cycle().skip(self.me.index() + 1).take(players.len());
                 self.me = others.find(|it| !it.has_left).map_or(self.me, |it| it.id);
             }
@@ -200,12 +202,19 @@ impl Show for Play<'_> {
     fn frame(&mut self, Frame { screen, overlay, encoder, target, seconds }: Frame) -> Result<Then> {
         self.menu.is_open ^= self.input.begin_frame(&screen.window, self.menu.is_open);
         let mut session = self.session.hold();
+        if crate::interrupt::is_raised() {
+            return Ok(Then::Quit);
+        }
         let seconds = if self.menu.is_open && !matches!(*session, Session::Online(_)) { 0.0 } else { seconds };
         self.advance(&mut session, seconds)?;
         self.stage(session.game(), seconds);
         overlay.run(&screen.window, |context| {
             self.hud.show(context, &session, (self.me, self.time_s), &self.scene.camera, &self.input);
-            if let Some(fault) = self.watch.as_ref().and_then(|it| it.fault.as_ref()) {
+            let fault = match &*session {
+                Session::Replay(playback) if playback.has_ended => playback.replay.warnings().last(),
+                _ => self.watch.as_ref().and_then(|watch| watch.fault.as_ref()),
+            };
+            if let Some(fault) = fault {
                 hud::plate(context, "fault", egui::Align2::CENTER_BOTTOM, [0.0, -130.0], |ui| {
                     ui.set_max_width(600.0);
                     ui.add(egui::Label::new(egui::RichText::new(fault).color(egui::Color32::LIGHT_RED)).wrap());

@@ -24,6 +24,9 @@ pub fn tend<T>(session: Session, show: impl FnOnce(Tended) -> T) -> T {
         scope.spawn(move || {
             while shown.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 if let Session::Online(online) = &mut *tended.hold() {
+                    if crate::interrupt::is_raised() {
+                        online.quit();
+                    }
                     online.idle_if_neglected();
                 }
             }

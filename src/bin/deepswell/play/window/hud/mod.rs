@@ -82,7 +82,7 @@ impl Hud {
         self.marks.show(&Lens { painter: &painter, camera }, game, (me, time_s), self.is_debugging);
         self.feed.show(context);
         let hint = match session {
-            Session::Replay(_, true) => "The replay has ended    Esc: menu".to_owned(),
+            Session::Replay(playback) if playback.has_ended => "The replay has ended    Esc: menu".to_owned(),
             Session::Replay(..) => format!(
                 "Watching {}    {}: someone else",
                 game.players()[me.index()].name,
