@@ -160,7 +160,9 @@ fn a_gun_is_aimed_fired_and_reloaded_and_its_ball_takes_the_ship_s_velocity() {
     let [GameEvent::Fired(ball)] = duel.run(TICK_S)[..] else { panic!("it did not fire") };
     let thrown_m_s = state.world_from_body.inverse() * (ball.velocity_m_s - state.velocity_at(ball.position_m));
     let (traverse, elevation) = (DVec2::from_angle(115_f64.to_radians()), DVec2::from_angle(16_f64.to_radians()));
-    assert!(state.velocity_m_s.length() > 1.0);
+    // The brig makes 1.97 m/s after 15 s in this turn. The limit only makes sure that there is a velocity to inherit:
+    // a ball that took none would miss the next check by over 10,000 times its tolerance.
+    assert!(state.velocity_m_s.length() > 1.8);
     assert!(
         thrown_m_s.distance(110.0 * dvec3(traverse.x * elevation.x, elevation.y, traverse.y * elevation.x)) < 1e-4,
         "{thrown_m_s}"
