@@ -5,10 +5,12 @@ use std::process::{Command, Output};
 
 use deepswell::Scene;
 use deepswell::combat::Loader;
+use deepswell::glam::DVec3;
 use deepswell::import::ShipFile;
 use tempfile::TempDir;
 
 use crate::common::ring::assert_refused;
+use crate::servers::obj_of_box;
 
 const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
 const SHIP: &str = include_str!("files/ship-v1.toml");
@@ -191,6 +193,29 @@ length = 5
     for text in [scene.to_owned(), format!("\u{feff}{}", scene.replace('\n', "\r\n"))] {
         Folder::new().write("bay.toml", text).assert_errors("check bay.toml", &expected);
     }
+}
+
+#[test]
+fn check_fails_on_each_thing_that_a_scene_misplaces_and_a_game_says_so_and_goes_on() {
+    let scene = r#"version = 1
+sea.wind = 0
+land = [{ model = "hill.obj", position = [0, 300] }]
+ship = [{ position = [0, 300] }]
+body = [{ name = "raft", size = [2, 1, 2], mass = 500 }, { size = [2, 1, 2], mass = 500 }]
+mooring = [{ body = "raft", cleat = [0, 0, 0], bollard = [86, 0, 0], length = 12 }]
+"#;
+    let folder = Folder::new();
+    folder.write("bay.toml", scene).write("hill.obj", obj_of_box(DVec3::splat(-30.0), DVec3::splat(30.0)));
+    let faults = ["mooring 1 is 12 m long", "ship 1 is inside the land", "overlaps body"];
+    folder.assert_errors("check bay.toml", &faults);
+    let played = folder.run("play --headless --seconds 0.1 --bots 0 --scene bay.toml");
+    let warnings = String::from_utf8_lossy(&played.stderr);
+    assert!(played.status.success() && faults.iter().all(|fault| warnings.contains(fault)), "{warnings}");
+
+    // The ships that a game adds are none of the scene's doing.
+    folder.write("bay.toml", "version = 1\nsea.wind = 0\nland = [{ model = 'hill.obj' }]");
+    let played = folder.run("play --headless --seconds 0.1 --bots 0 --scene bay.toml");
+    assert!(played.status.success() && played.stderr.is_empty(), "{played:?}");
 }
 
 const BAD_COMBAT: &str = r#"version = 1

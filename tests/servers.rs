@@ -256,21 +256,21 @@ fn a_server_that_restarts_while_it_is_allocated_does_not_offer_itself_again() {
     assert_eq!(sidecar.next_change(), "POST /shutdown {}");
 }
 
-/// Writes a box as an OBJ file.
-fn write_box(path: &Path, least_m: DVec3, greatest_m: DVec3) {
+pub fn obj_of_box(least_m: DVec3, greatest_m: DVec3) -> String {
     let mut text = String::new();
     for [a, b, c] in common::cuboid(least_m, greatest_m) {
         text += &[a, b, c].map(|corner| format!("v {} {} {}\n", corner.x, corner.y, corner.z)).concat();
         text += "f -3 -2 -1\n";
     }
-    std::fs::write(path, text).unwrap();
+    text
 }
 
 /// A calm scene with a box of this length for a ship, these lines in its `[hull]`, and a rock this far off.
 fn own_scene(folder: &Path, length_m: f64, hull: &str, rock_m: f64) -> Scene {
-    write_box(&folder.join("boat.obj"), DVec3::new(0.0, -1.0, -2.0), DVec3::new(length_m, 1.5, 2.0));
-    write_box(&folder.join("rock.obj"), DVec3::splat(-5.0), DVec3::splat(5.0));
-    std::fs::write(folder.join("boat.toml"), format!("version = 1\n[hull]\nmesh = 'boat.obj'\n{hull}")).unwrap();
+    let write = |name: &str, text: String| std::fs::write(folder.join(name), text).unwrap();
+    write("boat.obj", obj_of_box(DVec3::new(0.0, -1.0, -2.0), DVec3::new(length_m, 1.5, 2.0)));
+    write("rock.obj", obj_of_box(DVec3::splat(-5.0), DVec3::splat(5.0)));
+    write("boat.toml", format!("version = 1\n[hull]\nmesh = 'boat.obj'\n{hull}"));
     let (mut scene, mut ship) = (Scene::default(), SceneShip::default());
     ship.file = Some(folder.join("boat.toml"));
     (scene.sea, scene.ships) = (SeaSettings::calm(), vec![ship]);

@@ -6,7 +6,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::character::level;
 use crate::error::check;
-use crate::{Berth, Error, Hull, Launched, Ray, Result, Scene, SceneShip, Site, Surroundings, World};
+use crate::import::ShipFile;
+use crate::{Berth, Error, Hull, Launched, Ray, Result, Scene, Site, Surroundings, World};
 
 /// Added ships are sisters of the first, and lie stopped a few lengths from it.
 pub(super) fn launch(scene: &Scene, site: &Site, count: Option<usize>) -> Result<Launched> {
@@ -15,15 +16,11 @@ pub(super) fn launch(scene: &Scene, site: &Site, count: Option<usize>) -> Result
     let mut scene = Scene { follow: None, ..scene.clone() };
     let dropped = scene.ships.split_off(count.min(scene.ships.len()));
     scene.moorings.retain(|mooring| dropped.iter().all(|ship| ship.name != mooring.body));
-    let has_none = scene.ships.is_empty();
-    scene.ships.extend(has_none.then(SceneShip::default));
 
     let mut launched = scene.launch(site, 0.0)?;
-    let (first, file) = (scene.ships[0].berth, launched.ships[0].1.clone());
-    if has_none {
-        // A level with no ship of its own may have land at its origin.
-        launched.world.remove(launched.ships.remove(0).0);
-    }
+    // A level with no ship of its own gets brigs, as near to its origin as there is room.
+    let first = scene.ships.first().map_or_else(Berth::default, |ship| ship.berth);
+    let file = launched.ships.first().map_or_else(|| ShipFile::brig().into(), |(_, file)| file.clone());
     while launched.ships.len() < count {
         let position_m = open_water_m(&launched.world, site, &file.settings.hull, first)?;
         let id = launched.world.add_ship(&file.settings, Berth::at(position_m).heading(first.heading_rad))?;

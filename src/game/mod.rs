@@ -66,6 +66,7 @@ pub struct Game {
     vessels: Vec<Vessel>,
     flotsam: Vec<BodyId>,
     moorings: Vec<(LineId, BodyId)>,
+    faults: Vec<String>,
     controller: Controller,
     players: Vec<Player>,
     /// One for each player.
@@ -122,6 +123,7 @@ impl Game {
             vessels,
             flotsam: launched.bodies,
             moorings: launched.lines,
+            faults: launched.faults,
             controller,
             players: Vec::new(),
             seats: Vec::new(),
@@ -290,6 +292,11 @@ impl Game {
     /// The scene's lines on the ships that were kept, each with the body that it holds.
     pub fn moorings(&self) -> &[(LineId, BodyId)] {
         &self.moorings
+    }
+
+    /// What was wrong with where the scene put things, as [`Launched::faults`](crate::Launched::faults) has it.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
     }
 
     /// Everyone, in the order of their ids.

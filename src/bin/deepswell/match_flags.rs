@@ -36,11 +36,13 @@ impl MatchFlags {
         let mut settings = GameSettings::default().with_bots(bots).with_seed(scene.sea.seed).with_data(self.combat()?);
         settings.ships = self.ships;
         let site = scene.site()?;
-        Ok(if self.peaceful {
-            Game::with_rules(scene, &site, &settings, Cruise::default())
+        let game = if self.peaceful {
+            Game::with_rules(scene, &site, &settings, Cruise::default())?
         } else {
-            Game::new(scene, &site, &settings)
-        }?)
+            Game::new(scene, &site, &settings)?
+        };
+        game.faults().iter().for_each(|fault| crate::output::warn(fault));
+        Ok(game)
     }
 }
 

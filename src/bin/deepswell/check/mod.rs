@@ -164,6 +164,7 @@ impl Report {
         if let Some(site) = site.ok().filter(|_| are_ships_sound && self.errors.len() == errors_before)
             && let Some(launched) = self.note_error(scene.launch(&site, 0.0).map_err(in_scene))
         {
+            self.errors.extend(launched.faults.iter().map(|fault| format!("{}: {fault}", path.display())));
             let (ships, bodies) = (launched.ships.len(), launched.bodies.len());
             self.summaries.push((path, format!("a sound scene, with {ships} ships and {bodies} other bodies")));
         }
