@@ -1,9 +1,10 @@
 // Draws meshes, lit by the sun and the sky, and wet where the sea has just been. The prelude gives VIEW: whether they
-// are seen directly, mirrored in the surface, or through it.
+// are seen directly, mirrored in the surface, or through it. A last view blends what is translucent over the picture.
 
 const DIRECT = 0;
 const MIRRORED = 1;
 const THROUGH = 2;
+const TRANSLUCENT = 3;
 
 @group(2) @binding(0) var colour_map: texture_2d_array<f32>;
 
@@ -13,6 +14,8 @@ struct Varyings {
     @location(1) normal: vec3f,
     @location(2) colour: vec4f,
     @location(3) uv: vec2f,
+    @location(4) opacity: f32,
+    @location(5) @interpolate(flat) solid_from: f32,
 }
 
 // Two steps toward the water's source, among the longer waves, are near enough for a stain.
@@ -42,7 +45,7 @@ fn vertex(in: Vertex, at: Placement) -> Varyings {
     }
     let cofactors = mat3x3f(cross(at.y_axis, at.z_axis), cross(at.z_axis, at.x_axis), cross(at.x_axis, at.y_axis));
     return Varyings(frame.clip_from_relative * vec4f(seen_m, 1.0), relative_m, normalize(cofactors * in.normal),
-        in.colour, in.uv);
+        in.colour, in.uv, in.alpha.x, in.alpha.y);
 }
 
 fn lit(in: Varyings, albedo: vec3f, normal: vec3f, depth_m: f32) -> vec3f {
@@ -77,7 +80,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let paint = textureSample(colour_map, trilinear, in.uv, 0);
     let normal = faceForward(normalize(in.normal), in.relative_m, in.normal);
     var depth_m = depth_of(in.relative_m);
-    if paint.a < 0.5 || (VIEW == MIRRORED && depth_m > 0.05) || (VIEW == THROUGH && depth_m < -0.05) {
+    let alpha = paint.a * in.opacity;
+    let is_solid = alpha >= select(in.solid_from, min(in.solid_from, CUTOUT_ALPHA), VIEW == MIRRORED || VIEW == THROUGH);
+    if is_solid == (VIEW == TRANSLUCENT) || (VIEW == MIRRORED && depth_m > 0.05) || (VIEW == THROUGH && depth_m < -0.05) {
         discard;
     }
     if depth_m > -0.5 && is_in_a_hull(in.relative_m + 0.15 * normal) {
@@ -91,8 +96,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let clear = clearness(1.4 * max(depth_m, 0.0));
         return vec4f(radiance * clear / WATER_INDEX, luminance(clear));
     }
+    let coverage = select(1.0, alpha, VIEW == TRANSLUCENT);
     if is_under_water(depth_m) {
-        return developed(fogged(radiance, in.relative_m));
+        return coverage * developed(fogged(radiance, in.relative_m));
     }
-    return developed(hazed(radiance, in.relative_m));
+    return coverage * developed(hazed(radiance, in.relative_m));
 }

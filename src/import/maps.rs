@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use exr::prelude::{ReadChannels, ReadLayers};
-use glam::{DVec2, UVec2, Vec4};
+use glam::{DVec2, UVec2, Vec3, Vec4};
 use image::{DynamicImage, ImageDecoder, ImageFormat};
 
 use super::read::{contents, damaged};
@@ -14,20 +14,28 @@ use crate::text::in_file;
 use crate::{Chart, Heightfield, Result, Shelter};
 
 impl Heightfield {
-    /// Reads a grey PNG, best of 16 bits, or an OpenEXR file, of at most 4,097 pixels a side. It is laid north up on a
-    /// rectangle. `heights_m` says what black and white, or 0 and 1, stand for. An EXR file with none is in metres.
+    /// Reads a grey PNG, best of 16 bits, an OpenEXR file, or a 16-bit `.raw` or `.r16` heightmap as Unity saves it, of
+    /// at most 4,097 pixels a side. It is laid north up on a rectangle. `heights_m` says what black and white, or 0
+    /// and 1, stand for. An EXR file with none is in metres.
     ///
     /// # Errors
-    /// If it cannot be read, is damaged, too large or coloured, or holds a NaN; or if a PNG is given no heights.
+    /// If it cannot be read, is damaged, too large or coloured, or holds a NaN; or if it needs heights and has none.
     pub fn load(
         path: impl AsRef<Path>,
         middle_m: DVec2,
         size_m: DVec2,
         heights_m: Option<RangeInclusive<f64>>,
     ) -> Result<Self> {
+        // A RAW file has no header to know it by.
+        let extension = path.as_ref().extension().unwrap_or_default().to_ascii_lowercase();
+        let is_raw = extension == "raw" || extension == "r16";
         let read = |bytes: Vec<u8>| {
-            let is_exr = image::guess_format(&bytes).is_ok_and(|it| it == ImageFormat::OpenExr);
-            let (nodes, values) = if is_exr { exr_values(&bytes) } else { grey_values(&bytes) }?;
+            let is_exr = !is_raw && image::guess_format(&bytes).is_ok_and(|format| format == ImageFormat::OpenExr);
+            let (nodes, values) = match (is_raw, is_exr) {
+                (true, _) => raw_values(&bytes)?,
+                (_, true) => exr_values(&bytes)?,
+                _ => grey_values(&bytes)?,
+            };
             require(
                 is_exr || heights_m.is_some(),
                 "say what its black and white stand for, as in heights = [-20, 80]",
@@ -85,10 +93,45 @@ fn decoded(bytes: &[u8]) -> Result<DynamicImage> {
 
 const COLOURED: &str = "it is in colour, so its heights are not clear; save it as one grey channel";
 
+/// Dithering, colour profiles and a spell as a JPEG leave a grey image's channels slightly apart. These are the most
+/// that they may differ by, on average and in any one pixel, where white is 1.
+const GREY_MEAN_SPREAD: f64 = 5.0 / 255.0;
+const GREY_WORST_SPREAD: f64 = 32.0 / 255.0;
+const WHITE: f32 = u16::MAX as f32;
+
 fn grey_values(bytes: &[u8]) -> Result<(UVec2, Vec<f32>)> {
     let image = decoded(bytes)?.into_rgb16();
-    require(image.pixels().all(|it| it[0] == it[1] && it[1] == it[2]), COLOURED)?;
-    Ok((image.dimensions().into(), image.pixels().map(|it| f32::from(it[0]) / 65535.0).collect()))
+    let pixels = image.pixels().map(|pixel| Vec3::from(pixel.0.map(f32::from)));
+    let spreads = pixels.clone().map(|rgb| f64::from((rgb.max_element() - rgb.min_element()) / WHITE));
+    let mean_spread = spreads.clone().sum::<f64>() / spreads.len() as f64;
+    require(mean_spread <= GREY_MEAN_SPREAD && spreads.fold(0.0, f64::max) <= GREY_WORST_SPREAD, COLOURED)?;
+    Ok((image.dimensions().into(), pixels.map(|rgb| rgb.element_sum() / 3.0 / WHITE).collect()))
+}
+
+/// A square of 16-bit heights with no header. Unity writes the southern row first, in either byte order.
+fn raw_values(bytes: &[u8]) -> Result<(UVec2, Vec<f32>)> {
+    // Swapping a terrain's bytes turns it into noise, which is rougher by far more than this.
+    const CLEARLY_ROUGHER: f64 = 4.0;
+    let side = (bytes.len() / 2).isqrt();
+    let remedy = "export it as a square with a depth of 16 bits, or as a PNG";
+    require(2 * side * side == bytes.len(), &format!("its {} bytes are no square of heights; {remedy}", bytes.len()))?;
+    let nodes = check_sides([side, side])?;
+    let [little_endian, big_endian] = [u16::from_le_bytes, u16::from_be_bytes].map(|height_of| {
+        let north_first = bytes.as_chunks().0.chunks(side).rev().flatten();
+        north_first.map(|&pair| height_of(pair)).collect::<Vec<u16>>()
+    });
+    let is_big_endian = roughness(&little_endian, side) > CLEARLY_ROUGHER * roughness(&big_endian, side);
+    let heights = if is_big_endian { big_endian } else { little_endian };
+    Ok((nodes, heights.into_iter().map(|height| f32::from(height) / WHITE).collect()))
+}
+
+/// The sum of the steps between neighbours in a square of heights, over the heights' whole range.
+fn roughness(heights: &[u16], side: usize) -> f64 {
+    let along_rows = heights.chunks(side).flat_map(|row| row.iter().zip(&row[1..]));
+    let along_columns = heights.iter().zip(&heights[side..]);
+    let steps: f64 = along_rows.chain(along_columns).map(|(&a, &b)| f64::from(a.abs_diff(b))).sum();
+    let range = heights.iter().max().zip(heights.iter().min()).map_or(0, |(highest, lowest)| highest - lowest);
+    steps / f64::from(range.max(1))
 }
 
 /// Programs call the one channel Y, R or Z, repeat it in three, or leave the other two black.

@@ -27,8 +27,8 @@ impl Part {
 }
 
 impl Model {
-    /// Only the glTF nodes, with their children, or the OBJ objects and groups that have these names. With no names, it
-    /// is all but those called `compartment…`, `probe…`, `collision…` or `station…`.
+    /// Only the glTF or FBX nodes, with their children, or the OBJ objects and groups that have these names. With no
+    /// names, it is all but those called `compartment…`, `probe…`, `collision…` or `station…`.
     ///
     /// # Errors
     /// If no node has one of the names, or they hold no triangles. The message lists the names that there are.
@@ -43,7 +43,7 @@ impl Model {
         } else if self.parts.iter().any(|part| !is_marker(part) && !part.triangles.is_empty()) {
             self.parts.retain(|part| !is_marker(part));
         }
-        Self::of(self.parts)
+        Ok(Self { is_y_up_by_format: self.is_y_up_by_format, ..Self::of(self.parts)? })
     }
 
     pub(super) fn no_node<'a>(models: impl IntoIterator<Item = &'a Self>, name: &str) -> Error {

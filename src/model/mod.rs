@@ -11,7 +11,7 @@ use crate::hull::box_around;
 
 pub(crate) type Triangle = [DVec3; 3];
 
-const MOST_TRIANGLES: usize = 4_000_000;
+pub(crate) const MOST_TRIANGLES: usize = 4_000_000;
 
 pub(crate) fn check_count(triangles: usize) -> Result<()> {
     require(triangles <= MOST_TRIANGLES, "it has over 4 million triangles; decimate it, or export only the hull")
@@ -37,6 +37,9 @@ pub(crate) struct Part {
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) parts: Vec<Part>,
+    /// Whether its format says that +Y is up, as glTF and FBX do.
+    #[cfg(feature = "import")]
+    pub(crate) is_y_up_by_format: bool,
 }
 
 impl Model {
@@ -54,7 +57,11 @@ impl Model {
         require(count > 0, "it has no triangles; export the hull as a mesh with faces")?;
         let finite = parts.iter().all(|part| part.triangles.as_flattened().iter().all(|corner| corner.is_finite()));
         require(finite, "a vertex is NaN or infinite; delete it, or export the model again")?;
-        Ok(Self { parts })
+        Ok(Self {
+            parts,
+            #[cfg(feature = "import")]
+            is_y_up_by_format: false,
+        })
     }
 
     /// Its triangles, as its file has them.

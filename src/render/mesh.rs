@@ -25,10 +25,32 @@ pub(super) struct Vertex {
 pub struct Mesh {
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u32>,
-    /// Each texture, and the first index that it is for.
-    pub(super) textures: Vec<(u32, Arc<RgbaImage>)>,
+    /// For each vertex, what its texture's alpha is multiplied by. Past the end of the list it is 1.
+    pub(super) opacities: Vec<f32>,
+    /// Each material, and the first index that it is for.
+    pub(super) materials: Vec<(u32, Material)>,
     pub(super) hull: Vec<[DVec3; 3]>,
 }
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Material {
+    pub texture: Arc<RgbaImage>,
+    pub transparency: Transparency,
+}
+
+/// What alpha does to a surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Transparency {
+    /// Alpha is ignored.
+    Opaque,
+    /// There is a hole where alpha is under `CUTOUT_ALPHA`.
+    Cutout,
+    /// The surface is blended over what lies behind it.
+    Blended,
+}
+
+/// As in `render/mesh_vertex.wgsl`.
+pub(super) const CUTOUT_ALPHA: f32 = 0.5;
 
 pub(super) fn white() -> Arc<RgbaImage> {
     RgbaImage::from_pixel(1, 1, [255; 4].into()).into()
@@ -36,7 +58,8 @@ pub(super) fn white() -> Arc<RgbaImage> {
 
 impl Mesh {
     pub(super) fn with_texture(texture: Arc<RgbaImage>) -> Self {
-        Self { vertices: Vec::new(), indices: Vec::new(), textures: vec![(0, texture)], hull: Vec::new() }
+        let materials = vec![(0, Material { texture, transparency: Transparency::Opaque })];
+        Self { vertices: Vec::new(), indices: Vec::new(), opacities: Vec::new(), materials, hull: Vec::new() }
     }
 
     /// Flat-shaded triangles of one linear colour. They may be wound either way.
@@ -74,11 +97,13 @@ impl Mesh {
     /// Both meshes as one.
     #[must_use]
     pub fn joined(mut self, other: &Self) -> Self {
-        for (first, image) in &other.textures {
-            if self.textures.last().is_none_or(|it| it.1 != *image) {
-                self.textures.push((first + self.indices.len() as u32, image.clone()));
+        for (first, material) in &other.materials {
+            if self.materials.last().is_none_or(|(_, last)| last != material) {
+                self.materials.push((first + self.indices.len() as u32, material.clone()));
             }
         }
+        self.opacities.resize(self.vertices.len(), 1.0);
+        self.opacities.extend(&other.opacities);
         self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
         self.vertices.extend(&other.vertices);
         self.hull.extend(&other.hull);
@@ -122,13 +147,10 @@ impl Mesh {
         crate::hull::box_around(self.vertices.iter().map(|vertex| vertex.position.as_dvec3()))
     }
 
-    /// Each run of indices that has any, with its texture.
-    pub(super) fn parts(&self) -> impl Iterator<Item = (Range<u32>, &RgbaImage)> {
-        let ends = self.textures.iter().skip(1).map(|it| it.0).chain([self.indices.len() as u32]);
-        self.textures
-            .iter()
-            .zip(ends)
-            .map(|((first, image), end)| (*first..end, &**image))
-            .filter(|it| !it.0.is_empty())
+    /// Each run of indices that has any, with its material.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (Range<u32>, &Material)> {
+        let ends = self.materials.iter().skip(1).map(|&(first, _)| first).chain([self.indices.len() as u32]);
+        let runs = self.materials.iter().zip(ends).map(|((first, material), end)| (*first..end, material));
+        runs.filter(|(run, _)| !run.is_empty())
     }
 }

@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat4, DVec3, DVec4, Vec3};
 use super::bindings::Bindings;
 use super::frame::Frame;
 use super::hulls::looms;
-use super::mesh::{Mesh, Vertex};
+use super::mesh::{CUTOUT_ALPHA, Mesh, Transparency, Vertex};
 use super::pipelines::{InstanceBuffer, Onto, Pipelines, begin};
 use super::textures;
 use crate::error::check;
@@ -66,15 +66,30 @@ pub(super) enum View {
     Through,
 }
 
+/// `render/mesh.wgsl`'s fourth view, which blends what the direct one left out as translucent.
+const TRANSLUCENT_VIEW: u32 = 3;
+
+/// The bind groups that hold a piece's texture, in `render/mesh.wgsl` and in `render/shadow.wgsl`.
+const TEXTURE_GROUP: u32 = 2;
+const SHADOW_TEXTURE_GROUP: u32 = 1;
+
 /// 72 MB of vertices. The largest model would not fit in the 256 MiB that a device must allow a buffer.
 const PIECE_TRIANGLES: usize = 500_000;
 
 /// Three scaled axes, and the origin relative to the camera.
 type Placement = [Vec3; 4];
 
-/// Triangles that share a texture, and fit in one buffer.
+/// For each vertex: what its texture's alpha is multiplied by, and the alpha from which it is drawn as solid.
+type Alpha = [f32; 2];
+
+/// Many models mark a whole hull as blended. Drawing what is all but opaque as solid keeps its faces in order.
+const NEARLY_OPAQUE: f32 = 0.98;
+
+/// Triangles that share a material, and fit in one buffer.
 struct Piece {
+    transparency: Transparency,
     vertices: wgpu::Buffer,
+    alphas: wgpu::Buffer,
     indices: wgpu::Buffer,
     count: u32,
     texture: wgpu::BindGroup,
@@ -88,10 +103,16 @@ struct Uploaded {
 
 impl Uploaded {
     fn new(pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> Self {
-        let (device, mut bytes) = (&pipelines.device, (size_of_val(&*mesh.vertices) + 4 * mesh.indices.len()) as u64);
+        let (device, mut bytes) = (&pipelines.device, 0);
         let mut pieces = Vec::new();
-        for (run, image) in mesh.parts() {
-            let view = textures::of_image(device, queue, image);
+        for (run, material) in mesh.parts() {
+            let solid_from = match material.transparency {
+                Transparency::Opaque => 0.0,
+                Transparency::Cutout => CUTOUT_ALPHA,
+                Transparency::Blended => NEARLY_OPAQUE,
+            };
+            let alpha = |vertex: u32| [mesh.opacities.get(vertex as usize).copied().unwrap_or(1.0), solid_from];
+            let view = textures::of_image(device, queue, &material.texture);
             bytes += texture_bytes(view.texture());
             let texture = bind_group(device, &pipelines.map_layout, &[wgpu::BindingResource::TextureView(&view)]);
             // A mesh's indices run through its vertices in order, so a piece spans about as many of each.
@@ -101,7 +122,11 @@ impl Uploaded {
                     &mesh.vertices[first as usize..=last as usize],
                     Vec::from_iter(indices.iter().map(|it| it - first)),
                 );
+                let alphas: Vec<Alpha> = (first..=last).map(alpha).collect();
+                bytes += (size_of_val(vertices) + size_of_val(&*alphas) + size_of_val(&*indices)) as u64;
                 pieces.push(Piece {
+                    transparency: material.transparency,
+                    alphas: buffer_of(device, "mesh alphas", &alphas, wgpu::BufferUsages::VERTEX),
                     vertices: buffer_of(device, "mesh vertices", vertices, wgpu::BufferUsages::VERTEX),
                     indices: buffer_of(device, "mesh indices", &indices, wgpu::BufferUsages::INDEX),
                     count: indices.len() as u32,
@@ -122,6 +147,8 @@ impl Uploaded {
 pub(super) struct MeshPass {
     views: [wgpu::RenderPipeline; 3],
     shadow: wgpu::RenderPipeline,
+    /// Compiled when a mesh first needs them.
+    see_through: Option<SeeThroughPipelines>,
     shadow_group: wgpu::BindGroup,
     meshes: Vec<Uploaded>,
     /// The land's structures, each with where it stands.
@@ -132,27 +159,45 @@ pub(super) struct MeshPass {
     instances: InstanceBuffer,
 }
 
+struct SeeThroughPipelines {
+    translucent: wgpu::RenderPipeline,
+    cutout_shadow: wgpu::RenderPipeline,
+}
+
+const BUFFERS: [Option<wgpu::VertexBufferLayout>; 3] = [
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Placement>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
+    }),
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<Alpha>() as u64,
+        step_mode: wgpu::VertexStepMode::Vertex,
+        attributes: &wgpu::vertex_attr_array![8 => Float32x2],
+    }),
+];
+
+fn view_pipeline(pipelines: &Pipelines, view: u32, onto: Onto) -> wgpu::RenderPipeline {
+    let source = format!("const VIEW = {view};\n{}", wgsl!("render/mesh_vertex", "render/mesh"));
+    pipelines.make("meshes", onto, &source, &BUFFERS)
+}
+
+fn shadow_pipeline(pipelines: &Pipelines, onto: Onto) -> wgpu::RenderPipeline {
+    pipelines.make("shadows", onto, wgsl!("render/mesh_vertex", "render/shadow"), &BUFFERS)
+}
+
 impl MeshPass {
     pub fn new(pipelines: &Pipelines, bindings: &Bindings) -> Self {
-        let vertex = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Float32x2],
-        };
-        let placement = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Placement>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![4 => Float32x3, 5 => Float32x3, 6 => Float32x3, 7 => Float32x3],
-        };
-        let buffers = [Some(vertex), Some(placement)];
-        let view = |(view, onto)| {
-            let source = format!("const VIEW = {};\n{}", view as u32, wgsl!("render/mesh_vertex", "render/mesh"));
-            pipelines.make("meshes", onto, &source, &buffers)
-        };
         Self {
             views: [(View::Direct, Onto::Picture), (View::Mirrored, Onto::Mirror), (View::Through, Onto::Mirror)]
-                .map(view),
-            shadow: pipelines.make("shadows", Onto::Shadows, wgsl!("render/mesh_vertex", "render/shadow"), &buffers),
+                .map(|(view, onto)| view_pipeline(pipelines, view as u32, onto)),
+            shadow: shadow_pipeline(pipelines, Onto::Shadows),
+            see_through: None,
             shadow_group: bind_group(
                 &pipelines.device,
                 &pipelines.shadow_layout,
@@ -167,12 +212,23 @@ impl MeshPass {
     }
 
     pub fn add(&mut self, pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> MeshId {
-        self.meshes.push(Uploaded::new(pipelines, queue, mesh));
+        let uploaded = self.upload(pipelines, queue, mesh);
+        self.meshes.push(uploaded);
         MeshId(self.meshes.len() - 1)
     }
 
     pub fn set_scenery(&mut self, pipelines: &Pipelines, queue: &wgpu::Queue, scenery: &[(Mesh, DAffine3)]) {
-        self.scenery = scenery.iter().map(|(mesh, place)| (Uploaded::new(pipelines, queue, mesh), *place)).collect();
+        self.scenery = scenery.iter().map(|(mesh, place)| (self.upload(pipelines, queue, mesh), *place)).collect();
+    }
+
+    fn upload(&mut self, pipelines: &Pipelines, queue: &wgpu::Queue, mesh: &Mesh) -> Uploaded {
+        if mesh.parts().any(|(_, material)| material.transparency != Transparency::Opaque) {
+            self.see_through.get_or_insert_with(|| SeeThroughPipelines {
+                translucent: view_pipeline(pipelines, TRANSLUCENT_VIEW, Onto::Over),
+                cutout_shadow: shadow_pipeline(pipelines, Onto::CutoutShadows),
+            });
+        }
+        Uploaded::new(pipelines, queue, mesh)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -230,26 +286,45 @@ impl MeshPass {
     }
 
     pub fn cast_shadows(&self, encoder: &mut wgpu::CommandEncoder, shadows: &wgpu::TextureView) {
-        self.draw_with(
-            &mut begin(encoder, "shadows", None, (shadows, super::DepthDirection::Reversed), &[&self.shadow_group]),
-            &self.shadow,
-        );
+        use Transparency::{Blended, Cutout, Opaque};
+        let depth = (shadows, super::DepthDirection::Reversed);
+        let pass = &mut begin(encoder, "shadows", None, depth, &[&self.shadow_group]);
+        self.draw_with(pass, &self.shadow, SHADOW_TEXTURE_GROUP, &[Opaque]);
+        if let Some(see_through) = &self.see_through {
+            self.draw_with(pass, &see_through.cutout_shadow, SHADOW_TEXTURE_GROUP, &[Cutout, Blended]);
+        }
     }
 
+    /// Draws all that is solid.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, view: View) {
-        self.draw_with(pass, &self.views[view as usize]);
+        use Transparency::{Blended, Cutout, Opaque};
+        self.draw_with(pass, &self.views[view as usize], TEXTURE_GROUP, &[Opaque, Cutout, Blended]);
     }
 
-    fn draw_with(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    /// Blends the rest over the picture, in no particular order. The sea and the sky must have been drawn.
+    pub fn draw_translucent(&self, pass: &mut wgpu::RenderPass) {
+        if let Some(see_through) = &self.see_through {
+            self.draw_with(pass, &see_through.translucent, TEXTURE_GROUP, &[Transparency::Blended]);
+        }
+    }
+
+    fn draw_with(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        texture_group: u32,
+        kinds: &[Transparency],
+    ) {
         pass.set_pipeline(pipeline);
         pass.set_vertex_buffer(1, self.instances.0.slice(..));
         let scenery = (0..).zip(&self.scenery).map(|(index, (mesh, _))| (mesh, index..index + 1));
         for (mesh, instances) in self.runs.iter().map(|(mesh, run)| (&self.meshes[mesh.0], run.clone())).chain(scenery)
         {
-            for piece in &mesh.pieces {
+            for piece in mesh.pieces.iter().filter(|piece| kinds.contains(&piece.transparency)) {
+                pass.set_vertex_buffer(2, piece.alphas.slice(..));
                 pass.set_vertex_buffer(0, piece.vertices.slice(..));
                 pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.set_bind_group(2, &piece.texture, &[]);
+                pass.set_bind_group(texture_group, &piece.texture, &[]);
                 pass.draw_indexed(0..piece.count, 0, instances.clone());
             }
         }

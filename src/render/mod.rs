@@ -275,7 +275,10 @@ impl Renderer {
     ) {
         self.record_offstage(pass, encoder, ocean);
         if pass == Pass::Picture && !self.canvas.is_hosted() {
-            self.draw_hosted(&mut self.canvas.begin(encoder), ocean);
+            let mut picture = self.canvas.begin(encoder);
+            self.draw_hosted(&mut picture, ocean);
+            self.meshes.draw_translucent(&mut picture);
+            drop(picture);
             self.canvas.present(&self.device, encoder, target);
         }
     }

@@ -16,6 +16,8 @@ pub(super) enum Onto {
     Over,
     Mirror,
     Shadows,
+    /// The shadow map, through a fragment stage that may discard by the texture in group 1.
+    CutoutShadows,
 }
 
 pub(super) struct Pipelines {
@@ -75,18 +77,19 @@ impl Pipelines {
         let module =
             &module(&self.device, label, &format!("const OUTLINE_BINDING = 8;\n{}{shared}{source}", Ocean::wgsl(1)));
         let groups = [&self.frame_layout, &Ocean::bind_group_layout(&self.device), own];
-        let layout = if onto == Onto::Shadows {
-            pipeline_layout(&self.device, &[&self.shadow_layout])
-        } else {
-            pipeline_layout(&self.device, &groups)
+        let layout = match onto {
+            Onto::Shadows => pipeline_layout(&self.device, &[&self.shadow_layout]),
+            Onto::CutoutShadows => pipeline_layout(&self.device, &[&self.shadow_layout, own]),
+            _ => pipeline_layout(&self.device, &groups),
         };
         let Targets { colour, depth, direction, samples: count, .. } = match onto {
             Onto::Picture | Onto::Over => self.targets,
             Onto::Mirror => Targets::new(RADIANCE, DEPTH).with_direction(self.targets.direction),
-            Onto::Shadows => Targets::new(RADIANCE, DEPTH),
+            Onto::Shadows | Onto::CutoutShadows => Targets::new(RADIANCE, DEPTH),
         };
         let blend = (onto == Onto::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let targets = &[Some(wgpu::ColorTargetState { blend, ..colour.into() })];
+        let colour_target = [Some(wgpu::ColorTargetState { blend, ..colour.into() })];
+        let targets = if onto == Onto::CutoutShadows { &[][..] } else { &colour_target };
         let fragment =
             wgpu::FragmentState { module, entry_point: None, compilation_options: Default::default(), targets };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
