@@ -132,7 +132,7 @@ fn a_damaged_file_gets_a_cause_and_a_remedy() {
     };
     let utf16 = |text: String| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let cases = [
-        (("a.fbx", vec![1]), "export it as .obj"),
+        (("a.blend", vec![1]), "export it as .obj"),
         (("a.obj", utf16(obj())), "save it as UTF-8"),
         (("a.stl", utf16(text_stl(&corners()))), "save it as UTF-8"),
         (("a.gltf", utf16(gltf(None).to_string())), "save it as UTF-8"),
@@ -154,7 +154,6 @@ fn a_damaged_file_gets_a_cause_and_a_remedy() {
         (spoilt("/accessors/1/componentType", json!(5126)), "accessor 1"),
         (spoilt("/meshes/0/primitives/0/attributes/POSITION", json!(7)), "not there"),
         (spoilt("/nodes/0/children", json!([0])), "not a tree"),
-        (spoilt("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), "compressed"),
     ];
     for ((name, contents), expected) in cases {
         let message = load(name, contents).unwrap_err().to_string();

@@ -178,6 +178,70 @@ fn a_gltf_model_keeps_its_colours_and_a_damaged_texture_gets_a_message() {
     assert!(Mesh::from_model(&model).unwrap_err().to_string().contains("export it again as PNG or JPEG"));
 }
 
+/// A black wall at x = 0, whose texture has an alpha of 0.4 on the left and 1 on the right.
+#[cfg(feature = "import")]
+fn wall(mut material: serde_json::Value, factor_alpha: f64) -> Mesh {
+    let folder = tempfile::tempdir().unwrap();
+    let corners: [f32; 15] = [0.0, 0.0, -19.0, 0.0, 0.0, 19.0, 0.0, 38.0, 0.0, 0.0, 0.5, 1.0, 0.5, 0.5, 0.5];
+    std::fs::write(folder.path().join("wall.bin"), bytemuck::cast_slice(&corners)).unwrap();
+    let texture = image::RgbaImage::from_fn(64, 1, |x, _| [0, 0, 0, if x < 32 { 102 } else { 255 }].into());
+    texture.save(folder.path().join("wall.png")).unwrap();
+    material["pbrMetallicRoughness"] =
+        serde_json::json!({"baseColorFactor": [1, 1, 1, factor_alpha], "baseColorTexture": {"index": 0}});
+    let floats = |kind: &str, offset: u32| serde_json::json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": kind});
+    let file = serde_json::json!({
+        "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "materials": [material],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
+        "textures": [{"source": 0}], "images": [{"uri": "wall.png"}], "accessors": [floats("VEC3", 0), floats("VEC2", 36)],
+        "bufferViews": [{"buffer": 0, "byteLength": 60}], "buffers": [{"uri": "wall.bin", "byteLength": 60}],
+    });
+    std::fs::write(folder.path().join("wall.gltf"), file.to_string()).unwrap();
+    Mesh::from_model(&deepswell::import::Model::load(folder.path().join("wall.gltf")).unwrap()).unwrap()
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn a_material_hides_as_much_of_the_sky_as_its_alpha_mode_says() {
+    use serde_json::json;
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(40.0, 0.0));
+    let mut left_and_right = |meshes: &[Mesh]| {
+        let place = |mesh| Instance::new(studio.renderer.add_mesh(mesh), BodyState::default(), DVec3::ONE);
+        let instances: Vec<Instance> = meshes.iter().map(place).collect();
+        let radiance = studio.radiance(&camera(DVec3::new(-10.0, 3.0, 0.0), DVec3::X, 60.0), &instances);
+        DVec2::from([SIDE / 4, 3 * SIDE / 4].map(|column| radiance[SIDE * SIDE / 4 + column].y.into()))
+    };
+    let (open_sky, solid) = (left_and_right(&[]), left_and_right(&[wall(json!({}), 1.0)]));
+    assert!(solid.cmplt(0.2 * open_sky).all(), "alpha means nothing by default: {solid} against {open_sky}");
+    for (material, factor_alpha, expected) in [
+        (json!({"alphaMode": "OPAQUE"}), 0.0, [1.0, 1.0]),
+        (json!({"alphaMode": "MASK"}), 1.0, [0.0, 1.0]),
+        (json!({"alphaMode": "MASK", "alphaCutoff": 0.3}), 1.0, [1.0, 1.0]),
+        (json!({"alphaMode": "MASK", "alphaCutoff": 0.3}), 0.5, [0.0, 1.0]),
+        (json!({"alphaMode": "BLEND"}), 1.0, [0.4, 1.0]),
+        (json!({"alphaMode": "BLEND"}), 0.5, [0.2, 0.5]),
+    ] {
+        let hidden = (open_sky - left_and_right(&[wall(material.clone(), factor_alpha)])) / (open_sky - solid);
+        assert!(hidden.abs_diff_eq(expected.into(), 0.02), "{material} at {factor_alpha}: {hidden}");
+    }
+}
+
+#[test]
+#[cfg(all(feature = "fbx", feature = "gltf-compression"))]
+fn every_export_of_a_boat_shows_its_red_texture_and_its_green_cabin() {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Low);
+    for name in ["boat.glb", "boat.fbx", "skinned.fbx", "draco.glb", "meshopt.glb", "quantised.glb", "webp.glb"] {
+        let model = deepswell::import::Model::load(format!("{}/tests/files/boat/{name}", env!("CARGO_MANIFEST_DIR")));
+        let mesh = studio.renderer.add_mesh(&Mesh::from_model(&model.unwrap()).unwrap());
+        let boat = Instance::new(mesh, BodyState::default(), DVec3::ONE);
+        let pixels = studio.shoot(&camera(DVec3::new(-3.0, 1.3, -0.5), DVec3::X, 40.0), &[boat]).unwrap();
+        let [cabin, hull] = [SIDE / 4, 3 * SIDE / 4].map(|row| pixels[row * SIDE + SIDE / 2].map(u32::from));
+        assert!(
+            cabin[1] > 2 * cabin[0].max(cabin[2]) && hull[0] > 2 * hull[1].max(hull[2]),
+            "{name}: {cabin:?}, {hull:?}"
+        );
+    }
+}
+
 #[test]
 fn a_picture_at_1440p_needs_under_256_mb() {
     let Studio { mut renderer, ocean, .. } = Studio::new(&sea(&SeaSettings::default()), Quality::High);
