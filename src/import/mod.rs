@@ -8,6 +8,7 @@
 //! # Ok::<(), deepswell::Error>(())
 //! ```
 
+mod axes;
 mod buoy;
 mod loading;
 mod maps;
@@ -24,6 +25,7 @@ use std::path::Path;
 
 use glam::DVec3;
 
+pub use axes::FoundAxes;
 pub use buoy::BuoyRecord;
 pub use settings::{Axis, HullSettings, Loading};
 #[doc(hidden)]

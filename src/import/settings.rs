@@ -32,6 +32,28 @@ impl Axis {
     pub(super) fn vector(self) -> DVec3 {
         [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::Z, DVec3::NEG_Z][self as usize]
     }
+
+    /// `index` is 0, 1 or 2 for X, Y or Z.
+    pub(super) fn along(index: usize, is_positive: bool) -> Self {
+        let [positive, negative] =
+            [[Self::PlusX, Self::MinusX], [Self::PlusY, Self::MinusY], [Self::PlusZ, Self::MinusZ]][index];
+        if is_positive { positive } else { negative }
+    }
+
+    pub(super) fn index(self) -> usize {
+        self.vector().abs().max_position()
+    }
+
+    pub(super) fn is_positive(self) -> bool {
+        self.vector().element_sum() > 0.0
+    }
+}
+
+/// As a ship file and the command's flags spell it, such as `+x`.
+impl std::fmt::Display for Axis {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(["+x", "-x", "+y", "-y", "+z", "-z"][*self as usize])
+    }
 }
 
 /// How deep a hull floats.
