@@ -158,7 +158,14 @@ fn the_hull_is_closed_even_and_within_its_budget() {
         let hull = afloat(barge(), &settings).unwrap().hull;
         let areas: Vec<DVec3> = hull.panels().map(|[a, b, c]| 0.5 * (b - a).cross(c - a)).collect();
         assert!((budget - 4..=budget).contains(&(areas.len() as u32)) && areas.iter().sum::<DVec3>().length() < 1e-9);
-        assert!(areas.iter().all(|area| area.length() < 6.0 * 160.0 / f64::from(budget)));
+        // The box has 160 m² to share out. Panels in the water must be even, since they sample its pressure. The
+        // simplifier spends fewer on the deck on purpose: an edge there costs a tenth as much to collapse.
+        let mean_m2 = 160.0 / f64::from(budget);
+        for (panel, area) in hull.panels().zip(areas) {
+            let is_in_the_water = panel.iter().sum::<DVec3>().y < 0.0;
+            let most_m2 = if is_in_the_water { 2.5 * mean_m2 } else { 6.0 * mean_m2 };
+            assert!(area.length() < most_m2, "{panel:?} is {} times the mean", area.length() / mean_m2);
+        }
     }
 }
 
