@@ -207,6 +207,44 @@ fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
 }
 
 #[test]
+fn hull_save_replaces_only_a_file_that_it_is_told_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let save = |flags: &str| run(folder.path(), &format!("hull boat.gltf --panels 100 {flags}")).unwrap();
+    let stored_names = || {
+        let names = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        Vec::from_iter(names.filter(|name| name.ends_with(".hull")).collect::<std::collections::BTreeSet<_>>())
+    };
+    std::fs::write(path("boat.gltf"), rigged_gltf()).unwrap();
+    std::fs::write(path("boat.hull"), STORED).unwrap();
+
+    // Saving the same hull again leaves no further file.
+    for _ in 0..2 {
+        save("--save boat.toml");
+        ShipFile::load_with_progress(path("boat.toml"), |step| panic!("its hull was not stored: {step:?}")).unwrap();
+        assert_eq!(stored_names(), ["boat-2.hull", "boat.hull"]);
+        assert_eq!(std::fs::read(path("boat.hull")).unwrap(), STORED);
+        std::fs::rename(path("boat.toml"), path("first.toml")).unwrap();
+    }
+    let edited = std::fs::read_to_string(path("first.toml")).unwrap().replace("scale = 1.0", "scale = 1.01");
+    let warning = &ShipFile::parse(&edited, &folder).unwrap().prepared.warnings[0];
+    assert!(warning.ends_with("boat-2.hull`"), "the remedy names its own hull: {warning}");
+
+    save("--save boat.hull");
+    assert_eq!(std::fs::read(path("boat.hull")).unwrap(), std::fs::read(path("boat-2.hull")).unwrap());
+}
+
+/// Version 0.1 stored these hulls. It fanned the OBJ's concave faces, so that one must be prepared again.
+#[test]
+fn a_stored_hull_is_used_for_as_long_as_its_model_reads_the_same() {
+    for (format, is_reused) in [("glb", true), ("stl", true), ("obj", false)] {
+        let text = format!("version = 1\n[hull]\nmesh = 'boat.{format}'\nprepared = '{format}-v1.hull'\npanels = 100");
+        let warnings = ShipFile::parse(&text, format!("{FILES}/boat")).unwrap().prepared.warnings;
+        assert_eq!(warnings.iter().any(|warning| warning.contains("afresh")), !is_reused, "{format}: {warnings:?}");
+    }
+}
+
+#[test]
 fn float_writes_a_row_a_tick_from_the_start_that_it_is_given() {
     let folder = Path::new(FILES);
     let float = |flags: &str| {

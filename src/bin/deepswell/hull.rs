@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use deepswell::import::{Draft, Prepared};
+use deepswell::import::Prepared;
 use deepswell::{Hydrostatics, NaturalPeriods};
 
 use crate::flags::Flags;
-use crate::hull_flags::{HullFlags, Loaded, MESH_HELP, has_extension, is_ship_file};
+use crate::hull_flags::{HullFlags, Loaded, LoadedModel, MESH_HELP, describe_size, has_extension, is_ship_file};
 use crate::output::{file_ending_in, note};
 use crate::plot;
 
@@ -34,15 +34,19 @@ fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
         return Ok(loaded.prepared.hull.save(path)?);
     }
     ensure!(is_ship_file(path), "{}: end the name in .toml, or in .hull for the hull alone", path.display());
-    let (model, axes) =
+    let model =
         loaded.model.as_ref().context("that is a ship file already; to store its hull, end the name in .hull")?;
-    Draft::new(&arguments.mesh, model, &arguments.hull.node, axes, &loaded.settings).save(path)?;
-    note(&format!("Saved. Sail it with: deepswell view --ship {}", path.display()));
+    let hull_path = model.draft(&arguments.mesh, &arguments.hull, &loaded.settings).save(path)?;
+    note(&format!(
+        "Saved, with its hull in {}. Sail it with: deepswell view --ship {}",
+        hull_path.display(),
+        path.display()
+    ));
     Ok(())
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let loaded = arguments.hull.load(&arguments.mesh, &flags.scene()?.sea)?;
+    let loaded = arguments.hull.load_with_warnings_only(&arguments.mesh, &flags.scene()?.sea)?;
     arguments.save.iter().try_for_each(|path| save(path, arguments, &loaded))?;
     let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = loaded.prepared;
     let righting_arm = |degrees: f64| Ok((degrees, hull.heeled(degrees.to_radians())?.righting_arm_m()));
@@ -67,15 +71,29 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         ("period_pitch", pitch_s, "s"),
         ("period_roll", roll_s, "s"),
     ];
+    let size_m = loaded.model.as_ref().map_or(hull.size_m(), |model| model.axes.size_m);
     let mut out = std::io::stdout().lock();
     if arguments.json {
         let mut object = serde_json::json!({
             "com": centre_of_mass_m, "panels": hull.panels().len(), "gz": gz,
             "repairs": repairs, "assumptions": assumptions, "warnings": warnings,
+            "length": size_m.x, "beam": size_m.z, "height": size_m.y,
+            "axes_certain": loaded.model.as_ref().is_none_or(|model| model.axes.is_certain()),
         });
+        if let Some(LoadedModel { axes, hull_settings, .. }) = &loaded.model {
+            object["up"] = axes.up.to_string().into();
+            object["bow"] = axes.bow.to_string().into();
+            object["scale"] = hull_settings.scale.into();
+        }
         figures.iter().for_each(|&(name, value, _)| object[name] = value.into());
         return Ok(writeln!(out, "{object}")?);
     }
+    if let Some(LoadedModel { axes, .. }) = &loaded.model {
+        let doubt = if axes.is_certain() { "" } else { " (not certain)" };
+        writeln!(out, "{:<16}up {}, bow {}{doubt}", "axes", axes.up, axes.bow)?;
+        writeln!(out, "{:<16}{}", "model", describe_size(size_m))?;
+    }
+    writeln!(out, "{:<16}{}", "hull", describe_size(hull.size_m()))?;
     for (name, value, unit) in figures {
         writeln!(
             out,
@@ -84,7 +102,8 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         )?;
     }
     let cells = |cell: fn(&(f64, f64)) -> String| gz.iter().step_by(3).map(cell).collect::<String>();
-    writeln!(out, "heel (°){}\ngz (m)  {}", cells(|it| format!("{:7}", it.0)), cells(|it| format!("{:7.3}", it.1)))?;
+    writeln!(out, "heel (°){}", cells(|(heel_deg, _)| format!("{heel_deg:7}")))?;
+    writeln!(out, "gz (m)  {}", cells(|(_, arm_m)| format!("{arm_m:7.3}")))?;
     repairs.iter().try_for_each(|repair| writeln!(out, "repair: {repair}"))?;
     Ok(assumptions.iter().try_for_each(|assumption| writeln!(out, "assumed: {assumption}"))?)
 }

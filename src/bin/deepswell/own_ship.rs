@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use deepswell::glam::DVec3;
-use deepswell::import::Draft;
 use deepswell::{Scene, SceneShip};
 use tempfile::TempDir;
 
@@ -45,9 +44,9 @@ fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Res
         "a scene takes a ship file as it is; set roll_damping in its [hull] table"
     );
     let (mut file, mut folder) = (path.to_owned(), None);
-    if let Some((model, axes)) = &loaded.model {
+    if let Some(model) = &loaded.model {
         file = folder.insert(tempfile::tempdir()?).path().join("ship.toml");
-        Draft::new(path, model, &flags.node, axes, &loaded.settings).save(&file)?;
+        model.draft(path, flags, &loaded.settings).save(&file)?;
     }
     if scene.ships.is_empty() {
         scene.ships.push(SceneShip::default());
@@ -60,7 +59,9 @@ fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Res
         let middle_m = DVec3::new(berth_m.x, 0.0, berth_m.y);
         scene.camera.position_m = middle_m.lerp(scene.camera.position_m, scale);
         scene.camera.target_m = middle_m.lerp(scene.camera.target_m.with_y(0.4 * scene.camera.target_m.y), scale);
-        scene.bodies.iter_mut().for_each(|it| it.berth.position_m = berth_m.lerp(it.berth.position_m, scale.max(1.0)));
+        for body in &mut scene.bodies {
+            body.berth.position_m = berth_m.lerp(body.berth.position_m, scale.max(1.0));
+        }
     }
     Ok(folder)
 }

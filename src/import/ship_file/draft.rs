@@ -1,6 +1,6 @@
 //! Writes a first ship file for a model, with fittings sized to its hull.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DMat3, DVec3};
 use toml::Value;
@@ -46,6 +46,24 @@ fn table<'a>(header: &str, keys: impl IntoIterator<Item = (&'a str, Value)>) -> 
     format!("\n{header}\n{}", keys.into_iter().map(|(key, value)| format!("{key} = {value}\n")).collect::<String>())
 }
 
+/// Nothing has the name, not even a broken link.
+fn is_free(path: &Path) -> bool {
+    path.symlink_metadata().is_err()
+}
+
+/// The first name beside a ship file that is free, or that holds this very hull already.
+fn place_for_hull(ship_file: &Path, hull_bytes: &[u8]) -> PathBuf {
+    let holds_it = |path: &Path| path.is_file() && text::read_bytes(path).is_ok_and(|bytes| bytes == hull_bytes);
+    let (mut place, mut number) = (ship_file.with_extension("hull"), 1);
+    while !is_free(&place) && !holds_it(&place) {
+        number += 1;
+        let mut name = ship_file.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}.hull"));
+        place.set_file_name(name);
+    }
+    place
+}
+
 impl<'a> Draft<'a> {
     /// For the `model` in the file `mesh`, whose `nodes` were prepared with these `axes` to give the `ship`'s hull.
     pub fn new(
@@ -58,19 +76,33 @@ impl<'a> Draft<'a> {
         Self { mesh, model, nodes, axes, ship }
     }
 
-    /// Writes the ship file, and beside it the prepared hull, under the same name with `.hull`.
+    /// Writes the ship file, and beside it the prepared hull, whose path is returned. That has the same name with
+    /// `.hull`, or with `-2.hull` and so on if another file has the name. No file is ever replaced.
     ///
     /// # Errors
     /// If the ship file exists already, since it may hold someone's work, or either file cannot be written.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, stored) = (path.as_ref(), path.as_ref().with_extension("hull"));
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = path.as_ref();
+        let is_hull_name = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hull"));
         require(!path.exists(), "it exists already; delete it, or give another name")
-            .and_then(|()| require(path != stored, "that name is for a prepared hull; end it in .toml"))
+            .and_then(|()| require(!is_hull_name, "that name is for a prepared hull; end it in .toml"))
             .map_err(|error| text::in_file(path, &error))?;
+
+        let hull_bytes = self.ship.hull.to_bytes();
+        let stored = place_for_hull(path, &hull_bytes);
+        let is_new = is_free(&stored);
+        if is_new {
+            text::write(&stored, &hull_bytes)?;
+        }
         let name = Value::from(&*path.file_stem().unwrap_or_default().to_string_lossy());
         let head = format!("# Positions are in the model's own axes, in metres.\nversion = {VERSION}\nname = {name}\n");
-        self.ship.hull.save(&stored)?;
-        text::write(path, [head, self.hull(path, &stored), self.fittings(), HANDLING.to_owned()].concat().as_bytes())
+        let ship_text = [head, self.hull(path, &stored), self.fittings(), HANDLING.to_owned()].concat();
+        let written = text::write(path, ship_text.as_bytes());
+        if written.is_err() && is_new {
+            // The error that matters is the ship file's.
+            _ = std::fs::remove_file(&stored);
+        }
+        written.map(|()| stored)
     }
 
     fn hull(&self, path: &Path, stored: &Path) -> String {

@@ -202,8 +202,10 @@ impl HullTable {
             None => None,
         };
         let mut prepared = model.prepare_with_progress(settings, progress)?;
-        let remedy = "it was prepared afresh; to store it, run `deepswell hull SHIP.toml --save SHIP.hull`";
-        prepared.warnings.extend(fault.map(|fault| format!("{fault}, so {remedy}")));
+        if let Some((fault, path)) = fault.zip(self.prepared.as_ref()) {
+            let command = format!("deepswell hull SHIP.toml --save {}", beside(folder, path).display());
+            prepared.warnings.push(format!("{fault}, so it was prepared afresh; to store it, run `{command}`"));
+        }
         Ok(prepared)
     }
 }
