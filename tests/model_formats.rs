@@ -200,7 +200,8 @@ impl Gltf {
 
 #[test]
 fn what_does_not_shape_a_gltf_model_does_not_stop_it() {
-    let changes: [fn(&mut Gltf); 8] = [
+    let changes: [fn(&mut Gltf); 9] = [
+        |file| file.json["accessors"][0]["count"] = 36.0.into(),
         |file| file.primitive()["attributes"]["_BATCHID"] = 0.into(),
         |file| file.json["scenes"] = json!([{"nodes": [0]}, {"name": "empty"}]),
         |file| file.json["scenes"] = json!([{}, {"nodes": [0]}]),

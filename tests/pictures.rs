@@ -188,11 +188,15 @@ fn wall(mut material: serde_json::Value, factor_alpha: f64) -> Mesh {
     texture.save(folder.path().join("wall.png")).unwrap();
     material["pbrMetallicRoughness"] =
         serde_json::json!({"baseColorFactor": [1, 1, 1, factor_alpha], "baseColorTexture": {"index": 0}});
-    let floats = |kind: &str, offset: u32| serde_json::json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": kind});
+    let accessors = serde_json::json!([
+        {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+        {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 3, "type": "VEC2"},
+    ]);
     let file = serde_json::json!({
         "asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "materials": [material],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
-        "textures": [{"source": 0}], "images": [{"uri": "wall.png"}], "accessors": [floats("VEC3", 0), floats("VEC2", 36)],
+        "textures": [{"source": 0}], "images": [{"uri": "wall.png"}],
+        "accessors": accessors,
         "bufferViews": [{"buffer": 0, "byteLength": 60}], "buffers": [{"uri": "wall.bin", "byteLength": 60}],
     });
     std::fs::write(folder.path().join("wall.gltf"), file.to_string()).unwrap();

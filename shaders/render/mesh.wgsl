@@ -81,8 +81,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let normal = faceForward(normalize(in.normal), in.relative_m, in.normal);
     var depth_m = depth_of(in.relative_m);
     let alpha = paint.a * in.opacity;
-    let is_solid = alpha >= select(in.solid_from, min(in.solid_from, CUTOUT_ALPHA), VIEW == MIRRORED || VIEW == THROUGH);
-    if is_solid == (VIEW == TRANSLUCENT) || (VIEW == MIRRORED && depth_m > 0.05) || (VIEW == THROUGH && depth_m < -0.05) {
+    // The water's own two views have no blended pass.
+    let is_in_water = VIEW == MIRRORED || VIEW == THROUGH;
+    let is_solid = alpha >= select(in.solid_from, min(in.solid_from, CUTOUT_ALPHA), is_in_water);
+    let is_on_wrong_side = (VIEW == MIRRORED && depth_m > 0.05) || (VIEW == THROUGH && depth_m < -0.05);
+    if is_solid == (VIEW == TRANSLUCENT) || is_on_wrong_side {
         discard;
     }
     if depth_m > -0.5 && is_in_a_hull(in.relative_m + 0.15 * normal) {

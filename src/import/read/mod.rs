@@ -27,8 +27,8 @@ const DEEPEST_NODE: usize = 100;
 const LONGEST_NAME: usize = 200;
 
 impl Model {
-    /// Reads an OBJ, STL, glTF, GLB or FBX file, of at most 512 MB and 4 million triangles. An FBX model is converted to
-    /// metres with +Y up, and needs the `fbx` feature. Draco and meshopt meshes need `gltf-compression`.
+    /// Reads an OBJ, STL, glTF, GLB or FBX file, of at most 512 MB and 4 million triangles. An FBX model is converted
+    /// to metres with +Y up, and needs the `fbx` feature. Draco and meshopt meshes need `gltf-compression`.
     ///
     /// # Errors
     /// If the file cannot be read, is damaged or too large, needs an extension that is lacking, or has no triangles.

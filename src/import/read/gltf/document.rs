@@ -111,7 +111,26 @@ fn parse_json(text: &[u8]) -> Result<Root> {
     for scene in scenes.into_iter().flatten().filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    Root::from_slice(&serde_json::to_vec(&file).map_err(damaged)?).map_err(damaged)
+    file.values_mut().for_each(restore_integers);
+    Root::from_slice(&serde_json::to_vec(&file).map_err(damaged)?).map_err(|error| {
+        // Its line and column are those of the rewritten text, and would mislead.
+        damaged(error.to_string().split(" at line ").next().unwrap_or_default())
+    })
+}
+
+/// The specification lets an integer be written as `8.0` or `1e3`.
+fn restore_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(restore_integers),
+        Value::Object(members) => members.values_mut().for_each(restore_integers),
+        Value::Number(number) => {
+            let is_whole = |float: &f64| float.is_sign_positive() && f64::from(*float as u32) == *float;
+            if let Some(whole) = number.as_f64().filter(is_whole) {
+                *number = (whole as u32).into();
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Such a buffer only gives compressed views somewhere to point.
