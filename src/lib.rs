@@ -101,6 +101,7 @@ pub use world::{
 #[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/own-physics.md")]
 #[doc = include_str!("../docs/own-renderer.md")]
+#[doc = include_str!("../docs/world.md")]
 #[doc = include_str!("../docs/ships.md")]
 #[doc = include_str!("../docs/crew.md")]
 #[doc = include_str!("../docs/combat.md")]

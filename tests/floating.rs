@@ -162,7 +162,9 @@ fn a_very_light_crate_does_not_bounce() {
             let bounce_m = afterwards.map(|state| state.position_m.y - 0.5).fold(0.0, greater);
             println!("{rate_hz} Hz: bounced {bounce_m:.3} m");
             assert!(bounce_m < 0.3, "{rate_hz} Hz: {bounce_m} m");
-            assert!(states.last().unwrap().velocity_m_s.length() < 0.01, "{:?}", states.last());
+            // One that fell on its edge slides on for a while, on a draught of a millimetre.
+            let last = states.last().unwrap();
+            assert!(last.velocity_m_s.y.abs() < 1e-6 && last.velocity_m_s.length() < 0.05, "{last:?}");
         }
     }
 }
@@ -235,9 +237,9 @@ fn a_load_that_it_was_not_told_of_sinks_a_body_by_just_its_weight() {
                 world.step().unwrap();
             }
             let (state, case) = (world.state(raft).unwrap(), format!("{raft_kg} kg at {rate_hz} Hz, cargo {is_cargo}"));
-            println!("{state:?}");
             assert_close(draught_m(&state, size_m), (raft_kg + 40.0) / 4100.0, 0.01, &case);
             assert!(state.velocity_m_s.y.abs() < 1e-3, "{case}: {state:?}");
+            assert!(state.angular_velocity_rad_s.xz().length() < 2e-3, "{case} rocks: {state:?}");
         }
     }
 }

@@ -38,8 +38,16 @@ fn drop_into(deck: &Deck, feet_m: DVec3) -> Character {
 #[test]
 fn a_character_stands_in_a_steep_groove_walks_along_it_and_jumps() {
     let walk_m_s = Controller::default().settings().walk_m_s;
-    for angles_deg in [[55.0, 55.0], [60.0, 60.0], [75.0, 75.0], [80.0, 80.0], [85.0, 85.0], [60.0, 90.0], [58.0, 78.0]]
-    {
+    for angles_deg in [
+        [55.0, 55.0],
+        [60.0, 60.0],
+        [75.0, 75.0],
+        [80.0, 80.0],
+        [85.0, 85.0],
+        [60.0, 90.0],
+        [60.0, 100.0],
+        [58.0, 78.0],
+    ] {
         for (bearing_rad, slope_rad) in [(0.0, 0.0), (0.7, 0.0), (2.0, 0.25)] {
             let turn = DQuat::from_rotation_y(-bearing_rad) * DQuat::from_rotation_z(slope_rad);
             let deck =
@@ -47,7 +55,7 @@ fn a_character_stands_in_a_steep_groove_walks_along_it_and_jumps() {
                     .unwrap();
             let case = format!("{angles_deg:?} on {bearing_rad} rad, sloping {slope_rad}");
             println!("{case}");
-            let standing = drop_into(&deck, turn * DVec3::new(0.0, 7.0, -0.05));
+            let standing = drop_into(&deck, turn * DVec3::new(0.0, 7.0, -0.05 - 3.0 * f64::from(angles_deg[1] > 90.0)));
             for (askew_rad, share) in [(0.0, 1.0), (std::f64::consts::PI, 1.0), (0.5, 0.5)] {
                 let along = DVec2::from_angle(bearing_rad + askew_rad);
                 let walked = hold(&deck, standing, Command::walk(along), 3.0);

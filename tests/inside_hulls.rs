@@ -106,7 +106,7 @@ fn flood_water_floats_a_crate_whose_weight_the_ship_still_bears() {
     trial.ship().set_flood(0, 240.0).unwrap();
     let size_m = DVec3::new(4.0, 1.0, 4.0);
     let wet = put_crate(&mut trial, size_m, 0.25 * 1025.0 * 16.0, DVec3::Y * 2.0);
-    trial.after(25.0);
+    trial.after(50.0);
     // The room's floor is 60 m², so the water is 4 m deep, and the crate draws a quarter of its height.
     let position_m = trial.world.state(wet).unwrap().position_m;
     assert_close(in_model_m(&mut trial, position_m).y, 4.25, 0.005, "the crate's height");

@@ -64,7 +64,11 @@ fn lines_that_pull_against_each_other_come_to_rest() {
             }
             world.twist(id, DVec3::new(1e4, 3e4, 5e3)).unwrap();
             let (first_m_s, last_m_s) = (fastest_m_s(&mut world, 30.0), fastest_m_s(&mut world, 2.0));
-            assert!(first_m_s < 8.0 && last_m_s < 0.05, "{corners} of {working_n} N: {first_m_s}, then {last_m_s} m/s");
+            // A rigid line takes up its 2 cm in one tick, which at 144 Hz is 3 m/s and a jerk round.
+            assert!(
+                first_m_s < 12.0 && last_m_s < 0.05,
+                "{corners} of {working_n} N: {first_m_s}, then {last_m_s} m/s"
+            );
         }
     }
 }

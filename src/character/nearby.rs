@@ -170,8 +170,7 @@ impl<'a> Nearby<'a> {
             let body = facet.overlap_of_body(&axis, radius_m + foot_m, feet_m).filter(|&(_, depth_m)| depth_m > 0.0);
             let body = body.map(|(normal, depth_m)| (normal, depth_m - foot_m));
             let toes = facet.overlap_of_toes_within(feet_m, foot_m, step_height_m);
-            let is_on_face =
-                |&(normal, _): &(DVec3, f64)| normal.dot(facet.normal).abs() > SAME_DIRECTION && normal.y >= 0.0;
+            let is_on_face = |&(normal, _): &(DVec3, f64)| normal.dot(facet.normal).abs() > SAME_DIRECTION;
             for (normal, depth_m) in body.filter(is_on_face).into_iter().chain(toes) {
                 match faces.iter().position(|face| face.normal.dot(normal) > SAME_DIRECTION) {
                     Some(index) if faces[index].depth_m < depth_m => {

@@ -31,7 +31,7 @@ pub(super) struct ImplicitStep<'a> {
     pub seconds: f64,
 }
 
-/// How far into the step each kind of force is measured, from 0 (its start) to 1 (its end).
+/// How far into the step each kind of force is measured: 0 is its start, and 1 its end.
 #[derive(Clone, Copy)]
 struct Implicitness {
     lift: f64,
@@ -75,6 +75,9 @@ impl ImplicitStep<'_> {
     fn implicitness(&self, mass_kg: f64, inverse_inertia: glam::DMat3) -> Implicitness {
         /// The phase through which a motion may swing in one tick, and still be left explicit.
         const EXPLICIT_RAD: f64 = 0.7;
+        /// The lift is measured a little past the end of the tick at most. Cargo's inertia is learnt a tick late, and
+        /// would otherwise keep a very light raft rocking.
+        const LATEST: f64 = 1.5;
         // These are sums over the modes of motion, so never less than the fastest one's.
         let mut omega_squared = 0.0;
         for (probe, contact) in self.buoyancy.probes.iter().zip(self.buoyancy.contacts) {
@@ -84,7 +87,7 @@ impl ImplicitStep<'_> {
         }
         let decay_per_s = self.damping.summed_rates(mass_kg, inverse_inertia);
         Implicitness {
-            lift: (omega_squared.sqrt() * self.seconds / EXPLICIT_RAD - 1.0).clamp(0.0, 1.0),
+            lift: (omega_squared.sqrt() * self.seconds / EXPLICIT_RAD - 1.0).clamp(0.0, LATEST),
             damping: 1.0 - 1.0 / (decay_per_s * self.seconds).max(2.0),
         }
     }

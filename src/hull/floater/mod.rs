@@ -278,10 +278,10 @@ impl Floater {
         }
     }
 
-    /// Brings the last of its drift and spin to rest, as far as the water bears it.
+    /// Brings the last of its drift and spin to rest. It goes with the water displaced, and so with any cargo too.
     fn creep_damping(&self, relative: Twist, bare: Inertia, displaced_kg: f64) -> Inertia {
         let speed_m_s = relative.linear_m_s.length() + self.reach_m * relative.angular_rad_s.length();
-        let borne = (displaced_kg / self.mass.mass_kg).min(1.0);
+        let borne = displaced_kg / self.mass.mass_kg;
         bare.without_linear(DVec3::Y) * (borne * creep_damping_per_s(speed_m_s, 2.0 * self.reach_m))
     }
 }

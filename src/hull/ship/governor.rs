@@ -91,7 +91,8 @@ impl<'a> Governor<'a> {
         let turn = handling.turn_rate_rad_s.map(|rate_rad_s| Aim {
             unit: Wrench::new(DVec3::ZERO, now.up),
             acceleration: (-self.ship.controls.helm * rate_rad_s * steerage - yaw_rad_s) / (0.5 * self.lag_s),
-            share: self.hold * steerage.abs(),
+            // A planing boat goes on turning while it skips.
+            share: self.hold.max(self.planing()) * steerage.abs(),
         });
         // A hull that was left to skid round the turn would trip over its own keel.
         let grip = turn.map(|_| Aim {
