@@ -773,5 +773,6 @@ fn bots_walk_the_decks_and_sail_the_ships() {
     let tally = game.tally();
     assert!(tally.distance_walked_m > 100.0 && tally.idle_s > 20.0, "{tally:?}");
     assert!(tally.idle_slide_max_cm < 0.1 && tally.fell_through == 0, "{tally:?}");
+    println!("{fastest_m_s:?}");
     assert!(fastest_m_s.iter().all(|&it| it > 1.5), "{fastest_m_s:?}");
 }

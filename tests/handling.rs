@@ -93,6 +93,7 @@ fn no_turn_rate_capsizes_a_fast_boat() {
                 let case = format!("{top_m_s} m/s, {turn_deg_s:?}°/s, throttle {throttle}, helm {helm}");
                 println!("{case}: {speed_m_s:.1} m/s, {rate_deg_s:.1}°/s, tilted up to {tilt_deg:.0}°");
                 assert!(tilt_deg < 40.0, "{case}: {tilt_deg}°");
+                assert!(speed_m_s < 1.15 * top_m_s, "{case}: {speed_m_s} m/s");
                 if let Some(turn_deg_s) = turn_deg_s.filter(|_| throttle > 0.0 && helm != 0.0) {
                     assert_close(rate_deg_s, helm * turn_deg_s, 0.1, &case);
                     assert_close(speed_m_s, top_m_s, 0.1, &case);

@@ -72,7 +72,7 @@ fn a_propeller_gives_momentum_theory_s_pull_and_none_in_the_air() {
 fn a_ship_heels_outward_and_loses_speed_in_a_turn() {
     let mut trial = Trial::calm(&brig()).ordered(full_ahead());
     let straight = trial.after(120.0);
-    assert!(angles(&straight).z.abs() < 0.1, "{straight:?}");
+    assert!(angles(&straight).z.abs() < 0.5_f64.to_radians(), "{straight:?}");
     let turning = trial.ordered(full_ahead().with_helm(1.0)).after(90.0);
     let (speed_m_s, rate_rad_s) = (turning.velocity_m_s.length(), -turning.angular_velocity_rad_s.y);
     let lengths = 2.0 * speed_m_s / rate_rad_s / 24.0;

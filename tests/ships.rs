@@ -145,7 +145,7 @@ fn a_flat_drop_slams_and_shares_its_momentum_with_the_water() {
     assert_close(-trial.state().velocity_m_s.y, fastest_m_s * 328e3 / (328e3 + plate_kg), 0.2, "speed after the slam");
 }
 
-fn weather_a_storm(seconds: f64) {
+fn weather_a_storm(seconds: f64, buoy_off_m: f64) {
     let tanker = box_hull(DVec3::new(300.0, 28.0, 50.0), 2.7e8);
     let buoy = small_hull(ellipsoid(DVec3::splat(0.15)), Loading::Usual, DVec3::NEG_Y * 0.05);
     let fleet = [
@@ -171,21 +171,26 @@ fn weather_a_storm(seconds: f64) {
             }
         }
         println!("{rate_hz} Hz, farthest from the surface (m) and fastest (m/s): {worst:.1?}");
-        // The last is lighter than the air, and at times blows along with the wind.
-        assert!(worst[..5].iter().all(|it| it.x < 25.0 && it.y < 15.0), "{worst:?}");
+        for (settings, worst) in fleet[..5].iter().zip(worst) {
+            // A buoy rides every wave, and a tanker is so long that crests and troughs pass it by.
+            let farthest_m = (buoy_off_m + 0.1 * settings.hull.size_m().x).min(25.0);
+            assert!(worst.x < farthest_m && worst.y < 15.0, "{:?}: {worst:?}", settings.hull);
+        }
+        // The last is lighter than the air, so at times it flies from crest to crest with the wind.
         assert!(worst[5].x < 25.0 && worst[5].y < 1.1 * world.water().air_m_s().length(), "{worst:?}");
     }
 }
 
 #[test]
 fn hulls_from_a_buoy_to_a_tanker_weather_a_storm() {
-    weather_a_storm(40.0);
+    weather_a_storm(40.0, 1.5);
 }
 
 #[test]
 #[ignore = "an hour of it"]
 fn soak_hulls_from_a_buoy_to_a_tanker_weather_a_storm() {
-    weather_a_storm(3600.0);
+    // An hour has steeper crests, which toss a buoy clear.
+    weather_a_storm(3600.0, 4.0);
 }
 
 #[test]

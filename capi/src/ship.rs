@@ -8,7 +8,7 @@ use crate::pointers::{Growing, given, put};
 use crate::{DsBodyState, DsHull, DsStatus, DsVec3, DsWater, DsWrench, Failure, guard, time_step, unless_zero};
 
 /// One hull afloat, with its orders, its flood water, and what it must remember between ticks.
-pub struct DsShip(Ship);
+pub struct DsShip(pub(crate) Ship);
 
 /// A ship's orders.
 #[repr(C)]
@@ -140,6 +140,28 @@ pub extern "C" fn ds_ship_wrench(
     guard(|| {
         let (ship, water, state) = (given("ship", ship)?, given("water", water)?, *given("state", state)?);
         put("wrench", wrench, || Ok(ship.0.wrench(&water.0, &state.into(), time_step(seconds, substeps))?.into()))
+    })
+}
+
+/// As `ds_ship_wrench`, over ground that the anchor can land on. `ground_height_m` is its height under the anchor, which
+/// is below the bow until it has landed.
+#[unsafe(no_mangle)]
+pub extern "C" fn ds_ship_wrench_over_ground(
+    ship: Option<&mut DsShip>,
+    water: Option<&DsWater>,
+    state: Option<&DsBodyState>,
+    seconds: f64,
+    substeps: u32,
+    ground_height_m: f64,
+    wrench: Option<&mut MaybeUninit<DsWrench>>,
+) -> DsStatus {
+    guard(|| {
+        let (ship, water, state) = (given("ship", ship)?, given("water", water)?, *given("state", state)?);
+        if !ground_height_m.is_finite() {
+            return Err(Failure::invalid("the ground's height is not finite; give a number, or call ds_ship_wrench"));
+        }
+        let (step, ground) = (time_step(seconds, substeps), |_| Some(ground_height_m));
+        put("wrench", wrench, || Ok(ship.0.wrench_over_ground(&water.0, &state.into(), step, ground)?.into()))
     })
 }
 

@@ -1,10 +1,10 @@
 //! All that a character's step may ask about the host's world.
 
 use deepswell::glam::{DVec2, DVec3};
-use deepswell::{Base, BodyId, BodyState, Character, Motion, Surroundings, Water, WaterSample};
+use deepswell::{Base, BodyId, BodyState, Character, Motion, Ship, Surroundings, Water, WaterSample};
 
 use crate::pointers::{Growing, array, given};
-use crate::{DsBodyState, DsCharacter, DsDeck, DsTerrain, DsVec2, DsWater, Failure, Result, choose};
+use crate::{DsBodyState, DsCharacter, DsDeck, DsShip, DsTerrain, DsVec2, DsWater, Failure, Result, choose};
 
 /// A body with one way up. It needs `deck` and `state`.
 pub const DS_BASE_SHIP: u32 = 0;
@@ -35,9 +35,13 @@ pub struct DsBase {
     pub settings: *const DsVec2,
     /// How many are given.
     pub setting_count: usize,
+    /// The ship whose flood water a character inside it meets. With null, its hull is dry.
+    pub ship: *const DsShip,
 }
 
-unsafe impl Growing for DsBase {}
+unsafe impl Growing for DsBase {
+    const LEAST_SIZE: usize = std::mem::offset_of!(Self, ship);
+}
 
 /// What is around a character.
 #[repr(C)]
@@ -61,6 +65,7 @@ unsafe impl Growing for DsSurroundings {}
 
 pub(crate) struct Around<'a> {
     bases: Vec<(Base<'a>, &'a [DsVec2])>,
+    ships: Vec<(BodyId, &'a Ship)>,
     water: Option<&'a Water>,
     others: Vec<Character>,
 }
@@ -94,7 +99,9 @@ impl Around<'_> {
         let it = unsafe { DsSurroundings::read("surroundings", surroundings) }?;
         let bases = unsafe { DsBase::read_all("bases", it.bases, it.base_count) }?;
         let others = unsafe { array("characters", it.characters, it.character_count) }?.iter().filter(|&&it| it != of);
+        let ship_of = |base: &DsBase| Some((BodyId::new(base.id), &unsafe { base.ship.as_ref() }?.0));
         Ok(Self {
+            ships: bases.iter().filter_map(ship_of).collect(),
             bases: bases.into_iter().map(|it| unsafe { it.base() }).collect::<Result<_>>()?,
             water: unsafe { it.water.as_ref() }.map(|it| &it.0),
             others: others.map(|it| Ok(given("a character", unsafe { it.as_ref() })?.now)).collect::<Result<_>>()?,
@@ -113,6 +120,11 @@ impl Surroundings for Around<'_> {
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
         self.water.map(|it| it.sample(position_m))
+    }
+
+    fn flood_level_m(&self, id: BodyId, point_m: DVec3) -> Option<f64> {
+        let (_, ship) = self.ships.iter().find(|(ship_id, _)| *ship_id == id)?;
+        ship.flood_level_m(point_m)
     }
 
     fn gravity_m_s2(&self) -> f64 {

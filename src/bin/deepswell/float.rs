@@ -9,7 +9,7 @@ use deepswell::{Berth, BodyState, Controls, Strength, World};
 
 use crate::flags::Flags;
 use crate::hull_flags::{HullFlags, MESH_HELP};
-use crate::output::note;
+use crate::output::warn;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -87,7 +87,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     for separation in world.separate_bodies() {
         let ground = if separation.obstacle == World::SEABED { "seabed" } else { "land" };
         let start_m = world.state(id).context("the hull is gone")?.position_m;
-        note(&format!("warning: the hull would be inside the {ground} at the origin, so it starts at {start_m:.1}"));
+        warn(&format!("the hull would be inside the {ground} at the origin, so it starts at {start_m:.1}"));
     }
     let orders =
         Controls::default().with_throttle(arguments.throttle).with_helm(arguments.helm).with_sail(arguments.sail);

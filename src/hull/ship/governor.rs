@@ -31,8 +31,6 @@ pub(super) struct Governor<'a> {
     relative_m_s: DVec3,
     /// The time that it takes to answer, which goes with its length.
     lag_s: f64,
-    /// From 0 in the air or on its side, to 1 as soon as a little of an upright hull is wet.
-    hold: f64,
 }
 
 impl<'a> Governor<'a> {
@@ -46,7 +44,6 @@ impl<'a> Governor<'a> {
             abeam: ahead.cross(now.up),
             relative_m_s: now.velocity.linear_m_s - ship.wetting.velocity_m_s,
             lag_s: (skin.size_m.x / now.gravity_m_s2).sqrt().max(4.0 * now.seconds),
-            hold: (20.0 * ship.wetting.grip(skin)).min(1.0) * now.up.y.smoothstep(0.0, 0.3),
         }
     }
 
@@ -73,6 +70,14 @@ impl<'a> Governor<'a> {
         if is_governed { froude.smoothstep(PLANING_FROUDE[0], PLANING_FROUDE[1]) } else { 0.0 }
     }
 
+    /// How far the governors have hold of it: wholly once a little of it is wet or while it skips along at speed, and
+    /// not at all on its side.
+    fn hold(&self) -> f64 {
+        const WET_ENOUGH: f64 = 0.05;
+        let afloat = (self.ship.wetting.grip(&self.ship.hull().skin) / WET_ENOUGH).min(1.0);
+        afloat.max(self.planing()) * self.now.up.y.smoothstep(0.0, 0.3)
+    }
+
     /// How far the governors are driving it beyond what its shape is made for, from 0 to 1.
     pub fn strain(&self) -> f64 {
         let turning = (self.steerage() * self.ship.controls.helm).abs();
@@ -87,23 +92,27 @@ impl<'a> Governor<'a> {
         let bending_m_s2 = (now.up * yaw_rad_s).cross(self.relative_m_s);
         self.run_level(yaw_rad_s, equation);
 
-        let steerage = self.steerage();
+        let (steerage, hold) = (self.steerage(), self.hold());
         let turn = handling.turn_rate_rad_s.map(|rate_rad_s| Aim {
             unit: Wrench::new(DVec3::ZERO, now.up),
             acceleration: (-self.ship.controls.helm * rate_rad_s * steerage - yaw_rad_s) / (0.5 * self.lag_s),
-            // A planing boat goes on turning while it skips.
-            share: self.hold.max(self.planing()) * steerage.abs(),
+            share: hold * steerage.abs(),
         });
         // A hull that was left to skid round the turn would trip over its own keel.
         let grip = turn.map(|_| Aim {
             unit: Wrench::new(self.abeam, DVec3::ZERO),
             acceleration: (bending_m_s2 - self.relative_m_s / self.lag_s).dot(self.abeam),
-            share: self.hold * self.strain(),
+            share: hold * self.strain(),
         });
-        let speed = handling.top_speed_m_s.map(|top_m_s| Aim {
-            unit: Wrench::new(self.ahead, DVec3::ZERO),
-            acceleration: bending_m_s2.dot(self.ahead) + (drive * top_m_s - self.way_m_s()) / (2.0 * self.lag_s),
-            share: self.hold * (10.0 * drive.abs()).min(1.0),
+        let speed = handling.top_speed_m_s.map(|top_m_s| {
+            // A skid counts toward its speed.
+            let skid_m_s = self.relative_m_s.dot(self.abeam);
+            let wanted_m_s = ((drive * top_m_s).powi(2) - skid_m_s * skid_m_s).max(0.0).sqrt().copysign(drive);
+            Aim {
+                unit: Wrench::new(self.ahead, DVec3::ZERO),
+                acceleration: bending_m_s2.dot(self.ahead) + (wanted_m_s - self.way_m_s()) / (2.0 * self.lag_s),
+                share: hold * (10.0 * drive.abs()).min(1.0),
+            }
         });
         // On its end a ship has no way ahead, but then it has no hold either.
         equation.impose([turn, grip, speed]);

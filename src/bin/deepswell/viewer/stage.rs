@@ -33,6 +33,7 @@ impl Stage {
     pub fn new(gpu: &Gpu, scene: Scene, time_s: f64, look: &Look) -> Result<Self> {
         let site = scene.site()?;
         let launched = scene.launch(&site, time_s)?;
+        launched.faults.iter().for_each(|fault| crate::output::warn(fault));
         let mut picture = Picture::new(gpu, &scene, &site, look)?;
         let ships = launched.ships.iter().map(|(id, file)| (*id, file));
         let fleet = Fleet::new(&mut picture.renderer, &scene, ships, &launched.bodies, &launched.lines)?;
