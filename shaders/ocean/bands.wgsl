@@ -16,6 +16,8 @@ struct Evolution {
     ticks: u32,
     rounded_ticks: f32,
     tick_fraction: f32,
+    // Whether the harmonics have a layer of Doppler shifts.
+    has_current: u32,
 }
 
 @group(0) @binding(1) var<uniform> evolution: Evolution;

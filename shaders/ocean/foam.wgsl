@@ -1,10 +1,10 @@
 // Builds foam where waves break, and lets it decay.
 //
 // Breaking depends on the sum of the cascades, which does not tile, so foam lives in maps that follow the camera. They
-// wrap round: a texel keeps its place in the world until it falls off one edge, and then starts afresh at the other.
+// wrap round: a texel keeps its place in the water until it falls off one edge, and then starts afresh at the other.
 
 struct FoamStep {
-    // How far the maps' middle has moved since the last step.
+    // How far the maps' middle has moved through the water since the last step.
     moved_m: vec2f,
     seconds: f32,
     build_s: f32,

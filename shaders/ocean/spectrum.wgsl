@@ -7,6 +7,7 @@
 
 // Layer 0: the height's coefficient at the start of its period, and a quarter period on.
 // Layer 1: turns a tick in units of 2⁻³², what that rounds away, shift over slope (m), and 1 / the B-spline's blur.
+// Layer 2, with a current: the Doppler shift in turns a tick, split in the same way, and then plainly.
 @group(0) @binding(2) var harmonics: texture_2d_array<u32>;
 
 const TURNS_PER_UNIT = 1.0 / 4294967296.0;
@@ -22,9 +23,9 @@ fn cos_sin(turns: f32) -> vec2f {
 }
 
 // An integer product wraps at a whole turn with no rounding, so the phase is as good after a year as at the start.
-fn phase_turns(rate: u32, rounded_away: f32) -> f32 {
-    let units = f32(rate * evolution.ticks) + f32(rate) * evolution.tick_fraction;
-    return units * TURNS_PER_UNIT + rounded_away * evolution.rounded_ticks;
+fn phase_turns(rate: u32, rounded_away: f32, turns_a_tick: f32) -> f32 {
+    let at_the_tick = f32(rate * evolution.ticks) * TURNS_PER_UNIT + rounded_away * evolution.rounded_ticks;
+    return at_the_tick + turns_a_tick * evolution.tick_fraction;
 }
 
 fn spectrum(cascade: u32, half: u32, bin: vec2i) -> vec4f {
@@ -35,8 +36,13 @@ fn spectrum(cascade: u32, half: u32, bin: vec2i) -> vec4f {
     let texel = bin + band.reach + vec2i(0, band.first_row);
     let swing = bitcast<vec4f>(textureLoad(harmonics, texel, 0, 0));
     let more = textureLoad(harmonics, texel, 1, 0);
-    let phase = cos_sin(phase_turns(more.x, bitcast<f32>(more.y)));
-    let height = swing.xy * phase.x + swing.zw * phase.y;
+    let phase = cos_sin(phase_turns(more.x, bitcast<f32>(more.y), f32(more.x) * TURNS_PER_UNIT));
+    var height = swing.xy * phase.x + swing.zw * phase.y;
+    if evolution.has_current != 0u {
+        let doppler = textureLoad(harmonics, texel, 2, 0);
+        let carried = cos_sin(phase_turns(doppler.x, bitcast<f32>(doppler.y), bitcast<f32>(doppler.z)));
+        height = height * carried.x + vec2f(height.y, -height.x) * carried.y;
+    }
 
     let k = band.wavevector * f32(bin.x) + vec2f(-band.wavevector.y, band.wavevector.x) * f32(bin.y);
     let sway = k * bitcast<f32>(more.z);

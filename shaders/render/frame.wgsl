@@ -69,6 +69,7 @@ struct Frame {
     // The lens's distance, and the farthest depth that the sea may have.
     near_m: f32,
     farthest: f32,
+    current_m_s: vec2f,
     // The open sea's, in each of a shelter's four lengths of wave.
     wave_variances_m2: vec4f,
     // The sphere round the mesh that looks largest: its centre, and its radius.

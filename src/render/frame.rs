@@ -72,7 +72,7 @@ pub(super) struct Frame {
     pub ground_size_m: Vec2,
     near_m: f32,
     farthest: f32,
-    padding: Vec2,
+    pub current_m_s: Vec2,
     wave_variances_m2: [f32; 4],
     pub largest_m: [f32; 4],
     pub hulls: [HullUniform; MOST_HULLS],
@@ -120,6 +120,7 @@ impl Frame {
             is_linear: Targets::holds_radiance(pipelines.targets.colour).into(),
             seconds: seconds as f32,
             gravity_m_s2: ocean.gravity_m_s2 as f32,
+            current_m_s: ocean.current_m_s.as_vec2(),
             wash_turns: (ocean.time_s() / WASH_PERIOD_S).rem_euclid(1.0) as f32,
             wave_variances_m2: climate.variance_m2.as_vec4().into(),
             ..Zeroable::zeroed()
@@ -147,5 +148,5 @@ fn the_shader_s_structs_have_the_same_layout() {
         sunlight, gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads,
         patch_range, downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv,
         wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, wash_turns, sky_first_row, ground_top_m, ground_uv,
-        ground_size_m, near_m, farthest, wave_variances_m2, largest_m, hulls);
+        ground_size_m, near_m, farthest, current_m_s, wave_variances_m2, largest_m, hulls);
 }

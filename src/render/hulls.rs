@@ -71,12 +71,14 @@ impl Hulls {
 
     /// Puts the hulls that look largest into the frame.
     pub fn place(&mut self, camera: &Camera, instances: &[Instance], frame: &mut Frame) -> Option<Chief> {
+        let current_m_s = DVec3::new(frame.current_m_s.x.into(), 0.0, frame.current_m_s.y.into());
         let placed = |instance: &Instance| {
             let outlined = self.meshes[instance.mesh.0].as_ref()?;
             let world_from_unit = instance.world_from_mesh() * outlined.mesh_from_unit;
             let size_m = DVec3::from([0, 1, 2].map(|axis| world_from_unit.matrix3.col(axis).length()));
             let centre_m = world_from_unit.transform_point3(DVec3::splat(0.5));
-            let hull = Chief { centre_m, radius_m: 0.5 * size_m.length(), velocity_m_s: instance.state.velocity_m_s };
+            let velocity_m_s = instance.state.velocity_m_s - current_m_s;
+            let hull = Chief { centre_m, radius_m: 0.5 * size_m.length(), velocity_m_s };
             (size_m.min_element() > 1e-3).then_some((hull, world_from_unit, size_m, outlined.first))
         };
         let looks = |hull: Chief| looms(hull.centre_m - camera.position_m, hull.radius_m);

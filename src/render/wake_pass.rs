@@ -24,6 +24,8 @@ pub(super) struct WakePass {
     turn: Dispatch,
     write: Dispatch,
     middle_m: DVec2,
+    /// How far the current has carried the map's texels.
+    drift_m: DVec2,
     span_m: f64,
     /// Until there is a hull, the map is flat and costs nothing.
     is_stirred: bool,
@@ -66,6 +68,7 @@ impl WakePass {
             write: Kernel::new(device, "wake write", &source(wgsl!("render/wake_write")))
                 .dispatch(device, &resources, workgroups),
             middle_m: DVec2::ZERO,
+            drift_m: DVec2::ZERO,
             span_m: 256.0,
             is_stirred: false,
             is_due: false,
@@ -82,6 +85,9 @@ impl WakePass {
 
     /// Keeps the map a little astern of the chief hull. A leap, or a change of scale, wipes it.
     pub fn follow(&mut self, chief: Option<Chief>, anchor_m: DVec2, frame: &mut Frame) {
+        let drift_m = (frame.current_m_s * frame.seconds).as_dvec2();
+        self.drift_m += drift_m;
+        self.middle_m += drift_m;
         if let Some(Chief { centre_m, radius_m, velocity_m_s }) = chief {
             let span_m = (SPAN_IN_RADII * radius_m).log2().round().exp2().clamp(32.0, 4096.0);
             let wanted_m = centre_m.xz() - (velocity_m_s.xz() * 0.08).clamp_length_max(0.24) * span_m;
@@ -95,7 +101,8 @@ impl WakePass {
         }
         self.is_due = self.is_stirred && frame.seconds > 0.0;
         frame.wake_middle_m = (self.middle_m - anchor_m).as_vec2();
-        (frame.wake_uv, frame.wake_span_m) = ((self.middle_m / self.span_m).fract_gl().as_vec2(), self.span_m as f32);
+        frame.wake_uv = ((self.middle_m - self.drift_m) / self.span_m).fract_gl().as_vec2();
+        frame.wake_span_m = self.span_m as f32;
     }
 
     pub fn step(&self, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean) {

@@ -16,8 +16,13 @@ pub struct Mode {
     pub bin: IVec2,
     /// In world (x, z), pointing the way it travels.
     pub wavevector_rad_m: DVec2,
-    /// Cycles a second.
+    /// Cycles a second at a fixed place. A current adds its Doppler shift, which is negative for a wave that heads into
+    /// it, and can make the whole frequency so.
     pub frequency_hz: f64,
+    /// Cycles a second as seen from the moving water.
+    pub(crate) intrinsic_hz: f64,
+    /// What the current adds to that.
+    pub(crate) doppler_hz: f64,
     /// Half its height.
     pub amplitude_m: f64,
     /// At the origin, at time zero.
@@ -31,10 +36,14 @@ impl Mode {
         let dispersion = sea.dispersion();
         let wavevector_rad_m = tile.world_from_axes() * bin.as_dvec2() * (TAU / tile.length_m);
         let k = wavevector_rad_m.length();
-        let frequency_hz = dispersion.angular_frequency(k) / TAU;
-        let frequency_hz = sea.loop_s.map_or(frequency_hz, |loop_s| (frequency_hz * loop_s).round().max(1.0) / loop_s);
+        let mut intrinsic_hz = dispersion.angular_frequency(k) / TAU;
+        let mut doppler_hz = wavevector_rad_m.dot(sea.current_m_s) / TAU;
+        if let Some(loop_s) = sea.loop_s {
+            (intrinsic_hz, doppler_hz) = fitted_to_a_loop(intrinsic_hz, doppler_hz, loop_s);
+        }
+        let frequency_hz = intrinsic_hz + doppler_hz;
         let sway = wavevector_rad_m / (k * dispersion.orbit_roundness(k));
-        Self { bin, wavevector_rad_m, frequency_hz, amplitude_m: 0.0, phase_rad, sway }
+        Self { bin, wavevector_rad_m, frequency_hz, intrinsic_hz, doppler_hz, amplitude_m: 0.0, phase_rad, sway }
     }
 
     /// Its share of the variance of the surface's height.
@@ -46,6 +55,17 @@ impl Mode {
     pub(crate) fn sag_m(&self) -> f64 {
         self.variance_m2() * self.wavevector_rad_m.dot(self.sway)
     }
+}
+
+/// The nearest intrinsic frequency and Doppler shift at which a wave repeats after `loop_s`.
+///
+/// The wave that travels the opposite way shares its intrinsic frequency and has the opposite shift, so both their sum
+/// and their difference must make whole cycles.
+fn fitted_to_a_loop(intrinsic_hz: f64, doppler_hz: f64, loop_s: f64) -> (f64, f64) {
+    let [own, opposite] = [doppler_hz, -doppler_hz].map(|shift_hz| ((intrinsic_hz + shift_hz) * loop_s).round());
+    // A wave must not stand still in the water.
+    let intrinsic_cycles = if own + opposite > 0.0 { 0.5 * (own + opposite) } else { 1.0 };
+    (intrinsic_cycles / loop_s, 0.5 * (own - opposite) / loop_s)
 }
 
 /// One tile and the band of waves that it holds.

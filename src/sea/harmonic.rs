@@ -1,7 +1,8 @@
 //! Modes in the form that an inverse FFT takes.
 //!
 //! A real surface needs the coefficient of bin −k to be the conjugate of bin k's. The two waves that travel in
-//! opposite directions share a frequency, so together they make one coefficient that swings between two fixed values.
+//! opposite directions share an intrinsic frequency, so together they make one coefficient that swings between two fixed
+//! values. A current moves both waves alike, which turns that coefficient at the rate of its Doppler shift.
 
 use std::f64::consts::PI;
 
@@ -10,18 +11,20 @@ use num_complex::Complex64;
 
 use super::Cascade;
 
-/// The Fourier coefficient of height in one bin, `at_start`·cos ωt + `at_quarter`·sin ωt, in metres. Multiplied by
-/// i·`sway` it is the sideways displacement's.
+/// The Fourier coefficient of height in one bin, (`at_start`·cos ωt + `at_quarter`·sin ωt)·e^(−2πi·`doppler_hz`·t), in
+/// metres. Multiplied by i·`sway` it is the sideways displacement's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Harmonic {
     pub bin: IVec2,
-    pub frequency_hz: f64,
+    pub intrinsic_hz: f64,
+    pub doppler_hz: f64,
     pub sway: DVec2,
     pub at_start: Complex64,
     pub at_quarter: Complex64,
 }
 
 /// An FFT's samples fall on the corners of a map's texels. This factor moves a bin's waves to their centres.
+#[cfg(feature = "gpu")]
 pub(crate) fn to_centre(bin: IVec2, size: usize) -> Complex64 {
     Complex64::cis(PI * f64::from(bin.element_sum()) / size as f64)
 }
@@ -44,7 +47,8 @@ impl Cascade {
             let quarter = -Complex64::I * start;
             for (sign, start, quarter) in [(1, start, quarter), (-1, start.conj(), quarter.conj())] {
                 let harmonic = &mut harmonics[index(mode.bin * sign)];
-                harmonic.frequency_hz = mode.frequency_hz;
+                harmonic.intrinsic_hz = mode.intrinsic_hz;
+                harmonic.doppler_hz = mode.doppler_hz * f64::from(sign);
                 harmonic.sway = mode.sway * f64::from(sign);
                 harmonic.at_start += start;
                 harmonic.at_quarter += quarter;

@@ -30,7 +30,9 @@ pub(crate) use blend::{Blend, LANES};
 pub use cascade::{Cascade, Mode};
 pub use chart::Chart;
 pub use dispersion::{Depth, Dispersion};
-pub(crate) use harmonic::{Harmonic, spline_response, to_centre};
+#[cfg(feature = "gpu")]
+pub(crate) use harmonic::to_centre;
+pub(crate) use harmonic::{Harmonic, spline_response};
 pub use measured::{Band, Directions, Measured};
 pub use settings::SeaSettings;
 pub(crate) use shelter::Lee;

@@ -39,7 +39,7 @@ pub struct SeaSettings {
     pub gravity_m_s2: f64,
     /// The water's density, from 1 to 20,000. It changes how things float, and not the waves.
     pub density_kg_m3: f64,
-    /// A steady current (x, z), up to 20 m/s. It carries what floats, and leaves the waves as they are.
+    /// A steady current (x, z), up to 20 m/s. It carries the waves, their foam, and whatever floats.
     pub current_m_s: DVec2,
     /// The velocity (x, z) of the air that pushes on hulls and sails, up to 100 m/s. With `None`, the default, it is
     /// the wind that raises the waves.

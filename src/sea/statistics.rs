@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::Sea;
 
-/// Wave height and periods. On a flat sea all are zero.
+/// Wave height and periods, as seen from the water: a current does not change them. On a flat sea all are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SeaStatistics {
@@ -20,7 +20,7 @@ pub struct SeaStatistics {
 
 impl SeaStatistics {
     pub(super) fn of(sea: &Sea) -> Self {
-        let moment = |n| sea.modes().map(|mode| mode.variance_m2() * mode.frequency_hz.powi(n)).sum::<f64>();
+        let moment = |n| sea.modes().map(|mode| mode.variance_m2() * mode.intrinsic_hz.powi(n)).sum::<f64>();
         let [m0, m1, m2] = [0, 1, 2].map(moment);
         if m0 <= 0.0 {
             return Self::default();
@@ -53,10 +53,10 @@ fn bells(sea: &Sea) -> impl Iterator<Item = Bell> {
             let bin_hz = dispersion.group_speed(mode.wavevector_rad_m.length()) / cascade.tile().length_m;
             // Sharing energy among bins has already blurred it by a variance of a sixth of a bin squared. Topping that
             // up to the same blur everywhere leaves no false peak where a fine cascade meets a coarse one.
-            let top_up_hz2 = (SMOOTHING * mode.frequency_hz).powi(2) - bin_hz * bin_hz / 6.0;
+            let top_up_hz2 = (SMOOTHING * mode.intrinsic_hz).powi(2) - bin_hz * bin_hz / 6.0;
             let is_a_line = cascade.modes().len() == 1;
             let width_hz = if is_a_line { 0.005 * bin_hz } else { top_up_hz2.max(bin_hz * bin_hz / 6.0).sqrt() };
-            Bell { centre_hz: mode.frequency_hz, width_hz, top_m2_hz: mode.variance_m2() / (width_hz * TAU.sqrt()) }
+            Bell { centre_hz: mode.intrinsic_hz, width_hz, top_m2_hz: mode.variance_m2() / (width_hz * TAU.sqrt()) }
         })
     })
 }

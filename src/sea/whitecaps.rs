@@ -44,7 +44,7 @@ impl Squeeze {
             let kept = (mode.bin.as_dvec2() * TAU / f64::from(size)).map(|angle| (2.0 + angle.cos()) / 3.0);
             let along = mode.sway.normalize();
             let by_direction = DVec3::new(along.x * along.x, along.y * along.y, along.x * along.y);
-            Self { variance: 1.0, variance_hz2: mode.frequency_hz.powi(2), by_direction }
+            Self { variance: 1.0, variance_hz2: mode.intrinsic_hz.powi(2), by_direction }
                 * (kept.element_product() * variance_m2 * (gain * mode.wavevector_rad_m.dot(mode.sway)).powi(2))
         };
         cascade.in_stage(stage).map(of_mode).sum()

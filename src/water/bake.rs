@@ -5,12 +5,13 @@ use std::f64::consts::TAU;
 use glam::{DMat2, DVec2, Vec2, Vec3};
 use num_complex::{Complex32, Complex64};
 
+use super::drifting_foam::DriftingFoam;
 use super::map::{Map, Transform, Workspace};
 use super::{resolution, surface_normal};
 use crate::Result;
 use crate::error::{check, check_time, require};
 use crate::sea::whitecaps::{BUILD_S, DECAY_S, Squeeze, Whitecaps, breaking_weight, observed_cover};
-use crate::sea::{Cascade, Harmonic, Mode, Sea, Shares, to_centre};
+use crate::sea::{Cascade, Harmonic, Mode, Sea, Shares};
 
 /// One cascade's maps. Texel (i, j), at index j·size + i, is the water that belongs (i + ½, j + ½)/size of the way
 /// along the tile's two axes. Vectors are in world axes, and there is no shelter in them.
@@ -51,6 +52,7 @@ struct Oven {
     /// For one mix of the weather's stages.
     harmonics: (Shares, Vec<Harmonic>),
     squeezes: Vec<Squeeze>,
+    foam: DriftingFoam,
     transform: Transform,
     workspace: Workspace,
     /// As `ocean/spectrum.wgsl` pairs the eight fields: the two shifts, the two slopes, height and shear, and the two
@@ -88,7 +90,7 @@ impl Bake {
         let gap_s =
             self.time_s.replace(time_s).map(|it| time_s - it).filter(|it| (0.0..Self::FOAM_MEMORY_S).contains(it));
         if gap_s.is_none() {
-            self.maps.iter_mut().for_each(|maps| maps.foam.fill(Vec3::ZERO));
+            self.ovens.iter_mut().for_each(|oven| oven.foam.texels.fill(Vec2::ZERO));
         }
         // Steps end on whole multiples of their length, so foam does not depend on which times are asked for.
         let step_s = self.sea.settings().loop_s.map_or(Self::FOAM_STEP_S, |it| it / (it / Self::FOAM_STEP_S).ceil());
@@ -112,15 +114,16 @@ impl Bake {
         let squeeze = |oven: &Oven| shares.mix(|stage| oven.squeezes[stage]);
         let total = self.ovens.iter().map(squeeze).sum::<Squeeze>().variance.max(f64::MIN_POSITIVE);
         let cover = observed_cover(self.sea.weather.climate(&shares).wind_m_s);
-        for (oven, maps) in self.ovens.iter_mut().zip(&mut self.maps) {
+        for oven in &mut self.ovens {
             let whitecaps = Whitecaps::new(squeeze(oven), cover * squeeze(oven).variance / total);
             if whitecaps.mean_cover > 0.0 {
-                oven.transform(2..4, shares, time_s);
+                oven.transform(2..4, shares, time_s, oven.foam.offset_texels(time_s));
             }
             let (weight, [start, full]) = (breaking_weight(&oven.cascade) as f32, whitecaps.jacobian.into());
             let (kept, is_foaming) = ((-seconds / DECAY_S).exp() as f32, whitecaps.mean_cover > 0.0);
-            for (index, foam) in maps.foam.iter_mut().enumerate() {
+            for index in 0..oven.foam.texels.len() {
                 let jacobian = if is_foaming { oven.jacobian(index, weight) } else { 1.0 };
+                let foam = &mut oven.foam.texels[index];
                 foam.y = ((start - jacobian) / (start - full)).clamp(0.0, 1.0);
                 foam.x = if foam.y > 0.0 { aged(foam.x, foam.y, seconds as f32) } else { foam.x * kept };
             }
@@ -155,21 +158,24 @@ impl Oven {
             chop,
             harmonics: (sea.shares, cascade.harmonics(cascade.reach(), chop)),
             squeezes: cascade.stages().map(|stage| Squeeze::of(cascade, stage, chop, u32::MAX)).collect(),
+            foam: DriftingFoam::new(cascade.tile(), size, sea.settings()),
             workspace: Workspace::new([&transform].into_iter()),
             fields: std::array::from_fn(|_| Map::new(size)),
             transform,
         }
     }
 
-    fn transform(&mut self, pairs: std::ops::Range<usize>, shares: Shares, time_s: f64) {
+    /// Fills some of the fields, sampled `offset_texels` past the centres of their texels.
+    fn transform(&mut self, pairs: std::ops::Range<usize>, shares: Shares, time_s: f64, offset_texels: DVec2) {
         if self.harmonics.0 != shares {
             self.harmonics = (shares, self.cascade.clone().mixed(&shares).harmonics(self.cascade.reach(), self.chop));
         }
         let tile = self.cascade.tile();
         let spectra = |harmonic: &Harmonic| {
-            let (sin, cos) = (TAU * (harmonic.frequency_hz * time_s).fract()).sin_cos();
-            let height =
-                (harmonic.at_start * cos + harmonic.at_quarter * sin) * to_centre(harmonic.bin, self.transform.size());
+            let (sin, cos) = (TAU * (harmonic.intrinsic_hz * time_s).fract()).sin_cos();
+            let offset_turns = harmonic.bin.as_dvec2().dot(offset_texels + 0.5) / self.transform.size() as f64;
+            let moved = Complex64::cis(TAU * (offset_turns - (harmonic.doppler_hz * time_s).fract()));
+            let height = (harmonic.at_start * cos + harmonic.at_quarter * sin) * moved;
             let k = tile.world_from_axes() * harmonic.bin.as_dvec2() * (TAU / tile.length_m);
             let sway = harmonic.sway * self.chop;
             [sway.perp(), k.perp(), DVec2::new(1.0, -k.y * sway.x), -k * sway]
@@ -197,13 +203,13 @@ impl Oven {
     }
 
     fn fill(&mut self, maps: &mut BakedMaps, shares: Shares, time_s: f64) {
-        self.transform(0..4, shares, time_s);
-        for index in 0..maps.foam.len() {
+        self.transform(0..4, shares, time_s, DVec2::ZERO);
+        for (index, foam) in self.foam.in_the_tile(time_s).enumerate() {
             let [shift_m, slope, rise, stretch] = [0, 1, 2, 3].map(|pair| self.pair(pair, index).as_dvec2());
             maps.displacement_m[index] = Vec3::new(shift_m.x as f32, rise.x as f32, shift_m.y as f32);
             let strain = DMat2::from_cols_array(&[stretch.x, rise.y, rise.y, stretch.y]);
             maps.normal[index] = surface_normal(slope, strain).as_vec3();
-            maps.foam[index].z = self.jacobian(index, 1.0);
+            maps.foam[index] = foam.extend(self.jacobian(index, 1.0));
         }
     }
 }

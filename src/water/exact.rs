@@ -90,7 +90,7 @@ impl<'a> ExactWater<'a> {
         let mut orbit = Orbit { surface_m: particle.displacement_m.y, ..Orbit::default() };
         let weights = self.lee.weights(point_m.xz()).as_dvec4();
         self.each_wave(point_m.xz(), particle.offset_m, weights, |mode, weight, cos, sin| {
-            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
+            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.intrinsic_hz);
             let decay = settings.dispersion().decay(k.length(), (orbit.surface_m - point_m.y).max(0.0), settings.chop);
             let (level, upward) = (DVec3::new(k.x, 0.0, k.y) * decay.head, DVec3::Y * decay.head_gradient_per_m);
             orbit.head_m += decay.head * cos + weight * mode.variance_m2() * decay.mean_per_m;
@@ -168,7 +168,7 @@ impl<'a> ExactWater<'a> {
         let (mut shift_m, mut flow_m_s, mut height_gradient) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
         let mut shift_gradient = DMat2::ZERO;
         self.each_wave(position_m, offset_m, weights, |mode, _, cos, sin| {
-            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.frequency_hz);
+            let (k, omega) = (mode.wavevector_rad_m, TAU * mode.intrinsic_hz);
             height_m += cos;
             rise_m_s += omega * sin;
             height_gradient -= k * sin;

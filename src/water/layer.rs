@@ -15,7 +15,9 @@ use crate::sea::{Blend, Cascade, Harmonic, LANES, SeaSettings, Shares, spline_re
 /// Eight harmonics, field by field, with the spline's blur already divided out.
 #[derive(Clone, Default)]
 struct Pack {
-    frequency_hz: [f64; LANES],
+    intrinsic_hz: [f64; LANES],
+    /// `None` with no current.
+    doppler_hz: Option<[f64; LANES]>,
     /// Real parts, then imaginary parts.
     at_start: [[f32; LANES]; 2],
     at_quarter: [[f32; LANES]; 2],
@@ -33,22 +35,27 @@ impl Pack {
             put(&mut pack.at_start, harmonic.at_start.re / blur, harmonic.at_start.im / blur);
             put(&mut pack.at_quarter, harmonic.at_quarter.re / blur, harmonic.at_quarter.im / blur);
             put(&mut pack.sway, harmonic.sway.x, harmonic.sway.y);
-            pack.frequency_hz[lane] = harmonic.frequency_hz;
+            pack.intrinsic_hz[lane] = harmonic.intrinsic_hz;
+            if harmonic.doppler_hz != 0.0 {
+                pack.doppler_hz.get_or_insert_default()[lane] = harmonic.doppler_hz;
+            }
         }
         pack
     }
 
-    /// The real and imaginary parts of height, the same of its rate of change, and the angular frequency.
+    /// The real and imaginary parts of height, the same of its rate of change in the moving water, and the intrinsic
+    /// angular frequency.
     #[inline(always)]
     fn at<S: Simd>(&self, simd: S, time_s: f64) -> [f32x8<S>; 5] {
-        let [start_re, start_im] = pair(simd, &self.at_start);
-        let [quarter_re, quarter_im] = pair(simd, &self.at_quarter);
-
-        // Whole turns are dropped in f64, so the phase is as good after a year as at the start.
-        let frequency_hz = f64x8::load_array(simd, self.frequency_hz);
-        let turns = frequency_hz * time_s;
-        let (sin, cos) = sin_cos_turns(narrowed(turns - turns.round_ties_even()));
-        let omega = narrowed(frequency_hz * TAU);
+        let (mut start, mut quarter) = (pair(simd, &self.at_start), pair(simd, &self.at_quarter));
+        if let Some(doppler_hz) = &self.doppler_hz {
+            let (sin, cos) = sin_cos_at(f64x8::load_array_ref(simd, doppler_hz), time_s);
+            (start, quarter) = (turned_back(start, sin, cos), turned_back(quarter, sin, cos));
+        }
+        let ([start_re, start_im], [quarter_re, quarter_im]) = (start, quarter);
+        let intrinsic_hz = f64x8::load_array(simd, self.intrinsic_hz);
+        let (sin, cos) = sin_cos_at(intrinsic_hz, time_s);
+        let omega = narrowed(intrinsic_hz * TAU);
         [
             start_re * cos + quarter_re * sin,
             start_im * cos + quarter_im * sin,
@@ -196,6 +203,20 @@ pub(super) fn narrowed<S: Simd>(wide: f64x8<S>) -> f32x8<S> {
 fn store<S: Simd>(bins: &mut [Complex32], re: f32x8<S>, im: f32x8<S>) {
     let (low, high) = re.interleave(im);
     low.combine(high).store_slice(bytemuck::cast_slice_mut(bins));
+}
+
+/// Complex numbers times e^(−i·angle).
+#[inline(always)]
+fn turned_back<S: Simd>([re, im]: [f32x8<S>; 2], sin: f32x8<S>, cos: f32x8<S>) -> [f32x8<S>; 2] {
+    [re * cos + im * sin, im * cos - re * sin]
+}
+
+/// Sine and cosine of 2π·frequency·time. Whole turns are dropped in `f64`, so the phase is as good after a year as at
+/// the start.
+#[inline(always)]
+fn sin_cos_at<S: Simd>(frequency_hz: f64x8<S>, time_s: f64) -> (f32x8<S>, f32x8<S>) {
+    let turns = frequency_hz * time_s;
+    sin_cos_turns(narrowed(turns - turns.round_ties_even()))
 }
 
 /// Sine and cosine of −½ to ½ turn, to 10⁻⁶: Taylor series of the half angle, then doubled.

@@ -4,6 +4,7 @@
 //! [`ExactWater`] sums every mode for each query, at any time.
 
 mod bake;
+mod drifting_foam;
 mod exact;
 mod flow;
 mod layer;

@@ -105,15 +105,15 @@ impl Profile {
 }
 
 fn bands(cascade: &Cascade, dispersion: Dispersion) -> Vec<Band> {
-    let highest_hz = cascade.modes().iter().map(|mode| mode.frequency_hz).fold(0.0, f64::max);
+    let highest_hz = cascade.modes().iter().map(|mode| mode.intrinsic_hz).fold(0.0, f64::max);
     let empty = Band { variances_m2: vec![0.0; cascade.stages().len()], ..Band::default() };
     let mut bands = vec![empty; BANDS + 1];
     for stage in cascade.stages() {
         for (mode, variance_m2) in cascade.in_stage(stage) {
-            let band = &mut bands[(BANDS as f64 * mode.frequency_hz / highest_hz) as usize];
-            let weight = variance_m2 * mode.frequency_hz.powi(2);
+            let band = &mut bands[(BANDS as f64 * mode.intrinsic_hz / highest_hz) as usize];
+            let weight = variance_m2 * mode.intrinsic_hz.powi(2);
             band.variances_m2[stage] += variance_m2;
-            band.omega_rad_s += weight * TAU * mode.frequency_hz;
+            band.omega_rad_s += weight * TAU * mode.intrinsic_hz;
             band.weight += weight;
         }
     }

@@ -26,8 +26,10 @@ struct FoamStep {
 pub(super) struct Foam {
     pub map: Mipmapped,
     pub step: Dispatch,
-    /// The middle of the maps, on a corner of every level's texels.
+    /// The middle of the maps, in whole metres.
     pub anchor_m: DVec2,
+    /// The same place in the water, which the current carries along with the maps' texels.
+    anchor_in_water_m: DVec2,
     time_s: Option<f64>,
     uniform: wgpu::Buffer,
     covers: wgpu::Buffer,
@@ -43,16 +45,23 @@ impl Foam {
         let resources =
             [uniform.as_entire_binding(), covers.as_entire_binding(), wgpu::BindingResource::TextureView(&map.top)];
         let step = kernel.dispatch(device, &resources, [size / 8, size / 8, LEVELS]);
-        Self { map, step, anchor_m: DVec2::ZERO, time_s: None, uniform, covers }
+        Self { map, step, anchor_m: DVec2::ZERO, anchor_in_water_m: DVec2::ZERO, time_s: None, uniform, covers }
     }
 
     /// Readies the next step.
-    pub fn advance(&mut self, queue: &wgpu::Queue, time_s: f64, focus_m: DVec2) {
+    pub fn advance(&mut self, queue: &wgpu::Queue, time_s: f64, focus_m: DVec2, current_m_s: DVec2) {
         let anchor_m = (focus_m / COARSEST_TEXEL_M).round() * COARSEST_TEXEL_M;
         let (moved_m, seconds) = match self.time_s {
-            Some(before_s) if before_s <= time_s => ((anchor_m - self.anchor_m).as_vec2(), (time_s - before_s) as f32),
-            // As if the maps had come from far away, which leaves nothing on them.
-            _ => (Vec2::splat(1e9), 0.0),
+            Some(before_s) if before_s <= time_s => {
+                let moved_m = anchor_m - self.anchor_m - current_m_s * (time_s - before_s);
+                self.anchor_in_water_m += moved_m;
+                (moved_m.as_vec2(), (time_s - before_s) as f32)
+            }
+            _ => {
+                self.anchor_in_water_m = anchor_m - current_m_s * time_s;
+                // As if the maps had come from far away, which leaves nothing on them.
+                (Vec2::splat(1e9), 0.0)
+            }
         };
         (self.anchor_m, self.time_s) = (anchor_m, Some(time_s));
         let step = FoamStep { moved_m, seconds, build_s: BUILD_S as f32, decay_s: DECAY_S as f32, padding: 0.0 };
@@ -66,7 +75,7 @@ impl Foam {
 
     /// Where the anchor falls in the coarsest map.
     pub fn anchor_uv(&self) -> Vec2 {
-        (self.anchor_m / (COARSEST_TEXEL_M * f64::from(self.map.texture.width()))).fract_gl().as_vec2()
+        (self.anchor_in_water_m / (COARSEST_TEXEL_M * f64::from(self.map.texture.width()))).fract_gl().as_vec2()
     }
 
     pub fn bytes(&self) -> u64 {

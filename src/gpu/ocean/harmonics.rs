@@ -10,7 +10,7 @@ use crate::gpu::mipmap::view;
 use crate::gpu::resources::{texture_array, uniform};
 use crate::sea::{Blend, Cascade, Harmonic, LANES, MAX_CASCADES, Shares, spline_response, to_centre};
 
-/// Short enough that no wave makes a whole turn in one.
+/// Short enough that no wave makes a whole turn in one, but for its Doppler shift.
 const TICKS_PER_SECOND: f64 = 256.0;
 
 #[repr(C)]
@@ -41,6 +41,8 @@ struct Evolution {
     ticks: u32,
     rounded_ticks: f32,
     tick_fraction: f32,
+    has_current: u32,
+    padding: [u32; 3],
 }
 
 /// The highest bin that maps of this size hold. Nearer their limit of a half, bilinear normals would look square.
@@ -71,14 +73,20 @@ impl Harmonics {
             let side = 2 * band.reach as u32 + 1;
             (width, height) = (width.max(side), height + side);
         }
-        let texture =
-            texture_array(device, "ocean harmonics", wgpu::TextureFormat::Rgba32Uint, [width, height.max(1), 2], 1);
+        let has_current = cascades.iter().flat_map(Cascade::modes).any(|mode| mode.doppler_hz != 0.0);
+        evolution.has_current = has_current.into();
+        let extent = [width, height.max(1), 2 + evolution.has_current];
+        let texture = texture_array(device, "ocean harmonics", wgpu::TextureFormat::Rgba32Uint, extent, 1);
 
         for (band, cascade) in evolution.bands.iter().zip(cascades) {
             let encoded = |harmonic| encode(harmonic, size as usize, chop, TAU / cascade.tile().length_m);
-            let (swings, more): (Vec<_>, Vec<_>) = cascade.harmonics(band.reach, chop).iter().map(encoded).unzip();
+            let harmonics = cascade.harmonics(band.reach, chop);
+            let (swings, more): (Vec<_>, Vec<_>) = harmonics.iter().map(encoded).unzip();
             band.write(queue, &texture, 0, &swings);
             band.write(queue, &texture, 1, &more);
+            if has_current {
+                band.write(queue, &texture, 2, &harmonics.iter().map(encode_doppler).collect::<Vec<_>>());
+            }
         }
         Self {
             view: view(&texture, 0, None),
@@ -112,12 +120,12 @@ impl Harmonics {
     }
 }
 
-/// A harmonic's texel in each of the two layers.
+/// A harmonic's texel in each of the first two layers.
 fn encode(harmonic: &Harmonic, size: usize, chop: f64, bin_rad_m: f64) -> ([u32; 4], [u32; 4]) {
     let bin = harmonic.bin.as_dvec2();
     let to_centre = to_centre(harmonic.bin, size);
     let (start, quarter) = (harmonic.at_start * to_centre, harmonic.at_quarter * to_centre);
-    let (rate, rounded_away) = split(harmonic.frequency_hz / TICKS_PER_SECOND);
+    let (rate, rounded_away) = split(harmonic.intrinsic_hz / TICKS_PER_SECOND);
     let shift_over_slope_m = chop * harmonic.sway.length() / (bin.length().max(1.0) * bin_rad_m);
     let sharpen = spline_response(harmonic.bin, size).recip();
     let bits = |value: f64| (value as f32).to_bits();
@@ -127,10 +135,17 @@ fn encode(harmonic: &Harmonic, size: usize, chop: f64, bin_rad_m: f64) -> ([u32;
     )
 }
 
+/// A harmonic's texel in the third layer, which only a sea with a current has.
+fn encode_doppler(harmonic: &Harmonic) -> [u32; 4] {
+    let turns_a_tick = harmonic.doppler_hz / TICKS_PER_SECOND;
+    let (rate, rounded_away) = split(turns_a_tick);
+    [rate, rounded_away.to_bits(), (turns_a_tick as f32).to_bits(), 0]
+}
+
 #[test]
 fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(Band, "Band", crate::gpu::resources::wgsl!("ocean/bands"); wavevector, reach, first_row);
     assert_twins!(Evolution, "Evolution", crate::gpu::resources::wgsl!("ocean/bands");
-        bands, cascades, ticks, rounded_ticks, tick_fraction);
+        bands, cascades, ticks, rounded_ticks, tick_fraction, has_current);
 }

@@ -116,6 +116,7 @@ pub struct Ocean {
     /// The mix of the weather's stages that has been uploaded.
     shares: Shares,
     pub(crate) gravity_m_s2: f64,
+    pub(crate) current_m_s: DVec2,
     mipmapper: Mipmapper,
     kernels: WaveKernels,
     waves: Waves,
@@ -144,6 +145,7 @@ impl Ocean {
             weather: sea.weather.clone(),
             shares: Shares::default(),
             gravity_m_s2: sea.settings().gravity_m_s2,
+            current_m_s: sea.settings().current_m_s,
             mipmapper,
             kernels,
             waves,
@@ -159,6 +161,7 @@ impl Ocean {
     pub fn set_sea(&mut self, sea: &Sea) {
         (self.weather, self.shares) = (sea.weather.clone(), Shares::default());
         self.gravity_m_s2 = sea.settings().gravity_m_s2;
+        self.current_m_s = sea.settings().current_m_s;
         let (device, queue) = (&self.device, &self.queue);
         let cascades = sea.cascades_with_ripples(harmonics::last_bin(self.settings.size));
         self.waves = Waves::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.settings().chop);
@@ -212,7 +215,7 @@ impl Ocean {
     /// If the focus is NaN or more than a million kilometres out.
     pub fn update_foam(&mut self, encoder: &mut wgpu::CommandEncoder, focus_m: DVec2) -> Result<()> {
         check_position("the focus (m)", &focus_m.to_array())?;
-        self.foam.advance(&self.queue, self.time_s, focus_m);
+        self.foam.advance(&self.queue, self.time_s, focus_m, self.current_m_s);
         self.sampling.follow(&self.queue, &self.foam);
         self.foam.step.record_sampling(encoder, "ocean foam", &self.sampling.group_without_foam);
         Ok(())
