@@ -18,6 +18,7 @@ struct Evolution {
     tick_fraction: f32,
     // Whether the harmonics have a layer of Doppler shifts.
     has_current: u32,
+    chop: f32,
 }
 
 @group(0) @binding(1) var<uniform> evolution: Evolution;

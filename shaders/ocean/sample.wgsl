@@ -39,6 +39,8 @@ struct Ocean {
     foam_span_m: f32,
     // The most taps along a footprint.
     anisotropy: f32,
+    // What each step of `ocean_source` takes of the shift that it finds, of its estimate, and of the estimate before.
+    inversion_weights: vec3f,
 }
 
 @group(OCEAN_GROUP) @binding(0) var<uniform> ocean: Ocean;
@@ -110,11 +112,15 @@ fn ocean_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
 // The source of the water that is now at a position.
 fn ocean_source(anchor: vec2i, position_m: vec2f) -> vec2f {
     let shelter = ocean_shelter(anchor, position_m);
-    var source_m = position_m;
+    var shift_m = vec2f();
+    var previous_m = vec2f();
     for (var step = 0u; step < ocean.inversion_steps; step++) {
-        source_m = position_m - (ocean_open_displacements(anchor, source_m, 0.0) * shelter).xz;
+        let found_m = (ocean_open_displacements(anchor, position_m - shift_m, 0.0) * shelter).xz;
+        let next_m = mat3x2f(found_m, shift_m, previous_m) * ocean.inversion_weights;
+        previous_m = shift_m;
+        shift_m = next_m;
     }
-    return source_m;
+    return position_m - shift_m;
 }
 
 // The height (m) of the surface at a position.

@@ -6,7 +6,8 @@
 //   half 1: (∂height/∂x + i·∂height/∂z, ∂(shift x)/∂x + i·∂(shift z)/∂z)
 
 // Layer 0: the height's coefficient at the start of its period, and a quarter period on.
-// Layer 1: turns a tick in units of 2⁻³², what that rounds away, shift over slope (m), and 1 / the B-spline's blur.
+// Layer 1: turns a tick in units of 2⁻³², what that rounds away, shift over slope (m) at a chop of 1, and
+//          1 / the B-spline's blur.
 // Layer 2, with a current: the Doppler shift in turns a tick, split in the same way, and then plainly.
 @group(0) @binding(2) var harmonics: texture_2d_array<u32>;
 
@@ -45,7 +46,7 @@ fn spectrum(cascade: u32, half: u32, bin: vec2i) -> vec4f {
     }
 
     let k = band.wavevector * f32(bin.x) + vec2f(-band.wavevector.y, band.wavevector.x) * f32(bin.y);
-    let sway = k * bitcast<f32>(more.z);
+    let sway = k * (evolution.chop * bitcast<f32>(more.z));
     // Displacement is read back through a cubic B-spline, so its blur is divided out here.
     let sharpen = bitcast<f32>(more.w);
     let displacements = vec4f(-sway.y * sharpen, sway.x * sharpen, sharpen, -k.y * sway.x);

@@ -8,7 +8,7 @@ use std::f32::consts::TAU;
 use glam::{DVec2, FloatExt, Vec2, Vec4};
 
 use super::Soundings;
-use crate::{Chart, Result, Sea, Shelter};
+use crate::{Chart, Depth, Result, Sea, Shelter};
 
 const DIRECTIONS: usize = 48;
 /// The wavelength (m) that stands for each of a shelter's weights.
@@ -46,7 +46,7 @@ fn left_in_the_shallows(depth_m: f32, variances_m2: Vec4) -> Vec4 {
     if depth_m >= -Soundings::DEEP_M {
         return Vec4::ONE;
     }
-    let (mut left, mut room_m2) = (Vec4::ZERO, (0.55 / 4.0 * depth_m).powi(2));
+    let (mut left, mut room_m2) = (Vec4::ZERO, (Depth::BREAKING_HS_OVER_DEPTH as f32 / 4.0 * depth_m).powi(2));
     for class in (0..4).rev().filter(|_| depth_m > 0.0) {
         let ratio = 0.6 * room_m2 / variances_m2[class].max(1e-9);
         left[class] = (2.5 * TAU * depth_m / WAVELENGTHS_M[class]).tanh().powi(2) * ratio / ratio.hypot(1.0);

@@ -16,14 +16,14 @@ pub(crate) struct Blend {
     phasors: Vec<[Lanes; 4]>,
     /// For each stage, the two waves' variances.
     variances_m2: Vec<Vec<[Lanes; 2]>>,
-    /// For each stage, the constant term; and where that is.
+    /// For each stage, the constant term at a chop of 1; and where that is.
     lifts_m: Vec<f64>,
     middle: usize,
 }
 
 impl Blend {
     /// For the bins of [`Cascade::harmonics`], each multiplied by `gain`. A steady cascade needs none.
-    pub fn new(cascade: &Cascade, reach: i32, chop: f64, gain: impl Fn(IVec2) -> Complex64) -> Option<Self> {
+    pub fn new(cascade: &Cascade, reach: i32, gain: impl Fn(IVec2) -> Complex64) -> Option<Self> {
         let stages = Some(cascade.stages()).filter(|it| it.len() > 1)?;
         let (side, bins) = (2 * reach + 1, (2 * reach as usize + 1).pow(2));
         let mut blend = Self {
@@ -47,7 +47,7 @@ impl Blend {
             for (mode, variance_m2) in cascade.in_stage(stage) {
                 for (wave, _, index) in places(mode.bin) {
                     blend.variances_m2[stage][index / LANES][wave][index % LANES] = variance_m2 as f32;
-                    blend.lifts_m[stage] += 0.5 * chop * variance_m2 * mode.wavevector_rad_m.dot(mode.sway);
+                    blend.lifts_m[stage] += 0.5 * variance_m2 * mode.wavevector_rad_m.dot(mode.sway);
                 }
             }
         }
@@ -56,7 +56,7 @@ impl Blend {
 
     /// The real and imaginary parts of each harmonic's `at_start`, and then of its `at_quarter`.
     #[inline(always)]
-    pub fn swings(&self, shares: &Shares) -> impl Iterator<Item = [Lanes; 4]> {
+    pub fn swings(&self, shares: &Shares, chop: f64) -> impl Iterator<Item = [Lanes; 4]> {
         self.phasors.iter().enumerate().map(move |(pack, [own_re, own_im, other_re, other_im])| {
             let mut mixed_m2 = [[0.0_f32; LANES]; 2];
             for (stage, share) in shares.iter() {
@@ -72,7 +72,7 @@ impl Blend {
                 swings[3][lane] = other * other_re[lane] - own * own_re[lane];
             }
             if pack == self.middle / LANES {
-                swings[0][self.middle % LANES] = shares.mix(|stage| self.lifts_m[stage]) as f32;
+                swings[0][self.middle % LANES] = (chop * shares.mix(|stage| self.lifts_m[stage])) as f32;
             }
             swings
         })

@@ -76,6 +76,7 @@ pub struct Cascade {
     /// Each mode's, in each stage of the weather.
     variances_m2: Arc<[Vec<f64>]>,
     shelter_weight: usize,
+    is_regular: bool,
 }
 
 impl Cascade {
@@ -92,6 +93,11 @@ impl Cascade {
     /// Which of a [`Shelter`]'s four weights is for it.
     pub fn shelter_weight(&self) -> usize {
         self.shelter_weight
+    }
+
+    /// Whether it is one regular wave.
+    pub(super) fn is_regular(&self) -> bool {
+        self.is_regular
     }
 
     pub(crate) fn stages(&self) -> std::ops::Range<usize> {
@@ -149,6 +155,7 @@ pub(super) fn build(stages: &[SeaSettings], last_bin: u32) -> Vec<Cascade> {
         modes: vec![Mode::new(tile, IVec2::X, 0.0, sea)],
         variances_m2: variances_m2.into_iter().map(|it| vec![it]).collect(),
         shelter_weight: Shelter::class_of(tile.length_m),
+        is_regular: true,
     });
     let bins: Vec<_> = stages.iter().map(|stage| energy::integrate(stage, last_bin)).collect();
     let irregular = sea.tiles.iter().enumerate().map(|(index, &tile)| {
@@ -162,6 +169,7 @@ pub(super) fn build(stages: &[SeaSettings], last_bin: u32) -> Vec<Cascade> {
             modes: used.iter().map(mode).collect(),
             variances_m2: all().map(|variances_m2| used.iter().map(|it| variances_m2[it.0]).collect()).collect(),
             shelter_weight: Shelter::class_of(tile.length_m / MIDDLE_BIN),
+            is_regular: false,
         }
     });
     regular.chain(irregular).filter(|it| !it.modes.is_empty()).map(|it| it.mixed(&Shares::only(0))).collect()

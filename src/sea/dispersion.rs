@@ -1,5 +1,7 @@
 //! How a wave's length sets its frequency.
 
+use glam::DVec2;
+
 /// The depth of the water, the same everywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -9,6 +11,11 @@ pub enum Depth {
     Deep,
     /// This many metres, from 0.1 to 20,000.
     Metres(f64),
+}
+
+impl Depth {
+    /// Breaking keeps a sea's significant height under about this share of the depth.
+    pub(crate) const BREAKING_HS_OVER_DEPTH: f64 = 0.55;
 }
 
 /// The dispersion relation of linear gravity waves, ω² = g·k·tanh(k·h), without surface tension.
@@ -24,9 +31,10 @@ pub(crate) struct Decay {
     /// For each metre of the wave's height there.
     pub head: f64,
     pub head_gradient_per_m: f64,
-    /// A steady head to add, for each m² of the wave's variance.
-    pub mean_per_m: f64,
-    pub mean_gradient_per_m2: f64,
+    /// A steady head (1/m) and its gradient (1/m²) to add, for each m² of the wave's variance.
+    pub mean: DVec2,
+    /// What each unit of chop adds to those.
+    pub mean_per_chop: DVec2,
 }
 
 impl Dispersion {
@@ -70,7 +78,7 @@ impl Dispersion {
     ///
     /// Measuring depth from a moving, chopped surface gives the pressure a false mean, which would make a neutral float
     /// creep up or down. The steady part swaps that for the true one, −ρ⟨w²⟩ (Longuet-Higgins and Stewart 1964).
-    pub(crate) fn decay(self, k: f64, depth_m: f64, chop: f64) -> Decay {
+    pub(crate) fn decay(self, k: f64, depth_m: f64) -> Decay {
         let (direct, echo, bed) = match self.depth {
             Depth::Deep => ((-k * depth_m).exp(), 0.0, 0.0),
             Depth::Metres(h) => {
@@ -82,8 +90,8 @@ impl Dispersion {
         Decay {
             head: cosh,
             head_gradient_per_m: k * sinh,
-            mean_per_m: k * (sinh + (chop * cosh - sinh * sinh) / tanh),
-            mean_gradient_per_m2: k * k * (cosh + (chop - 2.0 * cosh) * sinh / tanh),
+            mean: DVec2::new(k * (sinh - sinh * sinh / tanh), k * k * (cosh - 2.0 * cosh * sinh / tanh)),
+            mean_per_chop: DVec2::new(k * cosh, k * k * sinh) / tanh,
         }
     }
 

@@ -10,10 +10,14 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use super::spectrum::Density;
-use super::{Dispersion, Measured, SeaSettings, Tile, Waves};
+use super::{Dispersion, LAST_BIN, Measured, SeaSettings, Tile, Waves};
 
 /// A tile takes over from the longer one before it at this bin.
 const FIRST_BIN: f64 = 6.0;
+
+/// The most RMS height (m) that the ripples past [`LAST_BIN`] may have. Only the GPU has them, so they are part of its
+/// error. An ordinary sea's are under half as high.
+const HIGHEST_RIPPLES_M: f64 = 0.003;
 
 /// The variance (m²) in each bin of one tile.
 pub(super) struct Bins {
@@ -114,6 +118,24 @@ impl Bins {
             self.add_band(band, downwind.unwrap_or(waves.direction()), |omega| (tail(omega), usual(omega)));
         }
     }
+
+    /// Adds the waves between the sea's own shortest and `last_bin`, lowered if they are too high.
+    fn add_ripples(&mut self, sea: &SeaSettings, last_bin: u32) {
+        let band = end_at_bin(self.tile, LAST_BIN)..end_at_bin(self.tile, last_bin);
+        let mut ripples = Self::new(self.tile, self.dispersion, self.reach);
+        for waves in sea.systems() {
+            if let Some(density) = Density::of(waves, self.dispersion) {
+                ripples.add_waves(waves, &density, band.clone(), 1.0);
+            }
+        }
+        if let Some(measured) = &sea.measured {
+            ripples.add_measured(measured, &sea.waves, band);
+        }
+        let kept = (HIGHEST_RIPPLES_M.powi(2) / ripples.variance_m2.iter().sum::<f64>()).min(1.0);
+        for (variance_m2, ripple_m2) in self.variance_m2.iter_mut().zip(ripples.variance_m2) {
+            *variance_m2 += kept * ripple_m2;
+        }
+    }
 }
 
 fn even(spread: impl Fn(f64) -> f64) -> impl Fn(f64) -> DVec2 {
@@ -126,9 +148,12 @@ pub(super) fn integrate(settings: &SeaSettings, last_bin: u32) -> Vec<Bins> {
     let dispersion = settings.dispersion();
     let band_end = |i: usize| match tiles.get(i + 1) {
         Some(next) => FIRST_BIN * TAU / next.length_m,
-        None => f64::from(last_bin - 1) * TAU / tiles[i].length_m,
+        None => end_at_bin(tiles[i], LAST_BIN),
     };
-    let reach = |i: usize| (band_end(i) * tiles[i].length_m / TAU).ceil() as i32 + 1;
+    let reach = |i: usize| {
+        let end = if i + 1 < tiles.len() { band_end(i) } else { end_at_bin(tiles[i], last_bin) };
+        (end * tiles[i].length_m / TAU).ceil() as i32 + 1
+    };
     let mut bins: Vec<Bins> = (0..tiles.len()).map(|i| Bins::new(tiles[i], dispersion, reach(i))).collect();
 
     for waves in settings.systems() {
@@ -147,7 +172,15 @@ pub(super) fn integrate(settings: &SeaSettings, last_bin: u32) -> Vec<Bins> {
             bins.add_measured(measured, &settings.waves, i.checked_sub(1).map_or(0.0, band_end)..band_end(i));
         }
     }
+    if let Some(shortest) = bins.last_mut().filter(|_| last_bin > LAST_BIN) {
+        shortest.add_ripples(settings, last_bin);
+    }
     bins
+}
+
+/// The greatest wavenumber (rad/m) whose energy falls on no bin past `last_bin`.
+fn end_at_bin(tile: Tile, last_bin: u32) -> f64 {
+    f64::from(last_bin - 1) * TAU / tile.length_m
 }
 
 /// How much of its band the tile before this one must keep, when a system peaks at `peak_bin` of this one.

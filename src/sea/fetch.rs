@@ -18,14 +18,36 @@ const HEIGHT_EXPONENT: f64 = ALPHA_EXPONENT / 2.0 - 2.0 * PEAK_EXPONENT;
 /// A wind (m/s) under this raises nothing a centimetre long.
 const LEAST_WIND_M_S: f64 = 0.01;
 
-/// The spectrum that a wind raises over a fetch (unlimited if `None`), or `None` in a calm.
+/// The spectrum that a wind raises over a fetch (unlimited if `None`), or `None` in a calm. In shallow water
+/// it stops growing at the height at which its waves break.
 pub(super) fn grow(spectrum: Spectrum, wind_m_s: f64, fetch_m: Option<f64>, dispersion: Dispersion) -> Option<Density> {
     if wind_m_s < LEAST_WIND_M_S {
         return None;
     }
-    let g = dispersion.gravity_m_s2;
     let full = chi_for_height(spectrum, FULLY_DEVELOPED_HEIGHT);
-    let chi = fetch_m.map_or(full, |fetch_m| full.min(g * fetch_m / wind_m_s.powi(2)));
+    let chi = fetch_m.map_or(full, |fetch_m| full.min(dispersion.gravity_m_s2 * fetch_m / wind_m_s.powi(2)));
+    let grown = |chi: f64| grown_over(chi, full, spectrum, wind_m_s, dispersion);
+    let Depth::Metres(depth_m) = dispersion.depth else { return Some(grown(chi)) };
+    Some(grown(longest_fetch(chi, |chi| grown(chi).hs_m() <= Depth::BREAKING_HS_OVER_DEPTH * depth_m)))
+}
+
+/// The longest dimensionless fetch up to `chi` that passes a test, by bisection of its logarithm.
+fn longest_fetch(chi: f64, is_allowed: impl Fn(f64) -> bool) -> f64 {
+    const SHORTEST: f64 = 1e-12;
+    const HALVINGS: u32 = 24;
+    if is_allowed(chi) {
+        return chi;
+    }
+    let (mut allowed, mut too_long) = (SHORTEST, chi);
+    for _ in 0..HALVINGS {
+        let middle = (allowed * too_long).sqrt();
+        *(if is_allowed(middle) { &mut allowed } else { &mut too_long }) = middle;
+    }
+    allowed
+}
+
+/// The spectrum at the dimensionless fetch `chi`, of a sea that is fully developed at `full`.
+fn grown_over(chi: f64, full: f64, spectrum: Spectrum, wind_m_s: f64, dispersion: Dispersion) -> Density {
     let (alpha, peak) = match spectrum {
         // exp(−1/(kL)²) is exp(−1.25·(ωp/ω)⁴) with this peak.
         Spectrum::Phillips if chi >= full => (FULLY_DEVELOPED_ALPHA, 0.8_f64.powf(0.25)),
@@ -33,7 +55,7 @@ pub(super) fn grow(spectrum: Spectrum, wind_m_s: f64, fetch_m: Option<f64>, disp
         Spectrum::PiersonMoskowitz if chi >= full => (FULLY_DEVELOPED_ALPHA, 0.877 / 1.026),
         _ => (ALPHA_AT_UNIT_FETCH * chi.powf(ALPHA_EXPONENT), PEAK_AT_UNIT_FETCH * chi.powf(PEAK_EXPONENT)),
     };
-    Some(Density { spectrum, dispersion, alpha, peak_rad_s: peak * g / wind_m_s })
+    Density { spectrum, dispersion, alpha, peak_rad_s: peak * dispersion.gravity_m_s2 / wind_m_s }
 }
 
 /// The dimensionless fetch at which the sea has grown to Hs = `height`·U²/g in deep water.

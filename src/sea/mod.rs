@@ -6,10 +6,12 @@
 mod blend;
 mod cascade;
 mod chart;
+mod chop;
 mod dispersion;
 mod energy;
 mod fetch;
 mod harmonic;
+mod inversion;
 mod measured;
 mod settings;
 mod shelter;
@@ -33,6 +35,7 @@ pub use dispersion::{Depth, Dispersion};
 #[cfg(feature = "gpu")]
 pub(crate) use harmonic::to_centre;
 pub(crate) use harmonic::{Harmonic, spline_response};
+pub(crate) use inversion::Inversion;
 pub use measured::{Band, Directions, Measured};
 pub use settings::SeaSettings;
 pub(crate) use shelter::Lee;
@@ -146,9 +149,15 @@ impl Sea {
         self.weather.climate(&self.shares).wind_m_s
     }
 
+    /// The chop in use: [`SeaSettings::chop`], or less if the sea is so steep that its surface would fold over itself.
+    pub fn chop(&self) -> f64 {
+        self.weather.chop(&self.shares)
+    }
+
     /// How far (m) each cascade raises the surface, to put back the mean level that chop takes away.
     pub(crate) fn lifts_m(&self) -> impl Iterator<Item = f64> {
-        self.cascades().iter().map(|it| self.settings.chop * it.modes().iter().map(Mode::sag_m).sum::<f64>())
+        let chop = self.chop();
+        self.cascades().iter().map(move |cascade| chop * cascade.modes().iter().map(Mode::sag_m).sum::<f64>())
     }
 
     /// The cascades, with ripples added to the shortest tile up to `last_bin`. They are too small to float anything,

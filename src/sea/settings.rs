@@ -33,7 +33,8 @@ pub struct SeaSettings {
     pub loop_s: Option<f64>,
     /// The depth of the water.
     pub depth: Depth,
-    /// Sideways displacement, which sharpens crests, from 0 to 3. At 1, the default, it is Gerstner's.
+    /// Sideways displacement, which sharpens crests, from 0 to 3. At 1, the default, it is Gerstner's. A sea that
+    /// is too steep for it uses less, as [`Sea::chop`](crate::Sea::chop) reports.
     pub chop: f64,
     /// From 0.1 to 100.
     pub gravity_m_s2: f64,

@@ -11,7 +11,8 @@ use crate::error::{check, check_bearing, require};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Strength {
-    /// What a steady wind raises. It stops growing at the fully developed sea, Hs ≈ 0.22·U²/g.
+    /// What a steady wind raises. It stops growing at the fully developed sea, Hs ≈ 0.22·U²/g, or where Hs is 0.55
+    /// of the depth.
     Wind {
         /// Wind speed 10 m up, from 0 to 70.
         speed_m_s: f64,

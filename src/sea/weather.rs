@@ -9,6 +9,7 @@ use std::ops::Mul;
 
 use glam::{DVec2, DVec4, FloatExt, Vec4};
 
+use super::chop::ChopLimit;
 use super::shelter::Lee;
 use super::{Cascade, Measured, SeaSettings, Shelter, Waves};
 use crate::Result;
@@ -124,6 +125,8 @@ pub(crate) struct Climate {
 pub(crate) struct Weather {
     transitions: Vec<Transition>,
     climates: Vec<Climate>,
+    wanted_chop: f64,
+    pub chop_limit: ChopLimit,
     pub shelters: Vec<Option<Shelter>>,
 }
 
@@ -149,7 +152,9 @@ impl Weather {
             climates.push(climate);
         }
         let transitions = settings.weather.iter().map(|change| change.transition).collect();
-        Self { transitions, climates, shelters: stages.iter().map(|stage| stage.shelter.clone()).collect() }
+        let shelters = stages.iter().map(|stage| stage.shelter.clone()).collect();
+        let chop_limit = ChopLimit::new(cascades, stages.len());
+        Self { transitions, climates, wanted_chop: settings.chop, chop_limit, shelters }
     }
 
     pub fn stages(&self) -> std::ops::Range<usize> {
@@ -177,6 +182,11 @@ impl Weather {
             variance_m2: shares.mix(|it| all[it].variance_m2),
             wavenumber_moment_m: shares.mix(|it| all[it].wavenumber_moment_m),
         }
+    }
+
+    /// The chop that was asked for, or as much as the mix can take.
+    pub fn chop(&self, shares: &Shares) -> f64 {
+        self.wanted_chop.min(self.chop_limit.share_per_chop(shares).recip())
     }
 
     /// How much each stage's shelter counts: as much as its waves do. So a storm is kept out of the shallows from the

@@ -36,9 +36,10 @@ pub(crate) struct Squeeze {
 }
 
 impl Squeeze {
-    /// One cascade's in one stage of the weather, as bilinear maps of this size hold it.
-    pub fn of(cascade: &Cascade, stage: usize, chop: f64, size: u32) -> Self {
-        let gain = breaking_weight(cascade) * chop;
+    /// One cascade's in one stage of the weather, as bilinear maps of this size hold it. It is for a chop of 1, and
+    /// goes as the square of the chop.
+    pub fn of(cascade: &Cascade, stage: usize, size: u32) -> Self {
+        let gain = breaking_weight(cascade);
         let of_mode = |(mode, variance_m2): (&Mode, f64)| {
             // Without this, smaller maps would have less foam.
             let kept = (mode.bin.as_dvec2() * TAU / f64::from(size)).map(|angle| (2.0 + angle.cos()) / 3.0);

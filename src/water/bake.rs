@@ -11,7 +11,7 @@ use super::{resolution, surface_normal};
 use crate::Result;
 use crate::error::{check, check_time, require};
 use crate::sea::whitecaps::{BUILD_S, DECAY_S, Squeeze, Whitecaps, breaking_weight, observed_cover};
-use crate::sea::{Cascade, Harmonic, Mode, Sea, Shares};
+use crate::sea::{Cascade, Harmonic, Mode, Sea, Shares, Weather};
 
 /// One cascade's maps. Texel (i, j), at index j·size + i, is the water that belongs (i + ½, j + ½)/size of the way
 /// along the tile's two axes. Vectors are in world axes, and there is no shelter in them.
@@ -48,7 +48,7 @@ pub struct Bake {
 /// What turns one cascade into maps.
 struct Oven {
     cascade: Cascade,
-    chop: f64,
+    weather: Weather,
     /// For one mix of the weather's stages.
     harmonics: (Shares, Vec<Harmonic>),
     squeezes: Vec<Squeeze>,
@@ -111,7 +111,8 @@ impl Bake {
     /// The sum of the cascades does not repeat, so here each breaks by itself, and makes its share of the foam.
     fn age_foam(&mut self, time_s: f64, seconds: f64) {
         let shares = self.sea.weather.shares(time_s);
-        let squeeze = |oven: &Oven| shares.mix(|stage| oven.squeezes[stage]);
+        let chop = self.sea.weather.chop(&shares);
+        let squeeze = |oven: &Oven| shares.mix(|stage| oven.squeezes[stage]) * (chop * chop);
         let total = self.ovens.iter().map(squeeze).sum::<Squeeze>().variance.max(f64::MIN_POSITIVE);
         let cover = observed_cover(self.sea.weather.climate(&shares).wind_m_s);
         for oven in &mut self.ovens {
@@ -152,12 +153,12 @@ fn aged(cover: f32, breaking: f32, seconds: f32) -> f32 {
 
 impl Oven {
     fn new(cascade: &Cascade, sea: &Sea, size: usize) -> Self {
-        let (chop, transform) = (sea.settings().chop, Transform::new(size, cascade.reach() as usize));
+        let (chop, transform) = (sea.chop(), Transform::new(size, cascade.reach() as usize));
         Self {
             cascade: cascade.clone(),
-            chop,
+            weather: sea.weather.clone(),
             harmonics: (sea.shares, cascade.harmonics(cascade.reach(), chop)),
-            squeezes: cascade.stages().map(|stage| Squeeze::of(cascade, stage, chop, u32::MAX)).collect(),
+            squeezes: cascade.stages().map(|stage| Squeeze::of(cascade, stage, u32::MAX)).collect(),
             foam: DriftingFoam::new(cascade.tile(), size, sea.settings()),
             workspace: Workspace::new([&transform].into_iter()),
             fields: std::array::from_fn(|_| Map::new(size)),
@@ -167,8 +168,9 @@ impl Oven {
 
     /// Fills some of the fields, sampled `offset_texels` past the centres of their texels.
     fn transform(&mut self, pairs: std::ops::Range<usize>, shares: Shares, time_s: f64, offset_texels: DVec2) {
+        let chop = self.weather.chop(&shares);
         if self.harmonics.0 != shares {
-            self.harmonics = (shares, self.cascade.clone().mixed(&shares).harmonics(self.cascade.reach(), self.chop));
+            self.harmonics = (shares, self.cascade.clone().mixed(&shares).harmonics(self.cascade.reach(), chop));
         }
         let tile = self.cascade.tile();
         let spectra = |harmonic: &Harmonic| {
@@ -177,7 +179,7 @@ impl Oven {
             let moved = Complex64::cis(TAU * (offset_turns - (harmonic.doppler_hz * time_s).fract()));
             let height = (harmonic.at_start * cos + harmonic.at_quarter * sin) * moved;
             let k = tile.world_from_axes() * harmonic.bin.as_dvec2() * (TAU / tile.length_m);
-            let sway = harmonic.sway * self.chop;
+            let sway = harmonic.sway * chop;
             [sway.perp(), k.perp(), DVec2::new(1.0, -k.y * sway.x), -k * sway]
                 .map(|it| Complex64::new(it.x, it.y) * height)
         };

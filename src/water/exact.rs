@@ -11,7 +11,7 @@ use super::ray::Envelope;
 use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world, sheltered_normal, surface_normal};
 use crate::Result;
 use crate::error::check_time;
-use crate::sea::{Lee, Mode, Sea};
+use crate::sea::{Inversion, Lee, Mode, Sea, Steepness};
 
 /// The sea's surface at one time, with no approximation. A query takes about a millisecond.
 ///
@@ -30,6 +30,8 @@ pub struct ExactWater<'a> {
     /// amplitude · e^i(phase − ωt) of each mode, cascade by cascade.
     phasors: Vec<Vec<Complex64>>,
     lifts_m: Vec<f64>,
+    chop: f64,
+    inversion: Inversion,
 }
 
 /// The water that belongs at one source position.
@@ -50,13 +52,15 @@ impl<'a> ExactWater<'a> {
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn new(sea: &'a Sea, time_s: f64) -> Result<Self> {
         check_time(time_s)?;
+        let steepness = Steepness::worst(sea);
+        let inversion = Inversion::new(&steepness, steepness.usual_tolerance_m());
         let sea = sea.with_shares(sea.weather.shares(time_s));
         let phasor = |mode: &Mode| {
             Complex64::from_polar(mode.amplitude_m, mode.phase_rad - TAU * (mode.frequency_hz * time_s).fract())
         };
         let phasors = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor).collect()).collect();
         let lifts_m = sea.lifts_m().collect();
-        Ok(Self { lee: sea.weather.lee(&sea.shares), sea, phasors, lifts_m })
+        Ok(Self { lee: sea.weather.lee(&sea.shares), chop: sea.chop(), sea, phasors, lifts_m, inversion })
     }
 
     /// The height (m) of the surface at a world (x, z).
@@ -91,11 +95,12 @@ impl<'a> ExactWater<'a> {
         let weights = self.lee.weights(point_m.xz()).as_dvec4();
         self.each_wave(point_m.xz(), particle.offset_m, weights, |mode, weight, cos, sin| {
             let (k, omega) = (mode.wavevector_rad_m, TAU * mode.intrinsic_hz);
-            let decay = settings.dispersion().decay(k.length(), (orbit.surface_m - point_m.y).max(0.0), settings.chop);
+            let decay = settings.dispersion().decay(k.length(), (orbit.surface_m - point_m.y).max(0.0));
+            let mean = weight * mode.variance_m2() * (decay.mean + self.chop * decay.mean_per_chop);
             let (level, upward) = (DVec3::new(k.x, 0.0, k.y) * decay.head, DVec3::Y * decay.head_gradient_per_m);
-            orbit.head_m += decay.head * cos + weight * mode.variance_m2() * decay.mean_per_m;
+            orbit.head_m += decay.head * cos + mean.x;
             orbit.head_gradient += upward * cos - level * sin;
-            orbit.head_gradient.y += weight * mode.variance_m2() * decay.mean_gradient_per_m2;
+            orbit.head_gradient.y += mean.y;
             orbit.velocity_m_s += (level * cos + upward * sin) * (settings.gravity_m_s2 / omega);
         });
         Flow::new(settings, point_m, orbit)
@@ -108,15 +113,13 @@ impl<'a> ExactWater<'a> {
 
     /// Solves source + shift(source) = position.
     ///
-    /// Fixed-point steps come first, so that where the surface folds and there are several answers, this finds the one
-    /// that the other evaluators head for. Newton's method then finishes, shortening its stride whenever it overshoots.
+    /// Newton's method finishes what the other evaluators' steps begin, shortening its stride whenever it overshoots.
     fn particle_now_at(&self, position_m: DVec2) -> Particle {
-        const FIXED_POINT_STEPS: u32 = 3;
         const CLOSE_M: f64 = 1e-9;
-        let (mut offset_m, mut stride, mut last_miss_m) = (DVec2::ZERO, 1.0, DVec2::ZERO);
         let weights = self.lee.weights(position_m).as_dvec4();
-        let mut particle = self.particle_from(position_m, offset_m, weights);
-        for step in 0..100 {
+        let mut particle = self.particle_near(position_m, weights);
+        let (mut offset_m, mut stride, mut last_miss_m) = (particle.offset_m, 1.0, DVec2::ZERO);
+        for _ in 0..100 {
             let miss_m = offset_m + particle.displacement_m.xz();
             if miss_m.length() < CLOSE_M {
                 break;
@@ -125,10 +128,26 @@ impl<'a> ExactWater<'a> {
             stride = if overshot { 0.5 * stride } else { f64::min(1.5 * stride, 1.0) };
             let stretch = DMat2::IDENTITY + particle.shift_gradient;
             let unfolded = stretch.determinant() > 0.05 && stretch.x_axis.x > 0.0;
-            offset_m -=
-                stride * if step >= FIXED_POINT_STEPS && unfolded { stretch.inverse() * miss_m } else { miss_m };
+            offset_m -= stride * if unfolded { stretch.inverse() * miss_m } else { miss_m };
             particle = self.particle_from(position_m, offset_m, weights);
             last_miss_m = miss_m;
+        }
+        particle
+    }
+
+    /// Takes the other evaluators' steps, so that where the surface folds and there are several answers, this heads for
+    /// the same one. It stops once it has settled on one.
+    fn particle_near(&self, position_m: DVec2, weights: DVec4) -> Particle {
+        const SETTLED_M: f64 = 1e-3;
+        let [of_found, of_estimate, of_previous] = self.inversion.weights.map(f64::from);
+        let (mut particle, mut previous_m) = (self.particle_from(position_m, DVec2::ZERO, weights), DVec2::ZERO);
+        for _ in 0..self.inversion.steps {
+            let (found_m, estimate_m) = (-particle.displacement_m.xz(), particle.offset_m);
+            if found_m.distance(estimate_m).max(estimate_m.distance(previous_m)) < SETTLED_M {
+                break;
+            }
+            let next_m = of_found * found_m + of_estimate * estimate_m + of_previous * previous_m;
+            (particle, previous_m) = (self.particle_from(position_m, next_m, weights), estimate_m);
         }
         particle
     }
@@ -176,7 +195,7 @@ impl<'a> ExactWater<'a> {
             flow_m_s += mode.sway * (omega * cos);
             shift_gradient -= DMat2::from_cols(mode.sway * (k.x * cos), mode.sway * (k.y * cos));
         });
-        let chop = self.sea.settings().chop;
+        let chop = self.chop;
         Particle {
             offset_m,
             displacement_m: DVec3::new(chop * shift_m.x, height_m, chop * shift_m.y),

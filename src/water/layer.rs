@@ -10,7 +10,7 @@ use num_complex::Complex32;
 use super::map::{Map, Transform, Workspace};
 use super::profile::{Profile, SLICES};
 use super::resolution;
-use crate::sea::{Blend, Cascade, Harmonic, LANES, SeaSettings, Shares, spline_response};
+use crate::sea::{Blend, Cascade, Harmonic, LANES, Sea, Shares, spline_response};
 
 /// Eight harmonics, field by field, with the spline's blur already divided out.
 #[derive(Clone, Default)]
@@ -94,32 +94,34 @@ pub(super) struct Layer {
 type Spectra = [Vec<Complex32>; 3];
 
 impl Layer {
-    pub fn new(cascade: &Cascade, size: usize, sea: &SeaSettings) -> Self {
+    pub fn new(cascade: &Cascade, size: usize, sea: &Sea) -> Self {
+        let (settings, chop) = (sea.settings(), sea.chop());
         let reach = cascade.reach().min(resolution::reach_of(size));
-        let packs: Vec<Pack> = cascade.harmonics(reach, sea.chop).chunks(LANES).map(|it| Pack::new(it, size)).collect();
+        let packs: Vec<Pack> = cascade.harmonics(reach, chop).chunks(LANES).map(|it| Pack::new(it, size)).collect();
         Self {
             shift: Map::new(size),
             rise: Map::new(size),
             flow: Map::new(size),
             slices: OnceLock::new(),
-            profile: Profile::new(cascade, sea.dispersion(), sea.chop),
+            profile: Profile::new(cascade, settings.dispersion()),
             texel_from_world: cascade.tile().tile_from_world() * size as f64,
             longest_wave_m: cascade.longest_wave_m(),
             shelter_weight: cascade.shelter_weight(),
-            blend: Blend::new(cascade, reach, sea.chop, |bin| spline_response(bin, size).recip().into()),
+            blend: Blend::new(cascade, reach, |bin| spline_response(bin, size).recip().into()),
             transform: Transform::new(size, reach as usize),
-            chop: sea.chop as f32,
-            gravity_m_s2: sea.gravity_m_s2 as f32,
+            chop: chop as f32,
+            gravity_m_s2: settings.gravity_m_s2 as f32,
             spectra: std::array::from_fn(|_| vec![Complex32::ZERO; packs.len() * LANES]),
             packs,
         }
     }
 
-    /// Takes the amplitudes of a mix of the weather's stages.
-    pub fn mix(&mut self, level: Level, shares: &Shares) {
-        self.profile.mix_stages(shares);
+    /// Takes the amplitudes and the chop of a mix of the weather's stages.
+    pub fn mix(&mut self, level: Level, shares: &Shares, chop: f64) {
+        self.chop = chop as f32;
+        self.profile.mix_stages(shares, chop);
         let Some(blend) = &self.blend else { return };
-        dispatch!(level, _ => for (pack, [a, b, c, d]) in self.packs.iter_mut().zip(blend.swings(shares)) {
+        dispatch!(level, _ => for (pack, [a, b, c, d]) in self.packs.iter_mut().zip(blend.swings(shares, chop)) {
             (pack.at_start, pack.at_quarter) = ([a, b], [c, d]);
         });
     }

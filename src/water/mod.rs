@@ -28,7 +28,7 @@ pub use ray::{Ray, RayHit};
 
 use crate::Result;
 use crate::error::{check, check_time};
-use crate::sea::{Climate, Lee, Sea, SeaSettings, Shares, Steepness, Weather};
+use crate::sea::{Climate, Inversion, Lee, Sea, SeaSettings, Shares, Steepness, Weather};
 
 /// The surface above or below one position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +70,7 @@ pub struct Water {
     /// From the one with the longest waves down.
     layers: Vec<Layer>,
     workspace: map::Workspace,
-    inversion_steps: u32,
+    inversion: Inversion,
     envelope: Envelope,
     weather: Weather,
     /// The mix of the weather's stages that the layers have, and what follows from it.
@@ -104,14 +104,14 @@ impl Water {
     fn build(sea: &Sea, tolerance_m: f64, time_s: f64) -> Self {
         // Errors add in squares. A few cascades and the inversion share the tolerance.
         let sized = sea.cascades().iter().filter_map(|it| Some((it, resolution::size_for(it, 0.6 * tolerance_m)?)));
-        let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, sea.settings())).collect();
+        let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, sea)).collect();
         layers.sort_by(|a, b| b.longest_wave_m.total_cmp(&a.longest_wave_m));
         let mut water = Self {
             settings: sea.settings().clone(),
             time_s,
             workspace: map::Workspace::new(layers.iter().map(|layer| &layer.transform)),
             layers,
-            inversion_steps: Steepness::worst(sea).inversion_steps(tolerance_m),
+            inversion: Inversion::new(&Steepness::worst(sea), tolerance_m),
             envelope: Envelope::of(sea),
             weather: sea.weather.clone(),
             shares: None,
@@ -140,7 +140,8 @@ impl Water {
     fn evolve(&mut self) {
         let shares = self.weather.shares(self.time_s);
         if self.shares.replace(shares) != Some(shares) {
-            self.layers.iter_mut().for_each(|layer| layer.mix(self.simd, &shares));
+            let chop = self.weather.chop(&shares);
+            self.layers.iter_mut().for_each(|layer| layer.mix(self.simd, &shares, chop));
             (self.climate, self.lee) = (self.weather.climate(&shares), self.weather.lee(&shares));
         }
         for layer in &mut self.layers {

@@ -37,12 +37,12 @@ pub(super) struct Profile {
     /// The depth of the table's middle row. The last is infinitely deep.
     scale_m: f32,
     table: Vec<Mix>,
-    /// Each row's mean head and its gradient, in each stage of the weather.
-    means: Vec<Vec<DVec2>>,
+    /// Each row's mean head and its gradient, in each stage of the weather: with no chop, and then for each unit of it.
+    means: Vec<Vec<[DVec2; 2]>>,
 }
 
 impl Profile {
-    pub fn new(cascade: &Cascade, dispersion: Dispersion, chop: f64) -> Self {
+    pub fn new(cascade: &Cascade, dispersion: Dispersion) -> Self {
         let bands = bands(cascade, dispersion);
         let mean = |of: &dyn Fn(&Band) -> f64| bands.iter().map(|band| band.weight * of(band)).sum::<f64>();
         let (middle_rad_s, scale_m) = (mean(&|it| it.omega_rad_s), mean(&|it| it.k_rad_m).recip());
@@ -66,15 +66,16 @@ impl Profile {
 
         let row = |index: usize| {
             let depth_m = scale_m * index as f64 / (ROWS - index) as f64;
-            let (mut mix, mut means) = ([0.0; 2 * (SLICES + 1)], vec![DVec2::ZERO; cascade.stages().len()]);
+            let (mut mix, mut means) = ([0.0; 2 * (SLICES + 1)], vec![[DVec2::ZERO; 2]; cascade.stages().len()]);
             for band in &bands {
-                let decay = dispersion.decay(band.k_rad_m, depth_m, chop);
+                let decay = dispersion.decay(band.k_rad_m, depth_m);
                 for (slice, polynomial) in polynomials.iter().enumerate() {
                     mix[slice] += band.weight * at(polynomial, band) * decay.head;
                     mix[SLICES + 1 + slice] += band.weight * at(polynomial, band) * decay.head_gradient_per_m;
                 }
-                for (mean, variance_m2) in means.iter_mut().zip(&band.variances_m2) {
-                    *mean += variance_m2 * DVec2::new(decay.mean_per_m, decay.mean_gradient_per_m2);
+                for ([mean, per_chop], variance_m2) in means.iter_mut().zip(&band.variances_m2) {
+                    *mean += variance_m2 * decay.mean;
+                    *per_chop += variance_m2 * decay.mean_per_chop;
                 }
             }
             (mix.map(|it| it as f32), means)
@@ -89,9 +90,10 @@ impl Profile {
         }
     }
 
-    pub fn mix_stages(&mut self, shares: &Shares) {
+    pub fn mix_stages(&mut self, shares: &Shares, chop: f64) {
         for (row, means) in self.table.iter_mut().zip(&self.means) {
-            [row[SLICES], row[2 * SLICES + 1]] = shares.mix(|stage| means[stage]).as_vec2().into();
+            let mean = shares.mix(|stage| means[stage][0] + chop * means[stage][1]);
+            [row[SLICES], row[2 * SLICES + 1]] = mean.as_vec2().into();
         }
     }
 

@@ -1,8 +1,8 @@
 //! Height, normal and velocity at world positions.
 //!
 //! The maps say where the water that belongs at one place has moved to. A query asks the reverse: which water is here?
-//! It finds that *source* by the fixed-point iteration `source ← position − shift(source)`, with the same number of
-//! steps everywhere, so that the answer is smooth and does not depend on the rest of the batch.
+//! It finds that *source* by the sea's [`Inversion`], with the same number of steps everywhere,
+//! so that the answer is smooth and does not depend on the rest of the batch.
 //!
 //! Shelter is read at the position, not at the source. So it is read only once, and dry land is exactly flat.
 
@@ -14,7 +14,7 @@ use super::spline::{BLOCK, Partial, Patches, finish};
 use super::{Water, WaterSample, is_in_the_world, sheltered_normal, surface_normal};
 use crate::Result;
 use crate::error::require;
-use crate::sea::{Lee, MAX_CASCADES};
+use crate::sea::{Inversion, Lee, MAX_CASCADES};
 
 /// The longer waves of a [`Water`], from [`Water::waves_longer_than`].
 #[derive(Clone, Copy)]
@@ -114,8 +114,15 @@ impl<'a, S: Simd> Block<'a, S> {
         }
         let (lee, weights) = (&view.water.lee, view.water.lee.weights_across(positions_m));
         let mut block = Self { simd, layers: view.layers, positions_m, texels, shift_m: [zero; 2], lee, weights };
-        for _ in 0..view.water.inversion_steps {
-            block.shift_m = block.sum(|layer| layer.shift.floats());
+        let Inversion { steps, weights: [of_found, of_estimate, of_previous] } = view.water.inversion;
+        let mut previous_m = [zero; 2];
+        for _ in 0..steps {
+            let found_m = block.sum(|layer| layer.shift.floats());
+            for axis in 0..2 {
+                let carried_m = block.shift_m[axis].mul_add(of_estimate, previous_m[axis] * of_previous);
+                previous_m[axis] = block.shift_m[axis];
+                block.shift_m[axis] = found_m[axis].mul_add(of_found, carried_m);
+            }
         }
         block
     }

@@ -175,6 +175,8 @@ fn description(sea: &Sea, maps: &[BakedMaps], frames: u32, fps: f64, start_s: f6
             "Maps repeat. Sample them bilinearly or better, and add all cascades' displacements to (x, 0, z).",
             "For the height at a world position q, start with p = q, repeat p = q - (the sum's x and z at p) ten times, \
              and take the sum's y at p.",
+            "In a very steep sea that may not settle. Then move p only 0.8 of the way each time, add 0.5 of its last \
+             move, and repeat fifty times.",
         ],
     })
 }

@@ -39,6 +39,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     if arguments.json {
         let figures = serde_json::json!({
             "hs": hs, "tp": tp, "tm01": tm01, "tm02": tm02, "wind": wind, "modes": modes, "cascades": cascades,
+            "chop": sea.chop(),
         });
         writeln!(out, "{figures}")?;
     } else {
@@ -47,9 +48,17 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         writeln!(out, "tm01  {tm01:8.3} s    mean period")?;
         writeln!(out, "tm02  {tm02:8.3} s    zero-crossing period")?;
         writeln!(out, "wind  {wind:8.3} m/s  given, or implied by the waves")?;
+        writeln!(out, "chop  {:8.3}      {}", sea.chop(), chop_remark(&sea))?;
         writeln!(out, "modes {modes:8}      in {cascades} cascades")?;
     }
     Ok(())
+}
+
+fn chop_remark(sea: &Sea) -> String {
+    match sea.settings().chop {
+        wanted if sea.chop() < wanted => format!("lowered from {wanted}, at which a sea this steep would fold"),
+        _ => "sideways displacement".to_owned(),
+    }
 }
 
 /// Variance density (m²/Hz) against frequency (Hz), out to where little is left. One point falls on the peak.

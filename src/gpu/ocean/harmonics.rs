@@ -42,7 +42,8 @@ struct Evolution {
     rounded_ticks: f32,
     tick_fraction: f32,
     has_current: u32,
-    padding: [u32; 3],
+    chop: f32,
+    padding: [u32; 2],
 }
 
 /// The highest bin that maps of this size hold. Nearer their limit of a half, bilinear normals would look square.
@@ -79,7 +80,7 @@ impl Harmonics {
         let texture = texture_array(device, "ocean harmonics", wgpu::TextureFormat::Rgba32Uint, extent, 1);
 
         for (band, cascade) in evolution.bands.iter().zip(cascades) {
-            let encoded = |harmonic| encode(harmonic, size as usize, chop, TAU / cascade.tile().length_m);
+            let encoded = |harmonic| encode(harmonic, size as usize, TAU / cascade.tile().length_m);
             let harmonics = cascade.harmonics(band.reach, chop);
             let (swings, more): (Vec<_>, Vec<_>) = harmonics.iter().map(encoded).unzip();
             band.write(queue, &texture, 0, &swings);
@@ -95,18 +96,20 @@ impl Harmonics {
             evolution,
             blends: cascades
                 .iter()
-                .filter_map(|it| Blend::new(it, it.reach(), chop, |bin| to_centre(bin, size as usize)))
+                .filter_map(|it| Blend::new(it, it.reach(), |bin| to_centre(bin, size as usize)))
                 .collect(),
             mixed: Vec::new(),
         }
     }
 
-    /// Uploads the amplitudes of a mix of the weather's stages.
-    pub fn mix(&mut self, queue: &wgpu::Queue, shares: &Shares) {
+    /// Uploads the amplitudes of a mix of the weather's stages, and takes its chop.
+    pub fn mix(&mut self, queue: &wgpu::Queue, shares: &Shares, chop: f64) {
+        self.evolution.chop = chop as f32;
         for (band, blend) in self.evolution.bands.iter().zip(&self.blends) {
             self.mixed.clear();
-            self.mixed
-                .extend(blend.swings(shares).flat_map(|swings| (0..LANES).map(move |lane| swings.map(|it| it[lane]))));
+            self.mixed.extend(
+                blend.swings(shares, chop).flat_map(|swings| (0..LANES).map(move |lane| swings.map(|it| it[lane]))),
+            );
             band.write(queue, &self.texture, 0, bytemuck::cast_slice(&self.mixed));
         }
     }
@@ -121,12 +124,12 @@ impl Harmonics {
 }
 
 /// A harmonic's texel in each of the first two layers.
-fn encode(harmonic: &Harmonic, size: usize, chop: f64, bin_rad_m: f64) -> ([u32; 4], [u32; 4]) {
+fn encode(harmonic: &Harmonic, size: usize, bin_rad_m: f64) -> ([u32; 4], [u32; 4]) {
     let bin = harmonic.bin.as_dvec2();
     let to_centre = to_centre(harmonic.bin, size);
     let (start, quarter) = (harmonic.at_start * to_centre, harmonic.at_quarter * to_centre);
     let (rate, rounded_away) = split(harmonic.intrinsic_hz / TICKS_PER_SECOND);
-    let shift_over_slope_m = chop * harmonic.sway.length() / (bin.length().max(1.0) * bin_rad_m);
+    let shift_over_slope_m = harmonic.sway.length() / (bin.length().max(1.0) * bin_rad_m);
     let sharpen = spline_response(harmonic.bin, size).recip();
     let bits = |value: f64| (value as f32).to_bits();
     (
@@ -147,5 +150,5 @@ fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(Band, "Band", crate::gpu::resources::wgsl!("ocean/bands"); wavevector, reach, first_row);
     assert_twins!(Evolution, "Evolution", crate::gpu::resources::wgsl!("ocean/bands");
-        bands, cascades, ticks, rounded_ticks, tick_fraction, has_current);
+        bands, cascades, ticks, rounded_ticks, tick_fraction, has_current, chop);
 }

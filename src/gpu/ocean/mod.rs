@@ -134,7 +134,7 @@ impl Ocean {
         let mipmapper = Mipmapper::new(device);
         let kernels = WaveKernels::new(device, settings)?;
         let cascades = sea.cascades_with_ripples(harmonics::last_bin(settings.size));
-        let waves = Waves::new(device, queue, &kernels, &mipmapper, &cascades, sea.settings().chop);
+        let waves = Waves::new(device, queue, &kernels, &mipmapper, &cascades, sea.chop());
         let foam = Foam::new(device, &mipmapper, settings.foam_size);
         let sampling = Sampling::new(device, queue, settings, sea, &cascades, &waves, &foam);
         let mut ocean = Self {
@@ -164,7 +164,7 @@ impl Ocean {
         self.current_m_s = sea.settings().current_m_s;
         let (device, queue) = (&self.device, &self.queue);
         let cascades = sea.cascades_with_ripples(harmonics::last_bin(self.settings.size));
-        self.waves = Waves::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.settings().chop);
+        self.waves = Waves::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.chop());
         self.sampling = Sampling::new(device, queue, self.settings, sea, &cascades, &self.waves, &self.foam);
         self.follow_the_weather();
     }
@@ -172,7 +172,7 @@ impl Ocean {
     fn follow_the_weather(&mut self) {
         let shares = self.weather.shares(self.time_s);
         if std::mem::replace(&mut self.shares, shares) != shares {
-            self.waves.harmonics.mix(&self.queue, &shares);
+            self.waves.harmonics.mix(&self.queue, &shares, self.weather.chop(&shares));
             self.sampling.mix(&self.weather, &shares);
             self.sampling.follow(&self.queue, &self.foam);
         }

@@ -11,7 +11,7 @@ use super::waves::Waves;
 use super::{Ocean, OceanSettings};
 use crate::gpu::resources::{Kernel, Slot, bind_group, group_layout, pipeline_layout, sampler, uniform};
 use crate::sea::whitecaps::{Squeeze, Whitecaps, breaking_weight, observed_cover};
-use crate::sea::{Cascade, MAX_CASCADES, Sea, Shares, Steepness, Weather};
+use crate::sea::{Cascade, Inversion, MAX_CASCADES, Sea, Shares, Steepness, Weather};
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -56,6 +56,8 @@ struct OceanUniform {
     foam_anchor_uv: Vec2,
     foam_span_m: f32,
     anisotropy: f32,
+    inversion_weights: [f32; 3],
+    padding: f32,
 }
 
 pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
@@ -78,7 +80,7 @@ pub(super) struct Sampling {
     buffer: wgpu::Buffer,
     uniform: OceanUniform,
     pub shelters: ShelterMaps,
-    /// For each stage of the weather: what breaks waves, and each cascade's mean square slope.
+    /// For each stage of the weather: what breaks waves at a chop of 1, and each cascade's mean square slope.
     stages: Vec<(Squeeze, Vec<f64>)>,
 }
 
@@ -93,9 +95,11 @@ impl Sampling {
         foam: &Foam,
     ) -> Self {
         let (steepness, shelters) = (Steepness::worst(sea), ShelterMaps::new(device, queue, &sea.weather));
+        let inversion = Inversion::new(&steepness, steepness.usual_tolerance_m());
         let mut contents = OceanUniform {
             cascade_count: cascades.len() as u32,
-            inversion_steps: steepness.inversion_steps(steepness.usual_tolerance_m()),
+            inversion_steps: inversion.steps,
+            inversion_weights: inversion.weights,
             foam_span_m: foam.span_m() as f32,
             anisotropy: settings.anisotropy.into(),
             ..Zeroable::zeroed()
@@ -114,7 +118,7 @@ impl Sampling {
         });
         let wave_reach_m = 5.0 * steepness.height_m.max(steepness.shift_m);
         let of_stage = |stage| {
-            let squeezes = sea.cascades().iter().map(|it| Squeeze::of(it, stage, sea.settings().chop, settings.size));
+            let squeezes = sea.cascades().iter().map(|it| Squeeze::of(it, stage, settings.size));
             let slopes =
                 |it: &Cascade| it.in_stage(stage).map(|(mode, m2)| m2 * mode.wavevector_rad_m.length_squared()).sum();
             (squeezes.sum(), cascades.iter().map(slopes).collect())
@@ -135,7 +139,8 @@ impl Sampling {
             unheld -= held;
         }
         uniform.ripple_variance = unheld.max(GLASSY) as f32;
-        let whitecaps = Whitecaps::new(shares.mix(|stage| stages[stage].0), observed_cover(wind_m_s));
+        let squeeze = shares.mix(|stage| stages[stage].0) * weather.chop(shares).powi(2);
+        let whitecaps = Whitecaps::new(squeeze, observed_cover(wind_m_s));
         (uniform.mean_foam, uniform.breaking_jacobian) = (whitecaps.mean_cover, whitecaps.jacobian);
         self.uniform.shelter = self.shelters.uniform(weather, shares);
     }
@@ -156,5 +161,5 @@ fn the_shader_s_structs_have_the_same_layout() {
         ripple_variance);
     assert_twins!(OceanUniform, "Ocean", "";
         cascades, shelter, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian, foam_anchor,
-        foam_anchor_uv, foam_span_m, anisotropy);
+        foam_anchor_uv, foam_span_m, anisotropy, inversion_weights);
 }
