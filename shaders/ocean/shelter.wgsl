@@ -1,47 +1,90 @@
 // The public functions that read the sea's shelter: four weights at each position, for four lengths of wave.
 
+// A rectangle in the tree that finds the shelter's maps. A leaf is one map, and a branch lies round the nodes after it.
+struct OceanShelterNode {
+    // A point in whole metres, where in the rectangle that is (from 0 to 1), and how that changes with world z and x.
+    corner: vec2i,
+    corner_uv: vec2f,
+    uv_per_m: vec2f,
+    // Where a leaf's rectangle lies in the texture.
+    atlas_uv: vec2f,
+    atlas_span: vec2f,
+    // A leaf's cell. A branch has zero.
+    cell_m: f32,
+    // The node to go on to from outside the rectangle. The root's is the number of nodes.
+    skip_to: u32,
+}
+
 struct OceanShelter {
     // The layers that are being mixed, and each one's share of each weight.
     shares: array<vec4f, 4>,
     layers: vec4u,
-    // A point in whole metres, where in the map that is, and how that changes with world z and x.
-    corner: vec2i,
-    corner_uv: vec2f,
-    uv_per_m: vec2f,
-    cell_m: f32,
+    root: OceanShelterNode,
     count: u32,
 }
 
+// The nodes after the root are in its first rows, a word to a texel.
 @group(OCEAN_GROUP) @binding(6) var ocean_shelter_map: texture_2d_array<f32>;
 
-fn ocean_shelter_uv(anchor: vec2i, position_m: vec2f) -> vec2f {
-    return ocean.shelter.corner_uv + (vec2f(anchor - ocean.shelter.corner) + position_m).yx * ocean.shelter.uv_per_m;
+const OCEAN_SHELTER_NODE_WORDS = 12u;
+
+fn ocean_shelter_node(index: u32) -> OceanShelterNode {
+    let width = textureDimensions(ocean_shelter_map).x;
+    var pairs: array<vec2u, 6>;
+    for (var word = 0u; word < OCEAN_SHELTER_NODE_WORDS; word++) {
+        let texel = (index - 1u) * OCEAN_SHELTER_NODE_WORDS + word;
+        pairs[word / 2u][word % 2u] =
+            pack4x8unorm(textureLoad(ocean_shelter_map, vec2u(texel % width, texel / width), 0, 0));
+    }
+    return OceanShelterNode(bitcast<vec2i>(pairs[0]), bitcast<vec2f>(pairs[1]), bitcast<vec2f>(pairs[2]),
+        bitcast<vec2f>(pairs[3]), bitcast<vec2f>(pairs[4]), bitcast<f32>(pairs[5].x), pairs[5].y);
+}
+
+struct OceanLocalShelter {
+    // The lowest that any map gives.
+    weights: vec4f,
+    // Of the finest map there, or zero in the open sea.
+    cell_m: f32,
+}
+
+fn ocean_local_shelter(anchor: vec2i, position_m: vec2f) -> OceanLocalShelter {
+    var found = OceanLocalShelter(vec4f(1.0), 0.0);
+    var node = ocean.shelter.root;
+    for (var index = 0u; index < ocean.shelter.root.skip_to;) {
+        if index > 0u {
+            node = ocean_shelter_node(index);
+        }
+        let uv = node.corner_uv + (vec2f(anchor - node.corner) + position_m).yx * node.uv_per_m;
+        let is_inside = all(uv == saturate(uv));
+        if is_inside && node.cell_m > 0.0 {
+            var weights = vec4f();
+            for (var slot = 0u; slot < ocean.shelter.count; slot++) {
+                weights += ocean.shelter.shares[slot] * textureSampleLevel(ocean_shelter_map, ocean_bilinear,
+                    node.atlas_uv + uv * node.atlas_span, ocean.shelter.layers[slot], 0.0);
+            }
+            found.weights = min(found.weights, weights);
+            found.cell_m = select(min(found.cell_m, node.cell_m), node.cell_m, found.cell_m == 0.0);
+        }
+        index = select(node.skip_to, index + 1u, is_inside);
+    }
+    return found;
 }
 
 fn ocean_is_on_the_shelter_map(anchor: vec2i, position_m: vec2f) -> bool {
-    let uv = ocean_shelter_uv(anchor, position_m);
-    return ocean.shelter.count > 0u && all(uv == saturate(uv));
+    return ocean_local_shelter(anchor, position_m).cell_m > 0.0;
 }
 
 // The share of the open sea's waves that is left at a position: of the longest in x, down to ripples in w.
 fn ocean_shelter(anchor: vec2i, position_m: vec2f) -> vec4f {
-    if !ocean_is_on_the_shelter_map(anchor, position_m) {
-        return vec4f(1.0);
-    }
-    let uv = ocean_shelter_uv(anchor, position_m);
-    var weights = vec4f();
-    for (var slot = 0u; slot < ocean.shelter.count; slot++) {
-        weights += ocean.shelter.shares[slot]
-            * textureSampleLevel(ocean_shelter_map, ocean_bilinear, uv, ocean.shelter.layers[slot], 0.0);
-    }
-    return weights;
+    return ocean_local_shelter(anchor, position_m).weights;
 }
 
 // The shelter where the water from a source has got to, which depends on that shelter. `open_m` is how far each length
 // of wave would move it in the open sea.
 fn ocean_shelter_from(anchor: vec2i, source_m: vec2f, open_m: mat4x3f) -> vec4f {
-    var weights = ocean_shelter(anchor, source_m);
-    if ocean_is_on_the_shelter_map(anchor, source_m) {
+    let at_the_source = ocean_local_shelter(anchor, source_m);
+    var weights = at_the_source.weights;
+    if at_the_source.cell_m > 0.0 {
         for (var step = 0; step < 4; step++) {
             weights = ocean_shelter(anchor, source_m + (open_m * weights).xz);
         }
@@ -51,7 +94,10 @@ fn ocean_shelter_from(anchor: vec2i, source_m: vec2f, open_m: mat4x3f) -> vec4f 
 
 // A normal, tilted by the way that the shelter changes round a position.
 fn ocean_sheltered_normal(anchor: vec2i, position_m: vec2f, open_m: mat4x3f, normal: vec3f) -> vec3f {
-    let step_m = vec2f(ocean.shelter.cell_m, 0.0);
+    let step_m = vec2f(ocean_local_shelter(anchor, position_m).cell_m, 0.0);
+    if step_m.x == 0.0 {
+        return normal;
+    }
     let x = ocean_shelter(anchor, position_m + step_m) - ocean_shelter(anchor, position_m - step_m);
     let z = ocean_shelter(anchor, position_m + step_m.yx) - ocean_shelter(anchor, position_m - step_m.yx);
     let outward = normal * open_m / (2.0 * step_m.x);

@@ -5,39 +5,32 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, FloatExt, Vec2, Vec4};
+use glam::{FloatExt, Vec2, Vec4};
 
 use super::Soundings;
-use crate::{Chart, Depth, Result, Sea, Shelter};
+use crate::sea::ShelterMap;
+use crate::{Chart, Depth, Result, Sea};
 
 const DIRECTIONS: usize = 48;
 /// The wavelength (m) that stands for each of a shelter's weights.
 const WAVELENGTHS_M: Vec4 = Vec4::new(73.0, 12.0, 2.0, 0.35);
 
-/// The land, with room round it for its lee to fade in. Cells are 2 m, unless that would make too few or too many.
-pub(super) fn chart_around([least_m, greatest_m]: [DVec2; 2]) -> Chart {
-    let margin_m = margin_m([least_m, greatest_m]);
-    let side_m = (greatest_m - least_m).max_element() + 2.0 * margin_m;
-    Soundings::chart([least_m - margin_m, greatest_m + margin_m], 2_f64.clamp(side_m / 1536.0, side_m / 384.0))
-}
+/// The share of each class's energy that travels toward each bearing.
+pub(super) type Rose = [Vec4; DIRECTIONS];
 
-fn margin_m([least_m, greatest_m]: [DVec2; 2]) -> f64 {
-    let side_m = (greatest_m - least_m).max_element();
-    (0.4 * side_m).clamp(120.0, 1000.0).max(0.02 * side_m)
-}
-
-pub(super) fn derive(soundings: &Soundings, land_m: [DVec2; 2], sea: &Sea) -> Result<Shelter> {
+/// The lee fades out over the outermost `margin_m` of the chart.
+pub(super) fn derive(soundings: &Soundings, margin_m: f64, sea: &Sea, rose: &Rose) -> Result<ShelterMap> {
     let (chart, variances_m2) = (soundings.chart, sea.weather.climate(&sea.shares).variance_m2.as_vec4());
     let caps: Vec<Vec4> = soundings.heights_m.iter().map(|&it| left_in_the_shallows(-it, variances_m2)).collect();
-    let mut weights = swept(&caps, chart, &rose(sea));
+    let mut weights = swept(&caps, chart, rose);
     for (weight, position_m) in weights.iter_mut().zip(chart.positions_m()) {
         let inside_m = 0.5 * chart.size_m - (position_m - chart.middle_m).abs();
-        let inside = inside_m.map(|it| it.smoothstep(0.0, margin_m(land_m)));
+        let inside = inside_m.map(|it| it.smoothstep(0.0, margin_m));
         *weight = Vec4::ONE.lerp(weight.sqrt(), inside.element_product() as f32);
     }
     // Water must not be moved from one weight to a very different one, so high waves take some way to die.
     soundings.limit_slope(&mut weights, (10.0 * variances_m2.sqrt()).max(Vec4::splat(0.1)).recip());
-    Shelter::new(chart, weights)
+    ShelterMap::new(chart, weights)
 }
 
 /// The share of each class's energy that water this deep can hold. Long waves feel the bottom first. Breaking keeps Hs
@@ -55,8 +48,7 @@ fn left_in_the_shallows(depth_m: f32, variances_m2: Vec4) -> Vec4 {
     left
 }
 
-/// The share of each class's energy that travels toward each bearing.
-fn rose(sea: &Sea) -> [Vec4; DIRECTIONS] {
+pub(super) fn rose(sea: &Sea) -> Rose {
     let mut rose = [Vec4::splat(1e-15); DIRECTIONS];
     for cascade in sea.cascades() {
         for mode in cascade.modes() {
@@ -72,7 +64,7 @@ fn rose(sea: &Sea) -> [Vec4; DIRECTIONS] {
 }
 
 /// The share of each class's energy that reaches each node.
-fn swept(caps: &[Vec4], chart: Chart, rose: &[Vec4; DIRECTIONS]) -> Vec<Vec4> {
+fn swept(caps: &[Vec4], chart: Chart, rose: &Rose) -> Vec<Vec4> {
     let [columns, rows] = chart.nodes.to_array().map(|it| it as usize);
     let turned_caps = transposed(caps, columns);
     let (mut sums, mut turned_sums) = (vec![Vec4::ZERO; caps.len()], vec![Vec4::ZERO; caps.len()]);

@@ -1,8 +1,11 @@
 //! Ground that never moves, and the shelter that it gives.
 
+mod disjoint_sets;
 mod heightfield;
 pub(crate) mod island;
 mod lee;
+mod pieces;
+mod regions;
 mod soundings;
 
 use std::sync::Arc;
@@ -16,8 +19,8 @@ use crate::error::check;
 use crate::hull::{box_around, checked_triangles};
 #[cfg(feature = "import")]
 use crate::model::Model;
-use crate::sea::Shares;
-use crate::{Result, Sea, SeaSettings};
+use crate::sea::{Shares, rectangle_around};
+use crate::{Result, Sea, SeaSettings, Shelter};
 
 /// Heightfields and static meshes. They shelter the sea, a `World` collides with them, and a `Renderer` draws them.
 ///
@@ -119,28 +122,39 @@ impl Land {
         self
     }
 
+    fn extend(&mut self, other: &Self) {
+        self.heightfields.extend_from_slice(&other.heightfields);
+        self.structures.extend_from_slice(&other.structures);
+    }
+
     /// The height (m) of the highest heightfield at a world (x, z), if any is there.
     pub fn height_m(&self, position_m: DVec2) -> Option<f64> {
         self.heightfields.iter().filter_map(|it| it.height_m(position_m)).reduce(f64::max)
     }
 
     /// The same sea, with a shelter derived from this land for itself and for each change of weather that has none.
-    /// Each takes from a tenth of a second to a second. A sea whose shelter lies on another chart is left as it is.
+    /// Each group of land that stands apart has a map of its own, which takes from a twentieth of a second to a second.
+    /// A sea whose shelter lies on other charts is left as it is.
     ///
     /// # Errors
     /// If a setting is out of range, or the land is spread over more than 500 km.
     pub fn shelter(&self, settings: &SeaSettings) -> Result<SeaSettings> {
         let (sea, mut settings) = (Sea::new(settings)?, settings.clone());
         let Some(bounds_m) = self.bounds_m()? else { return Ok(settings) };
-        let chart = lee::chart_around(bounds_m);
-        if settings.shelter.as_ref().is_some_and(|it| it.chart() != chart) {
+        let regions = regions::of(self);
+        let charts = || regions.iter().map(|region| region.chart);
+        if settings.shelter.as_ref().is_some_and(|given| !given.charts().eq(charts())) {
             return Ok(settings);
         }
-        let soundings = Soundings::highest(self, chart);
+        let soundings: Vec<_> = regions.iter().map(|region| Soundings::highest(&region.land, region.chart)).collect();
         let shelters = settings.weather.iter_mut().map(|change| &mut change.shelter);
         for (stage, shelter) in [&mut settings.shelter].into_iter().chain(shelters).enumerate() {
             if shelter.is_none() {
-                *shelter = Some(lee::derive(&soundings, bounds_m, &sea.with_shares(Shares::only(stage)))?);
+                let sea = sea.with_shares(Shares::only(stage));
+                let rose = lee::rose(&sea);
+                let parts = regions.iter().zip(&soundings);
+                let maps = parts.map(|(region, soundings)| lee::derive(soundings, region.margin_m, &sea, &rose));
+                *shelter = Some(Shelter::from_maps(regions::chart_around(bounds_m), maps.collect::<Result<_>>()?));
             }
         }
         Ok(settings)
@@ -148,10 +162,10 @@ impl Land {
 
     /// The least and the greatest (x, z) of whatever stops waves.
     pub(crate) fn bounds_m(&self) -> Result<Option<[DVec2; 2]>> {
-        let fields =
-            self.heightfields.iter().map(|it| [-0.5, 0.5].map(|to| it.chart().middle_m + to * it.chart().size_m));
-        let structures = self.structures.iter().filter(|it| it.shelters).map(|it| it.bounds_m().map(|it| it.xz()));
-        let bounds_m = fields.chain(structures).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let fields = self.heightfields.iter().map(|field| field.chart().bounds_m());
+        let sheltering = self.structures.iter().filter(|structure| structure.shelters);
+        let structures = sheltering.map(|structure| structure.bounds_m().map(|corner_m| corner_m.xz()));
+        let bounds_m = fields.chain(structures).reduce(|a, b| rectangle_around([a, b]));
         let side_m = bounds_m.map_or(0.0, |[least_m, greatest_m]| (greatest_m - least_m).max_element());
         check("the land's extent (m)", side_m, 0.0..=5e5).map(|()| bounds_m)
     }

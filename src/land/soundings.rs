@@ -44,8 +44,14 @@ impl Soundings {
 
     /// A heightfield's own nodes may stand between the chart's.
     fn add_peaks(&mut self, field: &Heightfield) {
-        let peaks = field.chart().positions_m().zip(field.heights_m.iter());
-        peaks.for_each(|(position_m, &height_m)| self.raise_cell(position_m, height_m));
+        let own = field.chart();
+        let [a, b] = self.chart.bounds_m().map(|corner_m| own.place(corner_m));
+        let (first, last) = (a.min(b).as_uvec2(), a.max(b).ceil().as_uvec2().min(own.nodes - 1));
+        for row in first.y..=last.y {
+            for node in (first.x..=last.x).map(|column| UVec2::new(column, row)) {
+                self.raise_cell(own.position_m(node.as_dvec2()), field.heights_m[own.index(node)]);
+            }
+        }
     }
 
     fn raise_cell(&mut self, position_m: DVec2, height_m: f32) {

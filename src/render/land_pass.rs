@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of};
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::grid::{Detail, Grid, PATCH_LAYOUT, patch_indices};
 use super::mesh_pass::View;
@@ -74,7 +74,7 @@ impl LandPass {
         self.patches.clear();
         for field in &mut self.fields {
             let (chart, first) = (field.heightfield.chart(), self.patches.len() as u32);
-            let bounds_m: [DVec2; 2] = [-0.5, 0.5].map(|to| chart.middle_m + to * chart.size_m);
+            let bounds_m = chart.bounds_m();
             let below_m =
                 field.heightfield.height_m(camera.position_m.xz().clamp(bounds_m[0] + 0.01, bounds_m[1] - 0.01));
             let eye_height_m = camera.position_m.y - below_m.unwrap_or(0.0).max(0.0);

@@ -32,6 +32,11 @@ impl Chart {
         (0..self.nodes.y).flat_map(row)
     }
 
+    /// Its least and its greatest (x, z).
+    pub(crate) fn bounds_m(self) -> [DVec2; 2] {
+        [self.middle_m - 0.5 * self.size_m, self.middle_m + 0.5 * self.size_m]
+    }
+
     /// From one column to the next, and from one row to the next.
     #[inline(always)]
     pub(crate) fn cell_m(self) -> DVec2 {

@@ -6,12 +6,14 @@
 mod blend;
 mod cascade;
 mod chart;
+mod chart_tree;
 mod chop;
 mod dispersion;
 mod energy;
 mod fetch;
 mod harmonic;
 mod inversion;
+mod lee;
 mod measured;
 mod settings;
 mod shelter;
@@ -31,15 +33,19 @@ use glam::{DVec2, Vec4};
 pub(crate) use blend::{Blend, LANES};
 pub use cascade::{Cascade, Mode};
 pub use chart::Chart;
+#[cfg(feature = "gpu")]
+pub(crate) use chart_tree::TreeNode;
+pub(crate) use chart_tree::rectangle_around;
 pub use dispersion::{Depth, Dispersion};
 #[cfg(feature = "gpu")]
 pub(crate) use harmonic::to_centre;
 pub(crate) use harmonic::{Harmonic, spline_response};
 pub(crate) use inversion::Inversion;
+pub(crate) use lee::Lee;
 pub use measured::{Band, Directions, Measured};
 pub use settings::SeaSettings;
-pub(crate) use shelter::Lee;
 pub use shelter::Shelter;
+pub(crate) use shelter::ShelterMap;
 pub use spectrum::Spectrum;
 pub use spreading::Spreading;
 pub use statistics::SeaStatistics;

@@ -197,13 +197,14 @@ impl SeaSettings {
         )?;
         tile::check_tiles(&self.tiles)?;
         Transition::check_all(self.weather.iter().map(|change| change.transition))?;
-        let (stages, chart) = (self.stages(), self.shelter.as_ref().map(Shelter::chart));
+        let stages = self.stages();
+        let charts = |sea: &Self| sea.shelter.iter().flat_map(Shelter::charts).collect::<Vec<_>>();
         for stage in &stages {
             check("the air's speed (m/s)", stage.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
             check("the number of swells", stage.swells.len() as f64, 0.0..=16.0)?;
             [&stage.waves].into_iter().chain(&stage.swells).try_for_each(|waves| waves.check(self.depth))?;
             stage.measured.iter().try_for_each(Measured::check)?;
-            let is_alike = stage.shelter.as_ref().map(Shelter::chart) == chart;
+            let is_alike = charts(stage) == charts(self);
             require(is_alike, "a change's shelter needs the sea to have one on the same chart; give it one")?;
         }
         require(

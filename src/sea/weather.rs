@@ -10,7 +10,7 @@ use std::ops::Mul;
 use glam::{DVec2, DVec4, FloatExt, Vec4};
 
 use super::chop::ChopLimit;
-use super::shelter::Lee;
+use super::lee::Lee;
 use super::{Cascade, Measured, SeaSettings, Shelter, Waves};
 use crate::Result;
 use crate::error::{check, check_time, require};

@@ -75,7 +75,7 @@ impl<'a> ExactWater<'a> {
         }
         let particle = self.particle_now_at(position_m);
         let mut normal = surface_normal(particle.height_gradient, particle.shift_gradient);
-        if self.lee.cell(position_m).is_some() {
+        if self.lee.at(position_m).is_some() {
             let open_m =
                 DVec4::AXES.map(|class| self.particle_from(position_m, particle.offset_m, class).displacement_m);
             normal = sheltered_normal(normal, open_m, &self.lee, position_m);

@@ -248,9 +248,9 @@ fn surface_normal(height_gradient: DVec2, shift_gradient: DMat2) -> DVec3 {
 /// A normal, tilted by the way that the shelter changes from place to place. `open_m` is the displacement that each class
 /// of wave would give in the open sea.
 fn sheltered_normal(normal: DVec3, open_m: [DVec3; 4], lee: &Lee, position_m: DVec2) -> DVec3 {
-    let Some(cell) = lee.cell(position_m) else { return normal };
+    let Some(local) = lee.at(position_m) else { return normal };
     let outward_m = DVec4::from(open_m.map(|it| it.dot(normal)));
-    let [x, z] = cell.gradient().map(|it| it.as_dvec4().dot(outward_m));
+    let [x, z] = local.gradient.map(|per_m| per_m.as_dvec4().dot(outward_m));
     (normal - DVec3::new(x, 0.0, z)).normalize()
 }
 
