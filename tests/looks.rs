@@ -199,7 +199,10 @@ fn a_body_is_mirrored_casts_a_shadow_and_shows_through_the_surface() {
             / studio.radiance(&camera, &[])[middle]
     };
     let mirrored = change(DVec3::new(20.0, 3.0, 0.0), DVec3::X * 10.0, DVec3::Y * 3.0);
-    assert!(mirrored.x > 1.5 && mirrored.z < 0.7, "{mirrored}");
+    // Even a calm is rough. Of the three facets that stand for a pixel's ripples, the two that lean have a third of the
+    // weight and look 8° past the middle of a body that spans 6° either way. They still mirror the blue sky, and the
+    // water adds a little blue of its own.
+    assert!(mirrored.x > 5.0 && (0.33..0.55).contains(&mirrored.z), "{mirrored}");
     let shaded = change(DVec3::new(-5.0, 20.0, 9.0), DVec3::NEG_X * 5.0, DVec3::Y * 5.0);
     assert!(shaded.max_element() < 0.9, "{shaded}");
     let sunk = change(DVec3::new(0.0, 20.0, 3.0), DVec3::ZERO, DVec3::NEG_Y * 1.5);
