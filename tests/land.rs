@@ -4,8 +4,8 @@ use std::path::Path;
 
 use deepswell::glam::{DVec2, DVec3, UVec2, Vec3Swizzles, Vec4};
 use deepswell::{
-    Berth, BodySettings, Chart, Controls, ExactWater, Heightfield, Land, Scene, Sea, SeaSettings, Shelter, Structure,
-    Water, Waves, World, import::ShipFile,
+    Berth, BodySettings, Change, Chart, Controls, ExactWater, Heightfield, Land, Scene, Sea, SeaSettings, Shelter,
+    Structure, Transition, Water, Waves, World, import::ShipFile,
 };
 
 use crate::common;
@@ -123,6 +123,72 @@ fn a_thin_wall_has_a_lee_and_a_bridge_or_an_open_structure_has_none() {
     assert!(matches!(before_and_behind(slab(-9.0))[..], [0.95..2.0, 0.0..0.3]));
     assert!(matches!(before_and_behind(slab(4.0))[..], [0.99..2.0, 0.99..2.0]));
     assert_eq!(before_and_behind(slab(-9.0).open_to_waves()), [1.0; 2]);
+}
+
+/// Three walls, with the open side to the south.
+fn harbour() -> Vec<[DVec3; 3]> {
+    let walls = [([50.0, -60.0], [56.0, 60.0]), ([-50.0, -60.0], [56.0, -54.0]), ([-50.0, 54.0], [56.0, 60.0])];
+    let wall = |([x0, z0], [x1, z1]): ([f64; 2], [f64; 2])| cuboid(DVec3::new(x0, -20.0, z0), DVec3::new(x1, 6.0, z1));
+    walls.into_iter().flat_map(wall).collect()
+}
+
+fn rock(at_m: DVec2) -> Vec<[DVec3; 3]> {
+    cuboid(DVec3::new(at_m.x - 5.0, -20.0, at_m.y - 5.0), DVec3::new(at_m.x + 5.0, 6.0, at_m.y + 5.0))
+}
+
+fn sheltered_by(structures: impl IntoIterator<Item = Vec<[DVec3; 3]>>, settings: &SeaSettings) -> Sea {
+    let structures = structures.into_iter().map(|triangles| Structure::new(triangles).unwrap());
+    sea(&structures.fold(Land::default(), Land::with_structure).shelter(settings).unwrap())
+}
+
+#[test]
+fn distant_land_changes_nothing() {
+    let storm = SeaSettings::new(Waves::height(4.0, 9.0));
+    let far_m = [DVec2::new(0.0, 1e4), DVec2::new(-3e5, 2e4), DVec2::new(700.0, 0.0)];
+    let weights = |sea: &Sea, middle_m: DVec2| sea.shelter(scatter(2000, middle_m, 500.0)).collect::<Vec<_>>();
+    let (harbour_alone, rock_alone) = (sheltered_by([harbour()], &storm), sheltered_by([rock(far_m[0])], &storm));
+    assert!(hs_m(&harbour_alone, &scatter(40, DVec2::X * 90.0, 30.0)) > 3.5);
+    assert!(hs_m(&harbour_alone, &scatter(40, DVec2::X * 25.0, 30.0)) < 1.0);
+
+    let parts: Vec<_> = far_m.map(rock).into_iter().chain([harbour()]).collect();
+    for together in [sheltered_by([parts.concat()], &storm), sheltered_by(parts, &storm)] {
+        assert_eq!(weights(&together, DVec2::ZERO), weights(&harbour_alone, DVec2::ZERO));
+        assert_eq!(weights(&together, far_m[0]), weights(&rock_alone, far_m[0]));
+    }
+}
+
+#[test]
+fn a_chain_of_rocks_or_a_wide_sea_bed_does_not_coarsen_a_harbour_s_shelter() {
+    let storm = SeaSettings::new(Waves::height(4.0, 9.0).with_spreading(deepswell::Spreading::LongCrested));
+    let chain = (1..20).map(|link| rock(DVec2::Y * 240.0 * f64::from(link)));
+    let bed = cuboid(DVec3::new(-1e4, -300.0, -100.0), DVec3::new(1e4, -200.0, 100.0));
+    for others in [chain.collect(), vec![bed]] {
+        let sea = sheltered_by(others.into_iter().chain([harbour()]), &storm);
+        let found: Vec<f32> = sea.shelter([DVec2::X * 72.0, DVec2::X * 30.0]).map(|weights| weights.x).collect();
+        assert!(found[0] > 0.95 && found[1] < 0.1, "{found:?}");
+    }
+}
+
+#[test]
+fn every_evaluator_reads_scattered_land_alike_while_the_weather_changes() {
+    let places_m = [DVec2::ZERO, DVec2::new(0.0, 1e4), DVec2::new(-3e5, 2e4)];
+    let veer = SeaSettings::new(Waves::height(3.0, 7.0).coming_from(2.0));
+    let settings = SeaSettings::default().with_change(Change::new(Transition::new(0.0, 20.0), &veer));
+    let sea = sheltered_by([harbour(), rock(places_m[1]), rock(places_m[2])], &settings);
+    let positions_m: Vec<DVec2> = places_m.into_iter().flat_map(|middle_m| scatter(70, middle_m, 70.0)).collect();
+    for around_m in positions_m.chunks(70) {
+        assert!(sea.shelter(around_m.iter().copied()).any(|weights| weights.x < 0.3));
+    }
+    let exact = ExactWater::new(&sea, 9.0).unwrap();
+    let expected_m: Vec<f64> = positions_m.iter().map(|&at_m| exact.height_m(at_m)).collect();
+    let mut heights_m = vec![0.0; positions_m.len()];
+    common::water_at(&sea, 9.0).heights_m(&positions_m, &mut heights_m).unwrap();
+    assert_one_sea(&heights_m, &expected_m, "cpu");
+    #[cfg(feature = "backends")]
+    {
+        let mut ocean = crate::ocean::ocean(&sea, deepswell::gpu::OceanSettings::default());
+        assert_one_sea(&crate::ocean::read(&mut ocean, 9.0, &positions_m).heights_m, &expected_m, "gpu");
+    }
 }
 
 #[test]

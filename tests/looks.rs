@@ -208,3 +208,27 @@ fn a_body_is_mirrored_casts_a_shadow_and_shows_through_the_surface() {
     let sunk = change(DVec3::new(0.0, 20.0, 3.0), DVec3::ZERO, DVec3::NEG_Y * 1.5);
     assert!(sunk.x > 10.0 && sunk.z < 0.7, "{sunk}");
 }
+
+#[test]
+fn land_looks_the_same_whatever_lies_far_from_it() {
+    use deepswell::{Chart, Heightfield, Land, glam::UVec2};
+    let mound = |middle_m: DVec2| {
+        let chart = Chart::new(middle_m, DVec2::splat(520.0), UVec2::splat(131));
+        let height_m = |at_m: DVec2| 9.0 - 0.2 * at_m.length() + 2.0 * (0.3 * at_m.x).sin();
+        Heightfield::new(chart, chart.positions_m().map(|at_m| height_m(at_m - middle_m) as f32)).unwrap()
+    };
+    let places_m = [DVec2::ZERO, DVec2::new(0.0, 4e4)];
+    let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(30.0, 0.0));
+    let mut pictures = |fields: &[DVec2], views: &[DVec2]| -> Vec<Vec<Vec3>> {
+        let land = fields.iter().copied().map(mound).fold(Land::default(), Land::with_heightfield);
+        studio.renderer.set_land(&land).unwrap();
+        let from_above =
+            |at_m: &DVec2| camera(DVec3::new(at_m.x - 70.0, 60.0, at_m.y), DVec3::new(1.0, -1.0, 0.0), 60.0);
+        views.iter().map(|at_m| studio.radiance(&from_above(at_m), &[])).collect()
+    };
+    for (together, place_m) in pictures(&places_m, &places_m).into_iter().zip(places_m) {
+        let alone = pictures(&[place_m], &[place_m]).remove(0);
+        let change: f32 = together.iter().zip(&alone).map(|(a, b)| a.distance(*b) / b.length()).sum();
+        assert!(change < 0.01 * alone.len() as f32, "{place_m}: {}", change / alone.len() as f32);
+    }
+}

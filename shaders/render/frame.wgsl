@@ -66,6 +66,9 @@ struct Frame {
     ground_top_m: f32,
     ground_uv: vec2f,
     ground_size_m: vec2f,
+    // Those two for the second map, which holds whatever land is too far off for the first. With none they are zero.
+    far_ground_uv: vec2f,
+    far_ground_size_m: vec2f,
     // The lens's distance, and the farthest depth that the sea may have.
     near_m: f32,
     farthest: f32,

@@ -47,7 +47,7 @@ fn soil_at(at_m: vec3f, slope: vec2f, footprint_m: f32) -> Soil {
     albedo = mix(albedo, ROCK * (0.1 + 1.3 * strata + 0.7 * fine.found.y) * (0.45 + 0.75 * cracks), rocky);
     var bumps = middling.slope * mix(mix(0.03, 0.3 + bushy, grown), 1.6, rocky)
         + fine.slope * mix(mix(0.3, 0.9, grown), 1.3, rocky);
-    if textureNumLayers(ground_map) > 1u {
+    if ground_layers_a_level() > 1u {
         let own = ground_layer(at_m.xz, 1u, footprint_m);
         albedo = albedo * (1.0 - own.a) + own.rgb * (1.0 + 0.3 * mottle);
         bumps = mix(bumps, 0.2 * fine.slope, own.a);

@@ -14,6 +14,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 pub use heightfield::Heightfield;
 pub(crate) use soundings::Soundings;
+#[cfg(feature = "render")]
+pub(crate) use {pieces::Piece, regions::districts};
 
 use crate::error::check;
 use crate::hull::{box_around, checked_triangles};

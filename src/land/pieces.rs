@@ -17,6 +17,13 @@ pub(crate) struct Piece {
 }
 
 impl Piece {
+    /// Both as one.
+    #[cfg(feature = "render")]
+    pub fn joined(mut self, other: Self) -> Self {
+        self.land.extend(&other.land);
+        Self { bounds_m: crate::sea::rectangle_around([self.bounds_m, other.bounds_m]), ..self }
+    }
+
     /// Its longer side.
     pub fn side_m(&self) -> f64 {
         (self.bounds_m[1] - self.bounds_m[0]).max_element()
@@ -64,5 +71,7 @@ fn separate_parts(structure: &Structure) -> Vec<Structure> {
     if parts.len() == 1 {
         return vec![structure.clone()];
     }
-    parts.into_values().map(|triangles_m| Structure { triangles_m: triangles_m.into(), ..structure.clone() }).collect()
+    // Each part has a finer grid than the whole had, and may come apart on that.
+    let part = |triangles_m: Vec<_>| Structure { triangles_m: triangles_m.into(), ..structure.clone() };
+    parts.into_values().flat_map(|triangles_m| separate_parts(&part(triangles_m))).collect()
 }

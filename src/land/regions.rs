@@ -14,6 +14,8 @@ use crate::sea::rectangle_around;
 const USUAL_CELL_M: f64 = 2.0;
 const LEAST_CELLS: f64 = 384.0;
 const MOST_CELLS: f64 = 1536.0;
+/// Pieces of land that are nearer than this touch.
+const TOUCHING_M: f64 = 10.0;
 /// The most nodes in all charts together: 64 MB for each weather, which fits the texture that any GPU allows.
 const MOST_NODES: usize = 16_000_000;
 
@@ -48,27 +50,49 @@ pub(super) fn of(land: &Land) -> Vec<Region> {
 }
 
 /// The land in groups. Pieces of like size that touch are one, however large that makes it, as a terrain's tiles are.
-/// Pieces whose lees meet are one too, nearest first, for as long as their chart keeps the usual cells.
-pub(crate) fn groups(land: &Land) -> Vec<Piece> {
-    const TOUCHING_M: f64 = 10.0;
+/// Pieces whose lees meet are one too, for as long as their chart keeps the usual cells.
+fn groups(land: &Land) -> Vec<Piece> {
     const LIKE_SIZE_RATIO: f64 = 8.0;
     let pieces = pieces::of(land);
-    let touches = |&[a, b]: &[usize; 2]| {
-        let (a, b) = (&pieces[a], &pieces[b]);
+    let are_one = |a: &Piece, b: &Piece| {
         let is_alike = a.side_m().max(b.side_m()) <= LIKE_SIZE_RATIO * a.side_m().min(b.side_m());
         is_alike && overlap(grown(a.bounds_m, TOUCHING_M), b.bounds_m)
     };
     let near = overlapping_pairs(pieces.iter().map(|piece| with_margin(piece.bounds_m)));
-    let (touching, mut apart): (Vec<_>, Vec<_>) = near.into_iter().partition(touches);
+    gathered(&pieces, near, are_one, |land_m| side_m(with_margin(land_m)) <= MOST_CELLS * USUAL_CELL_M)
+}
+
+/// The land in the groups that are drawn from one map: what overlaps, and what is near enough to fit in `widest_m`.
+#[cfg(feature = "render")]
+pub(crate) fn districts(land: &Land, widest_m: f64) -> Vec<Piece> {
+    let pieces = pieces::of(land);
+    let near = overlapping_pairs(pieces.iter().map(|piece| grown(piece.bounds_m, 0.5 * widest_m)));
+    gathered(
+        &pieces,
+        near,
+        |a, b| overlap(grown(a.bounds_m, TOUCHING_M), b.bounds_m),
+        |land_m| side_m(land_m) <= widest_m,
+    )
+}
+
+/// Joins the `near` pairs that `are_one`, and then the others, nearest first, wherever the result `fits`.
+fn gathered(
+    pieces: &[Piece],
+    near: Vec<[usize; 2]>,
+    are_one: impl Fn(&Piece, &Piece) -> bool,
+    fits: impl Fn([DVec2; 2]) -> bool,
+) -> Vec<Piece> {
+    let (certain, mut possible): (Vec<_>, Vec<_>) =
+        near.into_iter().partition(|&[a, b]| are_one(&pieces[a], &pieces[b]));
     let span_m = |pair: &[usize; 2]| side_m(rectangle_around(pair.map(|piece| pieces[piece].bounds_m)));
-    apart.sort_by(|a, b| span_m(a).total_cmp(&span_m(b)));
+    possible.sort_by(|a, b| span_m(a).total_cmp(&span_m(b)));
 
     let mut joined = DisjointSets::new(pieces.len());
     let mut bounds_m: Vec<_> = pieces.iter().map(|piece| piece.bounds_m).collect();
-    for (pairs, widest_m) in [(touching, f64::INFINITY), (apart, MOST_CELLS * USUAL_CELL_M)] {
+    for (pairs, is_certain) in [(certain, true), (possible, false)] {
         for [a, b] in pairs {
             let both_m = rectangle_around([a, b].map(|piece| bounds_m[joined.root(piece)]));
-            if side_m(with_margin(both_m)) <= widest_m {
+            if is_certain || fits(both_m) {
                 bounds_m[joined.join(a, b)] = both_m;
             }
         }

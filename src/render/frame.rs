@@ -70,6 +70,8 @@ pub(super) struct Frame {
     pub ground_top_m: f32,
     pub ground_uv: Vec2,
     pub ground_size_m: Vec2,
+    pub far_ground_uv: Vec2,
+    pub far_ground_size_m: Vec2,
     near_m: f32,
     farthest: f32,
     pub current_m_s: Vec2,
@@ -148,5 +150,6 @@ fn the_shader_s_structs_have_the_same_layout() {
         sunlight, gloom, absorption, visibility_m, scattering, panorama_turns, grid_bounds_m, anchor, patch_quads,
         patch_range, downwind, wind_m_s, wave_reach_m, windward_anchor_m, size, wake_middle_m, wake_uv,
         wake_span_m, hull_count, is_linear, seconds, gravity_m_s2, wash_turns, sky_first_row, ground_top_m, ground_uv,
-        ground_size_m, near_m, farthest, current_m_s, wave_variances_m2, largest_m, hulls);
+        ground_size_m, far_ground_uv, far_ground_size_m,
+        near_m, farthest, current_m_s, wave_variances_m2, largest_m, hulls);
 }

@@ -12,6 +12,7 @@ use crate::gpu::mipmap::view;
 use crate::sea::{Chart, MOST_AT_ONCE, Shares, Shelter, TreeNode, Weather};
 
 const OPEN_SEA: [u8; 4] = [255; 4];
+const NODE_TEXELS: u32 = (size_of::<ShelterNode>() / size_of::<[u8; 4]>()) as u32;
 
 /// `ocean/shelter.wgsl` says what each field is.
 #[repr(C)]
@@ -33,12 +34,15 @@ pub(super) struct ShelterUniform {
     layers: [u32; MOST_AT_ONCE],
     root: ShelterNode,
     count: u32,
-    padding: [u32; 3],
+    row_shift: u32,
+    padding: [u32; 2],
 }
 
 /// Where a shelter's maps lie in a layer.
 struct Atlas {
     size: UVec2,
+    /// How many of the tree's nodes a row holds: a power of two.
+    nodes_a_row: u32,
     /// Each map's first texel.
     origins: Vec<UVec2>,
 }
@@ -49,16 +53,17 @@ impl Atlas {
         /// Shelves waste at most half their area, so an atlas this much wider than a square is never the taller.
         const WIDER_THAN_A_SQUARE: f64 = 1.6;
         let charts: Vec<Chart> = shelter.charts().collect();
-        let tree_texels = (shelter.tree.nodes.len() - 1) * size_of::<ShelterNode>() / size_of_val(&OPEN_SEA);
-        let area = charts.iter().map(|chart| chart.len()).sum::<usize>() + tree_texels;
+        let stored_nodes = shelter.tree.nodes.len() as u32 - 1;
+        let area = charts.iter().map(|chart| chart.len() as u32).sum::<u32>() + stored_nodes * NODE_TEXELS;
         let columns = || charts.iter().map(|chart| chart.nodes.x);
         let widest = columns().max().unwrap_or(1);
-        let width = ((WIDER_THAN_A_SQUARE * (area as f64).sqrt()) as u32).clamp(widest, columns().sum());
+        let width = ((WIDER_THAN_A_SQUARE * f64::from(area).sqrt()) as u32).clamp(widest, columns().sum());
+        let nodes_a_row = 1 << (width / NODE_TEXELS).max(1).ilog2();
 
         let mut tallest_first: Vec<usize> = (0..charts.len()).collect();
         tallest_first.sort_by_key(|&map| std::cmp::Reverse(charts[map].nodes.y));
         let mut origins = vec![UVec2::ZERO; charts.len()];
-        let mut next = UVec2::new(0, (tree_texels as u32).div_ceil(width));
+        let mut next = UVec2::new(0, stored_nodes.div_ceil(nodes_a_row));
         let mut height = next.y;
         for map in tallest_first {
             if next.x + charts[map].nodes.x > width {
@@ -68,7 +73,7 @@ impl Atlas {
             next.x += charts[map].nodes.x;
             height = height.max(next.y + charts[map].nodes.y);
         }
-        Self { size: UVec2::new(width, height), origins }
+        Self { size: UVec2::new(width, height), nodes_a_row, origins }
     }
 
     fn layer(&self, shelter: &Shelter) -> Vec<[u8; 4]> {
@@ -107,7 +112,8 @@ pub(super) struct ShelterMaps {
     pub view: wgpu::TextureView,
     /// For each stage of the weather.
     layers: Vec<u32>,
-    root: ShelterNode,
+    /// The parts of the uniform that never change.
+    placed: ShelterUniform,
 }
 
 impl ShelterMaps {
@@ -119,14 +125,17 @@ impl ShelterMaps {
             }
             layers.push(shelters.len() as u32 - 1);
         }
-        let (mut root, mut size, mut texels) = (ShelterNode::zeroed(), UVec2::ONE, vec![OPEN_SEA]);
+        let (mut placed, mut size, mut texels) = (ShelterUniform::zeroed(), UVec2::ONE, vec![OPEN_SEA]);
         if let Some(first) = shelters.first() {
             let atlas = Atlas::new(first);
             let nodes: Vec<ShelterNode> = first.tree.nodes.iter().map(|node| atlas.node(first, node)).collect();
-            let branches: &[[u8; 4]] = bytemuck::cast_slice(&nodes[1..]);
             texels = shelters.iter().flat_map(|shelter| atlas.layer(shelter)).collect();
-            texels[..branches.len()].copy_from_slice(branches);
-            (root, size) = (nodes[0], atlas.size);
+            let rows = texels.chunks_exact_mut(atlas.size.x as usize);
+            for (row, nodes) in rows.zip(nodes[1..].chunks(atlas.nodes_a_row as usize)) {
+                let words: &[[u8; 4]] = bytemuck::cast_slice(nodes);
+                row[..words.len()].copy_from_slice(words);
+            }
+            (placed.root, placed.row_shift, size) = (nodes[0], atlas.nodes_a_row.ilog2(), atlas.size);
         }
         let descriptor = wgpu::TextureDescriptor {
             label: Some("ocean shelter"),
@@ -141,11 +150,11 @@ impl ShelterMaps {
         let bytes = texels.as_flattened();
         let texture =
             wgpu::util::DeviceExt::create_texture_with_data(device, queue, &descriptor, Default::default(), bytes);
-        Self { view: view(&texture, 0, None), layers, root }
+        Self { view: view(&texture, 0, None), layers, placed }
     }
 
     pub fn uniform(&self, weather: &Weather, shares: &Shares) -> ShelterUniform {
-        let mut uniform = ShelterUniform { root: self.root, ..Zeroable::zeroed() };
+        let mut uniform = self.placed;
         for (slot, (stage, shares)) in weather.shelter_shares(shares).filter(|_| !self.layers.is_empty()).enumerate() {
             (uniform.shares[slot], uniform.layers[slot]) = (shares.into(), self.layers[stage]);
             uniform.count += 1;
@@ -159,5 +168,5 @@ fn the_shader_s_structs_have_the_same_layout() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(ShelterNode, "OceanShelterNode", "";
         corner, corner_uv, uv_per_m, atlas_uv, atlas_span, cell_m, skip_to);
-    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, layers, root, count);
+    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, layers, root, count, row_shift);
 }
