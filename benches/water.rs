@@ -13,6 +13,8 @@ use deepswell::{
 use num_complex::Complex32;
 
 const POINTS: usize = 4096;
+/// About as many heights as a small game asks for in a tick.
+const FEW_POINTS: usize = 100;
 
 /// What games usually do: the eight strongest waves, summed in scalar `f32` with three inversion steps.
 fn gerstner8(sea: &Sea) -> impl Fn(DVec2) -> f32 {
@@ -57,8 +59,16 @@ fn each<'a, T>(positions_m: &'a [DVec2], query: impl Fn(DVec2) -> T + 'a) -> imp
     move || positions_m.iter().for_each(|&at| drop(black_box(query(black_box(at)))))
 }
 
-fn ticks(mut water: Water) -> impl FnMut() {
-    move || water.set_time(water.time_s() + 1.0 / 60.0).expect("a finite time")
+fn ticks(water: Water) -> impl FnMut() {
+    ticks_with(water, |_| {})
+}
+
+/// What a game pays each tick: the update, and then its queries.
+fn ticks_with(mut water: Water, mut queries: impl FnMut(&Water)) -> impl FnMut() {
+    move || {
+        water.set_time(water.time_s() + 1.0 / 60.0).expect("a finite time");
+        queries(&water);
+    }
 }
 
 /// The island, sampled 2,048 times each way.
@@ -79,6 +89,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let veering = Change::new(Transition::new(-5e3, 1e4), &SeaSettings::new(Waves::default().coming_from(1.0)));
     let changing = Water::new(&Sea::new(&SeaSettings::default().with_change(veering))?);
     let ray = |at: DVec2| water.cast_ray(Ray::new(DVec3::new(at.x, 10.0, at.y), DVec3::new(1.0, -0.2, 0.3)));
+    let flowing = Water::new(&Sea::new(&SeaSettings::default().with_current(DVec2::new(1.0, 0.5)))?);
+    let steep = Water::new(&Sea::new(&SeaSettings::new(Waves::height(8.0, 5.0)))?);
+    let few_singly = ticks_with(water.clone(), |water| each(&points[..FEW_POINTS], |at| water.height_m(at))());
+    let mut heights_m = vec![0.0; POINTS];
+    let all_in_a_batch = ticks_with(water.clone(), |water| {
+        water.heights_m(black_box(&points), black_box(&mut heights_m)).expect("equal lengths");
+    });
 
     let mut cases = [
         case("query", "a height, in a batch scattered over 1 km²", POINTS, batched(&water, &points)),
@@ -92,6 +109,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }),
         case("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm, &points)),
         case("query-single", "a height on its own", POINTS, each(&points, |at| water.height_m(at))),
+        case("tick-single", "a height, as one of 100 on their own after an update", FEW_POINTS, few_singly),
+        case("tick-batch", "a height, as one of a batch of 4,096 after an update", POINTS, all_in_a_batch),
+        case("update-current", "Water::set_time with a current", 1, ticks(flowing)),
+        case("query-steep", "a batched height in a sea at the limit of its chop", POINTS, batched(&steep, &points)),
         case("sample", "height, normal and velocity, in a batch", POINTS, || {
             water.samples(black_box(&points), black_box(&mut samples)).expect("equal lengths");
         }),
