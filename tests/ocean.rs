@@ -2,11 +2,11 @@
 
 use deepswell::glam::{DVec2, Vec4};
 use deepswell::gpu::{FftKernel, HeightReadback, Heights, Ocean, OceanMap, OceanSettings};
-use deepswell::{Depth, ExactWater, Sea, SeaSettings, Waves, wgpu};
+use deepswell::{Change, Depth, ExactWater, Sea, SeaSettings, Transition, Waves, wgpu};
 
 use crate::common::{PLACES_AND_TIMES, PROMISED_SEAS, assert_close, assert_one_sea, gpu, rms, scatter, sea, sea_of};
 
-fn ocean(sea: &Sea, settings: OceanSettings) -> Ocean {
+pub fn ocean(sea: &Sea, settings: OceanSettings) -> Ocean {
     Ocean::new(&gpu().device, &gpu().queue, sea, settings).unwrap()
 }
 
@@ -21,7 +21,7 @@ fn small() -> OceanSettings {
     settings
 }
 
-fn read(ocean: &mut Ocean, time_s: f64, positions_m: &[DVec2]) -> Heights {
+pub fn read(ocean: &mut Ocean, time_s: f64, positions_m: &[DVec2]) -> Heights {
     let mut readback = HeightReadback::new(&gpu().device, &gpu().queue, positions_m.len()).unwrap();
     let recorded = gpu().run(|encoder| {
         ocean.update_waves(encoder, time_s)?;
@@ -296,4 +296,46 @@ fn a_host_s_shader_finds_the_same_height() {
     let exact = ExactWater::new(&sea, 3.0).unwrap();
     let expected_m = Vec::from_iter((0..256).map(|it| exact.height_m(DVec2::new(7.0 * f64::from(it) + 0.25, -39.5))));
     assert_one_sea(&Vec::from_iter(found.into_iter().map(f64::from)), &expected_m, "ocean_height");
+}
+
+#[test]
+fn a_current_carries_what_is_drawn_through_a_change_of_weather() {
+    let current_m_s = DVec2::new(-11.0, 16.0);
+    for (centre_m, time_s) in PLACES_AND_TIMES {
+        let change = Change::new(Transition::new(time_s - 5.0, 10.0), &SeaSettings::new(Waves::height(4.0, 8.0)));
+        let still = SeaSettings::default().with_change(change);
+        let (positions_m, still_sea) = (scatter(200, centre_m, 3000.0), sea(&still));
+        let exact = ExactWater::new(&still_sea, time_s).unwrap();
+        let expected_m: Vec<f64> =
+            positions_m.iter().map(|&at_m| exact.height_m(at_m - current_m_s * time_s)).collect();
+        let found = read(&mut ocean(&sea(&still.with_current(current_m_s)), small()), time_s, &positions_m);
+        assert_one_sea(&found.heights_m, &expected_m, &format!("gpu on a current, t {time_s:.0} s"));
+    }
+}
+
+#[test]
+fn foam_drifts_with_the_current() {
+    let [still, carried] = [DVec2::ZERO, DVec2::new(2.0, -4.0)].map(|current_m_s| {
+        let settings = SeaSettings::new(Waves::wind(20.0, Some(1e5))).with_current(current_m_s);
+        let mut ocean = ocean(&sea(&settings), small().with_size(256));
+        run(&mut ocean, 0.0, 2, 10, DVec2::ZERO);
+        foam(&ocean).split_off(2 * 128 * 128)
+    });
+    // The texels drift too, so each has the same history, but for where between the waves' own texels it is sampled.
+    let unlike = |offset: usize| rms(still.iter().zip(&carried[offset..]).map(|(a, b)| a - b));
+    println!("{} in the same texels, and {} a texel along", unlike(0), unlike(1));
+    assert!(unlike(0) < 0.35 * unlike(1));
+}
+
+#[test]
+fn steep_seas_are_drawn_within_a_centimetre_of_the_direct_sum() {
+    let mut ocean = ocean(&sea(&SeaSettings::calm()), sized(256));
+    for settings in crate::steep_seas::too_steep() {
+        let (sea, positions_m) = (sea(&settings), scatter(150, DVec2::ZERO, 3000.0));
+        ocean.set_sea(&sea);
+        let exact = ExactWater::new(&sea, 7.0).unwrap();
+        let expected_m: Vec<f64> = positions_m.iter().map(|&at_m| exact.height_m(at_m)).collect();
+        let case = format!("gpu, {:?}", settings.waves.strength);
+        assert_one_sea(&read(&mut ocean, 7.0, &positions_m).heights_m, &expected_m, &case);
+    }
 }

@@ -473,11 +473,11 @@ typedef struct {
   uint32_t has_air;
   // Up to 100 m/s.
   DsVec2 air_m_s;
-  // Up to 20 m/s. It carries what floats.
+  // Up to 20 m/s. It carries the waves and what floats.
   DsVec2 current_m_s;
   // Zero is deep.
   double depth_m;
-  // Sideways displacement, which sharpens crests: up to 3, and 1 by default.
+  // Sideways displacement, which sharpens crests: up to 3, and 1 by default. A steep sea uses less.
   double chop;
   // 9.81 by default. The host's must be the same.
   double gravity_m_s2;
@@ -521,6 +521,8 @@ typedef struct {
   double tp_s;
   // The wind that raises the waves.
   double wind_m_s;
+  // The chop in use. It is less than the settings' if the sea is so steep that it would fold.
+  double chop;
 } DsSeaInfo;
 
 // A ship's orders.

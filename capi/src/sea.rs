@@ -21,11 +21,11 @@ pub struct DsSeaSettings {
     pub has_air: u32,
     /// Up to 100 m/s.
     pub air_m_s: DsVec2,
-    /// Up to 20 m/s. It carries what floats.
+    /// Up to 20 m/s. It carries the waves and what floats.
     pub current_m_s: DsVec2,
     /// Zero is deep.
     pub depth_m: f64,
-    /// Sideways displacement, which sharpens crests: up to 3, and 1 by default.
+    /// Sideways displacement, which sharpens crests: up to 3, and 1 by default. A steep sea uses less.
     pub chop: f64,
     /// 9.81 by default. The host's must be the same.
     pub gravity_m_s2: f64,
@@ -59,9 +59,13 @@ pub struct DsSeaInfo {
     pub tp_s: f64,
     /// The wind that raises the waves.
     pub wind_m_s: f64,
+    /// The chop in use. It is less than the settings' if the sea is so steep that it would fold.
+    pub chop: f64,
 }
 
-unsafe impl Growing for DsSeaInfo {}
+unsafe impl Growing for DsSeaInfo {
+    const LEAST_SIZE: usize = std::mem::offset_of!(Self, chop);
+}
 
 /// Fills in the defaults: deep salt water.
 #[unsafe(no_mangle)]
@@ -105,7 +109,8 @@ pub unsafe extern "C" fn ds_sea_info(sea: Option<&DsSea>, time_s: f64, info: *mu
     guard(|| {
         let then = given("sea", sea)?.0.at(finite(time_s)?);
         let (figures, wind_m_s) = (then.statistics(), then.wind_m_s());
-        unsafe { DsSeaInfo { size: 0, hs_m: figures.hs_m, tp_s: figures.tp_s, wind_m_s }.write("info", info) }
+        let found = DsSeaInfo { size: 0, hs_m: figures.hs_m, tp_s: figures.tp_s, wind_m_s, chop: then.chop() };
+        unsafe { found.write("info", info) }
     })
 }
 

@@ -76,11 +76,12 @@ fn ocean_spline(cascade: u32, uv: vec2f, level: f32) -> vec3f {
     let high = (1.0 + f * (3.0 + f * (3.0 - 2.0 * f))) / 6.0;
     let a = (floor(at) + 0.5 - g * g * g / (6.0 - 6.0 * high)) / size;
     let b = (floor(at) + 1.5 + f * f * f / (6.0 * high)) / size;
-    let aa = textureSampleLevel(ocean_displacement_map, ocean_bilinear, a, cascade, level).xyz;
-    let ba = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(b.x, a.y), cascade, level).xyz;
-    let ab = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(a.x, b.y), cascade, level).xyz;
-    let bb = textureSampleLevel(ocean_displacement_map, ocean_bilinear, b, cascade, level).xyz;
-    return mix(mix(aa, ba, high.x), mix(ab, bb, high.x), high.y);
+    let aa = textureSampleLevel(ocean_displacement_map, ocean_bilinear, a, cascade, level);
+    let ba = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(b.x, a.y), cascade, level);
+    let ab = textureSampleLevel(ocean_displacement_map, ocean_bilinear, vec2f(a.x, b.y), cascade, level);
+    let bb = textureSampleLevel(ocean_displacement_map, ocean_bilinear, b, cascade, level);
+    let found_m = mix(mix(aa, ba, high.x), mix(ab, bb, high.x), high.y);
+    return vec3f(found_m.x, found_m.y + found_m.w, found_m.z);
 }
 
 fn ocean_by_length(cascade: u32, displacement_m: vec3f) -> mat4x3f {

@@ -7,12 +7,21 @@
 // The largest half-precision number. Only an absurd sea reaches it, and would otherwise turn to infinity.
 const HALF_MAX = vec4f(65504.0);
 
+// The nearest numbers that half precision holds. A driver may otherwise round toward zero, which doubles the error.
+fn nearest_halves(values: vec3f) -> vec3f {
+    const DROPPED_BITS = 0x1fffu;
+    return bitcast<vec3f>((bitcast<vec3u>(values) + (DROPPED_BITS + 1u) / 2u) & vec3u(~DROPPED_BITS));
+}
+
 fn write_maps(texel: vec2u, cascade: u32, displacements: vec4f, derivatives: vec4f) {
     let slope = derivatives.xy;
     let stretch = derivatives.zw;
     let shear = displacements.w;
     let jacobian = (1.0 + stretch.x) * (1.0 + stretch.y) - shear * shear;
-    textureStore(displacement_map, texel, cascade, clamp(vec4f(displacements.xzy, 0.0), -HALF_MAX, HALF_MAX));
+    // Half precision steps by 3 cm at a height of 32 m, so the fourth channel keeps what the height's rounding lost.
+    let rounded_m = nearest_halves(displacements.xzy);
+    let displacement_m = vec4f(rounded_m, displacements.z - rounded_m.y);
+    textureStore(displacement_map, texel, cascade, clamp(displacement_m, -HALF_MAX, HALF_MAX));
     textureStore(normal_map, texel, cascade, clamp(vec4f(slope, slope * slope), -HALF_MAX, HALF_MAX));
     textureStore(jacobian_map, texel, cascade, clamp(vec4f(stretch, shear, jacobian), -HALF_MAX, HALF_MAX));
 }

@@ -15,6 +15,8 @@ use super::{Cascade, Mode, Shares};
 const STRAIN_LIMIT: f64 = 0.32;
 /// A lower sea may have this much more, over the square root of its Hs in metres, because its folds are small.
 const EXTRA_STRAIN_IN_LOW_SEAS: f64 = 0.2;
+/// In shallow water it is the highest waves that fold, not the ripples on them, so the limit is lower by up to this share.
+const LESS_IN_SHALLOW_WATER: f64 = 0.25;
 /// A regular wave stops short of its cusp by its amplitude over this. The tip of a cusp is slow to find, and the error
 /// there grows with the wave.
 const CUSP_MARGIN_M: f64 = 250.0;
@@ -28,6 +30,8 @@ type ByDirection = [f64; DIRECTIONS];
 struct Stage {
     /// Of the irregular waves together.
     variance_m2: f64,
+    /// Their mean square slope and divergence, which are equal in deep water.
+    slope_and_divergence: DVec2,
     mean_square_strain: ByDirection,
     /// Of each regular wave, at its crest and with its margin.
     squared_crest_strains: Vec<ByDirection>,
@@ -47,8 +51,7 @@ impl ChopLimit {
 
     /// The sea's strain at a chop of 1, as a share of its limit. One over this is the most chop that it can take.
     pub fn share_per_chop(&self, shares: &Shares) -> f64 {
-        let hs_m = 4.0 * shares.mix(|stage| self.stages[stage].variance_m2).sqrt();
-        let limit = STRAIN_LIMIT + EXTRA_STRAIN_IN_LOW_SEAS / hs_m.sqrt();
+        let limit = self.irregular_limit(shares);
         let along = |direction: usize| {
             let crest =
                 |wave: usize| shares.mix(|stage| self.stages[stage].squared_crest_strains[wave][direction]).sqrt();
@@ -63,6 +66,13 @@ impl ChopLimit {
         (0..DIRECTIONS).map(|direction| self.rms_strain(shares, direction)).fold(0.0, f64::max)
     }
 
+    fn irregular_limit(&self, shares: &Shares) -> f64 {
+        let hs_m = 4.0 * shares.mix(|stage| self.stages[stage].variance_m2).sqrt();
+        let [slope, divergence] = shares.mix(|stage| self.stages[stage].slope_and_divergence).into();
+        let shallowness = 1.0 - slope / divergence.max(f64::MIN_POSITIVE);
+        (STRAIN_LIMIT + EXTRA_STRAIN_IN_LOW_SEAS / hs_m.sqrt()) * (1.0 - LESS_IN_SHALLOW_WATER * shallowness)
+    }
+
     fn rms_strain(&self, shares: &Shares, direction: usize) -> f64 {
         shares.mix(|stage| self.stages[stage].mean_square_strain[direction]).sqrt()
     }
@@ -72,8 +82,12 @@ impl Stage {
     fn new(cascades: &[Cascade], stage: usize, directions: &[DVec2; DIRECTIONS]) -> Self {
         let strains_per_m =
             |mode: &Mode| directions.map(|along| mode.wavevector_rad_m.dot(along) * mode.sway.dot(along));
-        let mut sums =
-            Self { variance_m2: 0.0, mean_square_strain: [0.0; DIRECTIONS], squared_crest_strains: Vec::new() };
+        let mut sums = Self {
+            variance_m2: 0.0,
+            slope_and_divergence: DVec2::ZERO,
+            mean_square_strain: [0.0; DIRECTIONS],
+            squared_crest_strains: Vec::new(),
+        };
         for cascade in cascades {
             for (mode, variance_m2) in cascade.in_stage(stage) {
                 if cascade.is_regular() {
@@ -81,7 +95,9 @@ impl Stage {
                     let with_margin_m = amplitude_m * (1.0 + amplitude_m / CUSP_MARGIN_M);
                     sums.squared_crest_strains.push(strains_per_m(mode).map(|per_m| (per_m * with_margin_m).powi(2)));
                 } else {
+                    let slope = variance_m2 * mode.wavevector_rad_m.length_squared();
                     sums.variance_m2 += variance_m2;
+                    sums.slope_and_divergence += slope * DVec2::new(1.0, mode.sway.length_squared());
                     for (sum, per_m) in sums.mean_square_strain.iter_mut().zip(strains_per_m(mode)) {
                         *sum += variance_m2 * per_m * per_m;
                     }

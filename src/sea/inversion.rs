@@ -32,8 +32,8 @@ impl Inversion {
         if steepness.share_of_limit < GENTLE_SHARE {
             return Self { steps: plain_steps(reduction, steepness.strain), weights: [1.0, 0.0, 0.0] };
         }
-        // Folds become common only just short of the limit.
-        let folding = ((steepness.share_of_limit - GENTLE_SHARE) / (1.0 - GENTLE_SHARE)).powi(5);
+        // Folds become common only near the limit.
+        let folding = ((steepness.share_of_limit - GENTLE_SHARE) / (1.0 - GENTLE_SHARE)).powi(3);
         let momentum = MOMENTUM + EXTRA_MOMENTUM_AT_THE_LIMIT * folding;
         // Away from folds, each step multiplies the error by the square root of the momentum.
         let usual_steps = (reduction.ln() / -momentum.sqrt().ln()).max(1.0);

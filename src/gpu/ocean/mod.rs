@@ -75,7 +75,7 @@ impl OceanSettings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum OceanMap {
-    /// x, y and z (m), as the coefficients of a cubic B-spline.
+    /// x, y and z (m), as the coefficients of a cubic B-spline; and then what half precision rounded off y.
     Displacement,
     /// The slopes ∂y/∂x and ∂y/∂z, then their squares. Unlike unit normals they can be added and averaged, and a mip
     /// level keeps the variance of what it averages away.
