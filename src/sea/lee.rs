@@ -48,12 +48,12 @@ impl Lee {
 
     #[inline(always)]
     fn on_one_map(&self, first_stage: &Shelter, map: usize, position_m: DVec2) -> Option<LocalShelter> {
-        let chart = first_stage.maps[map].chart;
+        let chart = first_stage.chart_of(map);
         let (first, within) = chart.cell_at(position_m)?;
         let (mut corners, below) = ([Vec4::ZERO; 4], first + chart.nodes.x as usize);
         for (shelter, shares) in self.stages() {
             for (corner, index) in corners.iter_mut().zip([first, first + 1, below, below + 1]) {
-                *corner += U8Vec4::from(shelter.maps[map].texels[index]).as_ivec4().as_vec4() * *shares;
+                *corner += U8Vec4::from(shelter.texels_of(map)[index]).as_ivec4().as_vec4() * *shares;
             }
         }
         let [a, b, c, d] = corners.map(|corner| corner * (1.0 / 255.0));
@@ -87,7 +87,7 @@ impl Lee {
         map: usize,
         positions_m: &[DVec2],
     ) -> [[f32; N]; 4] {
-        let chart = first_stage.maps[map].chart;
+        let chart = first_stage.chart_of(map);
         let (mut firsts, mut within, mut outside) = ([0; N], [[0.0_f32; N]; 2], [1.0_f32; N]);
         for (point, &position_m) in positions_m.iter().enumerate().take(N) {
             if let Some((first, place)) = chart.cell_at(position_m) {
@@ -97,7 +97,7 @@ impl Lee {
         }
         let (mut weights, row) = ([outside; 4], chart.nodes.x as usize);
         for (shelter, shares) in self.stages() {
-            let (texels, mut corners) = (&shelter.maps[map].texels[..], [[0_u32; N]; 4]);
+            let (texels, mut corners) = (shelter.texels_of(map), [[0_u32; N]; 4]);
             for (point, first) in firsts.into_iter().enumerate() {
                 for (corner, index) in corners.iter_mut().zip([first, first + 1, first + row, first + row + 1]) {
                     corner[point] = u32::from_le_bytes(texels[index]);

@@ -25,15 +25,17 @@ use crate::error::require;
 #[derive(Clone, PartialEq)]
 pub struct Shelter {
     chart: Chart,
-    pub(crate) maps: Arc<[ShelterMap]>,
+    /// The weights at each node of each map, one map after another.
+    pub(crate) texels: Arc<[[u8; 4]]>,
+    /// Each map's chart, and the index of its first texel.
+    maps: Arc<[(Chart, usize)]>,
     pub(crate) tree: Arc<ChartTree>,
 }
 
 /// The weights at each node of one chart.
-#[derive(PartialEq)]
 pub(crate) struct ShelterMap {
-    pub chart: Chart,
-    pub texels: Vec<[u8; 4]>,
+    chart: Chart,
+    texels: Vec<[u8; 4]>,
 }
 
 impl ShelterMap {
@@ -65,7 +67,24 @@ impl Shelter {
 
     /// From one map or more, which all lie within `chart`.
     pub(crate) fn from_maps(chart: Chart, maps: Vec<ShelterMap>) -> Self {
-        Self { chart, tree: ChartTree::new(maps.iter().map(|map| map.chart)).into(), maps: maps.into() }
+        let tree = ChartTree::new(maps.iter().map(|map| map.chart));
+        let (mut texels, mut places) = (Vec::new(), Vec::new());
+        for map in maps {
+            places.push((map.chart, texels.len()));
+            texels.extend(map.texels);
+        }
+        Self { chart, texels: texels.into(), maps: places.into(), tree: tree.into() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn chart_of(&self, map: usize) -> Chart {
+        self.maps[map].0
+    }
+
+    #[inline(always)]
+    pub(crate) fn texels_of(&self, map: usize) -> &[[u8; 4]] {
+        let (chart, first) = self.maps[map];
+        &self.texels[first..][..chart.len()]
     }
 
     /// Where it lies. With several maps, this is a coarser chart round them all.
@@ -75,7 +94,7 @@ impl Shelter {
 
     /// Where each of its maps lies.
     pub fn charts(&self) -> impl ExactSizeIterator<Item = Chart> {
-        self.maps.iter().map(|map| map.chart)
+        self.maps.iter().map(|&(chart, _)| chart)
     }
 
     /// Which weight is for waves of this length.

@@ -78,8 +78,9 @@ impl Atlas {
 
     fn layer(&self, shelter: &Shelter) -> Vec<[u8; 4]> {
         let mut texels = vec![OPEN_SEA; self.size.element_product() as usize];
-        for (map, origin) in shelter.maps.iter().zip(&self.origins) {
-            for (row, weights) in (origin.y..).zip(map.texels.chunks_exact(map.chart.nodes.x as usize)) {
+        for (map, origin) in self.origins.iter().enumerate() {
+            let rows = shelter.texels_of(map).chunks_exact(shelter.chart_of(map).nodes.x as usize);
+            for (row, weights) in (origin.y..).zip(rows) {
                 texels[(row * self.size.x + origin.x) as usize..][..weights.len()].copy_from_slice(weights);
             }
         }
@@ -98,7 +99,7 @@ impl Atlas {
             ..Zeroable::zeroed()
         };
         if let Some(map) = node.chart {
-            let chart = shelter.maps[map].chart;
+            let chart = shelter.chart_of(map);
             found.atlas_uv = (self.origins[map].as_vec2() + 0.5) / self.size.as_vec2();
             found.atlas_span = (chart.nodes - 1).as_vec2() / self.size.as_vec2();
             found.cell_m = chart.cell_m().max_element() as f32;
@@ -120,7 +121,7 @@ impl ShelterMaps {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, weather: &Weather) -> Self {
         let (mut shelters, mut layers) = (Vec::<&Shelter>::new(), Vec::new());
         for shelter in weather.shelters.iter().flatten() {
-            if !shelters.last().is_some_and(|last| Arc::ptr_eq(&last.maps, &shelter.maps)) {
+            if !shelters.last().is_some_and(|last| Arc::ptr_eq(&last.texels, &shelter.texels)) {
                 shelters.push(shelter);
             }
             layers.push(shelters.len() as u32 - 1);
