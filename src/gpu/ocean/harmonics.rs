@@ -43,7 +43,6 @@ struct Evolution {
     tick_fraction: f32,
     has_current: u32,
     chop: f32,
-    padding: [u32; 2],
 }
 
 /// The highest bin that maps of this size hold. Nearer their limit of a half, bilinear normals would look square.
