@@ -61,9 +61,12 @@ fn a_version_1_file_keeps_its_weather_and_land() {
 
 #[test]
 fn a_stored_scene_keeps_its_very_waves() {
-    // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea.
-    let height_m =
-        |scene: Scene| ExactWater::new(&common::sea(&scene.sea), 12.0).unwrap().height_m(DVec2::new(30.0, -7.0));
+    // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea. A current only
+    // carries those waves along, so it is left out.
+    let height_m = |scene: Scene| {
+        let still = common::sea(&scene.sea.with_current(DVec2::ZERO));
+        ExactWater::new(&still, 12.0).unwrap().height_m(DVec2::new(30.0, -7.0))
+    };
     let found_m = DVec2::new(height_m(Scene::parse(VERSION_1).unwrap()), height_m(Scene::demo()));
     assert!(found_m.abs_diff_eq(DVec2::new(0.706_192, 0.115_761), 1e-6), "{found_m}");
 }
