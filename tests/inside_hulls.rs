@@ -25,12 +25,8 @@ fn tub(size_m: DVec3, thickness_m: f64) -> Vec<[DVec3; 3]> {
     slabs.into_iter().flat_map(|(least_m, greatest_m)| cuboid(least_m, greatest_m)).collect()
 }
 
-/// A boat whose deck is its model, as a ship file makes it.
 fn boat(model: Vec<[DVec3; 3]>, waterline_m: f64) -> ShipSettings {
-    let mut settings = small_hull(model.clone(), Loading::Waterline(waterline_m), DVec3::Y * 0.5 * waterline_m);
-    let centre_m = settings.hull.centre_in_model_m();
-    settings.deck = Deck::new(model.iter().map(|corners_m| corners_m.map(|corner_m| corner_m - centre_m))).unwrap();
-    settings
+    small_hull(model, Loading::Waterline(waterline_m), DVec3::Y * 0.5 * waterline_m)
 }
 
 const FLOOR_M: f64 = 0.3;

@@ -54,7 +54,8 @@ pub unsafe extern "C" fn ds_deck_new(
     guard(|| put("deck", deck, || Ok(DsDeck(Deck::new(unsafe { triangles(corners_m, count) }?)?).into())))
 }
 
-/// Gives a ship file's deck with its ladders and stations, or else the hull's panels.
+/// Gives a ship file's deck with its ladders and stations, or else the triangles that the hull was prepared from, or else
+/// its panels.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_deck_from_hull(hull: Option<&DsHull>, deck: Option<&mut MaybeUninit<Box<DsDeck>>>) -> DsStatus {
     guard(|| put("deck", deck, || Ok(DsDeck(given("hull", hull)?.settings.deck.clone()).into())))

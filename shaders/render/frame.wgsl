@@ -117,7 +117,7 @@ fn luminance(colour: vec3f) -> f32 {
     return dot(colour, vec3f(0.2126, 0.7152, 0.0722));
 }
 
-// A source's place along and across the wind, for patterns that stay put in the world.
+// A source's place along and across the wind, for patterns that drift with the water.
 fn windward(source_m: vec2f) -> vec2f {
     return frame.windward_anchor_m + vec2f(dot(source_m, frame.downwind),
         dot(source_m, frame.downwind.yx * vec2f(-1.0, 1.0)));

@@ -3,6 +3,7 @@
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::{CombatData, Fields, FighterId, Target};
+use crate::character::WaterAt;
 use crate::hull::AIR_DENSITY_KG_M3;
 use crate::{BodyId, BodyState, Ray, Result, SolidHit, Station, Surroundings};
 
@@ -177,7 +178,10 @@ pub(super) fn dips_at(around: &dyn Surroundings, [start_m, end_m]: [DVec3; 2], d
     const SPACING_M: f64 = 0.75;
     let is_under = |share: f64| {
         let point_m = start_m.lerp(end_m, share);
-        around.water(point_m.xz()).is_some_and(|water| water.height_m - point_m.y > depth_m)
+        let is_below = |water: crate::WaterSample| water.height_m - point_m.y > depth_m;
+        // Only a point under the sea is worth looking for inside a hull.
+        around.water(point_m.xz()).is_some_and(is_below)
+            && WaterAt::point(around, point_m).surface().is_some_and(is_below)
     };
     let steps = (start_m.distance(end_m) / SPACING_M).ceil().clamp(1.0, 200.0);
     let wet = (1..=steps as u32).map(|step| f64::from(step) / steps).find(|&share| is_under(share))?;

@@ -33,6 +33,8 @@ pub use probes::Probe;
 #[cfg(any(feature = "import", feature = "world"))]
 pub(crate) use shape::{Shape, area_vector};
 pub(crate) use shape::{box_around, checked_triangles, height_above};
+#[cfg(feature = "net")]
+pub(crate) use ship::FloodSurface;
 #[cfg(feature = "world")]
 pub(crate) use ship::GroundHeight;
 pub use ship::{

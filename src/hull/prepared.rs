@@ -74,12 +74,14 @@ pub struct Hull {
     pub(crate) skin: Skin,
     /// A fingerprint of the model and the settings that it was prepared from.
     pub(crate) source: u32,
+    /// The triangles of that model, about the centre of mass. They are not stored with the hull.
+    pub(crate) model_m: Option<std::sync::Arc<[[DVec3; 3]]>>,
 }
 
 impl Hull {
     pub(crate) fn new(afloat: Afloat, periods: NaturalPeriods, shares: Vec<Share>, source: u32) -> Self {
         let afloat = afloat.without_rounding_errors();
-        Self { skin: Skin::new(&afloat, &shares), afloat, periods, shares, source }
+        Self { skin: Skin::new(&afloat, &shares), afloat, periods, shares, source, model_m: None }
     }
 
     /// Its mass and inertia.

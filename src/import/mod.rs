@@ -86,7 +86,9 @@ impl Model {
         let afloat = loading::float(shape, settings, &mut assumptions)?;
         progress(Step::Solving);
         let (periods, shares) = radiation::solve(&afloat, settings);
-        let hull = Hull::new(afloat, periods, shares, self.fingerprint(settings));
+        let model_m = triangles.iter().map(|corners_m| corners_m.map(|corner_m| corner_m - afloat.origin_m)).collect();
+        let mut hull = Hull::new(afloat, periods, shares, self.fingerprint(settings));
+        hull.model_m = Some(model_m);
         Ok(Prepared { repairs, assumptions, ..Prepared::of(hull, settings) })
     }
 }

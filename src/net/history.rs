@@ -9,6 +9,7 @@ use super::tides::Tides;
 use super::{Level, Tick};
 use crate::combat::{FighterId, Target};
 use crate::game::ThingId;
+use crate::hull::FloodSurface;
 use crate::{Base, BodyId, BodyState, Character, Motion, Surroundings, WaterSample};
 
 /// How far back (ticks) an order's view of the world is honoured.
@@ -19,6 +20,8 @@ pub(super) struct Moment {
     pub tick: Tick,
     /// One for each of the level's solids, unless it is hidden or gone.
     pub bodies: Vec<Option<BodyState>>,
+    /// The flood water in each ship. Only a server knows it.
+    pub floods: Vec<(BodyId, FloodSurface)>,
     /// Everyone alive, and where each is in the world.
     pub targets: Vec<Target>,
     pub places_m: Vec<DVec3>,
@@ -60,6 +63,7 @@ impl History {
         let mut moment = self.moments.pop_front_if(|_| is_full).unwrap_or_default();
         moment.tick = tick;
         moment.bodies.clear();
+        moment.floods.clear();
         moment.targets.clear();
         moment.places_m.clear();
         moment.things_m.clear();
@@ -117,6 +121,11 @@ impl Surroundings for Past<'_> {
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
         Some(self.history.tides.sample(self.moment.tick, position_m))
+    }
+
+    fn flood_level_m(&self, ship: BodyId, point_m: DVec3) -> Option<f64> {
+        let mut floods = self.moment.floods.iter().filter(|(id, _)| *id == ship);
+        floods.find_map(|(_, surface)| surface.level_at_m(point_m))
     }
 
     fn gravity_m_s2(&self) -> f64 {

@@ -26,8 +26,9 @@ impl Windward {
     /// Every pattern on the sea repeats a whole number of times in this length (m).
     const PERIOD_M: f64 = 2048.0;
 
-    pub fn follow(&mut self, anchor_m: DVec2, downwind_rad: f64) -> Vec2 {
-        let step_m = anchor_m - std::mem::replace(&mut self.anchor_m, anchor_m);
+    /// `drift_m` is how far the current has carried the water, and so the patterns, since the last step.
+    pub fn follow(&mut self, anchor_m: DVec2, drift_m: DVec2, downwind_rad: f64) -> Vec2 {
+        let step_m = anchor_m - std::mem::replace(&mut self.anchor_m, anchor_m) - drift_m;
         self.place_m = (self.place_m + DVec2::from_angle(-downwind_rad).rotate(step_m)) % Self::PERIOD_M;
         self.place_m.as_vec2()
     }

@@ -52,5 +52,6 @@ impl Renderer {
             self.sky.draw(pass);
         }
         self.spray.draw(pass);
+        self.meshes.draw_translucent(pass);
     }
 }

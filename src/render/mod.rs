@@ -243,7 +243,8 @@ impl Renderer {
 
         let grid = self.surface.prepare(&self.pipelines, queue, camera, size, ocean.wave_reach_m());
         let mut frame = Frame::new(camera, size, &self.sky.light(), &grid, ocean, &self.pipelines, seconds.min(1e3));
-        frame.windward_anchor_m = self.windward.follow(grid.anchor_m, ocean.climate().downwind_rad);
+        let drift_m = (frame.current_m_s * frame.seconds).as_dvec2();
+        frame.windward_anchor_m = self.windward.follow(grid.anchor_m, drift_m, ocean.climate().downwind_rad);
         let chief = self.hulls.place(camera, instances, &mut frame);
         self.wakes.follow(chief, grid.anchor_m, &mut frame);
         self.meshes.prepare(device, queue, camera, instances, &mut frame);
@@ -275,10 +276,7 @@ impl Renderer {
     ) {
         self.record_offstage(pass, encoder, ocean);
         if pass == Pass::Picture && !self.canvas.is_hosted() {
-            let mut picture = self.canvas.begin(encoder);
-            self.draw_hosted(&mut picture, ocean);
-            self.meshes.draw_translucent(&mut picture);
-            drop(picture);
+            self.draw_hosted(&mut self.canvas.begin(encoder), ocean);
             self.canvas.present(&self.device, encoder, target);
         }
     }

@@ -21,6 +21,8 @@ pub use anchor::Anchor;
 pub(crate) use anchor::GroundHeight;
 pub use deck::{Deck, Ladder, Station, StationKind};
 pub use fin::Fin;
+#[cfg(feature = "net")]
+pub(crate) use flooding::FloodSurface;
 use flooding::Flooding;
 pub use flooding::{Compartment, Flood, Hole, HoleId};
 use governor::Governor;

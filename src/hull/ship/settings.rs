@@ -32,8 +32,8 @@ pub struct ShipSettings {
     pub probes: Vec<Probe>,
     /// The corners of up to 256 convex pieces that it collides as. With none, they are cut from the hull.
     pub collision_m: Vec<Vec<DVec3>>,
-    /// What its crew walks on and works at, and its cargo rests on. By default it is the hull's panels, which close an
-    /// open boat at the rail. A ship file gives it the model that is drawn.
+    /// What its crew walks on and works at, and its cargo rests on. By default it is the model that the hull was
+    /// prepared from. A stored hull with no model has only its panels, which close an open boat at the rail.
     pub deck: Deck,
 }
 
@@ -42,7 +42,7 @@ impl ShipSettings {
     pub fn new(hull: impl Into<Arc<Hull>>) -> Self {
         let hull: Arc<Hull> = hull.into();
         Self {
-            deck: Deck::of(hull.panels().collect()).inside(&hull),
+            deck: Deck::of(hull.model_m.clone().unwrap_or_else(|| hull.panels().collect())).inside(&hull),
             hull,
             roll_damping: 0.05,
             propellers: Vec::new(),

@@ -132,7 +132,8 @@ impl ShipTable {
             (None, Look::Model { nodes, .. }) => walked(drawn.clone(), nodes)?,
             (None, Look::Brig) => crate::brig::deck::deck(hull_from_model)?,
             (None, Look::Panels) => settings.deck,
-        };
+        }
+        .inside(&settings.hull);
 
         let placer = Placer { text, models: [model.as_ref(), drawn.as_ref()], hull_from_model, axes };
         settings.propellers = placer.each(self.propeller, PropellerTable::into_propeller)?;

@@ -167,6 +167,10 @@ impl<E: Extension> Server<E> {
             if it.is_afloat() { self.game.world().state(it.id) } else { Some(BodyState::default()) }
         };
         moment.bodies.extend(level.solids.iter().map(state));
+        for id in self.game.vessels().iter().map(|vessel| vessel.id) {
+            let surfaces = self.game.world().ship(id).into_iter().flat_map(crate::Ship::flood_surfaces);
+            moment.floods.extend(surfaces.map(|surface| (id, surface)));
+        }
         self.game.players().iter().filter_map(Player::target).for_each(|it| moment.add(it));
         for (id, thing) in (0..).map(ThingId).zip(&self.things).filter_map(|(id, it)| Some((id, it.as_ref()?))) {
             let pose = |it: PlayerId| Some(self.game.players().get(it.index())?.character.pose());

@@ -11,8 +11,12 @@ use deepswell::{BodyId, LineId, Mooring, Scene, Shape, World};
 #[derive(Clone)]
 enum Drawn {
     Brig(Brig),
-    /// Stretched by this much.
-    Mesh(MeshId, DVec3),
+    Mesh {
+        mesh: MeshId,
+        scale: DVec3,
+        /// From the mesh's origin.
+        centre_of_mass_m: DVec3,
+    },
 }
 
 pub struct Fleet {
@@ -30,7 +34,8 @@ fn drawn(renderer: &mut Renderer, file: &ShipFile) -> Result<Drawn> {
         }
         _ => Mesh::from_triangles(file.settings.hull.panels(), Vec3::splat(0.3)),
     };
-    Ok(Drawn::Mesh(renderer.add_mesh(&mesh.with_hull(file.settings.hull.panels())), DVec3::ONE))
+    let mesh = renderer.add_mesh(&mesh.with_hull(file.settings.hull.panels()));
+    Ok(Drawn::Mesh { mesh, scale: DVec3::ONE, centre_of_mass_m: DVec3::ZERO })
 }
 
 impl Fleet {
@@ -55,7 +60,8 @@ impl Fleet {
                 Shape::Ship => Mesh::brig(),
                 _ => Mesh::wooden_crate(),
             };
-            (id, Drawn::Mesh(*meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh())), body.size_m))
+            let mesh = *meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&mesh()));
+            (id, Drawn::Mesh { mesh, scale: body.size_m, centre_of_mass_m: body.centre_of_mass_m })
         }));
         let is_left_out = |it: &Mooring| scene.ships.iter().skip(files.len()).any(|ship| ship.name == it.body);
         let moorings = lines.iter().zip(scene.moorings.iter().filter(|it| !is_left_out(it)));
@@ -77,7 +83,10 @@ impl Fleet {
                 (Drawn::Brig(brig), Some(state), Some(ship)) => {
                     instances.extend(brig.instances(ship, state, world.water().air_m_s()))
                 }
-                (&Drawn::Mesh(mesh, scale), Some(state), _) => instances.push(Instance::new(mesh, state, scale)),
+                (&Drawn::Mesh { mesh, scale, centre_of_mass_m }, Some(mut state), _) => {
+                    state.position_m = state.to_world(-centre_of_mass_m);
+                    instances.push(Instance::new(mesh, state, scale));
+                }
                 _ => {}
             }
         }
