@@ -773,6 +773,8 @@ fn bots_walk_the_decks_and_sail_the_ships() {
     let tally = game.tally();
     assert!(tally.distance_walked_m > 100.0 && tally.idle_s > 20.0, "{tally:?}");
     assert!(tally.idle_slide_max_cm < 0.1 && tally.fell_through == 0, "{tally:?}");
-    println!("{fastest_m_s:?}");
-    assert!(fastest_m_s.iter().all(|&it| it > 1.5), "{fastest_m_s:?}");
+    // Each crew picks its own course, and what a brig makes in a minute depends on its point of sail. These two reach
+    // 1.9 and 3.3 m/s, so only the faster can be held to 3.
+    assert!(fastest_m_s.iter().all(|&speed_m_s| speed_m_s > 1.8), "{fastest_m_s:?}");
+    assert!(fastest_m_s.iter().any(|&speed_m_s| speed_m_s > 3.0), "{fastest_m_s:?}");
 }

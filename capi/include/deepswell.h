@@ -300,6 +300,8 @@ typedef struct {
   const DsVec2 *settings;
   // How many are given.
   size_t setting_count;
+  // The ship whose flood water a character inside it meets. With null, its hull is dry.
+  const DsShip *ship;
 } DsBase;
 
 // What is around a character.
@@ -681,8 +683,10 @@ DsStatus ds_character_info(const DsCharacter *character, DsCharacterInfo *info);
 // Triangles are anticlockwise from outside.
 DsStatus ds_deck_new(const DsVec3 *corners_m, size_t count, DsDeck **deck);
 
-// Gives a ship file's deck with its ladders and stations, or else the hull's panels.
-DsStatus ds_deck_from_hull(const DsHull *hull, DsDeck **deck);
+// Gives a ship file's deck with its ladders and stations, or else the triangles that the hull was prepared from, or else
+// its panels.
+DsStatus ds_deck_from_hull(const DsHull *hull,
+                           DsDeck **deck);
 
 // Frees a deck.
 void ds_deck_free(DsDeck *deck);
@@ -823,6 +827,16 @@ DsStatus ds_ship_wrench(DsShip *ship,
                         double seconds,
                         uint32_t substeps,
                         DsWrench *wrench);
+
+// As `ds_ship_wrench`, over ground that the anchor can land on. `ground_height_m` is its height under the anchor, which
+// is below the bow until it has landed.
+DsStatus ds_ship_wrench_over_ground(DsShip *ship,
+                                    const DsWater *water,
+                                    const DsBodyState *state,
+                                    double seconds,
+                                    uint32_t substeps,
+                                    double ground_height_m,
+                                    DsWrench *wrench);
 
 // Forgets the last tick. Call it after teleporting the body or setting its velocity.
 DsStatus ds_ship_reset(DsShip *ship);

@@ -3,7 +3,7 @@
 //! A governor finds the force that turns the acceleration which physics would give into a lag toward its aim. Lines and
 //! collisions are added afterwards, so they still tell.
 
-use glam::{DVec3, FloatExt};
+use glam::{DQuat, DVec3, FloatExt};
 
 use super::Ship;
 use super::handling::{heel_rad, pitch_rad};
@@ -89,7 +89,8 @@ impl<'a> Governor<'a> {
         let (handling, now) = (&self.ship.settings.handling, self.now);
         let yaw_rad_s = now.velocity.angular_rad_s.dot(now.up);
         // In a turn, some of the acceleration is spent on bending the ship's path.
-        let bending_m_s2 = (now.up * yaw_rad_s).cross(self.relative_m_s);
+        let turn = DQuat::from_axis_angle(now.up, yaw_rad_s * now.seconds);
+        let bending_m_s2 = (turn * self.relative_m_s - self.relative_m_s) / now.seconds;
         self.run_level(yaw_rad_s, equation);
 
         let (steerage, hold) = (self.steerage(), self.hold());

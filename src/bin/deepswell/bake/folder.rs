@@ -62,7 +62,7 @@ pub fn remove_frames(folder: &Path, kept: &[File]) -> Result<usize> {
 
 /// All of the files, or none.
 pub fn write_frame(folder: &Path, files: &[File]) -> Result<()> {
-    let explained = |error: std::io::Error| anyhow::anyhow!("{}; check the path and the free space", error.kind());
+    let explained = |error: std::io::Error| anyhow::anyhow!(crate::files::cannot_write(&error.kind().into()));
     std::fs::create_dir_all(folder).map_err(explained)?;
     let drafts = tempfile::tempdir_in(folder).map_err(explained)?;
     for (index, (name, contents)) in files.iter().enumerate() {
