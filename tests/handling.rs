@@ -66,6 +66,7 @@ fn a_fast_boat_makes_its_top_speed_in_a_calm_and_in_waves() {
         assert_close(speed_m_s, top_m_s, 0.05, &format!("speed in Hs {height_m} m"));
         assert!(greatest_tilt_deg(&gathering).max(tilt_deg) < 45.0);
         if height_m == 0.0 {
+            assert!(mean(&running, |state| angles(state).y) > 0.0, "it runs bow up");
             assert!(rise_m > 0.0 && mean(&running, |state| angles(state).z.abs() + angles(state).x.abs()) < 0.05);
         }
     }

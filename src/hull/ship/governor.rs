@@ -14,8 +14,9 @@ use crate::hull::solve::{Inertia, Twist};
 
 /// Between these Froude numbers a governed hull goes from floating as it is to running steadily as a planing one does.
 const PLANING_FROUDE: [f64; 2] = [0.4, 0.9];
-/// That hull's stiffness in roll and in pitch, over its mass times its speed squared.
-const RUNNING_STIFFNESS: f64 = 0.15;
+/// That hull's stiffness in roll, yaw and pitch, over its mass times its speed squared. It is about three times as long
+/// as it is wide, so pitch is about nine times as stiff as roll.
+const RUNNING_STIFFNESS: DVec3 = DVec3::new(0.15, 0.0, 1.35);
 /// It runs this far bow up, and banks into a turn by up to this much.
 const RUNNING_TRIM_RAD: f64 = 4_f64.to_radians();
 const MOST_BANK_RAD: f64 = 12_f64.to_radians();
@@ -123,17 +124,15 @@ impl<'a> Governor<'a> {
     /// of its speed, and so does this.
     fn run_level(&self, yaw_rad_s: f64, equation: &mut Equation) {
         let (now, mass, way_m_s) = (self.now, self.ship.hull().mass(), self.way_m_s());
-        let stiffness_n_m = RUNNING_STIFFNESS * mass.mass_kg * way_m_s * way_m_s * self.planing();
-        if stiffness_n_m == 0.0 {
+        if self.planing() == 0.0 {
             return;
         }
+        let spring = RUNNING_STIFFNESS * (mass.mass_kg * way_m_s * way_m_s * self.planing());
         let bank_rad = MOST_BANK_RAD * (-yaw_rad_s * way_m_s / now.gravity_m_s2).clamp(-1.0, 1.0);
         let trim_rad = RUNNING_TRIM_RAD.copysign(way_m_s);
         let error_rad = DVec3::new(bank_rad - heel_rad(now), 0.0, trim_rad - pitch_rad(now));
-        let roll_and_pitch = DVec3::new(1.0, 0.0, 1.0);
-        let damping = 2.0 * (mass.inertia_kg_m2.diagonal() * stiffness_n_m).map(f64::sqrt) * roll_and_pitch;
+        let damping = 2.0 * (mass.inertia_kg_m2.diagonal() * spring).map(f64::sqrt);
         let tilting_rad_s = now.velocity.angular_rad_s - now.up * yaw_rad_s;
-        let spring = roll_and_pitch * stiffness_n_m;
         equation
             .resist(Wrench::new(DVec3::ZERO, spring * error_rad), Inertia::diagonal(DVec3::ZERO, spring * now.seconds));
         equation
