@@ -60,7 +60,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     world.step()?;
     let moments = [before, moment(&world)];
     let ships = || world.bodies().filter_map(|id| world.ship(id));
-    let soundings: Vec<_> = moments.iter().flat_map(|(water, _)| ships().map(|ship| ship.soundings(water))).collect();
+    let soundings: Vec<_> = moments
+        .iter()
+        .flat_map(|(water, _)| {
+            ships()
+                .map(|ship| (water.waves_longer_than(ship.shortest_wave_m()), Vec::from_iter(ship.sample_points_m())))
+        })
+        .collect();
     let mut flows = vec![Flow::default(); soundings[0].1.len()];
 
     let mut fitted = Ship::new(&brig)?;

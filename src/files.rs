@@ -11,13 +11,14 @@ pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)
         .and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| io::Error::other(format!("cannot read it ({error}); check the path")))?;
-    let large = || io::Error::other("it is over the limit of 4 MB; is it the right file?");
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot read it ({error}); check the path")))?;
+    let large = || io::Error::new(io::ErrorKind::FileTooLarge, "it is over the limit of 4 MB; is it the right file?");
     (bytes.len() as u64 <= MOST_BYTES).then_some(bytes).ok_or_else(large)
 }
 
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
-    String::from_utf8(read_bytes(path)?).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
+    String::from_utf8(read_bytes(path)?)
+        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
 }
 
 /// From 1.

@@ -61,7 +61,7 @@ pub use character::{
     Animation, Base, Character, CharacterSettings, Command, Controller, Handhold, Motion, MovementMode, SolidHit,
     SpringArm, Stride, Surroundings,
 };
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use hull::{
     Anchor, Axes, Berth, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Flood,

@@ -1,9 +1,5 @@
 //! Our forces in other people's physics, axes and units.
 
-#[path = "../examples/own_rapier.rs"]
-#[allow(dead_code, reason = "it is a program too")]
-mod own_rapier;
-
 use deepswell::glam::{DMat3, DQuat, DVec3, dvec3};
 use deepswell::{Axes, Berth, BodyState, MassProperties, Ship, TimeStep, Water, Wrench};
 
@@ -12,17 +8,6 @@ use crate::common::voyage;
 fn all_axes() -> [Axes; 5] {
     let feet = Axes::new(DVec3::NEG_Y, DVec3::X, DVec3::Z, 0.3048).unwrap();
     [Axes::UNREAL, Axes::UNITY, Axes::GODOT, Axes::Z_UP, feet]
-}
-
-#[test]
-fn the_barge_moves_in_a_host_s_rapier_as_it_does_in_our_world() {
-    voyage::assert_same_ship("rapier in f32", voyage::motions(&own_rapier::float(&voyage::sea()).unwrap()));
-}
-
-#[test]
-fn a_ship_in_a_host_s_world_takes_at_most_twenty_lines() {
-    let lines = include_str!("../examples/own_rapier.rs").lines().skip_while(|it| !it.contains("Water::new"));
-    assert!((10..=20).contains(&lines.take_while(|it| !it.is_empty()).count()));
 }
 
 #[test]

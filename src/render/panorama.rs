@@ -43,8 +43,7 @@ impl Panorama {
     /// # Errors
     /// If it cannot be read, is damaged, has another shape or holds no light.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(path.as_ref())
-            .map_err(|error| Error::File { path: path.as_ref().to_owned(), reason: error.to_string() })
+        Self::read(path.as_ref()).map_err(|error| error.in_file(path.as_ref()))
     }
 
     fn read(path: &Path) -> Result<Self> {

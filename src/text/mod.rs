@@ -14,16 +14,17 @@ use toml::de::{DeTable, Deserializer};
 
 use crate::error::require;
 pub(crate) use crate::files::line_at;
-use crate::{Error, Result, files};
+use crate::{Error, ErrorKind, Result, files};
 
 pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
-    Error::File { path: path.to_owned(), reason: reason.to_string() }
+    Error::File { path: path.to_owned(), reason: reason.to_string(), kind: ErrorKind::Malformed }
 }
 
 /// Whole, or not at all.
 #[cfg(feature = "import")]
 pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    files::write_whole(path, contents).map_err(|error| in_file(path, &files::cannot_write(&error)))
+    files::write_whole(path, contents)
+        .map_err(|error| Error::new(ErrorKind::Io, files::cannot_write(&error)).in_file(path))
 }
 
 /// How the `file` should name `other`, so that the two can be moved together.
@@ -51,12 +52,22 @@ pub(crate) fn tidy(text: &str, most: usize) -> String {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {
-    files::read_text(path).map_err(|error| Error::Invalid(error.to_string()))
+    files::read_text(path).map_err(unreadable)
 }
 
 #[cfg(feature = "import")]
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    files::read_bytes(path).map_err(|error| Error::Invalid(error.to_string()))
+    files::read_bytes(path).map_err(unreadable)
+}
+
+fn unreadable(error: std::io::Error) -> Error {
+    let kind = match error.kind() {
+        std::io::ErrorKind::NotFound => ErrorKind::NotFound,
+        std::io::ErrorKind::FileTooLarge => ErrorKind::TooLarge,
+        std::io::ErrorKind::InvalidData => ErrorKind::Malformed,
+        _ => ErrorKind::Io,
+    };
+    Error::new(kind, error.to_string())
 }
 
 /// Parses a file whose `version` must be from 1 to `newest`.

@@ -159,8 +159,8 @@ impl Water {
         &self.settings
     }
 
-    /// The side of each cascade's maps. Each takes three complex 2D transforms in [`set_time`](Self::set_time).
-    #[doc(hidden)]
+    /// The size of the FFT grid of each cascade, which the tolerance decides. Each cascade takes three complex 2D
+    /// transforms in [`set_time`](Self::set_time), so these sizes say what an update costs.
     pub fn map_sizes(&self) -> impl Iterator<Item = usize> {
         self.layers.iter().map(|layer| layer.transform.size())
     }

@@ -128,6 +128,23 @@ impl Loader {
         let sources = built_in.chain(files.into_iter().map(|(path, text)| Source::parse(path, text, false)));
         compile::compile(self, &sources.collect::<Result<Vec<_>>>()?).map(Arc::new)
     }
+
+    /// Compiles one file by itself or, if it needs them, with the other combat files in its folder.
+    #[allow(dead_code, reason = "the file checker and the combo editor use it")]
+    pub(crate) fn parse_in_its_folder(&self, path: &Path, text: &str) -> Result<Arc<CombatData>> {
+        let error_alone = match self.parse([(path, text)]) {
+            Ok(data) => return Ok(data),
+            Err(error) => error,
+        };
+        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let neighbours = Self::read_folder(folder).unwrap_or_default();
+        let others = neighbours.iter().filter(|(other, _)| other.file_name() != path.file_name());
+        let files = others.map(|(other, text)| (other.as_path(), text.as_str())).chain([(path, text)]);
+        self.parse(files).map_err(|error| match &error {
+            crate::Error::Line { path: faulty, .. } if faulty == path => error,
+            _ => error_alone,
+        })
+    }
 }
 
 impl std::fmt::Debug for Loader {

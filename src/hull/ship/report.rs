@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::Ship;
 use crate::hull::situation::Situation;
-use crate::{Displacement, Slam, WaterView};
+use crate::{Displacement, Slam};
 
 /// What a [`Force`] comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,10 +84,14 @@ impl Ship {
         self.anchored_m
     }
 
-    /// The waves that the hull feels, and the points of the world at which it asked about them.
-    #[doc(hidden)]
-    pub fn soundings<'a>(&self, water: &'a crate::Water) -> (WaterView<'a>, Vec<DVec3>) {
-        let points_m = self.hull().skin.centres_m().map(|centre_m| self.pose.to_world(centre_m));
-        (water.waves_longer_than(self.hull().skin.shortest_wave_m), points_m.collect())
+    /// The world points (m) at which the hull sampled the water in its last tick, one for each patch of its surface.
+    pub fn sample_points_m(&self) -> impl Iterator<Item = DVec3> {
+        self.hull().skin.centres_m().map(|centre_m| self.pose.to_world(centre_m))
+    }
+
+    /// The shortest wavelength (m) that the hull responds to. It samples
+    /// [`Water::waves_longer_than`](crate::Water::waves_longer_than) this length.
+    pub fn shortest_wave_m(&self) -> f64 {
+        self.hull().skin.shortest_wave_m
     }
 }

@@ -12,7 +12,7 @@ pub fn float(sea: &Sea) -> deepswell::Result<Vec<BodyState>> {
         (physics.integration_parameters.dt.into(), physics.integration_parameters.num_solver_iterations);
 
     let mut water = Water::new(sea);
-    let mut ship = Ship::new(&ShipSettings::new(Hull::from_bytes(include_bytes!("../assets/ships/barge.hull"))?))?;
+    let mut ship = Ship::new(&ShipSettings::new(Hull::from_bytes(include_bytes!("../../assets/ships/barge.hull"))?))?;
     let (mass, start) = (ship.hull().mass(), Berth::default().state(ship.hull(), &water)?);
     let mass = MassProperties::new(Vector::ZERO, mass.mass_kg as f32, mass.inertia_kg_m2.diagonal().as_vec3());
     let body = RigidBodyBuilder::dynamic().translation(start.position_m.as_vec3()).can_sleep(false);
