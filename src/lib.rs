@@ -27,6 +27,8 @@
 mod brig;
 #[cfg(feature = "character")]
 mod character;
+#[cfg(all(feature = "scene", feature = "combat"))]
+pub mod check;
 #[cfg(feature = "combat")]
 pub mod combat;
 mod error;
