@@ -1,10 +1,13 @@
-//! Modes become textures, on the host's wgpu device and in the host's command encoder.
+//! The sea on the GPU: a batched FFT, the ocean's textures, and ways to read results back.
 //!
-//! Everything here works within WebGPU's default limits and needs no optional feature.
+//! Every type takes the host's wgpu device and records into the host's command encoder. Everything works within
+//! WebGPU's default limits and needs no optional feature. Only the `Gpu` helper ever waits for the GPU, and each of its
+//! blocking calls has a non-blocking form, as a browser requires.
 
 #[cfg(feature = "backends")]
 mod device;
 mod fft;
+mod height_readback;
 pub(crate) mod mipmap;
 mod ocean;
 mod readback;
@@ -15,7 +18,8 @@ pub(crate) mod twins;
 #[cfg(feature = "backends")]
 pub use device::Gpu;
 pub use fft::{Fft, FftBatch, FftDirection, FftKernel, FftSettings};
+pub use height_readback::{HeightReadback, Heights};
 #[cfg(feature = "render")]
 pub(crate) use ocean::sampling_kernel;
 pub use ocean::{Ocean, OceanMap, OceanSettings};
-pub use readback::{HeightReadback, Heights};
+pub use readback::Readback;

@@ -1,179 +1,182 @@
-//! Heights from the GPU's own textures, without ever waiting for them.
+//! Copies buffers and textures from the GPU to the CPU, without waiting.
+//!
+//! A copy goes into a staging buffer, which wgpu maps once the submitted commands have run. The caller polls for the
+//! result, typically once a frame.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
+use super::resources::buffer;
+use crate::{Error, Result};
 
-use super::Ocean;
-use super::ocean::{anchored, sampling_kernel};
-use super::resources::{Dispatch, Slot, buffer, wgsl};
-use crate::Result;
-use crate::error::{check, check_position};
-
-const WORKGROUP: usize = 64;
-const ANSWER_BYTES: u64 = 16;
-
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-struct Query {
-    anchor: IVec2,
-    position_m: Vec2,
-}
-
-/// The answer to one request.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Heights {
-    /// The ocean's time when the request was recorded. It is a frame or two old by now.
-    pub time_s: f64,
-    /// The world (x, z) that were asked about.
-    pub positions_m: Vec<DVec2>,
-    /// The surface's height at each.
-    pub heights_m: Vec<f64>,
-    /// The normal that is drawn at each.
-    pub normals: Vec<DVec3>,
-}
-
-/// Reads heights back from an [`Ocean`], double-buffered, and never stalls a frame.
-///
-/// Physics should use [`Water`](crate::Water), which answers at once. This is for when the GPU's answer is the point.
+/// An asynchronous copy of a buffer or a texture from the GPU to the CPU. None of its methods blocks.
 ///
 /// ```
-/// use deepswell::gpu::{HeightReadback, Ocean};
-/// use deepswell::{Result, glam::DVec2, wgpu};
+/// use deepswell::gpu::Readback;
+/// use deepswell::{Result, wgpu};
 ///
-/// fn frame(readback: &mut HeightReadback, ocean: &Ocean, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
-///     if let Some(answer) = readback.receive() {
-///         println!("{} m at {} s", answer.heights_m[0], answer.time_s);
+/// fn start_screenshot(device: &wgpu::Device, queue: &wgpu::Queue, picture: &wgpu::Texture) -> Readback {
+///     let mut encoder = device.create_command_encoder(&Default::default());
+///     let readback = Readback::of_texture(device, &mut encoder, picture, 0);
+///     queue.submit([encoder.finish()]);
+///     readback
+/// }
+///
+/// fn on_each_later_frame(readback: &Readback) -> Result<()> {
+///     if let Some(pixels) = readback.receive()? {
+///         println!("{} bytes have arrived", pixels.len());
 ///     }
-///     readback.request(encoder, ocean, &[DVec2::new(10.0, 20.0)])?;
 ///     Ok(())
 /// }
 /// ```
 #[derive(Debug)]
-pub struct HeightReadback {
+pub struct Readback {
     device: wgpu::Device,
-    queue: wgpu::Queue,
-    capacity: usize,
-    flights: [Flight; 2],
-    /// The flight to use next, which is also the older if both are under way.
-    next: usize,
-    queries: Vec<Query>,
+    staging: StagingBuffer,
+    /// The layout of a texture's rows in the staging buffer. A buffer's copy has no rows.
+    rows: Option<RowLayout>,
 }
 
-/// One of the two sets of buffers.
-#[derive(Debug)]
-struct Flight {
-    queries: wgpu::Buffer,
-    answers: wgpu::Buffer,
-    staging: wgpu::Buffer,
-    dispatch: Dispatch,
-    state: Arc<AtomicU8>,
-    heights: Heights,
+/// WebGPU pads each row of a texture's copy to a multiple of 256 bytes.
+#[derive(Clone, Copy, Debug)]
+struct RowLayout {
+    bytes: u32,
+    padded_bytes: u32,
 }
 
-const FREE: u8 = 0;
-const UNDER_WAY: u8 = 1;
-const ARRIVED: u8 = 2;
-
-/// Reports a flight's fate. If it is dropped unused, as when its encoder is never submitted, the flight is free again.
-struct Ticket(Arc<AtomicU8>, u8);
-
-impl Drop for Ticket {
-    fn drop(&mut self) {
-        self.0.store(self.1, Ordering::Release);
-    }
-}
-
-impl HeightReadback {
-    /// Makes room for `capacity` positions in each request.
-    ///
-    /// # Errors
-    /// If the capacity is not from 1 to 1,048,576.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, capacity: usize) -> Result<Self> {
-        use wgpu::BufferUsages as Usages;
-        check("the readback's capacity", capacity as f64, 1.0..=1_048_576.0)?;
-        let kernel = sampling_kernel(device, "ocean readback", wgsl!("ocean/readback"), &[Slot::Input, Slot::Output]);
-        let slots = capacity.next_multiple_of(WORKGROUP) as u64;
-        let flights = std::array::from_fn(|_| {
-            let queries = buffer(
-                device,
-                "readback queries",
-                slots * size_of::<Query>() as u64,
-                Usages::STORAGE | Usages::COPY_DST,
-            );
-            let answers = buffer(device, "readback answers", slots * ANSWER_BYTES, Usages::STORAGE | Usages::COPY_SRC);
-            let staging = buffer(device, "readback staging", slots * ANSWER_BYTES, Usages::MAP_READ | Usages::COPY_DST);
-            let dispatch = kernel.dispatch(device, &[queries.as_entire_binding(), answers.as_entire_binding()], [1; 3]);
-            Flight { queries, answers, staging, dispatch, state: Arc::new(FREE.into()), heights: Heights::default() }
-        });
-        Ok(Self { device: device.clone(), queue: queue.clone(), capacity, flights, next: 0, queries: Vec::new() })
+impl Readback {
+    /// Records a copy of a buffer that has the `COPY_SRC` usage. The copy starts when the encoder is submitted.
+    pub fn of_buffer(device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) -> Self {
+        let staging = StagingBuffer::new(device, buffer.size());
+        encoder.copy_buffer_to_buffer(buffer, 0, &staging.buffer, 0, None);
+        staging.map_on_submit(encoder, buffer.size());
+        Self { device: device.clone(), staging, rows: None }
     }
 
-    /// Records a request about the ocean as last updated. Returns `false`, and records nothing, if two earlier
-    /// answers have yet to be received.
-    ///
-    /// # Errors
-    /// If there are no positions or more than the capacity, or one is NaN or more than a million kilometres out.
-    pub fn request(
-        &mut self,
+    /// Records a copy of one mip level of a colour texture that has the `COPY_SRC` usage. The copy starts when the
+    /// encoder is submitted. Its bytes come layer by layer and row by row, with no padding.
+    pub fn of_texture(
+        device: &wgpu::Device,
         encoder: &mut wgpu::CommandEncoder,
-        ocean: &Ocean,
-        positions_m: &[DVec2],
-    ) -> Result<bool> {
-        check("the number of positions to read back", positions_m.len() as f64, 1.0..=self.capacity as f64)?;
-        check_position("a position to read back (m)", bytemuck::cast_slice(positions_m))?;
-        let Some(index) = self.oldest(FREE) else { return Ok(false) };
-        self.next = 1 - index;
-        let flight = &mut self.flights[index];
-        flight.heights.time_s = ocean.time_s();
-        positions_m.clone_into(&mut flight.heights.positions_m);
+        texture: &wgpu::Texture,
+        mip_level: u32,
+    ) -> Self {
+        let size = texture.size().mip_level_size(mip_level, texture.dimension());
+        let row_bytes = size.width * texture.format().block_copy_size(None).unwrap_or(4);
+        let padded_bytes = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let total_bytes = u64::from(padded_bytes) * u64::from(size.height * size.depth_or_array_layers);
+        let staging = StagingBuffer::new(device, total_bytes);
 
-        self.queries.clear();
-        self.queries.extend(
-            positions_m.iter().map(|&it| anchored(it)).map(|(anchor, position_m)| Query { anchor, position_m }),
-        );
-        self.queue.write_buffer(&flight.queries, 0, bytemuck::cast_slice(&self.queries));
-        flight.dispatch.workgroups[0] = positions_m.len().div_ceil(WORKGROUP) as u32;
-        flight.dispatch.record_sampling(encoder, "ocean readback", ocean.bind_group());
-
-        let bytes = positions_m.len() as u64 * ANSWER_BYTES;
-        encoder.copy_buffer_to_buffer(&flight.answers, 0, &flight.staging, 0, bytes);
-        flight.state.store(UNDER_WAY, Ordering::Release);
-        let ticket = Ticket(Arc::clone(&flight.state), FREE);
-        encoder.map_buffer_on_submit(&flight.staging, wgpu::MapMode::Read, ..bytes, move |mapped| {
-            let mut ticket = ticket;
-            ticket.1 = if mapped.is_ok() { ARRIVED } else { FREE };
-        });
-        Ok(true)
+        let source = wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(padded_bytes),
+            rows_per_image: Some(size.height),
+        };
+        encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer: &staging.buffer, layout }, size);
+        staging.map_on_submit(encoder, total_bytes);
+        Self { device: device.clone(), staging, rows: Some(RowLayout { bytes: row_bytes, padded_bytes }) }
     }
 
-    /// The oldest answer that has arrived and not yet been received. It never waits.
-    pub fn receive(&mut self) -> Option<&Heights> {
-        self.device.poll(wgpu::PollType::Poll).ok()?;
-        let flight = &mut self.flights[self.oldest(ARRIVED)?];
-        let Heights { positions_m, heights_m, normals, .. } = &mut flight.heights;
-        let read = flight.staging.get_mapped_range(..positions_m.len() as u64 * ANSWER_BYTES).map(|bytes| {
-            let answers: &[[f32; 4]] = bytemuck::cast_slice(&bytes);
-            heights_m.clear();
-            heights_m.extend(answers.iter().map(|answer| f64::from(answer[3])));
-            normals.clear();
-            normals.extend(answers.iter().map(|answer| Vec3::from_slice(answer).as_dvec3()));
-        });
-        flight.staging.unmap();
-        flight.state.store(FREE, Ordering::Release);
-        read.ok().map(|()| &flight.heights)
+    /// Polls the device, and returns the bytes if they have arrived. Later calls return them again.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Gpu`](crate::ErrorKind::Gpu) if the bytes will never arrive, because the device was lost or the
+    /// encoder was dropped without being submitted.
+    pub fn receive(&self) -> Result<Option<Vec<u8>>> {
+        self.device.poll(wgpu::PollType::Poll).map_err(device_lost)?;
+        match self.staging.state() {
+            MapState::Pending => Ok(None),
+            MapState::Mapped => self.mapped_bytes().map(Some),
+            MapState::Unmapped => Err(Error::Gpu(
+                "a copy from the graphics device failed; submit the encoder that it was recorded in, and if that was \
+                 done, try a smaller size or update the driver"
+                    .to_owned(),
+            )),
+        }
     }
 
-    fn oldest(&self, state: u8) -> Option<usize> {
-        [self.next, 1 - self.next].into_iter().find(|&index| self.flights[index].state.load(Ordering::Acquire) == state)
+    /// Returns the bytes without their padding. It fails unless the copy has finished.
+    pub(super) fn mapped_bytes(&self) -> Result<Vec<u8>> {
+        let mapped = self.staging.buffer.get_mapped_range(..).map_err(device_lost)?;
+        let Some(rows) = self.rows else { return Ok(mapped.to_vec()) };
+        let mut bytes = Vec::with_capacity(mapped.len());
+        for padded_row in mapped.chunks(rows.padded_bytes as usize) {
+            bytes.extend_from_slice(&padded_row[..rows.bytes as usize]);
+        }
+        Ok(bytes)
     }
 }
 
-#[test]
-fn the_shader_s_structs_have_the_same_layout() {
-    use crate::gpu::twins::assert_twins;
-    assert_twins!(Query, "Query", wgsl!("ocean/readback"); anchor, position_m);
+/// The error for a device that has stopped working.
+pub(super) fn device_lost(cause: impl std::fmt::Display) -> Error {
+    Error::Gpu(format!("the graphics device stopped answering ({cause}); try a smaller size, or update its driver"))
+}
+
+/// How far the mapping of a [`StagingBuffer`] has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum MapState {
+    /// No mapping has been asked for, or the last one failed. The GPU may write to the buffer.
+    Unmapped,
+    /// A mapping has been asked for, and has not finished.
+    Pending,
+    /// The CPU can read the buffer.
+    Mapped,
+}
+
+/// A buffer that the GPU copies into and the CPU reads, with the state of its mapping.
+#[derive(Debug)]
+pub(super) struct StagingBuffer {
+    pub buffer: wgpu::Buffer,
+    /// A [`MapState`], shared with wgpu's callback, which may run on any thread.
+    state: Arc<AtomicU8>,
+}
+
+impl StagingBuffer {
+    pub fn new(device: &wgpu::Device, bytes: u64) -> Self {
+        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+        Self { buffer: buffer(device, "staging", bytes, usage), state: Arc::new((MapState::Unmapped as u8).into()) }
+    }
+
+    pub fn state(&self) -> MapState {
+        match self.state.load(Ordering::Acquire) {
+            state if state == MapState::Pending as u8 => MapState::Pending,
+            state if state == MapState::Mapped as u8 => MapState::Mapped,
+            _ => MapState::Unmapped,
+        }
+    }
+
+    /// Asks for the first `bytes` to be mapped once the encoder's commands have run.
+    pub fn map_on_submit(&self, encoder: &mut wgpu::CommandEncoder, bytes: u64) {
+        self.state.store(MapState::Pending as u8, Ordering::Release);
+        let guard = MapGuard { state: Arc::clone(&self.state), outcome: MapState::Unmapped };
+        encoder.map_buffer_on_submit(&self.buffer, wgpu::MapMode::Read, ..bytes, move |result| guard.finish(&result));
+    }
+
+    /// Gives the buffer back to the GPU, so that it can take another copy.
+    pub fn unmap(&self) {
+        self.buffer.unmap();
+        self.state.store(MapState::Unmapped as u8, Ordering::Release);
+    }
+}
+
+/// Publishes a mapping's outcome when it is dropped. wgpu drops a callback without calling it if its encoder is never
+/// submitted, and the buffer must not stay pending for ever.
+struct MapGuard {
+    state: Arc<AtomicU8>,
+    outcome: MapState,
+}
+
+impl MapGuard {
+    fn finish(mut self, result: &Result<(), wgpu::BufferAsyncError>) {
+        if result.is_ok() {
+            self.outcome = MapState::Mapped;
+        }
+    }
+}
+
+impl Drop for MapGuard {
+    fn drop(&mut self) {
+        self.state.store(self.outcome as u8, Ordering::Release);
+    }
 }

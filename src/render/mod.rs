@@ -189,8 +189,9 @@ impl Renderer {
         self.spray.add(splash);
     }
 
-    /// Draws the sea in one colour with no lighting, or properly again: a yardstick for what its shading costs.
-    #[doc(hidden)]
+    /// Turns unlit shading of the sea on or off. An unlit sea has the same geometry in one flat colour, so the
+    /// difference in frame time is what the sea's shading costs.
+    #[doc(alias = "unlit")]
     pub fn set_flat(&mut self, is_flat: bool) {
         self.surface.set_flat(&self.pipelines, is_flat);
     }

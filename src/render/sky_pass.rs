@@ -6,7 +6,7 @@ use glam::{DVec3, UVec2};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::bindings::{BILLOW_SIZE, Bindings, PATTERN_SIZE};
-use super::panorama::{Panorama, Sun};
+use super::panorama::{Panorama, PanoramaSun};
 use super::pipelines::{Onto, Pipelines, RADIANCE};
 use super::textures::uploaded;
 use crate::Sky;
@@ -28,7 +28,7 @@ pub(super) struct SkyPass {
     device: wgpu::Device,
     settings: Sky,
     pub panorama: wgpu::TextureView,
-    panorama_sun: Option<Sun>,
+    panorama_sun: Option<PanoramaSun>,
     /// Until the first picture.
     bake_patterns: Option<[Dispatch; 2]>,
     bake: Kernel,
@@ -120,7 +120,7 @@ impl SkyPass {
             Some(sun) => Light {
                 sky: Sky { sun_elevation_rad: sun.elevation_rad, ..sky },
                 sunlight: sun.irradiance,
-                panorama_turns: Some((sky.sun_bearing_rad / TAU - sun.turns).rem_euclid(1.0)),
+                panorama_turns: Some((sky.sun_bearing_rad / TAU - sun.bearing_turns).rem_euclid(1.0)),
             },
         }
     }
