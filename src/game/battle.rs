@@ -1,110 +1,151 @@
-//! The built-in fight: rounds, score and respawns.
+//! The built-in game mode: a team battle in rounds, with points for kills and sinkings, and timed respawns.
+//!
+//! A match runs from the warm-up through rounds, with an interval after each but the last. It is then over for a while,
+//! and starts again.
 
 use std::collections::BTreeMap;
 
-use super::{Game, GameEvent, MatchState, Phase, PlayerId, Rules};
+use super::{Game, GameEvent, MatchState, Phase, Player, PlayerId, Rules};
 use crate::Result;
 use crate::combat::Notice;
 
-/// Rounds, as the data's `[match]` table sets them. One ends when a single team has ships afloat, or at its time limit.
+/// The final score is shown for as long as this many intervals between rounds.
+const INTERVALS_AFTER_MATCH: f64 = 2.0;
+
+/// The rules of a team battle in rounds, as the combat data's `[match]` table sets them. A round ends when only one
+/// team has ships afloat, or at its time limit.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "team deathmatch")]
 pub struct Battle {
-    /// When each of the dead died.
-    died_s: BTreeMap<PlayerId, f64>,
-    /// The scores when the round began.
-    carried: Vec<u32>,
+    /// When each player who is waiting to respawn died.
+    death_times_s: BTreeMap<PlayerId, f64>,
+    /// Each team's score when the round began.
+    scores_before_round: Vec<u32>,
 }
 
 impl Rules for Battle {
     fn tick(&mut self, game: &mut Game) -> Result<()> {
-        self.keep_the_score(game);
-        self.raise_the_dead(game)?;
-        game.rescue_the_adrift()?;
-        self.keep_the_clock(game)
+        self.score_events(game);
+        self.respawn_one_player(game)?;
+        game.rescue_adrift_players()?;
+        self.advance_phase(game)
     }
-}
-
-/// The one team that has the most of something.
-fn leader(amounts: impl Iterator<Item = u32> + Clone) -> Option<u8> {
-    let most = amounts.clone().max()?;
-    let mut leaders = (0..=u8::MAX).zip(amounts).filter(|it| it.1 == most);
-    leaders.next().filter(|_| leaders.next().is_none()).map(|it| it.0)
 }
 
 impl Battle {
-    fn keep_the_score(&mut self, game: &mut Game) {
+    /// Awards points for this tick's kills and sinkings, and notes who died.
+    fn score_events(&mut self, game: &mut Game) {
         let settings = game.arena().data().match_settings();
         for index in 0..game.events().len() {
-            let (by, loser, points) = match game.events()[index] {
+            match game.events()[index] {
                 GameEvent::Combat(Notice::Killed { victim, killer, .. }) => {
-                    self.died_s.insert(victim.into(), game.world().time_s());
-                    (killer.map(PlayerId::from), game.players()[victim.index()].team, settings.kill_points)
+                    self.death_times_s.insert(victim.into(), game.world().time_s());
+                    let losing_team = game.players()[victim.index()].team;
+                    award_points(game, killer.map(PlayerId::from), losing_team, settings.kill_points);
                 }
-                GameEvent::Sank { ship, by } => (by, game.vessels()[ship].team, settings.sinking_points),
-                _ => continue,
-            };
-            let scorer = by.and_then(|id| game.players().get(id.index())).filter(|it| it.team != loser);
-            if let Some((id, team, score)) = scorer.map(|it| (it.id, it.team, it.score)) {
-                game.set_score(id, score + points);
-                game.match_state_mut().scores[usize::from(team)] += points;
+                GameEvent::Sank { ship, by } => {
+                    let losing_team = game.vessels()[ship].team;
+                    award_points(game, by, losing_team, settings.sinking_points);
+                }
+                _ => {}
             }
         }
     }
 
-    /// On their own ship, or else on another of their team's.
-    fn raise_the_dead(&mut self, game: &mut Game) -> Result<()> {
-        // The host may have raised some itself.
-        self.died_s.retain(|id, _| game.players()[id.index()].seen.is_dead);
-        let due_s = game.world().time_s() - game.arena().data().match_settings().respawn_s;
-        let place = |id: PlayerId| {
-            let player = &game.players()[id.index()];
-            let fit = game.vessels().iter().enumerate().filter(|it| it.1.team == player.team && it.1.is_seaworthy());
-            Some((id, fit.min_by_key(|it| it.0 != player.home)?.0))
-        };
-        let Some((id, ship)) = self.died_s.iter().filter(|it| *it.1 <= due_s).find_map(|it| place(*it.0)) else {
-            return Ok(());
-        };
-        self.died_s.remove(&id);
-        game.respawn(id, ship)
-    }
+    /// Respawns the first player whose wait is over and who has a ship to go to. The others follow on later ticks.
+    fn respawn_one_player(&mut self, game: &mut Game) -> Result<()> {
+        // The host may have respawned some players itself.
+        self.death_times_s.retain(|id, _| game.players()[id.index()].seen.is_dead);
 
-    fn keep_the_clock(&mut self, game: &mut Game) -> Result<()> {
-        let (settings, tick_s) = (game.arena().data().match_settings(), game.world().tick_s());
-        let mut afloat = game.vessels().iter().filter(|it| !it.is_sunk).map(|it| it.team);
-        let survivor = afloat.next();
-        let is_decided = game.vessels().iter().any(|it| it.is_sunk) && afloat.all(|it| Some(it) == survivor);
-        let state = game.match_state_mut();
-        let clock_s = *state.clock_s.insert((state.clock_s.unwrap_or(settings.warm_up_s) - tick_s).max(0.0));
-        match state.phase {
-            Phase::Round if state.round >= settings.rounds && (is_decided || clock_s == 0.0) => {
-                state.winner = leader(state.scores.iter().copied());
-                game.begin(Phase::Over, Some(2.0 * settings.interval_s));
+        let latest_death_s = game.world().time_s() - game.arena().data().match_settings().respawn_s;
+        for (&id, &death_time_s) in &self.death_times_s {
+            if death_time_s <= latest_death_s
+                && let Some(ship) = ship_to_respawn_on(game, &game.players()[id.index()])
+            {
+                self.death_times_s.remove(&id);
+                return game.respawn(id, ship);
             }
-            Phase::Round if is_decided || clock_s == 0.0 => {
-                let gains = state.scores.iter().zip(&self.carried).map(|(now, before)| now.saturating_sub(*before));
-                state.winner = if is_decided { survivor } else { leader(gains) };
-                game.begin(Phase::Interval, Some(settings.interval_s));
-            }
-            phase if clock_s == 0.0 => self.begin_a_round(game, phase)?,
-            _ => {}
         }
         Ok(())
     }
 
-    fn begin_a_round(&mut self, game: &mut Game, after: Phase) -> Result<()> {
-        if after == Phase::Over {
+    /// Runs the clock down, and moves to the next phase when the present one is over.
+    fn advance_phase(&mut self, game: &mut Game) -> Result<()> {
+        let settings = game.arena().data().match_settings();
+        let tick_s = game.world().tick_s();
+        let mut teams_afloat = game.vessels().iter().filter(|vessel| !vessel.is_sunk).map(|vessel| vessel.team);
+        let survivor = teams_afloat.next();
+        let has_a_ship_sunk = game.vessels().iter().any(|vessel| vessel.is_sunk);
+        let is_decided = has_a_ship_sunk && teams_afloat.all(|team| Some(team) == survivor);
+
+        let state = game.match_state_mut();
+        let clock_s = (state.clock_s.unwrap_or(settings.warm_up_s) - tick_s).max(0.0);
+        state.clock_s = Some(clock_s);
+        let is_time_up = clock_s == 0.0;
+
+        if state.phase != Phase::Round {
+            return if is_time_up { self.begin_round(game) } else { Ok(()) };
+        }
+        if !is_decided && !is_time_up {
+            return Ok(());
+        }
+        if state.round >= settings.rounds {
+            state.winner = sole_leader(state.scores.iter().copied());
+            game.begin(Phase::Over, Some(INTERVALS_AFTER_MATCH * settings.interval_s));
+        } else {
+            let scores = state.scores.iter().zip(&self.scores_before_round);
+            let round_scores = scores.map(|(now, before)| now.saturating_sub(*before));
+            state.winner = if is_decided { survivor } else { sole_leader(round_scores) };
+            game.begin(Phase::Interval, Some(settings.interval_s));
+        }
+        Ok(())
+    }
+
+    fn begin_round(&mut self, game: &mut Game) -> Result<()> {
+        let previous_phase = game.state.phase;
+        if previous_phase == Phase::Over {
             game.state = MatchState::new(game.state.scores.len());
-            game.players.iter_mut().for_each(|it| (it.score, it.kills, it.deaths) = (0, 0, 0));
+            for player in &mut game.players {
+                player.reset_score();
+            }
         }
-        if after != Phase::WarmUp {
-            (0..game.vessels().len()).try_for_each(|ship| game.refit(ship))?;
-            (0..game.players().len())
-                .try_for_each(|index| game.respawn(game.players[index].id, game.players[index].home))?;
-            self.died_s.clear();
+        // The first round starts from wherever the warm-up has left everyone.
+        if previous_phase != Phase::WarmUp {
+            for ship in 0..game.vessels.len() {
+                game.refit(ship)?;
+            }
+            for index in 0..game.players.len() {
+                game.respawn(game.players[index].id, game.players[index].home)?;
+            }
+            self.death_times_s.clear();
         }
-        (game.state.round, game.state.winner) = (game.state.round + 1, None);
-        self.carried.clone_from(&game.state.scores);
+        game.state.round += 1;
+        game.state.winner = None;
+        self.scores_before_round.clone_from(&game.state.scores);
         game.begin(Phase::Round, Some(game.arena().data().match_settings().round_s));
         Ok(())
     }
+}
+
+/// Gives points to a player and their team, unless the loss was their own team's.
+fn award_points(game: &mut Game, scorer: Option<PlayerId>, losing_team: u8, points: u32) {
+    let Some(scorer) = scorer.and_then(|id| game.players.get_mut(id.index())) else { return };
+    if scorer.team != losing_team {
+        scorer.score += points;
+        game.state.scores[usize::from(scorer.team)] += points;
+    }
+}
+
+/// The player's own ship if it is seaworthy, and otherwise the first of their team's that is.
+fn ship_to_respawn_on(game: &Game, player: &Player) -> Option<usize> {
+    let is_usable = |&ship: &usize| game.vessels[ship].team == player.team && game.vessels[ship].is_seaworthy();
+    (0..game.vessels.len()).filter(is_usable).min_by_key(|&ship| ship != player.home)
+}
+
+/// The team with the highest score, or `None` if several share it.
+fn sole_leader(scores: impl Iterator<Item = u32> + Clone) -> Option<u8> {
+    let highest = scores.clone().max()?;
+    let mut leaders = (0..=u8::MAX).zip(scores).filter(|&(_, score)| score == highest);
+    let (team, _) = leaders.next()?;
+    if leaders.next().is_none() { Some(team) } else { None }
 }

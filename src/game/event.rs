@@ -1,46 +1,47 @@
-//! What a game tells its rules and its host.
+//! The events that a game reports to its rules and to its host. They are polled after each tick, with no callbacks.
 
 use super::{Phase, PlayerId};
 use crate::combat::{Ball, Landing, Notice};
 
-/// Something that has happened in the latest tick of a [`Game`](super::Game). Ships go by their place in its list.
+/// Something that happened in the latest tick of a [`Game`](super::Game). A ship is given by its index in
+/// [`Game::vessels`](super::Game::vessels).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GameEvent {
-    /// In the fight.
+    /// A combat event, such as damage or a death.
     Combat(Notice),
     /// A cannon fired this ball.
     Fired(Ball),
     /// A ball's flight ended.
     #[non_exhaustive]
     Landed {
-        /// As it was then.
+        /// The ball, at the end of its flight.
         ball: Ball,
-        /// What it met.
+        /// What the ball hit.
         landing: Landing,
-        /// Its place among the vessels, if that was another ship.
+        /// The ship that the ball hit, unless that was the ship that fired it.
         ship: Option<usize>,
-        /// Whether it let the sea in. Only the authority knows: it is false on a client and in a replay.
+        /// Whether the ball holed the hull. Only the authority knows this, so it is false on a client and in a replay.
         has_holed: bool,
     },
-    /// Someone set foot on another team's ship.
+    /// A player set foot on another team's ship.
     #[non_exhaustive]
     Boarded {
-        /// Who.
+        /// The boarder.
         player: PlayerId,
-        /// Its place among the vessels.
+        /// The ship that was boarded.
         ship: usize,
     },
-    /// A ship was lost.
+    /// A ship sank or capsized.
     #[non_exhaustive]
     Sank {
-        /// Its place among the vessels.
+        /// The ship that was lost.
         ship: usize,
-        /// The last player to hole it, if any did.
+        /// The last player who holed it, if any did.
         by: Option<PlayerId>,
     },
-    /// Someone began a new life.
+    /// A player respawned.
     Respawned(PlayerId),
-    /// The match went into a phase.
+    /// The match entered this phase.
     Began(Phase),
 }

@@ -1,83 +1,132 @@
-//! What becomes of the ships: they cast off, heave to, are patched, founder and are refitted.
+//! What happens to a game's ships between physics steps: they cast off, are patched, sink, and are reset for a round.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
-use super::{Game, GameEvent};
-use crate::{Controls, Result};
+use super::roster::unknown_ship;
+use super::{Game, GameEvent, Vessel};
+use crate::{Controls, Result, Water};
 
-/// A ship is lost when it has been under water or on its beam ends for this long (s).
-const FOUNDERS_S: f64 = 5.0;
+/// A ship is lost when it has been foundering for this long (s). A shorter spell may be just one wave.
+const FOUNDERING_LIMIT_S: f64 = 5.0;
+/// A ship is capsized when the cosine of its tilt is below this, which is a tilt of about 73°.
+const CAPSIZED_TILT_COS: f64 = 0.3;
+/// A ship is swamped when this share of its compartments' volume is water.
+const SWAMPED_SHARE: f64 = 0.97;
 
 impl Game {
-    pub(super) fn tend_the_ships(&mut self) -> Result<()> {
+    pub(super) fn update_ships(&mut self) -> Result<()> {
         for ship in 0..self.vessels.len() {
-            self.mind_the_lines(ship);
-            self.patch(ship)?;
-            let vessel = &mut self.vessels[ship];
-            let is_manned = self.players.iter().any(|it| !it.has_left && it.character.base() == Some(vessel.id));
-            vessel.follow(&mut self.world, is_manned)?;
-            self.watch_for_foundering(ship);
+            self.cast_off_if_driven(ship);
+            self.patch_holes(ship)?;
+            self.sync_ship_from_world(ship)?;
+            self.detect_sinking(ship);
         }
         Ok(())
     }
 
-    /// A ship that a person drives casts off.
-    fn mind_the_lines(&mut self, ship: usize) {
+    /// Unties a moored ship as soon as a person, and not a bot, orders power or sail.
+    fn cast_off_if_driven(&mut self, ship: usize) {
         let vessel = &mut self.vessels[ship];
-        let is_driven =
-            vessel.is_moored && self.players.iter().any(|it| !it.is_bot && vessel.is_driven_by(&it.character));
-        let mut lines = self.moorings.iter().filter(|it| it.1 == vessel.id).map(|it| it.0);
-        lines.clone().filter(|_| is_driven).for_each(|line| _ = self.world.untie(line));
+        let mut people = self.players.iter().filter(|player| !player.is_bot);
+        let is_driven = vessel.is_moored && people.any(|person| vessel.is_driven_by(&person.character));
+
+        let mut lines = self.moorings.iter().filter(|&&(_, body)| body == vessel.id).map(|&(line, _)| line);
+        if is_driven {
+            for line in lines.clone() {
+                self.world.untie(line);
+            }
+        }
         vessel.is_moored = lines.any(|line| self.world.tension_n(line).is_some());
     }
 
-    /// Each hand who is patching works on the nearest hole in reach, as seen from above.
-    fn patch(&mut self, ship: usize) -> Result<()> {
-        let (cannon, id, seconds) = (self.arena.data().cannon(), self.vessels[ship].id, self.world.tick_s());
-        let Some(ship) = self.world.ship_mut(id).filter(|it| it.holes().len() > 0) else { return Ok(()) };
-        for hand in self
-            .players
-            .iter()
-            .filter(|it| it.is_up() && it.character.base() == Some(id) && it.seen.tags.has(self.drill.patching))
-        {
-            let holes =
-                ship.holes().map(|(id, hole)| (id, hole.position_m.xz().distance(hand.character.position_m.xz())));
-            let nearest = holes.filter(|it| it.1 <= cannon.patch_reach_m).min_by(|a, b| a.1.total_cmp(&b.1));
-            nearest.map(|it| ship.patch(it.0, cannon.patch_m2_s * seconds)).transpose()?;
+    /// Each player who is patching shrinks the nearest hole within reach. Reach is measured as seen from above, so that
+    /// a hole below the waterline can be patched from the deck.
+    fn patch_holes(&mut self, ship: usize) -> Result<()> {
+        let cannon = self.arena.data().cannon();
+        let patched_m2 = cannon.patch_m2_s * self.world.tick_s();
+        let body = self.vessels[ship].id;
+        let Some(ship) = self.world.ship_mut(body) else { return Ok(()) };
+        if ship.holes().len() == 0 {
+            return Ok(());
+        }
+        for player in &self.players {
+            let is_aboard = player.is_up() && player.character.base() == Some(body);
+            if !is_aboard || !player.seen.tags.has(self.ids.patching) {
+                continue;
+            }
+            let nearest = ship
+                .holes()
+                .map(|(id, hole)| (id, hole.position_m.xz().distance(player.character.position_m.xz())))
+                .filter(|&(_, distance_m)| distance_m <= cannon.patch_reach_m)
+                .min_by(|(_, a_m), (_, b_m)| a_m.total_cmp(b_m));
+            if let Some((hole, _)) = nearest {
+                ship.patch(hole, patched_m2)?;
+            }
         }
         Ok(())
     }
 
-    fn watch_for_foundering(&mut self, ship: usize) {
+    fn sync_ship_from_world(&mut self, ship: usize) -> Result<()> {
         let vessel = &mut self.vessels[ship];
-        let is_under = || {
-            let depth_m = self.world.water().height_m(vessel.state.position_m.xz()) - vessel.state.position_m.y;
-            depth_m > vessel.file.settings.hull.size_m().y - vessel.file.settings.hull.hydrostatics().draught_m
-        };
-        let is_failing = (vessel.state.world_from_body * DVec3::Y).y < 0.3
-            || vessel.flooded > 0.97
-            || vessel.flooded > 0.0 && is_under();
-        vessel.foundering_s = if is_failing { vessel.foundering_s + self.world.tick_s() } else { 0.0 };
-        if vessel.foundering_s > FOUNDERS_S && !std::mem::replace(&mut vessel.is_sunk, true) {
+        let mut present = self.players.iter().filter(|player| !player.has_left);
+        let is_manned = present.any(|player| player.character.base() == Some(vessel.id));
+        vessel.sync_from_world(&mut self.world, is_manned)
+    }
+
+    fn detect_sinking(&mut self, ship: usize) {
+        let vessel = &mut self.vessels[ship];
+        if is_foundering(vessel, self.world.water()) {
+            vessel.foundering_s += self.world.tick_s();
+        } else {
+            vessel.foundering_s = 0.0;
+        }
+        if vessel.foundering_s > FOUNDERING_LIMIT_S && !vessel.is_sunk {
+            vessel.is_sunk = true;
             self.events.push(GameEvent::Sank { ship, by: vessel.holed_by });
         }
     }
 
-    /// Puts a ship back where it began, whole, dry and stopped, with its guns loaded.
+    /// Resets a ship to where it began, whole, dry and stopped, with its guns loaded.
     ///
     /// # Errors
-    /// If there is no such ship.
+    /// [`UnknownId`](crate::ErrorKind::UnknownId) if there is no such ship.
+    #[doc(alias = "reset_ship")]
     pub fn refit(&mut self, ship: usize) -> Result<()> {
-        let vessel = self.vessels.get_mut(ship).ok_or_else(super::roster::no_ship)?;
-        self.world.set_state(vessel.id, vessel.berth.state(&vessel.file.settings.hull, self.world.water())?)?;
+        let vessel = self.vessels.get_mut(ship).ok_or_else(unknown_ship)?;
+        let start = vessel.start_berth.state(&vessel.file.settings.hull, self.world.water())?;
+        self.world.set_state(vessel.id, start)?;
         if let Some(ship) = self.world.ship_mut(vessel.id) {
-            let (holes, rooms) = (Vec::from_iter(ship.holes()), ship.floods().len());
-            holes.into_iter().try_for_each(|(id, _)| ship.patch(id, f64::INFINITY))?;
-            (0..rooms).try_for_each(|room| ship.set_flood(room, 0.0))?;
+            let holes: Vec<_> = ship.holes().map(|(id, _)| id).collect();
+            for hole in holes {
+                ship.patch(hole, f64::INFINITY)?;
+            }
+            let compartment_count = ship.floods().len();
+            for compartment in 0..compartment_count {
+                ship.set_flood(compartment, 0.0)?;
+            }
             ship.set_controls(Controls::default())?;
         }
-        vessel.posts.iter_mut().for_each(|post| post.loading_s = 0.0);
-        (vessel.is_sunk, vessel.foundering_s, vessel.holed_by) = (false, 0.0, None);
-        vessel.follow(&mut self.world, false)
+        for post in &mut vessel.posts {
+            post.loading_s = 0.0;
+        }
+        vessel.is_sunk = false;
+        vessel.foundering_s = 0.0;
+        vessel.holed_by = None;
+        let is_manned = false;
+        vessel.sync_from_world(&mut self.world, is_manned)
     }
+}
+
+/// Whether a ship is capsized, is swamped, or has taken in water and lies deeper than its freeboard.
+fn is_foundering(vessel: &Vessel, water: &Water) -> bool {
+    if vessel.tilt_cos() < CAPSIZED_TILT_COS || vessel.flooded > SWAMPED_SHARE {
+        return true;
+    }
+    if vessel.flooded <= 0.0 {
+        return false;
+    }
+    let hull = &vessel.file.settings.hull;
+    let freeboard_m = hull.size_m().y - hull.hydrostatics().draught_m;
+    let depth_m = water.height_m(vessel.state.position_m.xz()) - vessel.state.position_m.y;
+    depth_m > freeboard_m
 }

@@ -1,14 +1,18 @@
-//! One person or bot, as everyone sees them.
+//! The public state of one person or bot: what every machine in a match knows about them.
 
 use crate::combat::{FighterId, Seen, Target};
 use crate::{Character, CharacterId, Motion};
 
-/// Names one player of a [`Game`](super::Game).
+const MAX_NAME_CHARACTERS: usize = 24;
+/// A player who has swum for this long (s) is unlikely to reach a ladder.
+const ADRIFT_AFTER_S: f64 = 30.0;
+
+/// Identifies one player of a [`Game`](super::Game).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PlayerId(pub(crate) u16);
 
 impl PlayerId {
-    /// Their place in the game's list.
+    /// The player's index in [`Game::players`](super::Game::players).
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -26,55 +30,63 @@ impl From<FighterId> for PlayerId {
     }
 }
 
-/// A person or a bot.
+/// A person or a bot in a game, with their team, score and character.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "PlayerState")]
 pub struct Player {
-    /// Which one.
+    /// The player's id.
     pub id: PlayerId,
-    /// Up to 24 characters, with no control characters.
+    /// The name that is shown. It has up to 24 characters, and no control characters.
     pub name: String,
-    /// Whether the game plays for them.
+    /// Whether a bot makes this player's inputs.
     pub is_bot: bool,
-    /// The place of their own ship in the game's list.
+    /// The index of the player's own ship in [`Game::vessels`](super::Game::vessels).
     pub home: usize,
-    /// That ship's.
+    /// The player's team, which is that of their own ship.
     pub team: u8,
-    /// What the rules have given them.
+    /// The points that the rules have awarded to the player.
     pub score: u32,
-    /// Of others.
+    /// How many other players they have killed.
     pub kills: u32,
-    /// Their own.
+    /// How often they have died.
     pub deaths: u32,
-    /// Their character in the world.
+    /// The id of the player's character in the world.
     pub character_id: CharacterId,
-    /// It, at the latest tick.
+    /// The state of that character after the latest tick.
     pub character: Character,
-    /// Their tags, clip and weapon.
+    /// The visible part of the player's combat state: their tags, animation clip and weapon.
     pub seen: Seen,
-    /// Whether they have gone. Their place and score are kept, but they have no character.
+    /// Whether the player has left the game. Their slot and score are kept, but they have no character.
     pub has_left: bool,
-    /// Whether this machine is not being shown their character.
+    /// Whether the server is withholding this player's character from this machine.
     pub is_hidden: bool,
 }
 
 impl Player {
-    /// As it is shown and logged.
-    pub(crate) fn tidy_name(given: &str) -> String {
-        crate::text::tidy(given, 24)
+    /// Makes a name that someone has given safe to show and to log.
+    pub(crate) fn sanitise_name(given: &str) -> String {
+        crate::text::tidy(given, MAX_NAME_CHARACTERS)
     }
 
-    /// Whether they have swum for so long that no ladder is likely to come by.
-    pub(super) fn is_adrift(&self) -> bool {
-        self.character.motion == Motion::Swimming && self.character.motion_s > 30.0
-    }
-
-    /// Whether they are here, in sight and alive.
+    /// Whether the player is present, visible and alive.
+    #[doc(alias = "is_alive")]
     pub fn is_up(&self) -> bool {
         !(self.has_left || self.is_hidden || self.seen.is_dead)
     }
 
+    pub(super) fn is_adrift(&self) -> bool {
+        self.character.motion == Motion::Swimming && self.character.motion_s > ADRIFT_AFTER_S
+    }
+
+    /// The player as something that attacks can hit, if they are up.
     pub(crate) fn target(&self) -> Option<Target> {
         self.is_up().then(|| Target::new(self.id.into(), self.character))
+    }
+
+    pub(super) fn reset_score(&mut self) {
+        self.score = 0;
+        self.kills = 0;
+        self.deaths = 0;
     }
 }

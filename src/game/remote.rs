@@ -1,40 +1,69 @@
-//! What a server needs of a game: players who are stepped elsewhere, and who come and go.
+//! What a server needs from a game for its remote players.
+//!
+//! The game steps its own players once a tick. A remote player is stepped by the server instead, once for each input
+//! that arrives, and the result is written back here. Remote players also log in, leave and return in mid-match.
 
 use super::{Admission, Applicant, Game, GameEvent, PlayerId, Subject, Vessel};
 use crate::combat::{Arena, Ball, Landing};
 use crate::{Character, Motion, Result, World};
 
+/// Which slot a remote player gets.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    /// A new slot at the end of the list.
+    New,
+    /// The slot of someone else who has left. The score starts from zero.
+    Vacant(PlayerId),
+    /// The player's own slot, to which they are returning. They keep their team, score and combat state.
+    Own(PlayerId),
+}
+
 impl Game {
+    /// Asks the rules whether someone may join.
     pub(crate) fn pre_login(&mut self, applicant: &Applicant) -> Admission {
-        self.consult(|rules, game| rules.pre_login(game, applicant)).unwrap_or(Admission::Wait)
+        self.call_rules(|rules, game| rules.pre_login(game, applicant)).unwrap_or(Admission::Wait)
     }
 
-    /// Everyone sees the ship that they are on.
-    pub(crate) fn sees(&self, viewer: PlayerId, subject: Subject) -> bool {
-        let is_underfoot = || matches!(subject, Subject::Ship(ship) if Some(self.vessels[ship].id) == self.players[viewer.index()].character.base());
-        self.rules.as_ref().is_none_or(|rules| rules.sees(self, viewer, subject)) || is_underfoot()
-    }
-
-    /// In the place of someone who has left, if one is given. If that was themselves, they keep all that they had.
-    pub(crate) fn seat_remote(&mut self, name: &str, place: Option<PlayerId>, is_returning: bool) -> Result<PlayerId> {
-        let id = place.map_or_else(|| self.join(name), Ok)?;
-        if place.is_some() {
-            let home = (!is_returning).then(|| self.home_for(false));
-            let player = &mut self.players[id.index()];
-            player.character_id =
-                self.world.add_character(&self.controller, None, player.character.world_position_m())?;
-            (player.has_left, player.name) = (false, name.to_owned());
-            match home {
-                Some(home) => {
-                    (player.score, player.kills, player.deaths) = (0, 0, 0);
-                    self.respawn(id, home)?;
-                }
-                None => self.put_aboard(id.index())?,
-            }
+    /// Whether something is replicated to a player. The rules decide, but a player always gets the ship underfoot.
+    pub(crate) fn is_relevant_to(&self, viewer: PlayerId, subject: Subject) -> bool {
+        if self.rules.as_ref().is_none_or(|rules| rules.sees(self, viewer, subject)) {
+            return true;
         }
-        (self.seats[id.index()].is_remote, self.players[id.index()].is_bot) = (true, self.counts_people_as_bots);
+        let Subject::Ship(ship) = subject else { return false };
+        self.players[viewer.index()].character.base() == Some(self.vessels[ship].id)
+    }
+
+    /// Gives a remote player a slot and a character, and tells the rules.
+    pub(crate) fn add_remote_player(&mut self, name: &str, slot: Slot) -> Result<PlayerId> {
+        let id = match slot {
+            Slot::New => self.join(name)?,
+            Slot::Vacant(id) => {
+                let is_bot = false;
+                let home = self.choose_home(is_bot);
+                self.reoccupy_slot(id, name)?;
+                self.players[id.index()].reset_score();
+                self.respawn(id, home)?;
+                id
+            }
+            Slot::Own(id) => {
+                self.reoccupy_slot(id, name)?;
+                self.put_aboard_home(id.index())?;
+                id
+            }
+        };
+        self.controls[id.index()].is_remote = true;
+        self.players[id.index()].is_bot = self.counts_people_as_bots;
         self.world.hand_off(self.players[id.index()].character_id);
-        self.consult(|rules, game| rules.post_login(game, id)).transpose().map(|_| id)
+        self.call_rules(|rules, game| rules.post_login(game, id)).transpose()?;
+        Ok(id)
+    }
+
+    fn reoccupy_slot(&mut self, id: PlayerId, name: &str) -> Result<()> {
+        let player = &mut self.players[id.index()];
+        player.character_id = self.world.add_character(&self.controller, None, player.character.world_position_m())?;
+        player.has_left = false;
+        player.name = name.to_owned();
+        Ok(())
     }
 
     /// So that bots who play as clients share out a ship's work among themselves.
@@ -42,52 +71,54 @@ impl Game {
         self.counts_people_as_bots = true;
     }
 
+    /// Borrows, all at once, the parts of the game that a remote player's step needs.
     pub(crate) fn parts(&mut self) -> (&mut Arena, &World, &[Vessel]) {
         (&mut self.arena, &self.world, &self.vessels)
     }
 
-    /// Without those that the next tick will tell.
-    pub(crate) fn told_events(&self) -> &[GameEvent] {
-        &self.events[..self.told]
+    /// The events of the latest tick, without any that have come since and will be reported with the next.
+    pub(crate) fn reported_events(&self) -> &[GameEvent] {
+        &self.events[..self.reported_event_count]
     }
 
+    /// The collision shapes as they were launched.
     pub(crate) fn solids(&self) -> &[crate::world::Solid] {
         &self.solids
     }
 
-    pub(crate) fn trigger(&self) -> u32 {
-        self.drill.fires_a_gun()
+    /// The input bits that fire a cannon.
+    pub(crate) fn cannon_buttons(&self) -> u32 {
+        self.ids.cannon_buttons()
     }
 
-    /// Makes game events of the arena's notices, and gives those.
-    pub(crate) fn take_notices(&mut self) -> &[GameEvent] {
+    /// Moves the arena's pending combat events into the game's list, and gives those that were added.
+    pub(crate) fn collect_combat_events(&mut self) -> &[GameEvent] {
         let first = self.events.len();
         self.events.extend(self.arena.take_notices().map(GameEvent::Combat));
         &self.events[first..]
     }
 
-    pub(crate) fn move_remote(&mut self, id: PlayerId, character: Character, loading_s: f64) {
-        if let Motion::Working(index) = character.motion {
-            let vessel = self.vessels.iter_mut().find(|it| Some(it.id) == character.base());
-            vessel
-                .and_then(|it| it.posts.get_mut(usize::from(index)))
-                .into_iter()
-                .for_each(|it| it.loading_s = loading_s);
+    /// Writes back a remote player's character, and the reload time of the cannon that they stand at.
+    pub(crate) fn set_remote_character(&mut self, id: PlayerId, character: Character, loading_s: f64) {
+        if let Motion::Working(station) = character.motion
+            && let Some(vessel) = self.vessels.iter_mut().find(|vessel| Some(vessel.id) == character.base())
+            && let Some(post) = vessel.posts.get_mut(usize::from(station))
+        {
+            post.loading_s = loading_s;
         }
-        // It fails only if a station was given to someone else behind its back, and the next step then corrects it.
+        // This fails only if the station has meanwhile been given to someone else. The next step then corrects that.
         _ = self.world.set_character(self.players[id.index()].character_id, character);
     }
 
-    /// A ball that was fired a moment ago, as it left the muzzle and as it is now.
-    pub(crate) fn fire_remote(&mut self, fired: Ball, ball: Ball, landing: Option<Landing>) -> Result<()> {
-        self.recoil(&fired)?;
+    /// Adds a ball that a remote player fired a moment ago. `at_muzzle` is the ball as it was fired, and `now` is the
+    /// same ball after it has been flown up to the present, or to its `landing`.
+    pub(crate) fn add_remote_ball(&mut self, at_muzzle: Ball, now: Ball, landing: Option<Landing>) -> Result<()> {
+        self.apply_recoil(&at_muzzle)?;
         self.gather_targets();
         match landing {
-            Some(landing) => self.land(ball, landing),
-            None => {
-                self.balls.push(ball);
-                Ok(())
-            }
+            Some(landing) => self.resolve_landing(now, landing)?,
+            None => self.balls.push(now),
         }
+        Ok(())
     }
 }

@@ -1,43 +1,47 @@
-//! What only the authority decides, and the state of the match that everyone sees.
+//! The rules of a match, which only the authority runs, and the state of the match, which every machine has.
+//!
+//! The split is Unreal's: [`Rules`] is the game mode, and [`MatchState`] is the game state.
 
 use super::{Game, GameEvent, PlayerId};
 use crate::Result;
 
-/// Where a match has got to.
+/// The stage that a match has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Phase {
-    /// It has not begun.
+    /// The match has not begun.
     WarmUp,
     /// A round is being fought.
     Round,
-    /// One has ended, and another is to come.
+    /// One round has ended, and another is to come.
     Interval,
-    /// The last has ended.
+    /// The last round has ended.
     Over,
 }
 
-/// The rules write this, and everyone sees it.
+/// The phase, clock and score of a match. The rules write it, and a server replicates it to every client.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "GameState")]
 pub struct MatchState {
-    /// [`Game::begin`] changes it.
+    /// The present phase. Change it with [`Game::begin`].
     pub phase: Phase,
-    /// From 1, or 0 before the first.
+    /// The number of the round, counted from 1. It is 0 before the first.
     pub round: u32,
-    /// What is left of the phase, if it has an end.
+    /// The time (s) that is left of the phase, if the phase has an end.
     pub clock_s: Option<f64>,
-    /// Each team's.
+    /// Each team's score.
     pub scores: Vec<u32>,
     /// The team that won the round or the match that has just ended.
     pub winner: Option<u8>,
-    /// While this holds, nobody is hurt, no hull is holed, and bots go about their business.
+    /// Whether damage is switched off. During a truce nobody is hurt, no hull is holed, and bots do not attack.
     pub is_truce: bool,
 }
 
 impl MatchState {
-    pub(crate) fn new(teams: usize) -> Self {
-        Self { phase: Phase::WarmUp, round: 0, clock_s: None, scores: vec![0; teams], winner: None, is_truce: true }
+    pub(crate) fn new(team_count: usize) -> Self {
+        let scores = vec![0; team_count];
+        Self { phase: Phase::WarmUp, round: 0, clock_s: None, scores, winner: None, is_truce: true }
     }
 
     /// Whether the warm-up is over.
@@ -46,65 +50,71 @@ impl MatchState {
     }
 }
 
-/// Someone who asks to join a server.
+/// A client's request to join a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "LoginRequest")]
 pub struct Applicant {
-    /// As it would be shown.
+    /// The player's name, as it would be shown.
     pub name: String,
-    /// Just as they sent it.
+    /// The client's authentication ticket, exactly as it was sent.
     pub ticket: String,
-    /// Where their packets come from.
+    /// The address that the client's packets come from.
     pub address: std::net::SocketAddr,
 }
 
-/// The rules' answer to an [`Applicant`].
+/// The rules' answer to a request to join.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "LoginResult")]
 pub enum Admission {
-    /// Yes.
+    /// The client may join.
     Admit,
-    /// No, for a reason that they are shown.
+    /// The client may not join, and is shown this reason.
     Refuse(String),
-    /// It is being looked up. The rules are asked again on each tick, for up to a minute.
+    /// The answer is not known yet. The rules are asked again on each tick, for up to a minute.
     Wait,
 }
 
-/// Names one of a game's own replicated things.
+/// Identifies one of the replicated objects that a game adds of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[doc(alias = "NetworkId")]
 pub struct ThingId(pub(crate) u16);
 
-/// Something that a player may or may not be shown.
+/// Something that a server may replicate to a player or withhold from them, as [`Rules::sees`] decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "relevancy")]
 pub enum Subject {
-    /// A player's character. Their name and score are always shown.
+    /// A player's character. The player's name and score are replicated in any case.
     Player(PlayerId),
-    /// The ship at this place in the list. Hide its crew with it.
+    /// The ship with this index in [`Game::vessels`]. Hide its crew with it.
     Ship(usize),
-    /// A thing, with its owner.
+    /// One of the game's own replicated objects, with the player who owns it.
     Thing(ThingId, Option<PlayerId>),
 }
 
-/// Teams, spawns, rounds and score. They run on the authority alone.
+/// A game mode: it decides teams, logins, spawns, rounds and score. It runs only on the authority.
+#[doc(alias = "GameMode")]
 pub trait Rules: Send {
-    /// The team of the ship at this place in the list. By default there are two, turn about.
+    /// The team of the ship with this index. By default the ships alternate between two teams.
     fn team_of_ship(&self, ship: usize) -> u8 {
         (ship % 2) as u8
     }
 
-    /// The ship that a newcomer joins. By default it is the one with fewest hands: the first such for a person, and
-    /// the last for a bot. That is also where anyone goes whom the rules themselves add.
+    /// The ship that a newcomer joins. By default it is the one with the smallest crew: in a tie, the first for a
+    /// person and the last for a bot. A player whom the rules themselves add always gets that default.
     fn home(&mut self, game: &Game, is_bot: bool) -> usize {
-        game.with_fewest_hands(is_bot)
+        game.ship_with_smallest_crew(is_bot)
     }
 
-    /// Whether someone may join a server. By then they have the right version, data and password, and there is room.
+    /// Decides whether a client may join a server. The server has already checked the client's version, data and
+    /// password, and that there is room.
     fn pre_login(&mut self, _game: &Game, _applicant: &Applicant) -> Admission {
         Admission::Admit
     }
 
-    /// Called when they have been given a character.
+    /// Runs once a client has joined and has been given a character.
     ///
     /// # Errors
     /// Any error stops the tick, and is passed on.
@@ -112,12 +122,14 @@ pub trait Rules: Send {
         Ok(())
     }
 
-    /// Whether a server shows something to a player. By default it shows everything.
+    /// Decides whether a server replicates something to a player, which is known as interest management. By default
+    /// the server replicates everything.
+    #[doc(alias = "is_relevant")]
     fn sees(&self, _game: &Game, _viewer: PlayerId, _subject: Subject) -> bool {
         true
     }
 
-    /// Called at the end of each tick. [`Game::events`] has what happened in it.
+    /// Runs at the end of each tick. [`Game::events`] has what happened in that tick.
     ///
     /// # Errors
     /// Any error stops the tick, and is passed on.
@@ -125,28 +137,24 @@ pub trait Rules: Send {
 }
 
 impl Game {
-    /// Puts the match into a phase, with this long on the clock. It is a truce unless it is a round.
+    /// Moves the match into a phase, with the given time on the clock. Every phase but a round is a truce.
+    #[doc(alias = "set_phase")]
     pub fn begin(&mut self, phase: Phase, clock_s: Option<f64>) {
-        (self.state.phase, self.state.clock_s, self.state.is_truce) = (phase, clock_s, phase != Phase::Round);
+        self.state.phase = phase;
+        self.state.clock_s = clock_s;
+        self.state.is_truce = phase != Phase::Round;
         self.events.push(GameEvent::Began(phase));
-    }
-
-    /// Bots, and players on other machines, who have long been swimming.
-    pub(super) fn rescue_the_adrift(&mut self) -> Result<()> {
-        (0..self.players.len()).try_for_each(|index| match &self.players[index] {
-            player if (player.is_bot || self.seats[index].is_remote) && player.is_adrift() => self.rescue(player.id),
-            _ => Ok(()),
-        })
     }
 }
 
-/// No fight: a truce that never ends.
+/// Rules with no fighting: the truce never ends, and players who are adrift are rescued.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
+#[doc(alias = "sandbox")]
 pub struct Cruise;
 
 impl Rules for Cruise {
     fn tick(&mut self, game: &mut Game) -> Result<()> {
-        game.rescue_the_adrift()
+        game.rescue_adrift_players()
     }
 }

@@ -1,4 +1,4 @@
-//! What a game is started with.
+//! The settings that a game is started with.
 
 use std::sync::Arc;
 
@@ -6,17 +6,19 @@ use crate::Result;
 use crate::combat::CombatData;
 use crate::error::check;
 
-/// The size of a game.
+const MAX_BOTS: f64 = 1000.0;
+
+/// The size of a game, its random seed and its combat data.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GameSettings {
-    /// From 1 to 100. By default there are as many as the scene has, and at least two.
+    /// The number of ships, from 1 to 100. By default there are as many as the scene has, and at least two.
     pub ships: Option<usize>,
-    /// In all, shared among the ships: up to 1,000, and none by default.
+    /// The total number of bots, up to 1,000. They are shared among the ships. By default there are none.
     pub bots: usize,
-    /// For the bots, and for where everyone starts.
+    /// The seed of the bots' choices, and of where each player starts.
     pub seed: u64,
-    /// The rules of combat, and everyone's capsule. They must be for 60 ticks a second.
+    /// The combat data, which also gives the characters' capsule. It must be compiled for 60 ticks a second.
     pub data: Arc<CombatData>,
 }
 
@@ -27,31 +29,31 @@ impl Default for GameSettings {
 }
 
 impl GameSettings {
-    /// The same, with this many ships.
+    /// Sets the number of ships.
     #[must_use]
     pub fn with_ships(self, ships: usize) -> Self {
         Self { ships: Some(ships), ..self }
     }
 
-    /// The same, with this many bots.
+    /// Sets the number of bots.
     #[must_use]
     pub fn with_bots(self, bots: usize) -> Self {
         Self { bots, ..self }
     }
 
-    /// The same, with another seed.
+    /// Sets the random seed.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// The same, with other combat data.
+    /// Sets the combat data.
     #[must_use]
     pub fn with_data(self, data: Arc<CombatData>) -> Self {
         Self { data, ..self }
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        check("the number of bots", self.bots as f64, 0.0..=1000.0)
+        check("the number of bots", self.bots as f64, 0.0..=MAX_BOTS)
     }
 }

@@ -1,146 +1,165 @@
-//! Measures a game as it runs, from outside the character's step.
+//! Statistics of a running game.
+//!
+//! The movement figures are measured from outside the character controller, by comparing each character before and
+//! after a tick. That makes them an independent check that nobody slides on a moving deck or falls through it.
 
 use glam::{DVec3, Vec3Swizzles};
 
 use super::{Game, GameEvent};
-use crate::combat::{Landing, Notice};
-use crate::{BodyState, Character, Motion, Ray, Surroundings, World};
+use crate::combat::{Blow, FighterId, Landing, Notice};
+use crate::{Character, Motion, Ray, Surroundings, World};
 
-/// What has been measured of a [`Game`].
+/// A character is given this long (s) to stop before it counts as idle.
+const SETTLING_S: f64 = 0.5;
+/// The height (m) above the feet of the point that must never pass through the deck.
+const BODY_CENTRE_HEIGHT_M: f64 = 0.9;
+
+/// The statistics of a [`Game`] so far, summed over all of its players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
+#[doc(alias = "Statistics")]
 pub struct Tally {
-    /// How many ticks it has run.
+    /// The number of ticks that the game has run.
     pub ticks: u64,
-    /// By everyone, over their bases.
+    /// The distance that players have walked, measured relative to the deck or ground under them.
     pub distance_walked_m: f64,
-    /// The farthest that anyone has moved over their base in one spell with their footing and no input, push or hit.
-    /// A spell begins half a second after the last of those, when they have had time to stop.
+    /// The farthest that a player has slid over the deck in one idle spell. A player is idle while standing with no
+    /// input, push or hit, from half a second after the last of those.
     pub idle_slide_max_cm: f64,
-    /// How long those spells have lasted in all.
+    /// The total length of the idle spells.
     pub idle_s: f64,
-    /// How often anyone's middle has passed through a triangle of their base.
+    /// How often the middle of a player's body has passed through a triangle of their deck.
     pub fell_through: u64,
-    /// How often anyone has gone into the water.
+    /// How often a player has gone into the water.
     pub overboard: u64,
-    /// How often anyone has climbed a ladder to its top.
+    /// How often a player has climbed a ladder to its top.
     pub ladders_climbed: u64,
-    /// From pistols and cannons.
+    /// The number of shots from pistols and cannons.
     pub shots: u64,
-    /// The sum of the next three.
+    /// The sum of the melee, pistol and cannon hits.
     pub hits: u64,
-    /// Blows of a blade or a fist that hurt.
+    /// The number of blows with a blade or a fist that did damage.
     pub melee_hits: u64,
-    /// Pistol shots that hurt.
+    /// The number of pistol shots that did damage.
     pub pistol_hits: u64,
-    /// Balls that struck another ship, or someone.
+    /// The number of cannonballs that struck a player or another ship.
     pub cannon_hits: u64,
-    /// Deaths that were credited to someone else.
+    /// The number of deaths that were credited to another player.
     pub kills: u64,
-    /// From any cause.
+    /// The number of deaths from any cause.
     pub deaths: u64,
-    /// New lives, after a death or between rounds.
+    /// The number of respawns, after a death or between rounds.
     pub respawns: u64,
-    /// How often anyone has set foot on another team's ship.
+    /// How often a player has set foot on another team's ship.
     pub boardings: u64,
-    /// How many ships have been lost.
+    /// The number of ships that have been lost.
     pub ships_sunk: u64,
 }
 
+/// Measures one player's movement, tick by tick.
 #[derive(Debug, Default)]
-pub(super) struct Watcher {
+pub(super) struct MovementMonitor {
+    /// How long the player has stood with no input, push or hit.
     undisturbed_s: f64,
-    /// Where the spell began.
-    stood_m: DVec3,
+    /// Where on the deck the present idle spell began.
+    idle_start_m: DVec3,
 }
 
-impl Watcher {
-    pub fn watch(
+impl MovementMonitor {
+    /// Adds one tick's move to the tally.
+    pub fn record(
         &mut self,
         before: &Character,
         after: &Character,
-        is_left_alone: bool,
+        has_no_input: bool,
         world: &World,
         tally: &mut Tally,
     ) {
-        const SETTLES_S: f64 = 0.5;
-        let has_footing =
-            [before, after].iter().all(|it| it.motion == Motion::Walking) && before.base() == after.base();
-        if has_footing {
+        let has_kept_footing =
+            before.motion == Motion::Walking && after.motion == Motion::Walking && before.base() == after.base();
+        if has_kept_footing {
             tally.distance_walked_m += before.position_m.xz().distance(after.position_m.xz());
         }
-        let is_idle = has_footing && !after.is_pushed && is_left_alone;
-        self.undisturbed_s = if is_idle { self.undisturbed_s + world.tick_s() } else { 0.0 };
-        if self.undisturbed_s > SETTLES_S {
+
+        let is_undisturbed = has_kept_footing && !after.is_pushed && has_no_input;
+        self.undisturbed_s = if is_undisturbed { self.undisturbed_s + world.tick_s() } else { 0.0 };
+        if self.undisturbed_s > SETTLING_S {
+            let slide_cm = 100.0 * self.idle_start_m.distance(after.position_m);
             tally.idle_s += world.tick_s();
-            tally.idle_slide_max_cm = tally.idle_slide_max_cm.max(100.0 * self.stood_m.distance(after.position_m));
+            tally.idle_slide_max_cm = tally.idle_slide_max_cm.max(slide_cm);
         } else {
-            self.stood_m = after.position_m;
+            self.idle_start_m = after.position_m;
         }
+
+        // A climber passes through the rail by design.
         let was_climbing = matches!(before.motion, Motion::Climbing(_));
-        tally.fell_through += u64::from(!was_climbing && has_crossed(before, after, &world.surroundings()));
-        tally.overboard += u64::from(after.motion == Motion::Swimming && before.motion != Motion::Swimming);
-        tally.ladders_climbed += u64::from(was_climbing && after.motion == Motion::Walking);
+        let is_climbing = matches!(after.motion, Motion::Climbing(_));
+        if !was_climbing && !is_climbing && has_passed_through_base(before, after, &world.surroundings()) {
+            tally.fell_through += 1;
+        }
+        if after.motion == Motion::Swimming && before.motion != Motion::Swimming {
+            tally.overboard += 1;
+        }
+        if was_climbing && after.motion == Motion::Walking {
+            tally.ladders_climbed += 1;
+        }
     }
 }
 
-fn has_crossed(before: &Character, after: &Character, around: &dyn Surroundings) -> bool {
-    let is_still = before.base() == after.base() && before.position_m == after.position_m;
-    let Some(base) = before.base().filter(|_| !is_still).and_then(|id| around.base(id)) else { return false };
-    let carried = Character { frame: before.frame.carried_to(base.state), ..*before };
-    // One that leaves a heeled deck turns upright where it is, which is no move.
-    let [from_m, to_m] = [&carried, after].map(|it| it.world_position_m() + 0.9 * carried.frame.up());
-    !matches!(after.motion, Motion::Climbing(_)) && base.cast(Ray::between(from_m, to_m)).is_some()
+/// Whether the middle of a character has crossed a triangle of the base that it was on, between two ticks.
+fn has_passed_through_base(before: &Character, after: &Character, surroundings: &dyn Surroundings) -> bool {
+    if before.base() == after.base() && before.position_m == after.position_m {
+        return false;
+    }
+    let Some(base) = before.base().and_then(|id| surroundings.base(id)) else { return false };
+    // The base has moved since, so the starting point is carried along with it.
+    let start = Character { frame: before.frame.carried_to(base.state), ..*before };
+    // Both ends use the same up direction, since turning upright on leaving a heeled deck is not a move.
+    let to_centre_m = BODY_CENTRE_HEIGHT_M * start.frame.up();
+    let path = Ray::between(start.world_position_m() + to_centre_m, after.world_position_m() + to_centre_m);
+    base.cast(path).is_some()
 }
 
 impl Game {
-    pub(super) fn count_the_tick(&mut self) {
-        let (tally, drill) = (&mut self.tally, &self.drill);
-        for event in &self.events {
-            match *event {
-                GameEvent::Fired(_) | GameEvent::Combat(Notice::Shot { .. }) => tally.shots += 1,
-                GameEvent::Combat(Notice::Damaged { blow, .. }) => {
-                    let is = |kind| u64::from(blow.kind.is_some_and(|it| it.is_within(kind)));
-                    tally.melee_hits += is(drill.blade);
-                    tally.pistol_hits += is(drill.shot);
-                }
+    /// Counts this tick's events, in the tally and in each player's kills and deaths.
+    pub(super) fn tally_events(&mut self) {
+        for index in 0..self.events.len() {
+            match self.events[index] {
+                GameEvent::Fired(_) | GameEvent::Combat(Notice::Shot { .. }) => self.tally.shots += 1,
+                GameEvent::Combat(Notice::Damaged { blow, .. }) => self.tally_damage(&blow),
+                GameEvent::Combat(Notice::Killed { victim, killer, .. }) => self.tally_death(victim, killer),
                 GameEvent::Landed { ship: Some(_), .. } | GameEvent::Landed { landing: Landing::Crew(_), .. } => {
-                    tally.cannon_hits += 1
+                    self.tally.cannon_hits += 1;
                 }
-                GameEvent::Combat(Notice::Killed { victim, killer, .. }) => {
-                    tally.deaths += 1;
-                    self.players[victim.index()].deaths += 1;
-                    if let Some(killer) =
-                        killer.filter(|&it| it != victim).and_then(|it| self.players.get_mut(it.index()))
-                    {
-                        tally.kills += 1;
-                        killer.kills += 1;
-                    }
-                }
-                GameEvent::Respawned(_) => tally.respawns += 1,
-                GameEvent::Boarded { .. } => tally.boardings += 1,
-                GameEvent::Sank { .. } => tally.ships_sunk += 1,
+                GameEvent::Respawned(_) => self.tally.respawns += 1,
+                GameEvent::Boarded { .. } => self.tally.boardings += 1,
+                GameEvent::Sank { .. } => self.tally.ships_sunk += 1,
                 _ => {}
             }
         }
-        tally.hits = tally.melee_hits + tally.pistol_hits + tally.cannon_hits;
-        tally.ticks += 1;
+        self.tally.hits = self.tally.melee_hits + self.tally.pistol_hits + self.tally.cannon_hits;
+        self.tally.ticks += 1;
     }
 
-    /// A checksum of every bit of where every body, character and ball is and how it moves, and of every fighter.
-    pub fn state_hash(&self) -> u32 {
-        let bodies = self.world.bodies().filter_map(|id| self.world.state(id));
-        let mut hasher = crc32fast::Hasher::new();
-        let balls =
-            self.balls.iter().map(|it| BodyState::at(it.position_m).with_velocities(it.velocity_m_s, DVec3::ZERO));
-        for state in bodies.chain(self.players.iter().map(|it| it.character.pose())).chain(balls) {
-            let vectors = [state.position_m, state.velocity_m_s, state.angular_velocity_rad_s];
-            let numbers = vectors.into_iter().flat_map(|it| it.to_array()).chain(state.world_from_body.to_array());
-            numbers.for_each(|number| hasher.update(&number.to_le_bytes()));
+    fn tally_damage(&mut self, blow: &Blow) {
+        let Some(kind) = blow.kind else { return };
+        if kind.is_within(self.ids.blade_damage) {
+            self.tally.melee_hits += 1;
         }
-        for player in &self.players {
-            hasher.update(format!("{:?} {}", self.arena.fighter(player.id.into()), player.score).as_bytes());
+        if kind.is_within(self.ids.shot_damage) {
+            self.tally.pistol_hits += 1;
         }
-        hasher.finalize()
+    }
+
+    fn tally_death(&mut self, victim: FighterId, killer: Option<FighterId>) {
+        self.tally.deaths += 1;
+        self.players[victim.index()].deaths += 1;
+        if let Some(killer) = killer
+            && killer != victim
+            && let Some(killer) = self.players.get_mut(killer.index())
+        {
+            self.tally.kills += 1;
+            killer.kills += 1;
+        }
     }
 }

@@ -101,7 +101,7 @@ impl<W: Write> Recorder<W> {
     /// # Errors
     /// If it cannot be written.
     pub fn record(&mut self, game: &Game) -> Result<()> {
-        self.archive.cues.extend(game.told_events().iter().filter_map(Cue::of).map(|it| (it, None)));
+        self.archive.cues.extend(game.reported_events().iter().filter_map(Cue::of).map(|it| (it, None)));
         if std::mem::replace(&mut self.weather, game.weather_changes()) != self.weather {
             self.write(&Frame::Weather(level::describe(game)?))?;
         }

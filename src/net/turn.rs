@@ -3,7 +3,7 @@
 use super::history::{History, Stations};
 use super::{Extension, Mover, TICK_S, Tick};
 use crate::combat::{Arena, Ball, FighterId, Input, Target, Turn};
-use crate::game::{Vessel, serve_a_gun};
+use crate::game::{Vessel, operate_cannon};
 use crate::{Character, Controller, Motion, Result};
 
 /// One tick's input, named by the tick that its player was seeing.
@@ -63,7 +63,7 @@ pub(super) fn play<E: Extension>(
     let vessel = stage.vessels.iter().find(|it| Some(it.id) == character.base());
     let is_firing = order.input.buttons & stage.trigger != 0;
     let ball = vessel.filter(|_| !is_dead).and_then(|vessel| {
-        serve_a_gun(arena.data().cannon(), (vessel, &character), &mut pawn.loading_s, is_firing, TICK_S)
+        operate_cannon(arena.data().cannon(), vessel, &character, &mut pawn.loading_s, is_firing, TICK_S)
     });
     pawn.character = stage.controller.step(&character, &command, &after, TICK_S)?;
     if pawn.character.motion != character.motion {

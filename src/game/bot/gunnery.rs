@@ -1,58 +1,118 @@
-//! How a bot chooses a gun, lays it, and waits for the roll.
+//! How a bot chooses a cannon, aims it and fires.
+//!
+//! The aim is a ballistic solution with no drag, which matters little at these ranges. It leads the target, and allows
+//! for the gun's own motion and for gravity's drop. The cannon turns too slowly to follow the ship's roll, so in effect
+//! the bot waits for the roll to bring the gun on target, as real gunners did.
 
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
-use super::{Bot, Sight};
+use super::{Bot, Perception};
 use crate::combat::Input;
 use crate::game::{Player, Vessel};
-use crate::{Character, Command, Motion, StationKind};
+use crate::{Character, Command, Motion, Station, StationKind};
 
-const FARTHEST_M: f64 = 250.0;
+/// A bot does not fire at a ship beyond this range (m).
+const MAX_RANGE_M: f64 = 250.0;
+/// A bot stays at its cannon until the cosine of the angle to the enemy falls to this, which is about 107°. It takes up
+/// a cannon only within 90°, and the gap keeps it from running back and forth.
+const LEAVE_CANNON_COS: f64 = -0.3;
+/// A new aim point is drawn while more than this share of the reload is left, which is just after each shot.
+const JUST_FIRED_SHARE: f64 = 0.9;
+/// Aim points lie within this share of the enemy's length from amidships.
+const AIM_SPREAD_SHARE: f64 = 0.3;
+/// Aim points lie up to this share of the enemy's freeboard above the lowest one. Most are low, where a hole floods.
+const MAX_AIM_HEIGHT_SHARE: f64 = 0.5;
+/// The lowest aim point is this far (m) above the enemy's waterline.
+const MIN_AIM_HEIGHT_M: f64 = 0.25;
+/// A bot fires when it would miss its aim point by less than this (m), sideways and in height.
+const MAX_MISS_M: DVec2 = DVec2::new(1.5, 0.35);
+/// The proportional gain with which a bot turns a cannon toward the setting that it wants.
+const AIM_GAIN: f64 = 30.0;
+/// This floor (rad) on a cannon's arc avoids dividing by zero for one that cannot turn.
+const MIN_ARC_RAD: f64 = 1e-3;
 
-/// The one that it has, if that still faces the enemy, or else a free one that does.
-pub(super) fn gun_for(me: &Player, rank: usize, (vessel, enemy): (&Vessel, &Vessel), sight: &Sight) -> Option<u8> {
-    let way = vessel.state.to_body(enemy.state.position_m).xz().normalize_or_zero();
-    let faces = |facing_rad: f64| DVec2::from_angle(facing_rad).dot(way);
-    let guns = vessel.free_stations(StationKind::Cannon, me, sight.players);
-    let own = guns.clone().find(|it| me.character.motion == Motion::Working(it.0) && faces(it.1.facing_rad) > -0.3);
-    let all = (0..=u8::MAX).zip(vessel.deck.stations()).filter(|it| it.1.kind == StationKind::Cannon);
-    let mut engaged =
-        all.filter(|it| faces(it.1.facing_rad) >= 0.0).cycle().skip(rank).take(vessel.deck.stations().len());
-    own.or_else(|| engaged.find(|it| guns.clone().any(|free| free.0 == it.0))).map(|it| it.0)
+/// The cannon that a bot is at, if that still faces the enemy, or else a free one that does. Each bot starts its search
+/// at its own rank, so that a crew spreads out along the side.
+pub(super) fn choose_cannon(
+    me: &Player,
+    rank: usize,
+    vessel: &Vessel,
+    enemy: &Vessel,
+    perception: &Perception,
+) -> Option<u8> {
+    let toward_enemy = vessel.state.to_body(enemy.state.position_m).xz().normalize_or_zero();
+    let facing_cos = |cannon: &Station| DVec2::from_angle(cannon.facing_rad).dot(toward_enemy);
+    let is_free = |index: u8| vessel.is_station_free(index, me, perception.players);
+
+    for (index, cannon) in vessel.stations(StationKind::Cannon) {
+        if me.character.motion == Motion::Working(index) && is_free(index) && facing_cos(cannon) > LEAVE_CANNON_COS {
+            return Some(index);
+        }
+    }
+    let engaged = vessel.stations(StationKind::Cannon).filter(|(_, cannon)| facing_cos(cannon) >= 0.0);
+    let from_own_rank = engaged.cycle().skip(rank).take(vessel.deck.stations().len());
+    from_own_rank.map(|(index, _)| index).find(|&index| is_free(index))
 }
 
 impl Bot {
-    pub(super) fn lay_the_gun(&mut self, me: &Character, vessel: &Vessel, index: u8, sight: &Sight) -> Input {
-        let Some((enemy, _)) = sight.enemy_of(vessel).filter(|it| it.1 < FARTHEST_M) else { return Input::default() };
-        let (cannon, station) = (sight.data.cannon(), &vessel.deck.stations()[usize::from(index)]);
-        if vessel.posts[usize::from(index)].loading_s > 0.9 * cannon.reload_s {
-            self.mark = DVec2::new(0.6 * self.random.f64() - 0.3, 0.5 * self.random.f64().powi(2));
-        }
-        let (hull, pivot_m) = (&enemy.file.settings.hull, vessel.state.to_world(station.tool_aboard_m()));
-        let (afloat, size_m) = (hull.hydrostatics(), hull.size_m());
-        let up_m = 0.25 - afloat.height_m + self.mark.y * (size_m.y - afloat.draught_m);
-
-        // The setting that puts a ball so far along the enemy. Drag matters little at such ranges.
-        let setting = |along: f64| {
-            let mark_m = enemy.state.to_world(DVec3::X * along * size_m.x) + DVec3::Y * up_m;
-            let flight_s = mark_m.distance(pivot_m) / cannon.speed_m_s;
-            let lead_m_s = enemy.state.velocity_m_s.with_y(0.0) - vessel.state.velocity_at(pivot_m);
-            let thrown_m_s =
-                (mark_m - pivot_m) / flight_s + lead_m_s + DVec3::Y * 0.5 * sight.around.gravity_m_s2() * flight_s;
-            let way = DQuat::from_rotation_y(station.facing_rad) * vessel.state.world_from_body.inverse() * thrown_m_s;
-            DVec2::new(way.xz().to_angle(), way.y.atan2(way.xz().length())) / cannon.arc_rad.max(DVec2::splat(1e-3))
+    /// Turns the cannon that the bot is at toward the nearest enemy ship, and fires when it is on target.
+    pub(super) fn aim_cannon(&mut self, me: &Character, vessel: &Vessel, index: u8, perception: &Perception) -> Input {
+        let enemy = match perception.nearest_enemy_ship(vessel) {
+            Some(enemy) if enemy.range_m < MAX_RANGE_M => enemy.vessel,
+            _ => return Input::default(),
         };
-        let wanted = [self.mark.x, 0.0, 0.3, -0.3]
-            .into_iter()
-            .map(setting)
-            .find(|it| it.x.abs() < 1.0)
-            .unwrap_or_else(|| setting(0.0));
-        let miss_m = (wanted - me.setting) * cannon.arc_rad * pivot_m.distance(enemy.state.position_m);
-        let is_laid = miss_m.abs().cmplt(DVec2::new(1.5, 0.35)).all();
-        Input::from(Command::default().with_work(30.0 * (wanted - me.setting))).holding(if is_laid {
-            sight.drill.fire
-        } else {
-            0
-        })
+        let cannon = perception.data.cannon();
+        let station = &vessel.deck.stations()[usize::from(index)];
+        if vessel.posts[usize::from(index)].loading_s > JUST_FIRED_SHARE * cannon.reload_s {
+            self.aim_point.x = 2.0 * AIM_SPREAD_SHARE * self.random.f64() - AIM_SPREAD_SHARE;
+            self.aim_point.y = MAX_AIM_HEIGHT_SHARE * self.random.f64().powi(2);
+        }
+
+        // If the chosen point is outside the cannon's arc, the middle and the two ends are tried.
+        let setting_for = |length_share: f64| {
+            let target_m = aim_point_m(enemy, DVec2::new(length_share, self.aim_point.y));
+            setting_to_hit(target_m, enemy.state.velocity_m_s.with_y(0.0), vessel, station, perception)
+        };
+        let mut settings = [self.aim_point.x, 0.0, AIM_SPREAD_SHARE, -AIM_SPREAD_SHARE].into_iter().map(setting_for);
+        let wanted = settings.find(|setting| setting.x.abs() < 1.0).unwrap_or_else(|| setting_for(0.0));
+
+        let error = wanted - me.setting;
+        let range_m = vessel.state.to_world(station.tool_aboard_m()).distance(enemy.state.position_m);
+        let miss_m = error * cannon.arc_rad * range_m;
+        let is_on_target = miss_m.abs().cmplt(MAX_MISS_M).all();
+        let held = if is_on_target { perception.ids.buttons.fire } else { 0 };
+        Input::from(Command::default().with_work(AIM_GAIN * error)).holding(held)
     }
+}
+
+/// The world position of an aim point that is given as shares of a ship's length and freeboard.
+fn aim_point_m(ship: &Vessel, shares: DVec2) -> DVec3 {
+    let hull = &ship.file.settings.hull;
+    let freeboard_m = hull.size_m().y - hull.hydrostatics().draught_m;
+    let above_centre_m = MIN_AIM_HEIGHT_M - hull.hydrostatics().height_m + shares.y * freeboard_m;
+    ship.state.to_world(DVec3::X * shares.x * hull.size_m().x) + DVec3::Y * above_centre_m
+}
+
+/// The traverse and elevation, as shares of the cannon's arc, at which a ball hits a moving target.
+fn setting_to_hit(
+    target_m: DVec3,
+    target_velocity_m_s: DVec3,
+    vessel: &Vessel,
+    station: &Station,
+    perception: &Perception,
+) -> DVec2 {
+    let cannon = perception.data.cannon();
+    let pivot_m = vessel.state.to_world(station.tool_aboard_m());
+    let flight_s = target_m.distance(pivot_m) / cannon.speed_m_s;
+
+    let direct_m_s = (target_m - pivot_m) / flight_s;
+    let lead_m_s = target_velocity_m_s - vessel.state.velocity_at(pivot_m);
+    let against_gravity_m_s = DVec3::Y * 0.5 * perception.surroundings.gravity_m_s2() * flight_s;
+    let muzzle_velocity_m_s = direct_m_s + lead_m_s + against_gravity_m_s;
+
+    let station_from_world = DQuat::from_rotation_y(station.facing_rad) * vessel.state.world_from_body.inverse();
+    let direction = station_from_world * muzzle_velocity_m_s;
+    let traverse_rad = direction.xz().to_angle();
+    let elevation_rad = direction.y.atan2(direction.xz().length());
+    DVec2::new(traverse_rad, elevation_rad) / cannon.arc_rad.max(DVec2::splat(MIN_ARC_RAD))
 }

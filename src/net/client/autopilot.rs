@@ -2,7 +2,7 @@
 
 use super::Client;
 use crate::combat::Input;
-use crate::game::{Bot, Sight};
+use crate::game::{Bot, Perception};
 use crate::net::{Extension, TICK_S};
 
 /// One of the game's bots, playing as a client from what that client sees.
@@ -23,16 +23,16 @@ impl Autopilot {
             return Input::default();
         };
         let (view, history) = (&replica.view, &replica.history);
-        let sight = Sight {
-            around: &history.past(view.tick, None, &|_, _| None),
+        let sight = Perception {
+            surroundings: &history.past(view.tick, None, &|_, _| None),
             data: &history.level.data,
-            drill: &prediction.drill,
+            ids: &prediction.drill,
             vessels: &view.vessels,
             players: &view.players,
             is_truce: view.state.is_truce,
             air_m_s: history.tides.air_m_s(view.tick),
             time_s: view.time_s(),
-            seconds: TICK_S,
+            tick_s: TICK_S,
         };
         self.0.think(&view.players[prediction.id.index()], fighter, &sight)
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Replica;
 use crate::combat::{Arena, AttributeId, Fighter, FighterId, Input, Machine, Notice};
-use crate::game::{Drill, GameEvent, PlayerId};
+use crate::game::{CachedIds, GameEvent, PlayerId};
 use crate::net::history::History;
 use crate::net::turn::{Order, Pawn, Stage, play};
 use crate::net::wire::{self, Receipt};
@@ -24,7 +24,7 @@ struct Guess<E: Extension> {
 pub(in crate::net) struct Prediction<E: Extension> {
     pub id: FighterId,
     pub arena: Arena,
-    pub drill: Drill,
+    pub drill: CachedIds,
     /// None until the server has said where it is.
     pub pawn: Option<Pawn<E::State>>,
     pub corrections: u64,
@@ -52,7 +52,7 @@ impl<E: Extension> Prediction<E> {
     pub fn new(me: PlayerId, history: &History) -> Result<Self> {
         let mut arena = Arena::new(history.level.data.clone(), Machine::Client);
         (0..=me.0).try_for_each(|_| arena.add(None).map(drop))?;
-        let (drill, controller) = (Drill::of(arena.data())?, E::controller(history.level.controller.clone()));
+        let (drill, controller) = (CachedIds::new(arena.data())?, E::controller(history.level.controller.clone()));
         Ok(Self {
             id: me.into(),
             arena,
@@ -78,7 +78,7 @@ impl<E: Extension> Prediction<E> {
                     .unwrap_or_default(),
             )
         };
-        let (targets, trigger) = (&history.at(order.tick.saturating_sub(1)).targets[..], self.drill.fires_a_gun());
+        let (targets, trigger) = (&history.at(order.tick.saturating_sub(1)).targets[..], self.drill.cannon_buttons());
         let stage = Stage {
             history,
             controller: &self.controller,
@@ -118,7 +118,7 @@ impl<E: Extension> Prediction<E> {
         (me.character, me.seen, me.is_hidden) = (pawn.character, fighter.seen(self.arena.data()), false);
         if let Motion::Working(index) = pawn.character.motion {
             let vessel = replica.view.vessels.iter_mut().find(|it| Some(it.id) == pawn.character.base());
-            vessel.into_iter().for_each(|it| it.foresee(index, pawn.character.setting, pawn.loading_s));
+            vessel.into_iter().for_each(|it| it.set_predicted_station(index, pawn.character.setting, pawn.loading_s));
         }
         Ok(())
     }

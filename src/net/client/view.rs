@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::combat::{Ball, Fighter};
-use crate::game::{Game, GameEvent, Likeness, MatchState, Player, PlayerId, ThingId, Vessel};
+use crate::game::{Game, GameEvent, GameSnapshot, MatchState, Player, PlayerId, ThingId, Vessel};
 use crate::net::{Level, TICK_S, Thing, Tick};
 use crate::{BodyState, Result};
 
@@ -102,7 +102,7 @@ impl<T> View<T> {
         let bodies =
             Vec::from_iter(self.level.solids.iter().zip(&self.bodies).map(|(solid, state)| (solid.id, *state)));
         let Self { state, vessels, players, balls, events, offsets_m, .. } = self;
-        game.mirror(&Likeness {
+        game.apply_snapshot(&GameSnapshot {
             time_s: self.time_s(),
             bodies: &bodies,
             state,

@@ -171,7 +171,7 @@ impl<E: Extension> Server<E> {
         if hello.data != self.history.level.data.fingerprint() {
             return Err("the server has other game data; give the same --data");
         }
-        let name = Some(Player::tidy_name(&hello.name).trim().to_owned())
+        let name = Some(Player::sanitise_name(&hello.name).trim().to_owned())
             .filter(|it| !it.is_empty())
             .unwrap_or_else(|| "Sailor".to_owned());
         let address = guest.connection.quic.remote_address();
@@ -235,7 +235,8 @@ impl<E: Extension> Server<E> {
         if place.is_none() && !has_room {
             return Ok(Some(FULL.to_owned()));
         }
-        let player = self.game.seat_remote(&name, place, returning.is_some())?;
+        let slot = returning.map(crate::game::Slot::Own).or(place.map(crate::game::Slot::Vacant));
+        let player = self.game.add_remote_player(&name, slot.unwrap_or(crate::game::Slot::New))?;
         self.regulars.retain(|it| it.1 != player);
         self.regulars.push((token, player));
         guest.connection.send_message(&pack(&Down::Possess(player.0)));

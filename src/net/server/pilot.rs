@@ -146,8 +146,8 @@ impl<E: Extension> Server<E> {
 
     fn carry_out(&mut self, pilot: &mut Pilot<E>, order: Order<E::Command>) -> Result<()> {
         // What another's cannonball or the rules have struck is no blow of this order's.
-        self.game.take_notices();
-        let (id, now, trigger): (FighterId, _, _) = (pilot.player.into(), self.now(), self.game.trigger());
+        self.game.collect_combat_events();
+        let (id, now, trigger): (FighterId, _, _) = (pilot.player.into(), self.now(), self.game.cannon_buttons());
         let seen =
             if self.settings.rewinds { order.tick.saturating_sub(1).max(now.saturating_sub(MOST_REWIND)) } else { now };
         let (body, (arena, world, vessels)) = (self.game.players()[id.index()].character_id, self.game.parts());
@@ -194,7 +194,7 @@ impl<E: Extension> Server<E> {
 
     /// Those that have been struck since the arena's notices were last taken.
     fn take_blows(&mut self) -> Vec<Blow> {
-        let blows = self.game.take_notices().iter().filter_map(|event| match event {
+        let blows = self.game.collect_combat_events().iter().filter_map(|event| match event {
             GameEvent::Combat(Notice::Struck(blow)) => Some(*blow),
             _ => None,
         });
@@ -211,7 +211,7 @@ impl<E: Extension> Server<E> {
             character.position_m.y += now_m - then_m;
         }
         pilot.shown = character;
-        self.game.move_remote(pilot.player, character, pilot.pawn.loading_s);
+        self.game.set_remote_character(pilot.player, character, pilot.pawn.loading_s);
     }
 
     /// Flies a ball from the muzzle that its gunner saw, through the world as it was, up to the present.
@@ -236,7 +236,7 @@ impl<E: Extension> Server<E> {
             }
             landing
         });
-        self.game.fire_remote(from_the_muzzle, ball, landing)
+        self.game.add_remote_ball(from_the_muzzle, ball, landing)
     }
 
     pub(super) fn raise_ghosts(&mut self) {

@@ -30,9 +30,10 @@ impl<E: Extension> Server<E> {
                 });
                 let own = Entry { key: Key(Kind::Own, 0), record: words[..].into(), place_m: None, subject: None };
 
-                let is_seen = |it: &Entry| it.subject.is_none_or(|it| it != Subject::Player(me) && game.sees(me, it));
+                let is_seen =
+                    |it: &Entry| it.subject.is_none_or(|it| it != Subject::Player(me) && game.is_relevant_to(me, it));
                 let is_heard = |actor| {
-                    game.sees(me, Subject::Player(actor))
+                    game.is_relevant_to(me, Subject::Player(actor))
                         && game.players()[actor.index()].character.world_position_m().distance(eye_m) < EARSHOT_M
                 };
                 let cues = self.archive.cues.iter().filter(|(cue, predictor)| {

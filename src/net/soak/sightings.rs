@@ -87,7 +87,7 @@ impl Sightings {
         let viewer_m = frame.players_m[frame.viewer.index()];
         for (target, &truth_m) in moment.targets.iter().zip(&moment.places_m) {
             let player = PlayerId::from(target.id);
-            if player == frame.viewer || !server.game().sees(frame.viewer, Subject::Player(player)) {
+            if player == frame.viewer || !server.game().is_relevant_to(frame.viewer, Subject::Player(player)) {
                 continue;
             }
             let Some(&Some(drawn_m)) = frame.players_m.get(player.index()) else {

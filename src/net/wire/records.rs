@@ -191,7 +191,8 @@ pub(in crate::net) fn card(record: &[i64], player: &mut Player, ships: usize) {
     [player.score, player.kills, player.deaths] = [(); 3].map(|()| words.next() as u32);
     (player.team, player.home) = (words.next() as u8, (words.next() as usize).min(ships - 1));
     [player.is_bot, player.has_left] = [(); 2].map(|()| words.next() != 0);
-    player.name = Player::tidy_name(&words.0.iter().filter_map(|&it| char::from_u32(it as u32)).collect::<String>());
+    player.name =
+        Player::sanitise_name(&words.0.iter().filter_map(|&it| char::from_u32(it as u32)).collect::<String>());
 }
 
 /// Steps to a metre, a metre a second, a radian, and a station's whole setting.
