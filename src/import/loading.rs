@@ -1,113 +1,125 @@
-//! Gives a shape its mass, centre of mass and inertia, and checks that they make sense.
+//! Gives a watertight shape its loading condition: a mass, a centre of mass and an inertia.
+//!
+//! By Archimedes' principle the mass and the displaced volume follow from each other. Whatever the settings leave out is
+//! estimated from the shape by rules of thumb, and each estimate is reported as an assumption.
 
 use glam::{DMat3, DVec3};
 
 use super::{HullSettings, Loading};
 use crate::hull::{Afloat, Shape};
-use crate::{Error, Hydrostatics, MassProperties, Result};
+use crate::{Error, ErrorKind, Hydrostatics, MassProperties, Result};
 
-const USUAL_SHARE_UNDER_WATER: f64 = 0.4;
-/// Ordinary ships have a metacentric height of about this share of their beam.
-const USUAL_GM_OVER_BEAM: f64 = 0.08;
+/// The fraction of its volume that a hull displaces when neither its mass nor its waterline is given.
+const DEFAULT_SUBMERGED_FRACTION: f64 = 0.4;
+/// Ordinary ships have a metacentric height (GM) of about this fraction of their beam.
+const TYPICAL_GM_OVER_BEAM: f64 = 0.08;
+/// A waterline is off the hull unless the fraction of the volume under it lies between these two.
+const MIN_SUBMERGED_FRACTION: f64 = 1e-5;
+const MAX_SUBMERGED_FRACTION: f64 = 1.0 - 1e-4;
 
-pub(super) fn float(mut shape: Shape, settings: &HullSettings, assumptions: &mut Vec<String>) -> Result<Afloat> {
-    let [least_m, greatest_m] = shape.bounds_m(DMat3::IDENTITY);
-    let size_m = greatest_m - least_m;
-    let file_from_hull = settings.hull_from_file().transpose();
+/// Loads a shape as the settings say, moves its origin to its centre of mass, and finds how it floats at rest.
+pub(super) fn loading_condition(
+    mut shape: Shape,
+    settings: &HullSettings,
+    assumptions: &mut Vec<String>,
+) -> Result<Afloat> {
+    let [min_m, max_m] = shape.bounds_m(DMat3::IDENTITY);
+    let size_m = max_m - min_m;
 
-    let volume_m3 = displacement_m3(&shape, settings)?;
+    let volume_m3 = displaced_volume_m3(&shape, settings)?;
     let mass_kg = volume_m3 * settings.density_kg_m3;
     if settings.loading == Loading::Usual {
-        assumptions.push(format!("with no mass or waterline given, it floats 40% under water, at {}", weight(mass_kg)));
+        let mass = format_mass(mass_kg);
+        assumptions.push(format!("with no mass or waterline given, it floats 40% under water, at {mass}"));
     }
-    let centre_m = settings.centre_of_mass_m.map(|it| settings.hull_from_file() * it).unwrap_or_else(|| {
-        let centre_m = stable_centre_m(&shape, volume_m3, size_m.z.min(size_m.x));
-        assumptions.push(format!(
-            "its centre of mass is at {:.3}, where it floats level and stable",
-            file_from_hull * centre_m
-        ));
+
+    let centre_of_mass_m = if let Some(in_file_m) = settings.centre_of_mass_m {
+        settings.hull_from_file() * in_file_m
+    } else {
+        let centre_m = stable_centre_of_mass_m(&shape, volume_m3, size_m.z.min(size_m.x));
+        let in_file_m = settings.file_from_hull() * centre_m;
+        assumptions.push(format!("its centre of mass is at {in_file_m:.3}, where it floats level and stable"));
         centre_m
-    });
-    let [roll_m, pitch_m, yaw_m] = settings.gyration_m.unwrap_or_else(|| {
-        let DVec3 { x: length, y: depth, z: beam } = size_m;
-        let radii_m = [(0.35 * beam).max(0.25 * depth), 0.25 * length.max(depth), (0.26 * length).max(0.35 * beam)];
+    };
+
+    let [roll_m, pitch_m, yaw_m] = if let Some(radii_m) = settings.gyration_m {
+        radii_m
+    } else {
+        let radii_m = typical_radii_of_gyration_m(size_m);
         assumptions.push(format!("its radii of gyration are an ordinary ship's, {radii_m:.3?} m"));
         radii_m
-    });
-    let mass =
-        MassProperties::new(mass_kg, DMat3::from_diagonal(DVec3::new(roll_m, yaw_m, pitch_m).powf(2.0) * mass_kg));
+    };
+    // A hull rolls about x, yaws about y and pitches about z.
+    let moments_kg_m2 = DVec3::new(roll_m, yaw_m, pitch_m).powf(2.0) * mass_kg;
+    let mass = MassProperties::new(mass_kg, DMat3::from_diagonal(moments_kg_m2));
     mass.check()?;
 
-    shape.vertices_m.iter_mut().for_each(|vertex_m| *vertex_m -= centre_m);
+    for vertex_m in &mut shape.vertices_m {
+        *vertex_m -= centre_of_mass_m;
+    }
     let upright = Hydrostatics::settle(&shape, volume_m3, 0.0);
-    Ok(Afloat { shape, mass, upright, origin_m: centre_m })
+    Ok(Afloat { shape, mass, upright, origin_m: centre_of_mass_m })
 }
 
-fn weight(mass_kg: f64) -> String {
-    if mass_kg < 1000.0 { format!("{mass_kg:.3} kg") } else { format!("{:.1} t", mass_kg / 1000.0) }
-}
-
-fn displacement_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {
-    let ([least_m, greatest_m], (whole_m3, _)) = (shape.bounds_m(DMat3::IDENTITY), shape.solid());
+fn displaced_volume_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {
+    let [min_m, max_m] = shape.bounds_m(DMat3::IDENTITY);
+    let (whole_m3, _) = shape.solid();
     match settings.loading {
-        Loading::Usual => Ok(USUAL_SHARE_UNDER_WATER * whole_m3),
-        Loading::Mass(mass_kg) if mass_kg < whole_m3 * settings.density_kg_m3 => Ok(mass_kg / settings.density_kg_m3),
-        Loading::Mass(mass_kg) => Err(Error::Invalid(format!(
-            "{} is more than this hull can float ({} fully sunk); \
-             lower the mass, or check the scale: the hull is {:.2} m long",
-            weight(mass_kg),
-            weight(whole_m3 * settings.density_kg_m3),
-            greatest_m.x - least_m.x,
-        ))),
+        Loading::Usual => Ok(DEFAULT_SUBMERGED_FRACTION * whole_m3),
+        Loading::Mass(mass_kg) => {
+            let max_mass_kg = whole_m3 * settings.density_kg_m3;
+            if mass_kg < max_mass_kg {
+                return Ok(mass_kg / settings.density_kg_m3);
+            }
+            let message = format!(
+                "{} is more than this hull can float ({} fully sunk); \
+                 lower the mass, or check the scale: the hull is {:.2} m long",
+                format_mass(mass_kg),
+                format_mass(max_mass_kg),
+                max_m.x - min_m.x,
+            );
+            Err(Error::new(ErrorKind::TooHeavy, message))
+        }
         Loading::Waterline(level_m) => {
-            let sign = settings.up.vector().element_sum();
-            let volume_m3 = shape.immersion(DMat3::IDENTITY, -sign * level_m).volume_m3;
-            if 1e-5 * whole_m3 < volume_m3 && volume_m3 < (1.0 - 1e-4) * whole_m3 {
+            // The waterline is a coordinate in the file, so it falls as the water rises if up is a negative axis.
+            let up_sign = settings.up.vector().element_sum();
+            let volume_m3 = shape.immersion(DMat3::IDENTITY, -up_sign * level_m).volume_m3;
+            if MIN_SUBMERGED_FRACTION * whole_m3 < volume_m3 && volume_m3 < MAX_SUBMERGED_FRACTION * whole_m3 {
                 return Ok(volume_m3);
             }
             Err(Error::Invalid(format!(
                 "the waterline {level_m} m is off the hull; \
                  give one between its keel at {:.3} m and its top at {:.3} m, or check the up axis",
-                sign * least_m.y,
-                sign * greatest_m.y,
+                up_sign * min_m.y,
+                up_sign * max_m.y,
             )))
         }
     }
 }
 
-/// Over the centre of buoyancy, and as high as the hull's own centroid if that leaves it stiff enough.
-fn stable_centre_m(shape: &Shape, volume_m3: f64, beam_m: f64) -> DVec3 {
-    // With the shape's origin standing in for the centre of mass, these are the metacentres' heights.
+/// A centre of mass at which the hull floats level and stable.
+///
+/// The point is over the centre of buoyancy. It is as high as the hull's centroid, or lower if the hull needs that to
+/// have a typical metacentric height.
+fn stable_centre_of_mass_m(shape: &Shape, volume_m3: f64, beam_m: f64) -> DVec3 {
+    // The shape's origin stands in for the centre of mass here, so each GM is the y of a metacentre.
     let level = Hydrostatics::held(shape, volume_m3, 0.0, 0.0);
-    let metacentre_m = level.gm_transverse_m.min(level.gm_longitudinal_m);
-    level.centre_of_buoyancy_m.with_y(shape.solid().1.y.min(metacentre_m - USUAL_GM_OVER_BEAM * beam_m))
+    let lower_metacentre_m = level.gm_transverse_m.min(level.gm_longitudinal_m);
+    let (_, centroid_m) = shape.solid();
+    level.centre_of_buoyancy_m.with_y(centroid_m.y.min(lower_metacentre_m - TYPICAL_GM_OVER_BEAM * beam_m))
 }
 
-pub(super) fn warnings(upright: &Hydrostatics, size_m: DVec3) -> Vec<String> {
-    let DVec3 { x: length, y: depth, z: beam } = size_m;
-    let gm_m = upright.gm_transverse_m.min(upright.gm_longitudinal_m);
-    let list_deg = (-upright.righting_arm_m() / upright.gm_transverse_m).atan().to_degrees();
-    let trim_deg = upright.trim_rad.to_degrees();
-    let found = [
-        (gm_m <= 0.0, format!("it will capsize: its metacentric height is {gm_m:.3} m; lower the centre of mass")),
-        (gm_m > 0.0 && list_deg.abs() > 2.0, format!("it will list by about {list_deg:.0}°; centre its mass")),
-        (trim_deg.abs() > 5.0, format!("it trims by {trim_deg:.0}°; move the centre of mass along the hull")),
-        (
-            size_m.max_element() > 500.0,
-            format!("it is {:.0} m long; if the file is in centimetres, give a scale of 0.01", size_m.max_element()),
-        ),
-        (
-            depth > 1.5 * length.max(beam),
-            format!("it is {depth:.2} m tall and only {length:.2} m long; check the up axis"),
-        ),
-        (
-            beam > 1.5 * length.max(depth),
-            format!("it is {beam:.2} m wide and only {length:.2} m long; check the bow axis"),
-        ),
-        (
-            length > 2.0 * beam && depth > 1.4 * beam && depth <= length,
-            format!("it is {depth:.2} m tall and only {beam:.2} m wide, as if on its side; check the up axis"),
-        ),
-    ];
-    found.into_iter().filter_map(|(is_so, line)| is_so.then_some(line)).collect()
+/// An ordinary ship's radii of gyration in roll, pitch and yaw: 0.35 of the beam, and 0.25 and 0.26 of the length.
+///
+/// A shape that is tall or wide, as a buoy is, takes a radius from that dimension instead.
+fn typical_radii_of_gyration_m(size_m: DVec3) -> [f64; 3] {
+    let DVec3 { x: length_m, y: depth_m, z: beam_m } = size_m;
+    let roll_m = (0.35 * beam_m).max(0.25 * depth_m);
+    let pitch_m = 0.25 * length_m.max(depth_m);
+    let yaw_m = (0.26 * length_m).max(0.35 * beam_m);
+    [roll_m, pitch_m, yaw_m]
+}
+
+fn format_mass(mass_kg: f64) -> String {
+    if mass_kg < 1000.0 { format!("{mass_kg:.3} kg") } else { format!("{:.1} t", mass_kg / 1000.0) }
 }

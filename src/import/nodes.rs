@@ -1,4 +1,7 @@
-//! A model's named nodes: choosing among them, and finding where they are.
+//! Selects parts of a model by name, and finds where a named node is.
+//!
+//! A node is a glTF or FBX node, or an OBJ object or group. Each part of a model carries its own name and the names of
+//! the nodes above it, so naming a node also names its children.
 
 use std::collections::BTreeSet;
 
@@ -8,72 +11,90 @@ use super::Model;
 use crate::error::check;
 use crate::hull::box_around;
 use crate::model::Part;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
-/// Nodes whose names begin so only mark places, and are neither hull nor drawn.
-const MARKERS: [&str; 4] = ["compartment", "probe", "collision", "station"];
+/// A node whose name begins with one of these words only marks a place. It is not part of the hull, and is not drawn.
+const MARKER_WORDS: [&str; 4] = ["compartment", "probe", "collision", "station"];
+/// The most node names that one error message lists.
+const MAX_LISTED_NAMES: usize = 40;
+const MAX_COLLISION_TRIANGLES: f64 = 100_000.0;
 
-/// Whether a name is this word, in any case, and then nothing, a number or another word: "Sail.001", but not
-/// "sailboat".
-fn is_called(name: &str, word: &str) -> bool {
-    let parts = name.split_at_checked(word.len());
-    parts.is_some_and(|(head, rest)| head.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_lowercase))
+/// Whether a name is this word in any letter case, followed by nothing, a number or another word. "Sail.001" begins
+/// with the word "sail", but "sailboat" does not.
+fn begins_with_word(name: &str, word: &str) -> bool {
+    let Some((start, rest)) = name.split_at_checked(word.len()) else { return false };
+    start.eq_ignore_ascii_case(word) && !rest.starts_with(char::is_lowercase)
 }
 
 impl Part {
-    fn is_under(&self, name: &str) -> bool {
-        self.names.iter().any(|own| own == name)
+    /// Whether this part is the named node or lies below it.
+    fn belongs_to(&self, node_name: &str) -> bool {
+        self.names.iter().any(|name| name == node_name)
+    }
+
+    fn is_marker(&self) -> bool {
+        self.names.iter().any(|name| MARKER_WORDS.iter().any(|word| begins_with_word(name, word)))
     }
 }
 
 impl Model {
-    /// Only the glTF or FBX nodes, with their children, or the OBJ objects and groups that have these names. With no
-    /// names, it is all but those called `compartment…`, `probe…`, `collision…` or `station…`.
+    /// Keeps only the named nodes: glTF or FBX nodes with their children, or OBJ objects and groups.
+    ///
+    /// With no names, every node is kept but the markers, which are called `compartment…`, `probe…`, `collision…` or
+    /// `station…`.
     ///
     /// # Errors
-    /// If no node has one of the names, or they hold no triangles. The message lists the names that there are.
+    /// [`UnknownId`](ErrorKind::UnknownId) if no node has one of the names, in which case the message lists the names
+    /// that there are. [`Malformed`](ErrorKind::Malformed) if the nodes hold no triangles.
+    #[doc(alias = "filter", alias = "select")]
     pub fn only(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
-        if let Some(name) = names.iter().map(AsRef::as_ref).find(|name| !self.parts.iter().any(|it| it.is_under(name)))
-        {
-            return Err(Self::no_node([&self], name));
+        for name in names.iter().map(AsRef::as_ref) {
+            if !self.parts.iter().any(|part| part.belongs_to(name)) {
+                return Err(unknown_node(name, &[&self]));
+            }
         }
-        let is_marker = |part: &Part| part.names.iter().any(|name| MARKERS.iter().any(|word| is_called(name, word)));
         if !names.is_empty() {
-            self.parts.retain(|part| names.iter().any(|name| part.is_under(name.as_ref())));
-        } else if self.parts.iter().any(|part| !is_marker(part) && !part.triangles.is_empty()) {
-            self.parts.retain(|part| !is_marker(part));
+            self.parts.retain(|part| names.iter().any(|name| part.belongs_to(name.as_ref())));
+        } else if self.parts.iter().any(|part| !part.is_marker() && !part.triangles.is_empty()) {
+            // A model that holds nothing but markers, such as a collision mesh in a file of its own, keeps them.
+            self.parts.retain(|part| !part.is_marker());
         }
-        Ok(Self { is_y_up_by_format: self.is_y_up_by_format, ..Self::of(self.parts)? })
+        Ok(Self { is_y_up_by_format: self.is_y_up_by_format, ..Self::from_parts(self.parts)? })
     }
 
-    pub(super) fn no_node<'a>(models: impl IntoIterator<Item = &'a Self>, name: &str) -> Error {
-        let known: BTreeSet<&String> = models.into_iter().flat_map(|it| &it.parts).flat_map(|it| &it.names).collect();
-        let some: Vec<_> = known.into_iter().take(40).collect();
-        Error::Invalid(format!("the model has no node {name:?}; choose among {some:?}"))
+    /// The names of the outermost nodes that begin with a word, in alphabetical order.
+    pub(super) fn node_names_beginning_with(&self, word: &str) -> BTreeSet<&str> {
+        let names = self.parts.iter().filter_map(|part| part.names.iter().find(|name| begins_with_word(name, word)));
+        names.map(String::as_str).collect()
     }
 
-    /// The names of the outermost nodes that are called by this word.
-    pub(super) fn nodes_called(&self, word: &str) -> impl Iterator<Item = &str> + use<'_> {
-        let names = self.parts.iter().filter_map(|part| part.names.iter().find(|name| is_called(name, word)));
-        names.map(String::as_str).collect::<BTreeSet<_>>().into_iter()
-    }
-
-    /// The box around a node's triangles and its children's. An empty node's is the cube from −1 to 1 that it scales.
-    pub(super) fn node_box(&self, name: &str) -> Option<[DVec3; 2]> {
-        let parts = self.parts.iter().filter(|part| part.is_under(name));
+    /// The bounding box of a node's triangles and its children's, or `None` if there is no such node.
+    ///
+    /// An empty node's box is the cube from −1 to 1 in its own frame.
+    pub(super) fn node_bounds(&self, name: &str) -> Option<[DVec3; 2]> {
+        let parts = self.parts.iter().filter(|part| part.belongs_to(name));
         let mut corners = parts.clone().flat_map(|part| part.triangles.as_flattened()).copied().peekable();
         if corners.peek().is_some() {
             return Some(box_around(corners));
         }
-        parts.filter(|part| part.names.last().is_some_and(|own| own == name)).find_map(|part| part.empty_box)
+        let is_the_node_itself = |part: &&Part| part.names.last().is_some_and(|own_name| own_name == name);
+        parts.filter(is_the_node_itself).find_map(|part| part.empty_box)
     }
 
-    /// The corners of each part, to be wrapped in a convex hull.
+    /// The corners of each part in the hull's frame. A physics engine wraps each list in a convex hull.
     pub(super) fn convex_pieces(&self, hull_from_model: DAffine3) -> Result<Vec<Vec<DVec3>>> {
-        check("the collision mesh's number of triangles", self.triangle_count() as f64, 1.0..=100_000.0)?;
+        check("the collision mesh's number of triangles", self.triangle_count() as f64, 1.0..=MAX_COLLISION_TRIANGLES)?;
         let corners_m = |part: &Part| {
-            part.triangles.as_flattened().iter().map(|&it| hull_from_model.transform_point3(it)).collect()
+            part.triangles.as_flattened().iter().map(|&corner| hull_from_model.transform_point3(corner)).collect()
         };
         Ok(self.parts.iter().filter(|part| !part.triangles.is_empty()).map(corners_m).collect())
     }
+}
+
+/// The error for a name that no node of these models has.
+pub(super) fn unknown_node(name: &str, models: &[&Model]) -> Error {
+    let parts = models.iter().flat_map(|model| &model.parts);
+    let known_names: BTreeSet<&String> = parts.flat_map(|part| &part.names).collect();
+    let listed: Vec<&String> = known_names.into_iter().take(MAX_LISTED_NAMES).collect();
+    Error::new(ErrorKind::UnknownId, format!("the model has no node {name:?}; choose among {listed:?}"))
 }

@@ -1,50 +1,60 @@
-//! How a part of a model is coloured.
+//! The material and the vertex attributes of one part of a model, which only the renderer needs.
 
-use std::path::PathBuf;
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
-/// Each list has an entry for every corner of every triangle, or none.
+use crate::Result;
+
+/// How one part is shaded. Each list has an entry for every corner of every triangle, or is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paint {
-    /// Linear, with alpha.
+    /// The base colour factor, in linear RGB with alpha. It is `None` if the file gives no colour at all.
     pub colour: Option<Vec4>,
+    /// The vertex colours.
     pub colours: Vec<Vec4>,
     pub normals: Vec<Vec3>,
+    /// The texture coordinates, whose origin is an image's top left corner.
     pub uvs: Vec<Vec2>,
+    /// The base colour texture.
     pub image: Option<Arc<Image>>,
     pub alpha_mode: AlphaMode,
 }
 
-/// What the product of a colour's, a vertex's and a texture's alpha means, as glTF's `alphaMode` has it.
+/// What the product of the material's, the vertex's and the texture's alpha means. This is glTF's `alphaMode`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum AlphaMode {
-    /// Nothing.
+    /// Alpha is ignored.
     #[default]
     Opaque,
-    /// Where it is below the cutoff there is a hole.
+    /// The surface has a hole wherever alpha is below the cutoff.
     Mask { cutoff: f32 },
-    /// How much the surface hides of what lies behind it.
+    /// Alpha is the fraction of the background that the surface hides.
     Blend,
 }
 
-/// It is fetched and decoded only if it is drawn.
-#[derive(Debug)]
+/// A texture's encoded file, which is loaded only if the model is drawn. A server therefore needs no textures.
 pub(crate) struct Image {
+    /// The image's index in the model's file. Parts with one index share a texture.
     pub index: usize,
-    pub source: Source,
+    load: Box<dyn Fn() -> Result<Vec<u8>> + Send + Sync + RefUnwindSafe>,
 }
 
-#[derive(Debug)]
-pub(crate) enum Source {
-    Within(Option<Vec<u8>>),
-    Named {
-        uri: String,
-        folder: PathBuf,
-    },
-    /// In a format that only this glTF extension allows, and that cannot be decoded.
-    Unsupported {
-        extension: String,
-    },
+impl Image {
+    pub fn new(index: usize, load: impl Fn() -> Result<Vec<u8>> + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self { index, load: Box::new(load) }
+    }
+
+    /// Loads the bytes of the image's PNG, JPEG or WebP file.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        (self.load)()
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Image").field("index", &self.index).finish_non_exhaustive()
+    }
 }

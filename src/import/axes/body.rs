@@ -1,64 +1,74 @@
 //! A model's body: the voxels of its hull and deckhouses, without its masts, sails, oars or any plane of water.
 //!
 //! A cell is inside if the model hides it from at least five of the six sides, so an open boat is filled. A
-//! morphological opening then removes what is thin. No step favours an axis, since none is known yet.
+//! morphological opening then removes what is thin. Remeshing voxelises in a like way, but it knows which way is up. Here
+//! no step may favour an axis, since none is known yet.
 
 use glam::{DVec3, USizeVec3};
 
-use super::depth_maps::{CELLS, DepthMaps, others};
+use super::depth_maps::{CELLS, DepthMaps, other_axes};
 use crate::model::Triangle;
 
+const ALL_SIDES: u8 = 6;
+const MIN_HIDDEN_SIDES: u8 = 5;
 /// How many cells a thin part, such as a stem, may reach out from a thick one.
-const REACH_CELLS: usize = 4;
-/// A separate closed piece is kept if it has this share of the largest one's volume, as a pontoon does.
-const LEAST_CLOSED_SHARE: f64 = 0.15;
-/// An open piece is kept only as a twin hull. Any other is the air in a sail's belly or in a lifeboat.
-const LEAST_OPEN_SHARE: f64 = 0.8;
-/// The box closes in on the body at most this often, and until that leaves this share of its volume.
-const MOST_ZOOMS: usize = 4;
-const CLOSE_ENOUGH_SHARE: f64 = 0.7;
+const THIN_REACH_CELLS: usize = 4;
+/// A separate closed piece is kept if it has this fraction of the largest one's volume, as a pontoon does.
+const MIN_CLOSED_PIECE_FRACTION: f64 = 0.15;
+/// An open piece is kept only if it is large enough to be a twin hull. Any other is the air in a sail or a lifeboat.
+const MIN_OPEN_PIECE_FRACTION: f64 = 0.8;
+/// The grid is fitted to the body again at most this many times.
+const MAX_REFITS: usize = 4;
+/// A grid fits well enough once the body's box, with its margin, has over this fraction of its volume.
+const GOOD_FIT_FRACTION: f64 = 0.7;
+const REFIT_MARGIN_CELLS: f64 = 2.0;
 
+/// The step in a cell's index for one step along each axis.
 const STRIDES: [usize; 3] = [1, CELLS, CELLS * CELLS];
 
 pub(super) struct Body {
     pub maps: DepthMaps,
     is_inside: Vec<bool>,
-    /// The first and the last cell of the box round it.
-    pub cell_bounds: [USizeVec3; 2],
-    /// The box round the whole model, rig and all.
+    /// The minimum and maximum cells of the body's bounding box.
+    cell_bounds: [USizeVec3; 2],
+    /// The bounding box of the whole model, with its masts and sails.
     pub model_bounds: [DVec3; 2],
 }
 
-fn cell_at(index: usize) -> USizeVec3 {
-    STRIDES.map(|stride| index / stride % CELLS).into()
-}
-
 impl Body {
-    /// `None` if the model encloses nothing.
-    pub fn of(triangles: &[Triangle], model_bounds: [DVec3; 2]) -> Option<Self> {
-        let mut body = Self::within(triangles, model_bounds, model_bounds)?;
-        for _ in 0..MOST_ZOOMS {
-            let ([least, greatest], margin) = (body.bounds(), 2.0 * body.maps.cell_size);
-            let tighter = [(least - margin).max(model_bounds[0]), (greatest + margin).min(model_bounds[1])];
-            let share = ((tighter[1] - tighter[0]) / (body.maps.cell_size * CELLS as f64)).element_product();
-            if share > CLOSE_ENOUGH_SHARE {
+    /// Finds a model's body, or gives `None` if the model encloses nothing.
+    pub fn find(triangles: &[Triangle], model_bounds: [DVec3; 2]) -> Option<Self> {
+        let [model_min, model_max] = model_bounds;
+        let mut body = Self::voxelise(triangles, model_bounds, model_bounds)?;
+        for _ in 0..MAX_REFITS {
+            let [min, max] = body.bounds();
+            let margin = REFIT_MARGIN_CELLS * body.maps.cell_size;
+            let tighter_min = (min - margin).max(model_min);
+            let tighter_max = (max + margin).min(model_max);
+            let grid_size = body.maps.cell_size * CELLS as f64;
+            if ((tighter_max - tighter_min) / grid_size).element_product() > GOOD_FIT_FRACTION {
                 break;
             }
-            body = Self::within(triangles, tighter, model_bounds)?;
+            body = Self::voxelise(triangles, [tighter_min, tighter_max], model_bounds)?;
         }
         Some(body)
     }
 
-    fn within(triangles: &[Triangle], scanned: [DVec3; 2], model_bounds: [DVec3; 2]) -> Option<Self> {
-        let maps = DepthMaps::new(triangles.iter().copied(), scanned);
-        let hidden_sides: Vec<u8> = (0..CELLS.pow(3)).map(|index| hidden_sides(&maps, cell_at(index))).collect();
-        let filled: Vec<bool> = hidden_sides.iter().map(|&sides| sides >= 5).collect();
+    fn voxelise(triangles: &[Triangle], grid_bounds: [DVec3; 2], model_bounds: [DVec3; 2]) -> Option<Self> {
+        let maps = DepthMaps::new(triangles, grid_bounds);
+        let hidden_sides: Vec<u8> = (0..CELLS.pow(3)).map(|index| count_hidden_sides(&maps, cell_at(index))).collect();
+        let is_enclosed: Vec<bool> = hidden_sides.iter().map(|&count| count >= MIN_HIDDEN_SIDES).collect();
 
-        let thick = spread(&filled, false);
-        let mut is_inside = main_pieces(if thick.contains(&true) { thick } else { filled.clone() }, &hidden_sides);
-        for _ in 0..REACH_CELLS {
-            is_inside = spread(&is_inside, true).iter().zip(&filled).map(|(&near, &filled)| near && filled).collect();
+        let is_thick = erode(&is_enclosed);
+        let is_core = if is_thick.contains(&true) { is_thick } else { is_enclosed.clone() };
+        let mut is_inside = keep_hull_pieces(is_core, &hidden_sides);
+        for _ in 0..THIN_REACH_CELLS {
+            is_inside = dilate(&is_inside);
+            for (is_inside, &is_enclosed) in is_inside.iter_mut().zip(&is_enclosed) {
+                *is_inside &= is_enclosed;
+            }
         }
+
         let mut body = Self { maps, is_inside, cell_bounds: Default::default(), model_bounds };
         body.cell_bounds = [body.cells().reduce(USizeVec3::min)?, body.cells().reduce(USizeVec3::max)?];
         Some(body)
@@ -72,38 +82,42 @@ impl Body {
         (0..self.is_inside.len()).filter(|&index| self.is_inside[index]).map(cell_at)
     }
 
-    /// The box round it, in the model's units.
+    /// The body's bounding box, in the model's units.
     pub fn bounds(&self) -> [DVec3; 2] {
         let [first, last] = self.cell_bounds.map(|cell| cell.as_dvec3());
         [first - 0.5, last + 0.5].map(|corner| self.maps.origin + corner * self.maps.cell_size)
     }
 
     pub fn size(&self) -> DVec3 {
-        let [least, greatest] = self.bounds();
-        greatest - least
+        let [min, max] = self.bounds();
+        max - min
     }
 
-    /// The first and last of its cells on the line along `axis` through a cell.
+    /// The body's first and last cells on the line that runs along `axis` through a cell.
     pub fn span(&self, axis: usize, through: USizeVec3) -> Option<[USizeVec3; 2]> {
-        let along = |step: usize| {
+        let cell_on_line = |step: usize| {
             let mut cell = through;
             cell[axis] = step;
             cell
         };
-        let mut inside = (0..CELLS).map(along).filter(|&cell| self.contains(cell));
+        let mut inside = (0..CELLS).map(cell_on_line).filter(|&cell| self.contains(cell));
         let first = inside.next()?;
         Some([first, inside.next_back().unwrap_or(first)])
     }
 
-    /// The [`span`](Self::span) of every line along `axis` that passes through it.
+    /// The [`span`](Self::span) of every line along `axis` that passes through the body.
     pub fn spans(&self, axis: usize) -> impl Iterator<Item = [USizeVec3; 2]> {
-        let [u, v] = others(axis).map(|other| USizeVec3::AXES[other]);
+        let [u, v] = other_axes(axis).map(|other| USizeVec3::AXES[other]);
         (0..CELLS * CELLS).filter_map(move |line| self.span(axis, u * (line % CELLS) + v * (line / CELLS)))
     }
 }
 
+fn cell_at(index: usize) -> USizeVec3 {
+    STRIDES.map(|stride| index / stride % CELLS).into()
+}
+
 /// From how many of the six sides the model hides a cell.
-fn hidden_sides(maps: &DepthMaps, cell: USizeVec3) -> u8 {
+fn count_hidden_sides(maps: &DepthMaps, cell: USizeVec3) -> u8 {
     let along = |axis: usize| {
         let Some([first, last]) = maps.hits(axis, cell) else { return 0 };
         u8::from(first.depth < cell[axis] as f64) + u8::from(last.depth > cell[axis] as f64)
@@ -111,24 +125,24 @@ fn hidden_sides(maps: &DepthMaps, cell: USizeVec3) -> u8 {
     (0..3).map(along).sum()
 }
 
-/// The indices of the cells that share a face with one.
-fn neighbours(index: usize) -> impl Iterator<Item = usize> {
-    let either_side = move |stride: usize| {
-        let step = index / stride % CELLS;
-        [(step > 0).then(|| index - stride), (step < CELLS - 1).then(|| index + stride)]
-    };
-    STRIDES.into_iter().flat_map(either_side).flatten()
+/// Sets every cell that shares a face with one that is set.
+fn dilate(mask: &[bool]) -> Vec<bool> {
+    combine_with_neighbours(mask, |own, neighbour| own | neighbour)
 }
 
-/// Gives `value` to every cell beside one that has it: a dilation for `true`, and an erosion for `false`.
-fn spread(cells: &[bool], value: bool) -> Vec<bool> {
-    let mut result = cells.to_vec();
+/// Clears every cell that shares a face with one that is clear.
+fn erode(mask: &[bool]) -> Vec<bool> {
+    combine_with_neighbours(mask, |own, neighbour| own & neighbour)
+}
+
+fn combine_with_neighbours(mask: &[bool], combine: impl Fn(bool, bool) -> bool) -> Vec<bool> {
+    let mut result = mask.to_vec();
     for stride in STRIDES {
         // Within such a block, cells that are a stride apart are neighbours.
-        for (result, block) in result.chunks_mut(stride * CELLS).zip(cells.chunks(stride * CELLS)) {
+        for (result, block) in result.chunks_mut(stride * CELLS).zip(mask.chunks(stride * CELLS)) {
             for (from, to) in [(0, stride), (stride, 0)] {
-                for (cell, &neighbour) in result[to..].iter_mut().zip(&block[from..]) {
-                    *cell = if neighbour == value { value } else { *cell };
+                for (own, &neighbour) in result[to..].iter_mut().zip(&block[from..]) {
+                    *own = combine(*own, neighbour);
                 }
             }
         }
@@ -136,26 +150,42 @@ fn spread(cells: &[bool], value: bool) -> Vec<bool> {
     result
 }
 
-/// The largest connected piece, and any others that are large enough to be hulls.
-fn main_pieces(mut cells: Vec<bool>, hidden_sides: &[u8]) -> Vec<bool> {
-    let mut pieces: Vec<Vec<usize>> = Vec::new();
-    for seed in 0..cells.len() {
-        if !std::mem::take(&mut cells[seed]) {
-            continue;
+/// Keeps the largest connected piece of a mask, and any others that are large enough to be hulls.
+fn keep_hull_pieces(mut mask: Vec<bool>, hidden_sides: &[u8]) -> Vec<bool> {
+    let mut pieces = Vec::new();
+    for seed in 0..mask.len() {
+        if mask[seed] {
+            pieces.push(take_piece(&mut mask, seed));
         }
-        let (mut piece, mut visited) = (vec![seed], 0);
-        while let Some(&index) = piece.get(visited) {
-            piece.extend(neighbours(index).filter(|&neighbour| std::mem::take(&mut cells[neighbour])));
-            visited += 1;
-        }
-        pieces.push(piece);
     }
-    let largest = pieces.iter().map(Vec::len).max().unwrap_or(0) as f64;
+    let largest_volume = pieces.iter().map(Vec::len).max().unwrap_or(0) as f64;
     for piece in pieces {
-        let closed = piece.iter().filter(|&&index| hidden_sides[index] == 6).count() as f64;
-        if closed >= LEAST_CLOSED_SHARE * largest || piece.len() as f64 >= LEAST_OPEN_SHARE * largest {
-            piece.into_iter().for_each(|index| cells[index] = true);
+        let closed_volume = piece.iter().filter(|&&index| hidden_sides[index] == ALL_SIDES).count() as f64;
+        let is_hull = closed_volume >= MIN_CLOSED_PIECE_FRACTION * largest_volume
+            || piece.len() as f64 >= MIN_OPEN_PIECE_FRACTION * largest_volume;
+        for index in piece {
+            mask[index] = is_hull;
         }
     }
-    cells
+    mask
+}
+
+/// Removes the connected piece that holds one cell from a mask by a flood fill, and gives the indices of its cells.
+fn take_piece(mask: &mut [bool], seed: usize) -> Vec<usize> {
+    mask[seed] = false;
+    let mut piece = vec![seed];
+    let mut visited_count = 0;
+    while let Some(&index) = piece.get(visited_count) {
+        visited_count += 1;
+        for stride in STRIDES {
+            let coordinate = index / stride % CELLS;
+            if coordinate > 0 && std::mem::take(&mut mask[index - stride]) {
+                piece.push(index - stride);
+            }
+            if coordinate < CELLS - 1 && std::mem::take(&mut mask[index + stride]) {
+                piece.push(index + stride);
+            }
+        }
+    }
+    piece
 }

@@ -1,12 +1,13 @@
-//! Reads model files.
+//! Reads model files: OBJ, STL, glTF, GLB and FBX.
+//!
+//! The file's extension chooses the reader. Each reader gives a list of [`Part`]s, with every node's transform already
+//! applied. A file may come from anyone, so every count in it is checked against a limit before memory is taken.
 
 #[cfg(feature = "fbx")]
 mod fbx;
 #[cfg(all(feature = "fbx", feature = "render"))]
-mod fbx_paint;
+mod fbx_material;
 mod gltf;
-#[cfg(feature = "render")]
-mod image;
 mod obj;
 mod polygon;
 mod stl;
@@ -16,52 +17,71 @@ use std::path::Path;
 
 use glam::{DMat3, DMat4, DVec3};
 
-use crate::error::require;
-use crate::model::{Model, Part, check_count};
-use crate::text::in_file;
-use crate::{Error, Result};
+use super::FileSource;
+use super::file_source::Folder;
+use crate::error::require_or;
+use crate::model::{Model, Part, check_triangle_count};
+use crate::{Error, ErrorKind, Result};
 
-const MOST_BYTES: u64 = 512_000_000;
-const MOST_PARTS: usize = 40_000;
-const DEEPEST_NODE: usize = 100;
-const LONGEST_NAME: usize = 200;
+const MAX_PARTS: usize = 40_000;
+const MAX_NODE_DEPTH: usize = 100;
+/// A longer node name is cut to this many characters.
+const MAX_NAME_CHARACTERS: usize = 200;
+/// The most characters of a parser's own message that an error quotes.
+const MAX_CAUSE_CHARACTERS: usize = 200;
 
 impl Model {
-    /// Reads an OBJ, STL, glTF, GLB or FBX file, of at most 512 MB and 4 million triangles. An FBX model is converted
-    /// to metres with +Y up, and needs the `fbx` feature. Draco and meshopt meshes need `gltf-compression`.
+    /// Reads an OBJ, STL, glTF, GLB or FBX file of at most 512 MB and 4 million triangles.
+    ///
+    /// An FBX model is converted to metres with +Y up, and needs the `fbx` feature. Draco and meshopt meshes need the
+    /// `gltf-compression` feature.
     ///
     /// # Errors
-    /// If the file cannot be read, is damaged or too large, needs an extension that is lacking, or has no triangles.
+    /// - [`NotFound`](ErrorKind::NotFound) or [`Io`](ErrorKind::Io) if the file or one of its buffers cannot be read.
+    /// - [`Malformed`](ErrorKind::Malformed) if it is damaged or has no triangles.
+    /// - [`TooLarge`](ErrorKind::TooLarge) if it is past a limit.
+    /// - [`Unsupported`](ErrorKind::Unsupported) if this build cannot read its format, or an extension that it requires.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_from(&FileSource::disk(), path)
+    }
+
+    /// Reads a model as [`load`](Self::load) does, but takes the file, its buffers and its textures from `files`.
+    ///
+    /// # Errors
+    /// See [`load`](Self::load).
+    #[doc(alias = "from_bytes")]
+    pub fn load_from(files: &FileSource, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        model(path).map_err(|error| in_file(path, &error))
+        read_model(files, path).map_err(|error| error.in_file(path))
     }
 }
 
-/// Takes a file's bytes, and the folder of any files that it names.
-type Reader = fn(Vec<u8>, &Path) -> Result<Model>;
+/// Makes a model from a file's bytes. The folder is where any files that it names are found.
+type Reader = fn(Vec<u8>, &Folder) -> Result<Model>;
 
 fn reader_for(path: &Path) -> Result<Reader> {
-    let refuse = |reason: &str| Err(Error::Invalid(reason.to_owned()));
+    let unsupported = |reason: &str| Err(Error::new(ErrorKind::Unsupported, reason));
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("obj") => Ok(|bytes, _| Model::of(obj::parts(&bytes)?)),
-        Some("stl") => Ok(|bytes, _| Model::of(stl::parts(bytes)?)),
-        Some("gltf" | "glb") => Ok(|bytes, folder| gltf::model(&bytes, folder)),
+        Some("obj") => Ok(|bytes, _| obj::read(&bytes)),
+        Some("stl") => Ok(|bytes, _| stl::read(bytes)),
+        Some("gltf" | "glb") => Ok(|bytes, folder| gltf::read(&bytes, folder)),
         #[cfg(feature = "fbx")]
-        Some("fbx") => Ok(|bytes, folder| fbx::model(&bytes, folder)),
+        Some("fbx") => Ok(|bytes, folder| fbx::read(&bytes, folder)),
         #[cfg(not(feature = "fbx"))]
-        Some("fbx") => refuse("this build reads no FBX; turn on deepswell's `fbx` feature, or export it as .glb"),
-        _ => refuse("its format is not known; export it as .obj, .stl, .gltf, .glb or .fbx"),
+        Some("fbx") => unsupported("this build reads no FBX; turn on deepswell's `fbx` feature, or export it as .glb"),
+        _ => unsupported("its format is not known; export it as .obj, .stl, .gltf, .glb or .fbx"),
     }
 }
 
-fn model(path: &Path) -> Result<Model> {
+fn read_model(files: &FileSource, path: &Path) -> Result<Model> {
     let read = reader_for(path)?;
-    let bytes = contents(path)?;
-    // A binary STL may begin with anything, so the mark only explains a failure.
-    let is_utf16 = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    let model = read(bytes, path.parent().unwrap_or(path));
-    require(model.is_ok() || !is_utf16, "it is UTF-16 text; save it as UTF-8").and(model)
+    let bytes = files.read_asset(path)?;
+    // A binary STL may begin with any bytes, so a UTF-16 byte-order mark only explains a failure.
+    let has_utf16_mark = matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    match read(bytes, &Folder::of_file(files, path)) {
+        Err(_) if has_utf16_mark => Err(Error::new(ErrorKind::Malformed, "it is UTF-16 text; save it as UTF-8")),
+        result => result,
+    }
 }
 
 /// Gathers the parts of a glTF or FBX scene, and fails as soon as they pass a limit.
@@ -74,14 +94,14 @@ struct SceneParts {
 impl SceneParts {
     fn push(&mut self, part: Part) -> Result<()> {
         self.triangle_count += part.triangles.len();
-        check_count(self.triangle_count)?;
+        check_triangle_count(self.triangle_count)?;
         let remedy = "it has over 40,000 nodes, meshes and instances; join them, or export only the hull";
-        require(self.parts.len() < MOST_PARTS, remedy)?;
+        require_or(self.parts.len() < MAX_PARTS, ErrorKind::TooLarge, remedy)?;
         self.parts.push(part);
         Ok(())
     }
 
-    /// A node with no mesh marks the cube from −1 to 1 in its own frame.
+    /// Adds a node with no mesh, which marks the cube from −1 to 1 in its own frame.
     fn push_empty_node(&mut self, names: Vec<String>, file_from_node: DMat4) -> Result<()> {
         let middle = file_from_node.w_axis.truncate();
         let half_size = DMat3::from_mat4(file_from_node).abs() * DVec3::ONE;
@@ -89,41 +109,38 @@ impl SceneParts {
     }
 
     fn into_model(self) -> Result<Model> {
-        Ok(Model { is_y_up_by_format: true, ..Model::of(self.parts)? })
+        Ok(Model { is_y_up_by_format: true, ..Model::from_parts(self.parts)? })
     }
 }
 
-/// The names that a node answers to: those of the nodes above it, and then its own if it has one.
-fn with_name(names_above: &[String], name: &str) -> Vec<String> {
-    let own = (!name.is_empty()).then(|| name.chars().take(LONGEST_NAME).collect());
-    names_above.iter().cloned().chain(own).collect()
+/// The names that select a node: those of the nodes above it, and then its own if it has one.
+fn node_names(names_above: &[String], name: &str) -> Vec<String> {
+    let mut names = names_above.to_vec();
+    if !name.is_empty() {
+        names.push(name.chars().take(MAX_NAME_CHARACTERS).collect());
+    }
+    names
 }
 
-/// The bytes of a file that is within the limit.
-pub(super) fn contents(path: &Path) -> Result<Vec<u8>> {
-    let unreadable = |error| Error::Invalid(format!("cannot read it ({error}); check the path"));
-    let metadata = std::fs::metadata(path).map_err(unreadable)?;
-    require(metadata.is_file(), "it is not a file; check the path")?;
-    require(metadata.len() <= MOST_BYTES, "it is over the limit of 512 MB; export less of it, or more coarsely")?;
-    require(metadata.len() > 0, "it is empty; export it again")?;
-    std::fs::read(path).map_err(unreadable)
-}
-
-fn without_mark(bytes: &[u8]) -> &[u8] {
+fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
-/// A text file with plain line ends.
-pub(super) fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(without_mark(bytes)).replace("\r\n", "\n").replace('\r', "\n")
+/// A text file's contents, with no byte-order mark and with `\n` for every kind of line end.
+pub(super) fn normalised_text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(without_byte_order_mark(bytes)).replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn require_decimal_points(text: &str, vertex_word: &str) -> Result<()> {
-    let has_comma = text.lines().any(|line| line.starts_with(vertex_word) && line.contains(','));
-    require(!has_comma, "its numbers have commas; export it again with a point as the decimal mark")
+/// Fails if a line that begins with `vertex_keyword` has a comma, as it does when a locale's decimal comma was used.
+fn require_decimal_points(text: &str, vertex_keyword: &str) -> Result<()> {
+    let has_comma = text.lines().any(|line| line.starts_with(vertex_keyword) && line.contains(','));
+    let remedy = "its numbers have commas; export it again with a point as the decimal mark";
+    require_or(!has_comma, ErrorKind::Malformed, remedy)
 }
 
+/// The error for a file that breaks its format. The cause is shortened and escaped, since it may quote the file.
 pub(super) fn damaged(cause: impl Display) -> Error {
-    let cause: String = cause.to_string().chars().take(200).collect();
-    Error::Invalid(format!("it is damaged or cut short ({}); export it again", cause.escape_debug()))
+    let cause: String = cause.to_string().chars().take(MAX_CAUSE_CHARACTERS).collect();
+    let message = format!("it is damaged or cut short ({}); export it again", cause.escape_debug());
+    Error::new(ErrorKind::Malformed, message)
 }

@@ -1,75 +1,19 @@
-//! A ship file's fittings. Each is placed by numbers, in the model's own axes after scaling, or by a named node.
+//! The tables of a ship file that describe its fittings: propellers, fins, sails, an anchor, compartments and probes.
+//!
+//! Each table has a `position` or a `node`, which [`Placer`] turns into a place on the hull. A dimension that the table
+//! leaves out is estimated from the node's bounding box, whose x is its length, y its height and z its width. Angles
+//! are in degrees, and the rest is SI.
 
-use glam::{DAffine3, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 use serde::Deserialize;
-use toml::Spanned;
 
-use crate::import::{HullSettings, Model};
-use crate::text::located;
-use crate::{Anchor, Compartment, Damping, Error, Fin, Handling, Probe, Propeller, Result, Rig, Sail};
+use super::placement::Placer;
+use crate::{Anchor, Compartment, Fin, Probe, Propeller, Result, Rig, Sail};
 
-pub(super) struct Placer<'a> {
-    pub text: &'a str,
-    /// Where nodes are looked for, in order.
-    pub models: [Option<&'a Model>; 2],
-    pub hull_from_model: DAffine3,
-    pub axes: HullSettings,
-}
+/// The fraction of its bounding rectangle that a sail is taken to fill. A triangle fills 0.5, and a square sail 1.
+const SAIL_FILL_FRACTION: f64 = 0.7;
 
-/// Along the hull's axes, from its centre of mass.
-pub(super) struct Place {
-    pub position_m: DVec3,
-    /// The sides of a node's box.
-    pub size_m: Option<DVec3>,
-}
-
-impl Placer<'_> {
-    pub fn each<T, U>(
-        &self,
-        tables: impl IntoIterator<Item = Spanned<T>>,
-        convert: fn(T, &Self) -> Result<U>,
-    ) -> Result<Vec<U>> {
-        tables.into_iter().map(|table| located(self.text, table, |table| convert(table, self))).collect()
-    }
-
-    pub fn place(&self, position: Option<DVec3>, node: Option<&str>) -> Result<Place> {
-        match (position, node) {
-            (Some(position_m), None) => Ok(Place {
-                position_m: self.hull_from_model.transform_point3(position_m / self.axes.scale),
-                size_m: None,
-            }),
-            (None, Some(name)) => {
-                let models = self.models.iter().flatten();
-                let [least, greatest] = models
-                    .clone()
-                    .find_map(|model| model.node_box(name))
-                    .ok_or_else(|| Model::no_node(models.copied(), name))?;
-                Ok(Place {
-                    position_m: self.hull_from_model.transform_point3(least.midpoint(greatest)),
-                    size_m: Some(self.hull_from_model.transform_vector3(greatest - least).abs()),
-                })
-            }
-            _ => Err(Error::Invalid("give either a position or a node".to_owned())),
-        }
-    }
-
-    fn size_m(&self, size: Option<DVec3>, place: &Place) -> Result<DVec3> {
-        let turned = |size_m| self.axes.hull_from_file().abs() * size_m;
-        size.map(turned).or(place.size_m).ok_or_else(|| missing("size"))
-    }
-}
-
-impl Place {
-    /// A number that was given, or else one that follows from the node's box.
-    fn given_or(&self, given: Option<f64>, key: &str, of_box: fn(DVec3) -> f64) -> Result<f64> {
-        given.or(self.size_m.map(of_box)).ok_or_else(|| missing(key))
-    }
-}
-
-fn missing(key: &str) -> Error {
-    Error::Invalid(format!("it has no {key}; give one, or place it by a node"))
-}
-
+/// A `[[propeller]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct PropellerTable {
@@ -81,13 +25,15 @@ pub(super) struct PropellerTable {
 
 impl PropellerTable {
     pub fn into_propeller(self, placer: &Placer) -> Result<Propeller> {
-        let place = placer.place(self.position, self.node.as_deref())?;
-        let diameter_m = place.given_or(self.diameter, "diameter", |size_m| size_m.yz().max_element())?;
-        let propeller = Propeller::new(place.position_m, diameter_m, self.power);
-        propeller.check().map(|()| propeller)
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let diameter_m = placement.given_or_estimated("diameter", self.diameter, |size_m| size_m.yz().max_element())?;
+        let propeller = Propeller::new(placement.position_m, diameter_m, self.power);
+        propeller.check()?;
+        Ok(propeller)
     }
 }
 
+/// A `[[rudder]]` or `[[keel]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FinTable {
@@ -95,6 +41,7 @@ pub(super) struct FinTable {
     node: Option<String>,
     area: Option<f64>,
     span: Option<f64>,
+    /// How far the fin turns at full helm.
     angle: Option<f64>,
 }
 
@@ -107,15 +54,20 @@ impl FinTable {
         self.into_fin(placer, Fin::keel)
     }
 
-    fn into_fin(self, placer: &Placer, kind: fn(DVec3, f64, f64) -> Fin) -> Result<Fin> {
-        let place = placer.place(self.position, self.node.as_deref())?;
-        let area_m2 = place.given_or(self.area, "area", |size_m| size_m.x * size_m.y)?;
-        let mut fin = kind(place.position_m, area_m2, place.given_or(self.span, "span", |size_m| size_m.y)?);
-        fin.greatest_angle_rad = self.angle.map_or(fin.greatest_angle_rad, f64::to_radians);
-        fin.check().map(|()| fin)
+    fn into_fin(self, placer: &Placer, new_fin: fn(DVec3, f64, f64) -> Fin) -> Result<Fin> {
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let area_m2 = placement.given_or_estimated("area", self.area, |size_m| size_m.x * size_m.y)?;
+        let span_m = placement.given_or_estimated("span", self.span, |size_m| size_m.y)?;
+        let mut fin = new_fin(placement.position_m, area_m2, span_m);
+        if let Some(angle_deg) = self.angle {
+            fin.greatest_angle_rad = angle_deg.to_radians();
+        }
+        fin.check()?;
+        Ok(fin)
     }
 }
 
+/// A `[[sail]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SailTable {
@@ -127,31 +79,39 @@ pub(super) struct SailTable {
 
 impl SailTable {
     pub fn into_sail(self, placer: &Placer) -> Result<Sail> {
-        let place = placer.place(self.position, self.node.as_deref())?;
-        let area_m2 = place.given_or(self.area, "area", |size_m| 0.7 * size_m.y * size_m.xz().max_element())?;
-        let drawn = place.size_m.filter(|size_m| size_m.z > size_m.x).map_or(Rig::ForeAndAft, |_| Rig::Square);
-        let sail = Sail::new(place.position_m, area_m2, self.rig.unwrap_or(drawn));
-        sail.check().map(|()| sail)
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let estimate_area_m2 = |size_m: DVec3| SAIL_FILL_FRACTION * size_m.y * size_m.xz().max_element();
+        let area_m2 = placement.given_or_estimated("area", self.area, estimate_area_m2)?;
+        let lies_across_the_ship = placement.node_size_m.is_some_and(|size_m| size_m.z > size_m.x);
+        let modelled_rig = if lies_across_the_ship { Rig::Square } else { Rig::ForeAndAft };
+        let sail = Sail::new(placement.position_m, area_m2, self.rig.unwrap_or(modelled_rig));
+        sail.check()?;
+        Ok(sail)
     }
 }
 
+/// The `[anchor]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct AnchorTable {
     position: Option<DVec3>,
     node: Option<String>,
+    /// The cable's length.
     cable: f64,
+    /// The pull at which the anchor drags.
     holding: f64,
 }
 
 impl AnchorTable {
     pub fn into_anchor(self, placer: &Placer) -> Result<Anchor> {
-        let anchor =
-            Anchor::new(placer.place(self.position, self.node.as_deref())?.position_m, self.cable, self.holding);
-        anchor.check().map(|()| anchor)
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let anchor = Anchor::new(placement.position_m, self.cable, self.holding);
+        anchor.check()?;
+        Ok(anchor)
     }
 }
 
+/// A `[[compartment]]` table. With no `name`, the compartment takes its node's.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CompartmentTable {
@@ -159,24 +119,27 @@ pub(super) struct CompartmentTable {
     position: Option<DVec3>,
     node: Option<String>,
     size: Option<DVec3>,
+    /// The fraction of the compartment that water can fill.
     permeability: Option<f64>,
+    /// The pump's capacity (m³/s).
     #[serde(default)]
     pump: f64,
 }
 
 impl CompartmentTable {
     pub fn into_compartment(self, placer: &Placer) -> Result<Compartment> {
-        let place = placer.place(self.position, self.node.as_deref())?;
-        let mut room = Compartment::new(
-            self.name.or(self.node).unwrap_or_default(),
-            place.position_m,
-            placer.size_m(self.size, &place)?,
-        );
-        (room.permeability, room.pump_m3_s) = (self.permeability.unwrap_or(room.permeability), self.pump);
-        room.check().map(|()| room)
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let size_m = placer.size_m(self.size, &placement)?;
+        let name = self.name.or(self.node).unwrap_or_default();
+        let mut compartment = Compartment::new(name, placement.position_m, size_m);
+        compartment.permeability = self.permeability.unwrap_or(compartment.permeability);
+        compartment.pump_m3_s = self.pump;
+        compartment.check()?;
+        Ok(compartment)
     }
 }
 
+/// A `[[probe]]` table, for one buoyancy probe. With no `name`, the probe takes its node's.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ProbeTable {
@@ -191,59 +154,11 @@ pub(super) struct ProbeTable {
 
 impl ProbeTable {
     pub fn into_probe(self, placer: &Placer) -> Result<Probe> {
-        let place = placer.place(self.position, self.node.as_deref())?;
-        let usual = Probe::new(
-            self.name.or(self.node).unwrap_or_default(),
-            place.position_m,
-            placer.size_m(self.size, &place)?,
-        );
-        let probe = usual.tuned(self.volume, self.strength, self.damping);
-        probe.check().map(|()| probe)
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct DampingTable {
-    surge: f64,
-    sway: f64,
-    heave: f64,
-    roll: f64,
-    pitch: f64,
-    yaw: f64,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct HandlingTable {
-    wave_response: Option<f64>,
-    damping: DampingTable,
-    self_righting: f64,
-    heel_limit: Option<f64>,
-    flood_rate: Option<f64>,
-    top_speed: Option<f64>,
-    turn_rate: Option<f64>,
-}
-
-impl HandlingTable {
-    pub fn into_handling(self) -> Result<Handling> {
-        let (DampingTable { surge, sway, heave, roll, pitch, yaw }, usual) = (self.damping, Handling::default());
-        let handling = Handling {
-            wave_response: self.wave_response.unwrap_or(usual.wave_response),
-            damping: Damping {
-                surge_per_s: surge,
-                sway_per_s: sway,
-                heave_per_s: heave,
-                roll_per_s: roll,
-                pitch_per_s: pitch,
-                yaw_per_s: yaw,
-            },
-            self_righting: self.self_righting,
-            heel_limit_rad: self.heel_limit.map(f64::to_radians),
-            flood_rate: self.flood_rate.unwrap_or(usual.flood_rate),
-            top_speed_m_s: self.top_speed,
-            turn_rate_rad_s: self.turn_rate.map(f64::to_radians),
-        };
-        handling.check().map(|()| handling)
+        let placement = placer.place(self.position, self.node.as_deref())?;
+        let size_m = placer.size_m(self.size, &placement)?;
+        let name = self.name.or(self.node).unwrap_or_default();
+        let probe = Probe::new(name, placement.position_m, size_m).tuned(self.volume, self.strength, self.damping);
+        probe.check()?;
+        Ok(probe)
     }
 }

@@ -1,22 +1,35 @@
-//! Ship files: a hull, its fittings and its handling, as versioned TOML.
+//! Ship files, which describe a hull, its fittings and its handling in versioned TOML.
+//!
+//! Serde reads the file into one struct for each TOML table, and each struct is then converted to the engine's own type.
+//! Every table keeps its place in the text, so that an error can give its line. [`tables`] has the top level and the
+//! order of the conversion. [`writer`] goes the other way, and writes a first ship file for a model.
 
-mod deck;
-mod draft;
+mod default_fittings;
 mod fittings;
+mod handling;
+mod hull_table;
+mod meshes;
+mod placement;
+mod stations;
 mod tables;
+mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use glam::DAffine3;
 
-pub use draft::Draft;
 use tables::ShipTable;
+pub use writer::ShipFileWriter;
 
-use super::{Prepared, Step};
+use super::file_source::Folder;
+use super::{FileSource, Prepared, Step};
 use crate::{Result, ShipSettings, text};
 
-/// What a ship file describes.
+/// The newest version of the format.
+const VERSION: u32 = 1;
+
+/// A ship as its file describes it: the settings that make it float and sail, and the model to draw.
 ///
 /// ```
 /// use deepswell::{Ship, import::ShipFile};
@@ -27,39 +40,41 @@ use crate::{Result, ShipSettings, text};
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "prefab", alias = "ship definition")]
 pub struct ShipFile {
-    /// For people.
+    /// The name to show to people.
     pub name: String,
-    /// What floats and sails.
+    /// The hull, fittings and handling, from which a [`Ship`](crate::Ship) is made.
     pub settings: ShipSettings,
-    /// How its hull was come by, with any warnings.
+    /// The report on the hull's preparation, with any warnings.
     pub prepared: Prepared,
     /// What to draw.
     pub look: Look,
-    /// Places the points of its models, as their files have them, on the hull.
+    /// The transform from the models' own axes and units to the hull's frame.
     pub hull_from_model: DAffine3,
 }
 
-/// What a ship is drawn as.
+/// The render mesh of a ship, which is what the ship is drawn as.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "appearance", alias = "render mesh")]
 pub enum Look {
     /// The built-in brig.
     Brig,
-    /// A model.
+    /// A model from a file.
     #[non_exhaustive]
     Model {
-        /// Its file.
+        /// The model's path, in the [`FileSource`] that the ship file was read from.
         path: PathBuf,
-        /// The nodes to draw, as for [`Model::only`](super::Model::only).
+        /// The nodes to draw, as [`Model::only`](super::Model::only) takes them.
         nodes: Vec<String>,
     },
-    /// Its hull's panels, since there is nothing else.
+    /// The hull's own panels, for a ship file that names no model.
     Panels,
 }
 
 impl ShipFile {
-    /// The built-in ship. The first call prepares its hull.
+    /// The built-in ship, a two-masted brig. The first call prepares its hull.
     pub fn brig() -> Self {
         static BRIG: LazyLock<ShipFile> = LazyLock::new(|| {
             ShipFile::parse(include_str!("../../../assets/ships/brig.toml"), "").expect("the built-in ship is valid")
@@ -67,34 +82,53 @@ impl ShipFile {
         BRIG.clone()
     }
 
-    /// Reads a ship file and the files that it names. Its hull is prepared afresh unless a stored one is up to date.
+    /// Reads a ship file and the files that it names. The hull is prepared afresh unless a stored one is up to date.
     ///
     /// # Errors
-    /// If it cannot be read, is over 4 MB, or fails to [`parse`](Self::parse).
+    /// [`NotFound`](crate::ErrorKind::NotFound) or [`Io`](crate::ErrorKind::Io) if the file cannot be read,
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) if it is over 4 MB, and otherwise the errors of [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_with_progress(path, |_| {})
     }
 
-    /// As [`load`](Self::load), calling `progress` as each step of preparing a hull begins.
+    /// Reads a ship file as [`load`](Self::load) does, and calls `progress` as each step of preparing a hull begins.
     ///
     /// # Errors
-    /// The same.
-    pub fn load_with_progress(path: impl AsRef<Path>, mut progress: impl FnMut(Step)) -> Result<Self> {
+    /// See [`load`](Self::load).
+    pub fn load_with_progress(path: impl AsRef<Path>, progress: impl FnMut(Step)) -> Result<Self> {
+        Self::load_from(&FileSource::disk(), path, progress)
+    }
+
+    /// Reads a ship file as [`load_with_progress`](Self::load_with_progress) does, but takes the file, its meshes and
+    /// its stored hull from `files`.
+    ///
+    /// # Errors
+    /// See [`load`](Self::load).
+    #[doc(alias = "from_bytes")]
+    pub fn load_from(files: &FileSource, path: impl AsRef<Path>, mut progress: impl FnMut(Step)) -> Result<Self> {
         let path = path.as_ref();
-        let read = text::read(path).and_then(|text| Self::read(&text, path.parent().unwrap_or(path), &mut progress));
-        read.map_err(|error| text::in_file(path, &error))
+        let folder = Folder::of_file(files, path);
+        let ship = files.read_text(path).and_then(|text| Self::from_text(&text, &folder, &mut progress));
+        ship.map_err(|error| error.in_file(path))
     }
 
-    /// Reads the text of a ship file, whose paths start from `folder`.
+    /// Reads the text of a ship file, whose paths start from `folder` on the disk.
     ///
     /// # Errors
-    /// If it is not TOML, is of a newer version, has a key that is unknown or out of range, or names a file or a node
-    /// that cannot be used. The message gives the line.
+    /// The message gives the line. An error in a file that the text names keeps its own kind, and so does an error of
+    /// [`Model::prepare`](super::Model::prepare). The others are:
+    ///
+    /// - [`Malformed`](crate::ErrorKind::Malformed) if the text is not TOML, or a key is unknown or missing.
+    /// - [`NewerVersion`](crate::ErrorKind::NewerVersion) if its version is newer than this release reads.
+    /// - [`OutOfRange`](crate::ErrorKind::OutOfRange) or [`Invalid`](crate::ErrorKind::Invalid) if a value is out of
+    ///   range or contradicts another.
+    /// - [`UnknownId`](crate::ErrorKind::UnknownId) if the model lacks a node that the text names.
     pub fn parse(text: &str, folder: impl AsRef<Path>) -> Result<Self> {
-        Self::read(text, folder.as_ref(), &mut |_| {})
+        let folder = Folder { source: FileSource::disk(), path: folder.as_ref().to_owned() };
+        Self::from_text(text, &folder, &mut |_| {})
     }
 
-    fn read(text: &str, folder: &Path, progress: &mut dyn FnMut(Step)) -> Result<Self> {
-        text::parse::<ShipTable>(text, tables::VERSION)?.into_file(text, folder, progress)
+    fn from_text(text: &str, folder: &Folder, progress: &mut dyn FnMut(Step)) -> Result<Self> {
+        text::parse::<ShipTable>(text, VERSION)?.into_ship_file(text, folder, progress)
     }
 }

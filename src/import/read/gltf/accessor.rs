@@ -1,4 +1,7 @@
 //! Reads a glTF accessor's numbers, whether they are interleaved, sparse or quantised.
+//!
+//! An accessor is a typed array in a buffer view. Every type is decoded to `f32` here, so that the rest of the reader
+//! sees only one.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -11,13 +14,14 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 
 use super::document::{Document, short_buffer};
-use crate::error::require;
+use crate::error::require_or;
 use crate::import::read::damaged;
-use crate::model::check_count;
-use crate::{Error, Result};
+use crate::model::check_triangle_count;
+use crate::{Error, ErrorKind, Result};
 
-/// Enough for every attribute of the largest model. An accessor with no view can claim any size from a tiny file.
-const MOST_NUMBERS: usize = 256_000_000;
+/// The limit is enough for every attribute of the largest model. It is needed because an
+/// accessor with no view can claim any size from a tiny file.
+const MAX_NUMBERS: usize = 256_000_000;
 
 /// An accessor's elements, each of `width` numbers. `f32` holds every index of the largest model exactly.
 #[derive(Clone)]
@@ -36,7 +40,7 @@ impl Elements {
     }
 }
 
-/// Many primitives may share one accessor, so each is read once.
+/// The accessors that have been read, since many primitives may share one.
 #[derive(Default)]
 pub(super) struct AccessorCache {
     by_index: RefCell<HashMap<usize, Rc<Elements>>>,
@@ -45,10 +49,10 @@ pub(super) struct AccessorCache {
 
 impl AccessorCache {
     /// Counts numbers that are about to be decoded or worked through, and fails past the limit.
-    pub fn spend(&self, number_count: usize) -> Result<()> {
+    pub fn count_numbers(&self, number_count: usize) -> Result<()> {
         self.number_count.set(self.number_count.get().saturating_add(number_count));
         let remedy = "its meshes hold over 256 million numbers; decimate it, or export only the hull";
-        require(self.number_count.get() <= MOST_NUMBERS, remedy)
+        require_or(self.number_count.get() <= MAX_NUMBERS, ErrorKind::TooLarge, remedy)
     }
 }
 
@@ -63,7 +67,7 @@ pub(super) struct Encoding {
 impl Encoding {
     pub fn decode(self, bytes: &[u8]) -> impl Iterator<Item = f32> {
         bytes.chunks_exact(self.component.size()).map(move |bytes| {
-            let (value, greatest) = match self.component {
+            let (value, max_value) = match self.component {
                 ComponentType::I8 => (f32::from(bytes[0].cast_signed()), f32::from(i8::MAX)),
                 ComponentType::U8 => (f32::from(bytes[0]), f32::from(u8::MAX)),
                 ComponentType::I16 => (f32::from(i16::from_le_bytes([bytes[0], bytes[1]])), f32::from(i16::MAX)),
@@ -71,7 +75,7 @@ impl Encoding {
                 ComponentType::U32 => return u32::from_le_bytes(bytemuck::pod_read_unaligned(bytes)) as f32,
                 ComponentType::F32 => return f32::from_le_bytes(bytemuck::pod_read_unaligned(bytes)),
             };
-            if self.is_normalized { (value / greatest).max(-1.0) } else { value }
+            if self.is_normalized { (value / max_value).max(-1.0) } else { value }
         })
     }
 }
@@ -84,49 +88,62 @@ impl Document {
     /// An accessor's elements, which must have one of these widths.
     pub fn elements(&self, index: Index<Accessor>, widths: &[usize]) -> Result<Rc<Elements>> {
         let cached = self.accessors.by_index.borrow().get(&index.value()).cloned();
-        let elements = cached.map_or_else(|| self.read_accessor(index).map(Rc::new), Ok)?;
+        let elements = match cached {
+            Some(elements) => elements,
+            None => Rc::new(self.read_accessor(index)?),
+        };
         self.accessors.by_index.borrow_mut().insert(index.value(), elements.clone());
-        widths.contains(&elements.width).then_some(elements).ok_or_else(|| wrong_accessor(index))
+        if widths.contains(&elements.width) { Ok(elements) } else { Err(wrong_accessor(index)) }
     }
 
     fn read_accessor(&self, index: Index<Accessor>) -> Result<Elements> {
         let accessor = self.get(index, "accessor")?;
         let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
-        check_count(count / 3)?;
-        let (Valid(GenericComponentType(component)), Valid(kind), 1..) =
-            (accessor.component_type, accessor.type_, count)
-        else {
+        check_triangle_count(count / 3)?;
+        let Valid(GenericComponentType(component)) = accessor.component_type else { return Err(wrong_accessor(index)) };
+        let Valid(element_type) = accessor.type_ else { return Err(wrong_accessor(index)) };
+        if count == 0 {
             return Err(wrong_accessor(index));
-        };
-        let (encoding, width) = (Encoding { component, is_normalized: accessor.normalized }, kind.multiplicity());
-        self.accessors.spend(count * width)?;
+        }
+
+        let encoding = Encoding { component, is_normalized: accessor.normalized };
+        let width = element_type.multiplicity();
+        self.accessors.count_numbers(count * width)?;
         let mut elements = match accessor.buffer_view {
             Some(view) => self.read_view(view, accessor.byte_offset.unwrap_or_default().0, encoding, count, width)?,
             None => Elements { numbers: vec![0.0; count * width], width },
         };
         if let Some(sparse) = &accessor.sparse {
-            self.apply_sparse(sparse, encoding, &mut elements)?.ok_or_else(|| wrong_accessor(index))?;
+            self.apply_sparse(index, sparse, encoding, &mut elements)?;
         }
         Ok(elements)
     }
 
-    /// Replaces the elements that `sparse` lists. `None` if it lists one that is not there.
-    fn apply_sparse(&self, sparse: &Sparse, encoding: Encoding, elements: &mut Elements) -> Result<Option<()>> {
+    /// Replaces the elements that `sparse` lists.
+    fn apply_sparse(
+        &self,
+        accessor: Index<Accessor>,
+        sparse: &Sparse,
+        encoding: Encoding,
+        elements: &mut Elements,
+    ) -> Result<()> {
         let Sparse { count, indices, values, .. } = sparse;
         let count = usize::try_from(count.0).ok().filter(|&count| count <= elements.count());
         let (Valid(IndexComponentType(component)), Some(count)) = (indices.component_type, count) else {
-            return Ok(None);
+            return Err(wrong_accessor(accessor));
         };
-        let (index_encoding, width) = (Encoding { component, is_normalized: false }, elements.width);
-        let places = self.read_view(indices.buffer_view, indices.byte_offset.0, index_encoding, count, 1)?;
+        let index_encoding = Encoding { component, is_normalized: false };
+        let width = elements.width;
+        let targets = self.read_view(indices.buffer_view, indices.byte_offset.0, index_encoding, count, 1)?;
         let values = self.read_view(values.buffer_view, values.byte_offset.0, encoding, count, width)?;
-        for (&place, value) in places.numbers.iter().zip(values.numbers.chunks(width)) {
-            let Some(element) = elements.numbers.chunks_mut(width).nth(place as usize) else { return Ok(None) };
-            element.copy_from_slice(value);
+        for (&target, value) in targets.numbers.iter().zip(values.numbers.chunks(width)) {
+            let element = elements.numbers.chunks_mut(width).nth(target as usize);
+            element.ok_or_else(|| wrong_accessor(accessor))?.copy_from_slice(value);
         }
-        Ok(Some(()))
+        Ok(())
     }
 
+    /// Decodes `count` elements from a buffer view, which may interleave them with others.
     fn read_view(
         &self,
         view: Index<View>,
@@ -144,6 +161,6 @@ impl Document {
         let bytes = self.view_bytes(view)?.get(offset..).ok_or_else(short_buffer)?;
         let stored = bytes.chunks(stride).take(count).filter_map(|element| element.get(..element_bytes));
         let numbers: Vec<f32> = stored.flat_map(|element| encoding.decode(element)).collect();
-        (numbers.len() == count * width).then_some(Elements { numbers, width }).ok_or_else(short_buffer)
+        if numbers.len() == count * width { Ok(Elements { numbers, width }) } else { Err(short_buffer()) }
     }
 }

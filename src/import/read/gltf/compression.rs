@@ -13,10 +13,11 @@ use super::accessor::{Elements, Encoding};
 use super::document::{Document, short_buffer};
 use super::extensions::{DRACO, MESHOPT};
 use super::primitive::Decompressed;
-use crate::Result;
-use crate::error::require;
-use crate::import::read::{MOST_BYTES, damaged};
-use crate::model::{MOST_TRIANGLES, check_count};
+use crate::error::require_or;
+use crate::import::file_source::MAX_ASSET_BYTES;
+use crate::import::read::damaged;
+use crate::model::{MAX_TRIANGLES, check_triangle_count};
+use crate::{ErrorKind, Result};
 
 /// The meshopt extension of one buffer view.
 #[derive(Deserialize)]
@@ -34,14 +35,16 @@ struct MeshoptView {
 
 /// The contents of each compressed view, by its index.
 pub(super) fn decode_meshopt_views(document: &Document) -> Result<HashMap<usize, Vec<u8>>> {
-    let (mut views, mut total_bytes) = (HashMap::new(), 0_u64);
+    let mut views = HashMap::new();
+    let mut total_bytes = 0_u64;
     for (index, view) in document.root.buffer_views.iter().enumerate() {
         let extension = MESHOPT.iter().find_map(|&name| view.extensions.as_ref()?.others.get(name));
         let Some(extension) = extension else { continue };
         let view = MeshoptView::deserialize(extension).map_err(damaged)?;
         let size = view.count.saturating_mul(view.byte_stride);
         total_bytes = total_bytes.saturating_add(size as u64);
-        require(total_bytes <= MOST_BYTES, "it is over 512 MB once it is decompressed; export less of it")?;
+        let remedy = "it is over 512 MB once it is decompressed; export less of it";
+        require_or(total_bytes <= MAX_ASSET_BYTES, ErrorKind::TooLarge, remedy)?;
 
         let source = document.buffer_range(view.buffer, view.byte_offset, view.byte_length).ok_or_else(short_buffer)?;
         let mode = MeshoptMode::from_name(&view.mode).map_err(damaged)?;
@@ -53,25 +56,29 @@ pub(super) fn decode_meshopt_views(document: &Document) -> Result<HashMap<usize,
     Ok(views)
 }
 
-/// `None` if the primitive is not compressed, or also has an exact copy for readers that lack Draco.
+/// Decodes a Draco primitive.
+///
+/// The result is `None` if the primitive is not compressed, or also has an exact copy for readers that lack Draco.
 pub(super) fn decode_draco(document: &Document, primitive: &mesh::Primitive) -> Result<Option<Decompressed>> {
     let Some(extension) = primitive.extensions.as_ref().and_then(|extensions| extensions.others.get(DRACO)) else {
         return Ok(None);
     };
     let positions = primitive.attributes.get(&Valid(mesh::Semantic::Positions));
-    let has_copy = positions.and_then(|&index| document.root.get(index)?.buffer_view).is_some();
-    if has_copy && !document.root.extensions_required.iter().any(|name| name == DRACO) {
+    let has_exact_copy = positions.and_then(|&index| document.root.get(index)?.buffer_view).is_some();
+    if has_exact_copy && !document.root.extensions_required.iter().any(|name| name == DRACO) {
         return Ok(None);
     }
 
     let extension = JsonValue::parse(extension.to_string().as_bytes()).map_err(damaged)?;
     let extension = DracoPrimitiveExtension::from_json(&extension).map_err(damaged)?;
     let stream = document.view_bytes(Index::new(extension.buffer_view().try_into().map_err(damaged)?))?;
-    let limits =
-        draco_core::DecodeLimits::default().with_max_faces(MOST_TRIANGLES as u64).with_max_decoded_bytes(MOST_BYTES);
+    let limits = draco_core::DecodeLimits::default()
+        .with_max_faces(MAX_TRIANGLES as u64)
+        .with_max_decoded_bytes(MAX_ASSET_BYTES);
     let decoded = extension.decode(stream, &DracoPrimitiveContract::new().with_limits(limits));
     if decoded.as_ref().is_err_and(draco_gltf::Error::is_decode_limit_exceeded) {
-        check_count(usize::MAX)?;
+        // The decoder does not say how large the mesh is, so this gives the usual error for too many triangles.
+        check_triangle_count(usize::MAX)?;
     }
     let geometry = decoded.map_err(damaged)?;
 
@@ -87,7 +94,7 @@ pub(super) fn decode_draco(document: &Document, primitive: &mesh::Primitive) -> 
         let encoding = Encoding { component: component_type(attribute.component_type())?, is_normalized };
         let elements =
             Elements { numbers: encoding.decode(attribute.bytes()).collect(), width: attribute.components().into() };
-        document.accessors.spend(elements.numbers.len())?;
+        document.accessors.count_numbers(elements.numbers.len())?;
         decompressed.attributes.insert(semantic.clone(), Rc::new(elements));
     }
     if let Some(indices) = geometry.indices() {

@@ -1,6 +1,7 @@
-//! Which glTF extensions a file may require.
+//! Decides whether a model can be read with the glTF extensions that it requires.
 
-use crate::{Error, Result};
+use crate::import::read::MAX_NAME_CHARACTERS;
+use crate::{Error, ErrorKind, Result};
 
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
@@ -8,7 +9,7 @@ pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 const QUANTIZATION: &str = "KHR_mesh_quantization";
 
 /// The families of extensions that change only how a model looks or moves, and leave its shape as it is.
-const SHAPELESS_PREFIXES: [&str; 11] = [
+const APPEARANCE_PREFIXES: [&str; 11] = [
     "KHR_materials_",
     "EXT_materials_",
     "ADOBE_materials_",
@@ -22,17 +23,20 @@ const SHAPELESS_PREFIXES: [&str; 11] = [
     "KHR_xmp",
 ];
 
+/// Passes if a required extension is one that is read, or one that does not change the shape.
 pub(super) fn check_required(name: &str) -> Result<()> {
     let is_compression = name == DRACO || MESHOPT.contains(&name);
-    let is_shapeless = SHAPELESS_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
+    let is_only_appearance = APPEARANCE_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
     let is_read = [INSTANCING, QUANTIZATION].contains(&name) || (is_compression && cfg!(feature = "gltf-compression"));
-    if is_read || is_shapeless {
+    if is_read || is_only_appearance {
         return Ok(());
     }
-    let name: String = name.escape_debug().take(super::super::LONGEST_NAME).collect();
-    let remedy = match is_compression {
-        true => "turn on deepswell's `gltf-compression` feature, or export it uncompressed",
-        false => "export it without that extension",
+    let name: String = name.escape_debug().take(MAX_NAME_CHARACTERS).collect();
+    let remedy = if is_compression {
+        "turn on deepswell's `gltf-compression` feature, or export it uncompressed"
+    } else {
+        "export it without that extension"
     };
-    Err(Error::Invalid(format!("it requires the glTF extension {name}, which this deepswell lacks; {remedy}")))
+    let message = format!("it requires the glTF extension {name}, which this deepswell lacks; {remedy}");
+    Err(Error::new(ErrorKind::Unsupported, message))
 }

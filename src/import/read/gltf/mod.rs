@@ -1,4 +1,4 @@
-//! glTF 2.0 and GLB, as the specification has them, in the pose that the file's nodes and morph weights give.
+//! Reads glTF 2.0 and GLB, in the pose that the file's nodes, skins and morph weights give.
 //!
 //! The gltf crate parses the container and the JSON. Its validation and its readers refuse sound files and trust
 //! damaged ones, so every index is checked here as it is followed.
@@ -8,33 +8,31 @@ mod accessor;
 mod compression;
 mod document;
 mod extensions;
-mod nodes;
 #[cfg(feature = "render")]
-mod paint;
+mod material;
+mod nodes;
 mod primitive;
 mod skin;
-
-use std::path::Path;
 
 use glam::DMat4;
 
 use document::Document;
-#[cfg(feature = "render")]
-pub(super) use document::fetch;
-use nodes::PlacedNode;
+use nodes::SceneNode;
 use primitive::Primitive;
 use skin::Skins;
 
 use super::SceneParts;
 use crate::Result;
+use crate::import::file_source::Folder;
 use crate::model::{Model, Part};
 
-pub(super) fn model(bytes: &[u8], folder: &Path) -> Result<Model> {
+pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Model> {
     let document = Document::parse(bytes, folder)?;
-    let (mut parts, mut skins) = (SceneParts::default(), Skins::new(&document)?);
+    let mut parts = SceneParts::default();
+    let mut skins = Skins::new(&document)?;
     #[cfg(feature = "render")]
-    let mut painter = paint::Painter::new(&document, folder);
-    for PlacedNode { node, file_from_node, names, .. } in nodes::of_scene(&document)? {
+    let mut materials = material::MaterialReader::new(&document, folder);
+    for SceneNode { node, file_from_node, names, .. } in nodes::in_default_scene(&document)? {
         let Some(mesh) = node.mesh else {
             if node.name.is_some() {
                 parts.push_empty_node(names, file_from_node)?;
@@ -48,8 +46,8 @@ pub(super) fn model(bytes: &[u8], folder: &Path) -> Result<Model> {
             let primitive = Primitive::read(&document, primitive, morph_weights)?;
             let skin = skins.binding(node, &primitive)?;
             for &node_from_instance in &instances {
-                // The specification has a skinned mesh placed by its joints alone.
                 let file_from_mesh = file_from_node * node_from_instance;
+                // The specification places a skinned mesh by its joints alone, and ignores its node's transform.
                 let file_from_vertex = |vertex: usize| skin.as_ref().map_or(file_from_mesh, |skin| skin.matrix(vertex));
                 let corners = outward_corners(&primitive, file_from_vertex);
                 let position = |vertex: usize| file_from_vertex(vertex).transform_point3(primitive.position(vertex));
@@ -58,7 +56,7 @@ pub(super) fn model(bytes: &[u8], folder: &Path) -> Result<Model> {
                     triangles: corners.iter().map(|triangle| triangle.map(position)).collect(),
                     empty_box: None,
                     #[cfg(feature = "render")]
-                    paint: painter.paint(&primitive, corners.as_flattened(), file_from_vertex),
+                    paint: materials.read(&primitive, corners.as_flattened(), file_from_vertex),
                 })?;
             }
         }
@@ -66,7 +64,7 @@ pub(super) fn model(bytes: &[u8], folder: &Path) -> Result<Model> {
     parts.into_model()
 }
 
-/// In glTF, the faces of a mirrored node are wound the other way.
+/// The vertex indices of each triangle, wound to face outward. In glTF a mirrored node's faces are wound the other way.
 fn outward_corners(primitive: &Primitive, file_from_vertex: impl Fn(usize) -> DMat4) -> Vec<[usize; 3]> {
     let first_vertex = primitive.triangles.as_flattened().first();
     let is_mirrored = first_vertex.is_some_and(|&vertex| file_from_vertex(vertex).determinant() < 0.0);

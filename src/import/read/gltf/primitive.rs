@@ -1,4 +1,6 @@
-//! One glTF primitive: its triangles, and its vertices' attributes.
+//! Reads one glTF primitive, which is the part of a mesh that has one material: its triangles and its vertex attributes.
+//!
+//! Strips and fans become lists of triangles, and morph targets (blend shapes) are applied at their default weights.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -26,7 +28,7 @@ pub(super) struct Primitive<'a> {
     morph_weights: &'a [f32],
     decompressed: Decompressed,
     positions: Rc<Elements>,
-    /// Each is the indices of three vertices. Points and lines have none.
+    /// The vertex indices of each triangle. A primitive of points or lines has none.
     pub triangles: Vec<[usize; 3]>,
 }
 
@@ -67,13 +69,17 @@ impl<'a> Primitive<'a> {
 
     fn stored_attribute(&self, semantic: Semantic, widths: &[usize]) -> Result<Option<Rc<Elements>>> {
         if let Some(elements) = self.decompressed.attributes.get(&semantic) {
-            let is_right = widths.contains(&elements.width);
-            return if is_right { Ok(Some(elements.clone())) } else { Err(damaged("a Draco attribute is wrong")) };
+            let has_right_width = widths.contains(&elements.width);
+            return if has_right_width {
+                Ok(Some(elements.clone()))
+            } else {
+                Err(damaged("a Draco attribute is wrong"))
+            };
         }
         self.json.attributes.get(&Valid(semantic)).map(|&index| self.document.elements(index, widths)).transpose()
     }
 
-    /// With each morph target added at its default weight.
+    /// Adds each morph target to an attribute, at its default weight.
     fn morphed(&self, mut elements: Rc<Elements>, semantic: &Semantic) -> Result<Rc<Elements>> {
         for (target, &weight) in self.json.targets.iter().flatten().zip(self.morph_weights) {
             let offsets = match semantic {
@@ -83,7 +89,7 @@ impl<'a> Primitive<'a> {
             };
             let Some(offsets) = offsets.filter(|_| weight != 0.0) else { continue };
             let offsets = self.document.elements(offsets, &[elements.width])?;
-            self.document.accessors.spend(elements.numbers.len())?;
+            self.document.accessors.count_numbers(elements.numbers.len())?;
             for (number, offset) in Rc::make_mut(&mut elements).numbers.iter_mut().zip(&offsets.numbers) {
                 *number += weight * offset;
             }
@@ -113,8 +119,9 @@ impl<'a> Primitive<'a> {
 fn triangles(indices: &[usize], mode: Mode) -> Vec<[usize; 3]> {
     match mode {
         Mode::TriangleStrip => {
+            // Every other triangle of a strip is wound the other way.
             let strip = indices.array_windows().enumerate();
-            strip.map(|(place, &[a, b, c])| if place % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            strip.map(|(number, &[a, b, c])| if number % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
         Mode::TriangleFan => indices.array_windows().skip(1).map(|&[b, c]| [indices[0], b, c]).collect(),
         _ => indices.as_chunks().0.to_vec(),

@@ -1,4 +1,4 @@
-//! Linear blend skinning: a vertex is placed by the weighted mean of its joints' matrices.
+//! Poses a skinned mesh by linear blend skinning, in which a vertex is placed by the weighted mean of its joints' matrices.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -17,15 +17,15 @@ use crate::import::read::damaged;
 /// A file's skins.
 pub(super) struct Skins<'a> {
     document: &'a Document,
-    /// By the node's index. A joint need not be in the scene that is read.
+    /// Each node's transform, by its index. A joint need not be in the scene that is read.
     file_from_node: HashMap<usize, DMat4>,
-    /// By the skin's index.
+    /// The joint matrices of each skin that has been read, by its index.
     joint_matrices: HashMap<usize, Rc<[DMat4]>>,
 }
 
 /// A primitive's vertices, bound to a skin.
 pub(super) struct Binding {
-    /// For each joint, from the mesh's bind pose to the file.
+    /// For each joint, the transform from the mesh's bind pose to the file's axes.
     joint_matrices: Rc<[DMat4]>,
     influences: Vec<Influences>,
 }
@@ -38,12 +38,12 @@ struct Influences {
 
 impl<'a> Skins<'a> {
     pub fn new(document: &'a Document) -> Result<Self> {
-        let nodes = if document.root.skins.is_empty() { Vec::new() } else { nodes::of_file(document)? };
-        let file_from_node = nodes.into_iter().map(|placed| (placed.index, placed.file_from_node)).collect();
+        let nodes = if document.root.skins.is_empty() { Vec::new() } else { nodes::in_any_scene(document)? };
+        let file_from_node = nodes.into_iter().map(|node| (node.index, node.file_from_node)).collect();
         Ok(Self { document, file_from_node, joint_matrices: HashMap::new() })
     }
 
-    /// `None` unless the node has a skin and the primitive has joints.
+    /// Binds a primitive to its node's skin. The result is `None` unless the node has a skin and the primitive has joints.
     pub fn binding(&mut self, node: &Node, primitive: &Primitive) -> Result<Option<Binding>> {
         let Some(skin) = node.skin else { return Ok(None) };
         let mut influences = Vec::new();
@@ -56,7 +56,7 @@ impl<'a> Skins<'a> {
         if influences.is_empty() {
             return Ok(None);
         }
-        self.document.accessors.spend(influences.len() * primitive.triangles.as_flattened().len())?;
+        self.document.accessors.count_numbers(influences.len() * primitive.triangles.as_flattened().len())?;
         let binding = Binding { joint_matrices: self.joint_matrices(skin)?, influences };
         let vertices = primitive.triangles.as_flattened().iter();
         let last_joint = vertices.flat_map(|&vertex| binding.weighted_joints(vertex)).map(|(joint, _)| joint).max();
@@ -71,8 +71,9 @@ impl<'a> Skins<'a> {
             return Ok(known.clone());
         }
         let skin = self.document.get(index, "skin")?;
-        let placed = skin.joints.iter().map(|joint| self.file_from_node.get(&joint.value()).copied());
-        let mut matrices: Vec<DMat4> = placed.collect::<Option<_>>().ok_or_else(|| damaged("a joint is not there"))?;
+        let joint_transforms = skin.joints.iter().map(|joint| self.file_from_node.get(&joint.value()).copied());
+        let mut matrices: Vec<DMat4> =
+            joint_transforms.collect::<Option<_>>().ok_or_else(|| damaged("a joint is not there"))?;
         if let Some(accessor) = skin.inverse_bind_matrices {
             let inverse_binds = self.document.elements(accessor, &[16])?;
             if inverse_binds.count() < matrices.len() {
@@ -87,12 +88,12 @@ impl<'a> Skins<'a> {
 }
 
 impl Binding {
-    /// From the mesh to the file, for one vertex. A vertex with no weights stays in its bind pose.
+    /// The transform from the mesh to the file for one vertex. A vertex with no weights stays in its bind pose.
     pub fn matrix(&self, vertex: usize) -> DMat4 {
         let total_weight: f64 = self.weighted_joints(vertex).map(|(_, weight)| weight).sum();
-        let shares =
+        let weighted_matrices =
             self.weighted_joints(vertex).map(|(joint, weight)| self.joint_matrices[joint] * (weight / total_weight));
-        if total_weight > 0.0 { shares.sum() } else { DMat4::IDENTITY }
+        if total_weight > 0.0 { weighted_matrices.sum() } else { DMat4::IDENTITY }
     }
 
     fn weighted_joints(&self, vertex: usize) -> impl Iterator<Item = (usize, f64)> {

@@ -1,27 +1,28 @@
-//! Reads an FBX mesh's normals, colours and base-colour texture.
+//! Reads an FBX mesh's material and vertex attributes: its normals, its colours and its base colour texture.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3, Vec4};
 
-use super::contents;
 use super::fbx::vector;
-use crate::model::paint::{AlphaMode, Image, Paint, Source};
+use crate::import::file_source::Folder;
+use crate::model::paint::{AlphaMode, Image, Paint};
 
-pub(super) struct Painter<'a> {
-    folder: &'a Path,
-    /// By the index of a texture's file.
+/// Reads the materials of one file, and loads each of its textures once.
+pub(super) struct MaterialReader<'a> {
+    folder: &'a Folder,
+    /// The images that have been looked for, by the index of their file.
     images: HashMap<u32, Option<Arc<Image>>>,
 }
 
-impl<'a> Painter<'a> {
-    pub fn new(folder: &'a Path) -> Self {
+impl<'a> MaterialReader<'a> {
+    pub fn new(folder: &'a Folder) -> Self {
         Self { folder, images: HashMap::new() }
     }
 
-    pub fn paint(
+    /// Reads the material, and the attributes at each of `corners`.
+    pub fn read(
         &mut self,
         mesh: &ufbx::Mesh,
         material: Option<&ufbx::Ref<ufbx::Material>>,
@@ -37,8 +38,8 @@ impl<'a> Painter<'a> {
             None => (image.is_some() || mesh.vertex_color.exists).then_some(Vec4::ONE),
         };
 
-        let for_normals = DMat3::from_mat4(file_from_mesh).inverse().transpose();
-        let normal = |&corner: &usize| -> Vec3 { (for_normals * vector(mesh.skinned_normal[corner])).as_vec3() };
+        let normal_matrix = DMat3::from_mat4(file_from_mesh).inverse().transpose();
+        let normal = |&corner: &usize| -> Vec3 { (normal_matrix * vector(mesh.skinned_normal[corner])).as_vec3() };
         let uv = |&corner: &usize| {
             let mut uv = DVec3::new(mesh.vertex_uv[corner].x, mesh.vertex_uv[corner].y, 0.0);
             if let Some(texture) = texture.filter(|texture| texture.has_uv_transform) {
@@ -58,23 +59,24 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// FBX files mostly name textures by their paths on the author's machine. One that is neither in the file nor near
-    /// it, or is neither PNG nor JPEG, is left out, and the material's colour is drawn.
     fn image(&mut self, texture: &ufbx::Texture) -> Option<Arc<Image>> {
-        let folder = self.folder;
-        let read = || {
-            let relative_path = texture.relative_filename.replace('\\', "/");
-            let name = relative_path.rsplit('/').next()?;
-            let places =
-                [relative_path.clone(), name.to_owned(), format!("textures/{name}"), format!("../textures/{name}")];
-            let embedded = (!texture.content.is_empty()).then(|| texture.content.to_vec());
-            let bytes = embedded.or_else(|| places.iter().find_map(|place| contents(&folder.join(place)).ok()))?;
-            let format = image::guess_format(&bytes).ok()?;
-            let image = Image { index: texture.file_index as usize, source: Source::Within(Some(bytes)) };
-            format.reading_enabled().then(|| Arc::new(image))
-        };
-        self.images.entry(texture.file_index).or_insert_with(read).clone()
+        self.images.entry(texture.file_index).or_insert_with(|| load_image(texture, self.folder)).clone()
     }
+}
+
+/// Loads a texture's image. One that cannot be found or decoded is left out, and the material's colour is drawn.
+fn load_image(texture: &ufbx::Texture, folder: &Folder) -> Option<Arc<Image>> {
+    let bytes = if texture.content.is_empty() { find_nearby(texture, folder)? } else { texture.content.to_vec() };
+    let format = image::guess_format(&bytes).ok()?;
+    format.reading_enabled().then(|| Arc::new(Image::new(texture.file_index as usize, move || Ok(bytes.clone()))))
+}
+
+/// FBX files mostly name a texture by its path on the author's machine, so it is looked for in the usual places too.
+fn find_nearby(texture: &ufbx::Texture, folder: &Folder) -> Option<Vec<u8>> {
+    let relative_path = texture.relative_filename.replace('\\', "/");
+    let name = relative_path.rsplit('/').next()?;
+    let candidates = [relative_path.as_str(), name, &format!("textures/{name}"), &format!("../textures/{name}")];
+    candidates.into_iter().find_map(|candidate| folder.read_asset(candidate).ok())
 }
 
 fn rgba(ufbx::Vec4 { x, y, z, w }: ufbx::Vec4) -> Vec4 {

@@ -1,8 +1,8 @@
-//! Reads a glTF primitive's paint. A hull needs none of it, so whatever is wrong here is passed over, or left to be
-//! found when the model is drawn.
+//! Reads a glTF primitive's material and vertex attributes.
+//!
+//! A hull needs none of them, so whatever is wrong here is passed over, or left to be found when the model is drawn.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Affine2, DMat3, DMat4, Vec2, Vec3, Vec4};
@@ -10,27 +10,31 @@ use gltf::json::mesh::Semantic;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Material, Texture, material, texture};
 
-use super::document::Document;
+use super::document::{Document, load_uri};
 use super::primitive::Primitive;
-use crate::model::paint::{AlphaMode, Image, Paint, Source};
+use crate::import::file_source::Folder;
+use crate::import::read::damaged;
+use crate::model::paint::{AlphaMode, Image, Paint};
+use crate::{Error, ErrorKind};
 
 /// The one extension for a texture's image whose format can be decoded, with the `gltf-compression` feature.
 const WEBP: &str = "EXT_texture_webp";
 
-pub(super) struct Painter<'a> {
+/// Reads the materials of one file. Primitives that use the same image share it.
+pub(super) struct MaterialReader<'a> {
     document: &'a Document,
-    folder: &'a Path,
-    /// By the image's index.
+    folder: &'a Folder,
+    /// The images that are in use, by their index in the file.
     images: HashMap<usize, Arc<Image>>,
 }
 
-impl<'a> Painter<'a> {
-    pub fn new(document: &'a Document, folder: &'a Path) -> Self {
+impl<'a> MaterialReader<'a> {
+    pub fn new(document: &'a Document, folder: &'a Folder) -> Self {
         Self { document, folder, images: HashMap::new() }
     }
 
-    /// `corners` are the vertices of the primitive's triangles.
-    pub fn paint(
+    /// Reads a primitive's material, and its attributes at each of the vertex indices in `corners`.
+    pub fn read(
         &mut self,
         primitive: &Primitive,
         corners: &[usize],
@@ -57,7 +61,7 @@ impl<'a> Painter<'a> {
     }
 
     fn image(&mut self, texture: Index<Texture>) -> Option<Arc<Image>> {
-        let (document, folder) = (self.document, self.folder);
+        let document = self.document;
         let texture = document.root.get(texture)?;
         // A texture with no `source` of its own may have one in an extension.
         let (index, extension) = match document.root.get(texture.source) {
@@ -67,19 +71,34 @@ impl<'a> Painter<'a> {
             })?,
         };
         let image = document.root.images.get(index)?;
-        let lacking = extension.filter(|&name| !(name == WEBP && cfg!(feature = "gltf-compression")));
-        let read = || {
-            let source = match (lacking, &image.uri) {
-                (Some(extension), _) => Source::Unsupported { extension: extension.escape_debug().collect() },
-                (None, Some(uri)) => Source::Named { uri: uri.clone(), folder: folder.to_owned() },
-                (None, None) => {
-                    Source::Within(image.buffer_view.and_then(|view| Some(document.view_bytes(view).ok()?.to_vec())))
-                }
-            };
-            Arc::new(Image { index, source })
+        let unsupported_extension = extension.filter(|&name| !(name == WEBP && cfg!(feature = "gltf-compression")));
+        let new_image = || match (unsupported_extension, &image.uri) {
+            (Some(extension), _) => unsupported_image(index, extension),
+            (None, Some(uri)) => linked_image(index, uri.clone(), self.folder.clone()),
+            (None, None) => embedded_image(index, image.buffer_view.and_then(|view| document.view_bytes(view).ok())),
         };
-        Some(self.images.entry(index).or_insert_with(read).clone())
+        Some(self.images.entry(index).or_insert_with(|| Arc::new(new_image())).clone())
     }
+}
+
+/// An image in another file or in a data URI.
+fn linked_image(index: usize, uri: String, folder: Folder) -> Image {
+    Image::new(index, move || load_uri(&uri, &folder))
+}
+
+/// An image in a buffer view. It has no bytes if the view is damaged.
+fn embedded_image(index: usize, bytes: Option<&[u8]>) -> Image {
+    let bytes = bytes.map(<[u8]>::to_vec);
+    Image::new(index, move || bytes.clone().ok_or_else(|| damaged("an image is missing")))
+}
+
+/// An image in a format that only a glTF extension allows, and that cannot be decoded.
+fn unsupported_image(index: usize, extension: &str) -> Image {
+    let message = format!(
+        "its textures need the glTF extension {}, which deepswell lacks; export it again with PNG or JPEG textures",
+        extension.escape_debug()
+    );
+    Image::new(index, move || Err(Error::new(ErrorKind::Unsupported, message.clone())))
 }
 
 /// An attribute's value at each corner, or nothing if it is missing or damaged.
@@ -94,12 +113,14 @@ fn at_corners<T>(
     corners.iter().map(|&vertex| value(vertex, elements.get(vertex))).collect()
 }
 
-/// Older files give it as the diffuse colour of the specular-glossiness model.
+/// The base colour's factor and texture. Older files give them as the diffuse colour of the specular-glossiness model.
 fn base_colour(material: &Material) -> (Vec4, Option<&texture::Info>) {
-    let usual = &material.pbr_metallic_roughness;
+    let metallic_roughness = &material.pbr_metallic_roughness;
     match material.extensions.as_ref().and_then(|extensions| extensions.pbr_specular_glossiness.as_ref()) {
-        Some(older) => (older.diffuse_factor.0.into(), older.diffuse_texture.as_ref()),
-        None => (usual.base_color_factor.0.into(), usual.base_color_texture.as_ref()),
+        Some(specular_glossiness) => {
+            (specular_glossiness.diffuse_factor.0.into(), specular_glossiness.diffuse_texture.as_ref())
+        }
+        None => (metallic_roughness.base_color_factor.0.into(), metallic_roughness.base_color_texture.as_ref()),
     }
 }
 
@@ -110,8 +131,10 @@ fn uv_mapping(texture: &texture::Info) -> (u32, Affine2) {
         return (texture.tex_coord, Affine2::IDENTITY);
     };
     // The rotation is anticlockwise in an image, whose v runs downward.
-    let (scale, angle_rad, offset) = (transform.scale.0.into(), -transform.rotation.0, transform.offset.0.into());
-    (transform.tex_coord.unwrap_or(texture.tex_coord), Affine2::from_scale_angle_translation(scale, angle_rad, offset))
+    let angle_rad = -transform.rotation.0;
+    let texture_from_uv =
+        Affine2::from_scale_angle_translation(transform.scale.0.into(), angle_rad, transform.offset.0.into());
+    (transform.tex_coord.unwrap_or(texture.tex_coord), texture_from_uv)
 }
 
 fn alpha_mode(material: &Material) -> AlphaMode {
