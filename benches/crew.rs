@@ -1,49 +1,74 @@
-//! What a crew costs: `cargo bench --bench crew`.
+//! Times characters' movement and combat, beside rapier's kinematic character controller.
+//!
+//! `cargo bench --bench crew [-- --csv]`
 
-mod common;
+mod harness;
 
 use std::hint::black_box;
 
-use common::{case, report};
-use deepswell::combat::{Arena, CombatData, Input, Machine, Target, Turn};
+use deepswell::combat::{Arena, CombatData, Input, Machine, Notice, Target, Turn};
 use deepswell::glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::ShipFile;
-use deepswell::{Base, BodyId, BodyState, Character, Command, Controller, Deck};
+use deepswell::{Base, BodyId, BodyState, Command, Controller, Deck, Result};
+use harness::{Case, Unit};
 use rapier3d_f64::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d_f64::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose};
 
 const TICK_S: f64 = 1.0 / 60.0;
-/// From each station, in a gentle curve, into whatever is in the way.
-const STEPS: u32 = 120;
+/// A walk starts at each of the deck's stations, and lasts this many ticks.
+const STEPS_PER_WALK: u32 = 120;
 
-fn way(step: u32) -> DVec2 {
-    DVec2::from_angle(0.03 * f64::from(step))
+const SHIP_COUNT: usize = 8;
+const FIGHTERS_PER_SHIP: usize = 8;
+/// The fighters start at consecutive stations from this one.
+const FIRST_STATION: usize = 4;
+const FIGHT_TICKS: usize = 600;
+/// A fighter presses a button on one tick in this many.
+const TICKS_PER_PRESS: u8 = 12;
+/// The buttons to choose from at random. A light attack is the likeliest.
+const BUTTONS: [&str; 9] = ["Light", "Light", "Light", "Light", "Heavy", "Dodge", "Shield", "Fire", "Reload"];
+
+/// A walk follows a gentle curve, into whatever is in the way.
+fn walk_direction(step: u32) -> DVec2 {
+    const TURN_PER_STEP_RAD: f64 = 0.03;
+    DVec2::from_angle(TURN_PER_STEP_RAD * f64::from(step))
 }
 
-fn ours(deck: &Deck, state: BodyState, pace: f64) -> impl FnMut() {
-    let (controller, id) = (Controller::default(), BodyId::new(1));
-    let around = [Base::ship(id, state, deck)];
-    let starts: Vec<_> =
-        deck.stations().iter().flat_map(|it| controller.spawn(&around, Some(id), it.position_m)).collect();
+/// Walks with our controller. `pace` is 1 for a full walk, and 0 to stand still.
+fn our_walks(deck: &Deck, ship_state: BodyState, pace: f64) -> impl FnMut() {
+    let controller = Controller::default();
+    let ship_id = BodyId::new(1);
+    let bases = [Base::ship(ship_id, ship_state, deck)];
+    let starts: Vec<_> = deck
+        .stations()
+        .iter()
+        .flat_map(|station| controller.spawn(&bases, Some(ship_id), station.position_m))
+        .collect();
     move || {
         for &start in &starts {
-            black_box((0..STEPS).try_fold(start, |me, step| {
-                controller.step(&me, &Command::walk(me.to_world(way(step) * pace)), &around, TICK_S)
-            }))
-            .expect("a sound character");
+            let mut character = start;
+            for step in 0..STEPS_PER_WALK {
+                let command = Command::walk(character.to_world(walk_direction(step) * pace));
+                character = controller.step(&character, &command, &bases, TICK_S).expect("a valid character");
+            }
+            black_box(character);
         }
     }
 }
 
-/// The same capsule, steps and slopes, on the same triangles.
-fn rapier(deck: &Deck) -> impl FnMut() {
-    let indices = (0..deck.triangles_m().len() as u32).map(|it| [3 * it, 3 * it + 1, 3 * it + 2]).collect();
+/// Walks with rapier's controller on the same triangles. Its capsule, speed, step height and slope limit match ours.
+fn rapier_walks(deck: &Deck) -> impl FnMut() {
+    const WALK_SPEED_M_S: f64 = 2.2;
+    const GRAVITY_M_S2: f64 = 9.81;
+    /// The capsule's middle starts just clear of the deck.
+    const START_HEIGHT_M: f64 = 0.9;
+
+    let vertices_m = deck.triangles_m().as_flattened().to_vec();
+    let indices = (0..vertices_m.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
     let mut physics = PhysicsWorld::new();
-    physics.insert_collider(
-        ColliderBuilder::trimesh(deck.triangles_m().as_flattened().to_vec(), indices).expect("a mesh"),
-        None,
-    );
+    physics.insert_collider(ColliderBuilder::trimesh(vertices_m, indices).expect("a mesh"), None);
     physics.step();
+
     let step_height = CharacterLength::Absolute(0.35);
     let controller = KinematicCharacterController {
         autostep: Some(CharacterAutostep {
@@ -58,84 +83,124 @@ fn rapier(deck: &Deck) -> impl FnMut() {
     let capsule = Capsule::new_y(0.575, 0.3);
     move || {
         for station in deck.stations() {
-            black_box((0..STEPS).fold(station.position_m + DVec3::Y * 0.9, |middle_m, step| {
-                let wanted_m = DVec3::new(2.2 * way(step).x, -9.81 * TICK_S, 2.2 * way(step).y) * TICK_S;
-                let (queries, pose) = (physics.query_pipeline(), Pose::from_translation(middle_m));
-                middle_m + controller.move_shape(TICK_S, &queries, &capsule, &pose, wanted_m, |_| {}).translation
-            }));
+            let mut middle_m = station.position_m + DVec3::Y * START_HEIGHT_M;
+            for step in 0..STEPS_PER_WALK {
+                let velocity_m_s = WALK_SPEED_M_S * walk_direction(step);
+                let wanted_m = DVec3::new(velocity_m_s.x, -GRAVITY_M_S2 * TICK_S, velocity_m_s.y) * TICK_S;
+                let pose = Pose::from_translation(middle_m);
+                let queries = physics.query_pipeline();
+                middle_m += controller.move_shape(TICK_S, &queries, &capsule, &pose, wanted_m, |_| {}).translation;
+            }
+            black_box(middle_m);
         }
     }
 }
 
-/// Ten seconds of 64 characters who fight in pairs on eight ships: where each was on each tick, with its input and with
-/// the command that its abilities made of that.
-fn melee(around: &[Base; 8]) -> deepswell::Result<Vec<Vec<(Target, Input, Command)>>> {
-    let (data, controller, mut random) = (CombatData::built_in(), Controller::default(), fastrand::Rng::with_seed(1));
-    let keys = ["Light", "Light", "Light", "Light", "Heavy", "Dodge", "Shield", "Fire", "Reload"];
-    let (mut arena, mut targets) = (Arena::new(data.clone(), Machine::Standalone), Vec::new());
-    for (ship, index) in around.iter().flat_map(|ship| (0..8).map(move |index| (ship, index))) {
-        let feet_m = ship.deck().map_or(DVec3::ZERO, |it| it.stations()[4 + index].position_m);
-        targets.push(Target::new(arena.add(None)?, controller.spawn(around, Some(ship.id), feet_m)?));
+/// One fighter on one tick of a recorded fight.
+#[derive(Clone, Copy)]
+struct FighterFrame {
+    target: Target,
+    input: Input,
+    /// The movement that the fighter's abilities made of the input.
+    command: Command,
+}
+
+/// Every fighter's frame, for each tick.
+type Recording = Vec<Vec<FighterFrame>>;
+
+/// Records a fight in pairs, so that its movement and its combat can each be replayed and timed without the other.
+fn record_fight(ships: &[Base; SHIP_COUNT]) -> Result<Recording> {
+    let data = CombatData::built_in();
+    let controller = Controller::default();
+    let mut arena = Arena::new(data.clone(), Machine::Standalone);
+    let mut targets = Vec::new();
+    for ship in ships {
+        let stations = ship.deck().expect("a ship has a deck").stations();
+        for station in &stations[FIRST_STATION..][..FIGHTERS_PER_SHIP] {
+            targets.push(Target::new(arena.add(None)?, controller.spawn(ships, Some(ship.id), station.position_m)?));
+        }
     }
-    let mut tick = || {
-        let mut turns = Vec::new();
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut recording = Vec::new();
+    for _ in 0..FIGHT_TICKS {
+        let mut frames = Vec::new();
         for index in 0..targets.len() {
-            let (Target { id, mut character, .. }, foe) = (targets[index], targets[index ^ 1].character);
-            let aim = foe.world_position_m() - character.world_position_m();
-            let key = data.button(data.find(&format!("Input.{}", keys[random.usize(..keys.len())]))?);
-            let input =
-                Input::from(Command::walk(aim.xz())).aiming(aim).holding(if random.u8(..12) == 0 { key } else { 0 });
-            let command = arena.act(id, &Turn::new(input, around, &targets), &mut character);
-            turns.push((Target::new(id, character), input, command));
-            targets[index].character = controller.step(&character, &command, around, TICK_S)?;
+            let Target { id, mut character, .. } = targets[index];
+            // Fighters 0 and 1 are a pair, as are 2 and 3, and so on.
+            let opponent = targets[index ^ 1].character;
+            let aim = opponent.world_position_m() - character.world_position_m();
+            let button = data.button(data.find(&format!("Input.{}", BUTTONS[random.usize(..BUTTONS.len())]))?);
+            let held = if random.u8(..TICKS_PER_PRESS) == 0 { button } else { 0 };
+            let input = Input::from(Command::walk(aim.xz())).aiming(aim).holding(held);
+
+            let command = arena.act(id, &Turn::new(input, ships, &targets), &mut character);
+            frames.push(FighterFrame { target: Target::new(id, character), input, command });
+            targets[index].character = controller.step(&character, &command, ships, TICK_S)?;
         }
         arena.forgive();
-        Ok(turns)
-    };
-    (0..600).map(|_| tick()).collect()
+        recording.push(frames);
+    }
+    Ok(recording)
 }
 
-/// Gives how many blows did harm. The dead get up at once.
-fn fight(record: &[Vec<(Target, Input, Command)>], around: &[Base; 8]) -> usize {
-    let (mut arena, mut targets, mut hits) = (Arena::new(CombatData::built_in(), Machine::Standalone), Vec::new(), 0);
-    record[0].iter().for_each(|_| _ = arena.add(None));
-    for turns in record {
+fn replay_movement(recording: &Recording, ships: &[Base; SHIP_COUNT]) {
+    let controller = Controller::default();
+    for frame in recording.iter().flatten() {
+        _ = black_box(controller.step(&frame.target.character, &frame.command, ships, TICK_S));
+    }
+}
+
+/// Replays the combat, and counts the hits that did damage. A fighter who dies respawns at once.
+fn replay_combat(recording: &Recording, ships: &[Base; SHIP_COUNT]) -> usize {
+    let mut arena = Arena::new(CombatData::built_in(), Machine::Standalone);
+    for _ in &recording[0] {
+        arena.add(None).expect("room for the fighters");
+    }
+
+    let mut targets = Vec::new();
+    let mut hits = 0;
+    for frames in recording {
         targets.clear();
-        targets.extend(turns.iter().map(|it| it.0));
-        for &(Target { id, mut character, .. }, input, _) in turns {
-            black_box(arena.act(id, &Turn::new(input, around, &targets), &mut character));
+        targets.extend(frames.iter().map(|frame| frame.target));
+        for frame in frames {
+            let Target { id, mut character, .. } = frame.target;
+            black_box(arena.act(id, &Turn::new(frame.input, ships, &targets), &mut character));
         }
         arena.resolve();
-        hits += arena.take_notices().filter(|it| matches!(it, deepswell::combat::Notice::Damaged { .. })).count();
-        for Target { id, .. } in &targets {
-            if arena.fighter(*id).is_some_and(|it| black_box(it.seen(arena.data())).is_dead) {
-                arena.respawn(*id);
+        hits += arena.take_notices().filter(|notice| matches!(notice, Notice::Damaged { .. })).count();
+        for target in &targets {
+            if arena.fighter(target.id).is_some_and(|fighter| black_box(fighter.seen(arena.data())).is_dead) {
+                arena.respawn(target.id);
             }
         }
     }
     hits
 }
 
-fn main() -> std::io::Result<()> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let deck = ShipFile::brig().settings.deck;
-    let steps = deck.stations().len() * STEPS as usize;
+    let steps = deck.stations().len() * STEPS_PER_WALK as usize;
     let under_way = BodyState::at(DVec3::splat(900.0))
         .with_rotation(DQuat::from_scaled_axis(DVec3::new(0.3, 2.0, 0.1)))
         .with_velocities(DVec3::X * 8.0, DVec3::splat(0.1));
-    let fleet = [0, 1, 2, 3, 4, 5, 6, 7]
-        .map(|it| Base::ship(BodyId::new(it), BodyState::at(DVec3::Z * 40.0 * it as f64), &deck));
-    let record = melee(&fleet).map_err(std::io::Error::other)?;
-    assert!(fight(&record, &fleet) > 200, "they must really fight");
-    let step =
-        |me: &Character, command: &Command| _ = black_box(Controller::default().step(me, command, &fleet, TICK_S));
+
+    let ships = std::array::from_fn(|index| {
+        Base::ship(BodyId::new(index as u64), BodyState::at(DVec3::Z * 40.0 * index as f64), &deck)
+    });
+    let recording = record_fight(&ships)?;
+    assert!(replay_combat(&recording, &ships) > 200, "they must really fight");
+
     let mut cases = [
-        case("walk", "a walking step on the brig, heeled and under way", steps, ours(&deck, under_way, 1.0)),
-        case("stand", "a standing step there", steps, ours(&deck, under_way, 0.0)),
-        case("rapier", "rapier's kinematic controller, on the same mesh at rest", steps, rapier(&deck)),
-        case("move-64", "a tick of movement for 64 who are fighting", record.len(), || {
-            record.iter().flatten().for_each(|it| step(&it.0.character, &it.2))
+        Case::new("walk", "a walking step on the brig, heeled and under way", steps, our_walks(&deck, under_way, 1.0)),
+        Case::new("stand", "a standing step there", steps, our_walks(&deck, under_way, 0.0)),
+        Case::new("rapier", "rapier's kinematic controller, on the same mesh at rest", steps, rapier_walks(&deck)),
+        Case::new("move-64", "a tick of movement for 64 who are fighting", FIGHT_TICKS, || {
+            replay_movement(&recording, &ships);
         }),
-        case("fight-64", "the same tick of their combat", record.len(), || _ = black_box(fight(&record, &fleet))),
+        Case::new("fight-64", "the same tick of their combat", FIGHT_TICKS, || {
+            black_box(replay_combat(&recording, &ships));
+        }),
     ];
-    report("Characters", ("us", 1e3), &mut cases)
+    Ok(harness::report("Characters", Unit::MICROSECONDS, &mut cases)?)
 }

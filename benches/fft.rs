@@ -1,7 +1,9 @@
-//! `cargo bench --bench fft [-- --csv --sizes 128,256 --adapter NAME]` runs `deepswell bench`.
+//! Times the GPU's FFT kernels by running `deepswell bench`.
+//!
+//! `cargo bench --bench fft [-- --csv --sizes 128,256 --adapter NAME]`
 
-mod command;
+mod harness;
 
 fn main() -> std::io::Result<std::process::ExitCode> {
-    command::run(&["bench"])
+    harness::run_command(env!("CARGO_BIN_EXE_deepswell"), &["bench"])
 }

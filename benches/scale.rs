@@ -1,59 +1,106 @@
-//! How a world's tick and memory grow with its bodies, and shrink with threads: `cargo bench --bench scale --features parallel`.
+//! Measures how a world's tick and memory grow with its number of bodies, and what a second thread gains.
+//!
+//! `cargo bench --bench scale --features parallel [-- --csv]`
+//!
+//! The `forces` cases time the part of a tick that a world spreads over threads, which is each body's water forces.
+//! They call `wrench` on a copy of every body, as a host with its own physics engine would.
 
-mod common;
+mod harness;
 
-use common::case;
+use std::hint::black_box;
+
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::import::ShipFile;
-use deepswell::{Berth, BodyId, BodySettings, Result, Sea, SeaSettings, World};
+use deepswell::{
+    Berth, BodyId, BodySettings, BodyState, Floater, Result, Sea, SeaSettings, Ship, TimeStep, Water, World, Wrench,
+};
+use harness::{Case, Unit};
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// Bodies on a square grid, a second after they were launched. It also says how much memory the world holds.
-fn fleet(count: u32, apart_m: f64, add: impl Fn(&mut World, DVec2) -> Result<BodyId>) -> Result<World> {
-    let (sea, side, mut made) = (Sea::new(&SeaSettings::default())?, count.isqrt(), None);
-    let places_m = (0..count).map(|it| DVec2::new((it % side).into(), (it / side).into()) * apart_m);
-    let held = allocation_counter::measure(|| {
+const SHIP_SPACING_M: f64 = 150.0;
+const CRATE_SPACING_M: f64 = 20.0;
+/// The substeps of a world's solver.
+const SUBSTEPS: u32 = 4;
+
+/// A world with bodies on a square grid, one second after their launch. Its heap size is printed to standard error.
+fn grid_of_bodies(count: u32, spacing_m: f64, add: impl Fn(&mut World, Berth) -> Result<BodyId>) -> Result<World> {
+    let sea = Sea::new(&SeaSettings::default())?;
+    let columns = count.isqrt();
+    let build = || {
         let mut world = World::new(&sea);
-        let launched = places_m.into_iter().try_for_each(|it| add(&mut world, it).map(drop));
-        made = Some(launched.and_then(|()| world.advance_to(1.0)).map(|()| world));
-    });
-    eprintln!("{count} bodies hold {:.1} MB.", held.bytes_current as f64 / 1e6);
-    made.expect("it was measured")
+        for index in 0..count {
+            let cell = DVec2::new((index % columns).into(), (index / columns).into());
+            add(&mut world, Berth::at(cell * spacing_m))?;
+        }
+        world.advance_to(1.0)?;
+        Ok(world)
+    };
+
+    let mut built = None;
+    let heap = allocation_counter::measure(|| built = Some(build()));
+    eprintln!("{count} bodies hold {:.1} MB.", heap.bytes_current as f64 / 1e6);
+    built.expect("the closure has run")
 }
 
-fn timed<'a>(
-    (name, about): (&'static str, &'static str),
-    pool: &'a rayon::ThreadPool,
-    work: fn(&mut World) -> Result<()>,
-    mut world: World,
-) -> common::Case<'a> {
-    case(name, about, 1, move || pool.install(|| work(&mut world)).expect("a tick"))
+fn whole_tick(pool: &ThreadPool, mut world: World) -> impl FnMut() {
+    move || pool.install(|| world.step()).expect("a tick")
 }
 
-fn sines() {
-    std::hint::black_box((0..2_000_000).into_par_iter().map(|it| f64::from(it).sin()).sum::<f64>());
+/// Finds the water forces on every body of a world, on the pool's threads. The bodies stay where they are.
+fn water_forces<'a, Body: Clone + Send + 'a>(
+    pool: &'a ThreadPool,
+    world: &World,
+    find_body: fn(&World, BodyId) -> Option<&Body>,
+    wrench: fn(&mut Body, &Water, &BodyState, TimeStep) -> Result<Wrench>,
+) -> impl FnMut() + use<'a, Body> {
+    let water = world.water().clone();
+    let step = TimeStep::new(world.tick_s()).with_substeps(SUBSTEPS);
+    let mut bodies: Vec<(Body, BodyState)> =
+        world.bodies().filter_map(|id| find_body(world, id).cloned().zip(world.state(id))).collect();
+    move || {
+        let find_force =
+            |(body, state): &mut (Body, BodyState)| wrench(body, &water, state, step).map(|force| _ = black_box(force));
+        pool.install(|| bodies.par_iter_mut().try_for_each(find_force)).expect("valid states");
+    }
+}
+
+/// Parallel work that shares no memory, and so shows the most that a second thread can gain on this machine.
+fn sum_sines() {
+    black_box((0..2_000_000).into_par_iter().map(|angle| f64::from(angle).sin()).sum::<f64>());
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let pool = |threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let (one, two, brig) = (&pool(1)?, &pool(2)?, ShipFile::brig().settings);
-    let hulls = |count| one.install(|| fleet(count, 150.0, |world, at_m| world.add_ship(&brig, Berth::at(at_m))));
-    let a_crate = BodySettings::floating_box(DVec3::new(2.0, 1.0, 1.5), 1200.0);
-    let floaters = |count| {
-        one.install(|| fleet(count, 20.0, |world, at_m| world.add(&a_crate.clone().with_berth(Berth::at(at_m)))))
-    };
-    let (tick, forces) = (World::step, World::apply_forces);
+    let one_thread = &ThreadPoolBuilder::new().num_threads(1).build()?;
+    let two_threads = &ThreadPoolBuilder::new().num_threads(2).build()?;
+
+    // The allocation counter sees only its own thread, so each world is built on the pool that has one.
+    let brig = ShipFile::brig().settings;
+    let add_brig = |world: &mut World, berth| world.add_ship(&brig, berth);
+    let few_ships = one_thread.install(|| grid_of_bodies(100, SHIP_SPACING_M, add_brig))?;
+    let many_ships = one_thread.install(|| grid_of_bodies(1000, SHIP_SPACING_M, add_brig))?;
+
+    let cargo_crate = BodySettings::floating_box(DVec3::new(2.0, 1.0, 1.5), 1200.0);
+    let add_crate = |world: &mut World, berth| world.add(&cargo_crate.clone().with_berth(berth));
+    let few_crates = one_thread.install(|| grid_of_bodies(1000, CRATE_SPACING_M, add_crate))?;
+    let many_crates = one_thread.install(|| grid_of_bodies(10_000, CRATE_SPACING_M, add_crate))?;
+
+    let [ship_forces, ship_forces_on_two] =
+        [one_thread, two_threads].map(|pool| water_forces(pool, &many_ships, World::ship, Ship::wrench));
+    let [crate_forces, crate_forces_on_two] =
+        [one_thread, two_threads].map(|pool| water_forces(pool, &many_crates, World::floater, Floater::wrench));
+
     let mut cases = [
-        timed(("100-hulls", "a whole tick, on one thread"), one, tick, hulls(100)?),
-        timed(("1000-hulls", "the same"), one, tick, hulls(1000)?),
-        timed(("hull-forces", "the forces on those 1,000"), one, forces, hulls(1000)?),
-        timed(("hull-forces-2", "the same on two threads"), two, forces, hulls(1000)?),
-        timed(("1000-floaters", "a whole tick, on one thread"), one, tick, floaters(1000)?),
-        timed(("10000-floaters", "the same"), one, tick, floaters(10_000)?),
-        timed(("floater-forces", "the forces on those 10,000"), one, forces, floaters(10_000)?),
-        timed(("floater-forces-2", "the same on two threads"), two, forces, floaters(10_000)?),
-        case("sines", "work that shares nothing, on one thread", 1, || one.install(sines)),
-        case("sines-2", "the same on two: the most that the machine gives", 1, || two.install(sines)),
+        Case::new("100-hulls", "a whole tick, on one thread", 1, whole_tick(one_thread, few_ships)),
+        Case::new("1000-hulls", "a whole tick, on one thread", 1, whole_tick(one_thread, many_ships)),
+        Case::new("hull-forces", "the water forces on those 1,000", 1, ship_forces),
+        Case::new("hull-forces-2", "those forces on two threads", 1, ship_forces_on_two),
+        Case::new("1000-floaters", "a whole tick, on one thread", 1, whole_tick(one_thread, few_crates)),
+        Case::new("10000-floaters", "a whole tick, on one thread", 1, whole_tick(one_thread, many_crates)),
+        Case::new("floater-forces", "the water forces on those 10,000", 1, crate_forces),
+        Case::new("floater-forces-2", "those forces on two threads", 1, crate_forces_on_two),
+        Case::new("sines", "work that shares nothing, on one thread", 1, || one_thread.install(sum_sines)),
+        Case::new("sines-2", "that work on two: the most that the machine gives", 1, || two_threads.install(sum_sines)),
     ];
-    Ok(common::report("Worlds on the default sea", ("ms", 1e6), &mut cases)?)
+    Ok(harness::report("Worlds on the default sea", Unit::MILLISECONDS, &mut cases)?)
 }

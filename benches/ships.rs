@@ -1,51 +1,64 @@
-//! A body's forces beside its water queries alone: `cargo bench --bench ships [-- --csv]`.
+//! Times the forces on one body, beside the water queries that those forces need.
+//!
+//! `cargo bench --bench ships [-- --csv]`
 
-mod common;
+mod harness;
 
 use std::hint::black_box;
 
-use common::case;
 use deepswell::glam::{DVec2, DVec3, Vec3Swizzles};
 use deepswell::import::ShipFile;
 use deepswell::{
     Berth, BodyState, Controls, Floater, Flow, Hull, Result, Sea, SeaSettings, Ship, ShipSettings, TimeStep, Water,
     WaterSample, World, Wrench,
 };
+use harness::{Case, Unit};
 
-/// Each case goes through this many bodies, each on its own wave.
-const BODIES: usize = 100;
+/// The ships lie on a square grid, so that each is on a different wave.
+const GRID_SIDE: usize = 10;
+const BODY_COUNT: usize = GRID_SIDE * GRID_SIDE;
+const SPACING_M: f64 = 150.0;
+/// A run visits every body on each of two ticks.
+const BODIES_PER_RUN: usize = 2 * BODY_COUNT;
 
-/// A fleet under sail and power, ten seconds out.
-fn fleet(sea: &Sea, settings: &ShipSettings) -> Result<World> {
-    let mut world = World::new(sea);
-    for index in 0..BODIES {
-        let position_m = DVec2::new((index % 10) as f64, (index / 10) as f64) * 150.0;
-        let id = world.add_ship(settings, Berth::at(position_m).heading(1.5))?;
-        world
-            .ship_mut(id)
-            .map(|ship| ship.set_controls(Controls::default().with_throttle(0.5).with_sail(1.0)))
-            .transpose()?;
+fn under_sail_and_power() -> Controls {
+    Controls::default().with_throttle(0.5).with_sail(1.0)
+}
+
+/// A fleet that has been under way for ten seconds.
+fn fleet(settings: &ShipSettings) -> Result<World> {
+    let mut world = World::new(&Sea::new(&SeaSettings::default())?);
+    for index in 0..BODY_COUNT {
+        let cell = DVec2::new((index % GRID_SIDE) as f64, (index / GRID_SIDE) as f64);
+        let id = world.add_ship(settings, Berth::at(cell * SPACING_M).heading(1.5))?;
+        world.ship_mut(id).expect("it was added").set_controls(under_sail_and_power())?;
     }
     world.advance_to(10.0)?;
     Ok(world)
 }
 
-/// The water and every body's state, on one tick.
-type Moment = (Water, Vec<BodyState>);
-
-fn moment(world: &World) -> Moment {
-    (world.water().clone(), world.bodies().filter_map(|id| world.state(id)).collect())
+/// The water and every body's state on one tick.
+struct Snapshot {
+    water: Water,
+    states: Vec<BodyState>,
 }
 
-/// Goes back and forth between two ticks, so that each call sees the water rise and fall on the body.
-fn forces<'a, T: Clone + 'a>(
-    body: T,
-    moments: &'a [Moment; 2],
-    wrench: fn(&mut T, &Water, &BodyState, TimeStep) -> Result<Wrench>,
+impl Snapshot {
+    fn of(world: &World) -> Self {
+        Self { water: world.water().clone(), states: world.bodies().filter_map(|id| world.state(id)).collect() }
+    }
+}
+
+/// Finds the forces on copies of a body. It alternates between two ticks, so that the water moves on every call.
+fn forces<'a, Body: Clone + 'a>(
+    body: Body,
+    snapshots: &'a [Snapshot; 2],
+    wrench: fn(&mut Body, &Water, &BodyState, TimeStep) -> Result<Wrench>,
 ) -> impl FnMut() + 'a {
-    let (mut bodies, step) = (vec![body; BODIES], TimeStep::new(1.0 / 60.0).with_substeps(4));
+    let mut bodies = vec![body; BODY_COUNT];
+    let step = TimeStep::new(1.0 / 60.0).with_substeps(4);
     move || {
-        for (water, states) in moments {
+        for Snapshot { water, states } in snapshots {
             for (body, state) in bodies.iter_mut().zip(states) {
                 black_box(wrench(body, water, black_box(state), step).expect("a valid state"));
             }
@@ -53,57 +66,68 @@ fn forces<'a, T: Clone + 'a>(
     }
 }
 
+/// Makes only the water queries of the world's ships.
+fn hull_queries<'a>(world: &World, snapshots: &'a [Snapshot; 2]) -> impl FnMut() + use<'a> {
+    let mut queries = Vec::new();
+    for snapshot in snapshots {
+        for ship in world.bodies().filter_map(|id| world.ship(id)) {
+            let points_m: Vec<_> = ship.sample_points_m().collect();
+            queries.push((snapshot.water.waves_longer_than(ship.shortest_wave_m()), points_m));
+        }
+    }
+    let (_, first_points_m) = &queries[0];
+    let mut flows = vec![Flow::default(); first_points_m.len()];
+    move || {
+        for (view, points_m) in &queries {
+            view.flows(black_box(points_m), black_box(&mut flows)).expect("equal lengths");
+        }
+    }
+}
+
+/// Makes only the water queries that a floater would make in each ship's place.
+fn probe_queries<'a>(floater: &Floater, snapshots: &'a [Snapshot; 2]) -> impl FnMut() + use<'a> {
+    let probes = floater.probes();
+    let mut queries = Vec::new();
+    for Snapshot { water, states } in snapshots {
+        for state in states {
+            let positions_m: Vec<_> = probes.iter().map(|probe| state.to_world(probe.position_m).xz()).collect();
+            queries.push((water.waves_longer_than(probes[0].size_m.z), positions_m));
+        }
+    }
+    let mut samples = vec![WaterSample::default(); probes.len()];
+    move || {
+        for (view, positions_m) in &queries {
+            view.samples(black_box(positions_m), black_box(&mut samples)).expect("equal lengths");
+        }
+    }
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (sea, brig) = (Sea::new(&SeaSettings::default())?, ShipFile::brig().settings);
-    let mut world = fleet(&sea, &brig)?;
-    let before = moment(&world);
+    let brig = ShipFile::brig().settings;
+    let mut world = fleet(&brig)?;
+    let first_snapshot = Snapshot::of(&world);
     world.step()?;
-    let moments = [before, moment(&world)];
-    let ships = || world.bodies().filter_map(|id| world.ship(id));
-    let soundings: Vec<_> = moments
-        .iter()
-        .flat_map(|(water, _)| {
-            ships()
-                .map(|ship| (water.waves_longer_than(ship.shortest_wave_m()), Vec::from_iter(ship.sample_points_m())))
-        })
-        .collect();
-    let mut flows = vec![Flow::default(); soundings[0].1.len()];
+    let snapshots = [first_snapshot, Snapshot::of(&world)];
 
-    let mut fitted = Ship::new(&brig)?;
-    fitted.set_controls(Controls::default().with_throttle(0.5).with_sail(1.0))?;
+    let bare_hull = Ship::new(&ShipSettings::new(brig.hull.clone()))?;
+    let mut fitted_ship = Ship::new(&brig)?;
+    fitted_ship.set_controls(under_sail_and_power())?;
     let floater = Floater::from_box(DVec3::new(6.0, 1.5, 2.4), 9000.0)?;
-    let probes = floater.probes().to_vec();
-    let probed = |state: &BodyState| probes.iter().map(|it| state.to_world(it.position_m).xz()).collect::<Vec<_>>();
-    let probings = moments.iter().flat_map(|(water, states)| {
-        states.iter().map(|state| (water.waves_longer_than(probes[0].size_m.z), probed(state)))
-    });
-    let (probings, mut samples): (Vec<_>, _) = (probings.collect(), [WaterSample::default(); 8]);
-    let stored = brig.hull.to_bytes();
+    let stored_hull = brig.hull.to_bytes();
 
-    let bare = Ship::new(&ShipSettings::new(brig.hull.clone()))?;
+    let hull_forces = forces(bare_hull, &snapshots, Ship::wrench);
+    let ship_forces = forces(fitted_ship, &snapshots, Ship::wrench);
+    let probe_forces = forces(floater.clone(), &snapshots, Floater::wrench);
     let mut cases = [
-        case("hull", "one default hull's forces for a tick", 2 * BODIES, forces(bare, &moments, Ship::wrench)),
-        case("hull-queries", "its water queries alone", 2 * BODIES, || {
-            for (view, points_m) in &soundings {
-                view.flows(black_box(points_m), black_box(&mut flows)).expect("equal lengths");
-            }
+        Case::new("hull", "one default hull's forces for a tick", BODIES_PER_RUN, hull_forces),
+        Case::new("hull-queries", "its water queries alone", BODIES_PER_RUN, hull_queries(&world, &snapshots)),
+        Case::new("probes", "one 8-probe body's forces for a tick", BODIES_PER_RUN, probe_forces),
+        Case::new("probe-queries", "its water queries alone", BODIES_PER_RUN, probe_queries(&floater, &snapshots)),
+        Case::new("ship", "the hull with a propeller, two fins and four sails", BODIES_PER_RUN, ship_forces),
+        Case::new("100-ships", "a whole tick of 100 such ships: water, forces and rapier", 1, || {
+            world.step().expect("a tick");
         }),
-        case("probes", "one 8-probe body's forces for a tick", 2 * BODIES, forces(floater, &moments, Floater::wrench)),
-        case("probe-queries", "its water queries alone", 2 * BODIES, || {
-            for (view, positions_m) in &probings {
-                view.samples(black_box(positions_m), black_box(&mut samples)).expect("equal lengths");
-            }
-        }),
-        case(
-            "ship",
-            "the hull with a propeller, two fins and four sails",
-            2 * BODIES,
-            forces(fitted, &moments, Ship::wrench),
-        ),
-        case("100-ships", "a whole tick of 100 such ships: water, forces and rapier", 1, || {
-            world.step().expect("a tick")
-        }),
-        case("load-hull", "Hull::from_bytes", 1, || drop(black_box(Hull::from_bytes(&stored)))),
+        Case::new("load-hull", "Hull::from_bytes", 1, || drop(black_box(Hull::from_bytes(&stored_hull)))),
     ];
-    Ok(common::report("The built-in brig on the default sea", ("us", 1e3), &mut cases)?)
+    Ok(harness::report("The built-in brig on the default sea", Unit::MICROSECONDS, &mut cases)?)
 }

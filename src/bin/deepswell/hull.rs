@@ -52,8 +52,8 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let righting_arm = |degrees: f64| Ok((degrees, hull.heeled(degrees.to_radians())?.righting_arm_m()));
     let gz = (0..=180).step_by(5).map(f64::from).map(righting_arm).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &arguments.plot {
-        let axes = [plot::Axis::plain("heel (degrees)"), plot::Axis::plain("righting arm (m)")];
-        plot::save(path, "Stability", axes, &[("free to trim".to_owned(), gz.clone())])?;
+        let [x_axis, y_axis] = [plot::Axis::linear("heel (degrees)"), plot::Axis::linear("righting arm (m)")];
+        plot::save(path, "Stability", x_axis, y_axis, &[plot::Line::new("free to trim", gz.clone())])?;
     }
 
     let upright: Hydrostatics = hull.hydrostatics();

@@ -1,65 +1,104 @@
-//! Line plots as SVG files.
+//! Draws line plots as SVG files, with the `plotters` crate.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
 use plotters::prelude::*;
 
+const SIZE_PX: (u32, u32) = (760, 460);
+const TITLE_FONT: (&str, u32) = ("sans-serif", 19);
+const LABEL_FONT: (&str, u32) = ("sans-serif", 15);
+/// The colours that the lines take in turn: blue, vermilion, green and purple.
 const COLOURS: [RGBColor; 4] =
     [RGBColor(0, 114, 178), RGBColor(213, 94, 0), RGBColor(0, 158, 115), RGBColor(120, 90, 170)];
+/// The room for the legend above the highest point, as a share of the lines' height.
+const LEGEND_HEADROOM: f64 = 0.25;
+/// The length of the sample of each line in the legend.
+const LEGEND_LINE_PX: i32 = 18;
+/// A line with this many points has no marker on each.
+const MIN_UNMARKED_POINTS: usize = 20;
 
+/// The title and the tick labels of one axis.
 pub struct Axis<'a> {
     pub title: &'a str,
-    /// Words a value, for an axis whose values are logarithms.
+    /// Writes the label of a tick. An axis whose values are logarithms undoes them here.
     pub label: fn(&f64) -> String,
 }
 
 impl<'a> Axis<'a> {
-    pub fn plain(title: &'a str) -> Self {
+    /// An axis that labels each tick with its value, rounded so that 0.3 is not shown as 0.30000000000000004.
+    pub fn linear(title: &'a str) -> Self {
         Self { title, label: |value| format!("{}", (value * 1e9).round() / 1e9) }
     }
 }
 
-pub type Line = (String, Vec<(f64, f64)>);
+/// One curve, with its name in the legend.
+pub struct Line {
+    name: String,
+    /// The (x, y) points, in the order in which they are joined.
+    points: Vec<(f64, f64)>,
+}
 
-pub fn save(path: &Path, title: &str, [x, y]: [Axis; 2], lines: &[Line]) -> Result<()> {
-    let span = |pick: fn(&(f64, f64)) -> f64, headroom: f64| {
-        let values = lines.iter().flat_map(|(_, points)| points).map(pick);
-        let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), it| (low.min(it), high.max(it)));
-        if low < high { low..high + headroom * (high - low) } else { low..low + 1.0 }
-    };
-    let mut svg = String::new();
-    {
-        let area = SVGBackend::with_string(&mut svg, (760, 460)).into_drawing_area();
-        area.fill(&WHITE)?;
-        let mut chart = ChartBuilder::on(&area)
-            .caption(title, ("sans-serif", 19))
-            .margin(20)
-            .x_label_area_size(44)
-            .y_label_area_size(64)
-            .build_cartesian_2d(span(|it| it.0, 0.0), span(|it| it.1, 0.25))?;
-        chart
-            .configure_mesh()
-            .max_light_lines(0)
-            .label_style(("sans-serif", 15))
-            .x_desc(x.title)
-            .y_desc(y.title)
-            .x_label_formatter(&x.label)
-            .y_label_formatter(&y.label)
-            .draw()?;
-        for ((name, points), colour) in lines.iter().zip(COLOURS.into_iter().cycle()) {
-            let stroke = colour.stroke_width(2);
-            let line =
-                LineSeries::new(points.iter().copied(), stroke).point_size(if points.len() < 20 { 3 } else { 0 });
-            chart.draw_series(line)?.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], stroke));
-        }
-        let mut legend = chart.configure_series_labels();
-        legend
-            .position(SeriesLabelPosition::UpperLeft)
-            .label_font(("sans-serif", 15))
-            .background_style(WHITE)
-            .draw()?;
-        area.present()?;
+impl Line {
+    pub fn new(name: impl Into<String>, points: Vec<(f64, f64)>) -> Self {
+        Self { name: name.into(), points }
     }
+}
+
+/// Writes a plot of the lines to an SVG file.
+pub fn save(path: &Path, title: &str, x_axis: Axis, y_axis: Axis, lines: &[Line]) -> Result<()> {
+    let mut svg = String::new();
+    draw(SVGBackend::with_string(&mut svg, SIZE_PX), title, x_axis, y_axis, lines)?;
     crate::output::save(path, svg.as_bytes())
+}
+
+fn draw(backend: SVGBackend, title: &str, x_axis: Axis, y_axis: Axis, lines: &[Line]) -> Result<()> {
+    let all_points = || lines.iter().flat_map(|line| &line.points);
+    let x_range = range_of(all_points().map(|&(x, _)| x), 0.0);
+    let y_range = range_of(all_points().map(|&(_, y)| y), LEGEND_HEADROOM);
+
+    let area = backend.into_drawing_area();
+    area.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&area)
+        .caption(title, TITLE_FONT)
+        .margin(20)
+        .x_label_area_size(44)
+        .y_label_area_size(64)
+        .build_cartesian_2d(x_range, y_range)?;
+    chart
+        .configure_mesh()
+        .max_light_lines(0)
+        .label_style(LABEL_FONT)
+        .x_desc(x_axis.title)
+        .y_desc(y_axis.title)
+        .x_label_formatter(&x_axis.label)
+        .y_label_formatter(&y_axis.label)
+        .draw()?;
+
+    for (line, colour) in lines.iter().zip(COLOURS.into_iter().cycle()) {
+        let stroke = colour.stroke_width(2);
+        let marker_radius_px = if line.points.len() < MIN_UNMARKED_POINTS { 3 } else { 0 };
+        let series = LineSeries::new(line.points.iter().copied(), stroke).point_size(marker_radius_px);
+        let legend_sample = move |(x, y)| PathElement::new([(x, y), (x + LEGEND_LINE_PX, y)], stroke);
+        chart.draw_series(series)?.label(&line.name).legend(legend_sample);
+    }
+    chart
+        .configure_series_labels()
+        .position(SeriesLabelPosition::UpperLeft)
+        .label_font(LABEL_FONT)
+        .background_style(WHITE)
+        .draw()?;
+    Ok(area.present()?)
+}
+
+/// The range that holds the values, with a share more at the top. It is never empty, so that a flat line can be drawn.
+fn range_of(values: impl Iterator<Item = f64>, headroom: f64) -> Range<f64> {
+    let mut low = f64::MAX;
+    let mut high = f64::MIN;
+    for value in values {
+        low = low.min(value);
+        high = high.max(value);
+    }
+    if low < high { low..high + headroom * (high - low) } else { low..low + 1.0 }
 }

@@ -60,8 +60,14 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     }
     if let Some(path) = &arguments.plot {
         lines.iter_mut().for_each(|line| line.1.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        let axes = [plot::Axis::plain("wavelength (m)"), plot::Axis::plain("response")];
-        plot::save(path, &format!("Response at a heading of {}°", arguments.heading), axes, &lines)?;
+        let [x_axis, y_axis] = [plot::Axis::linear("wavelength (m)"), plot::Axis::linear("response")];
+        plot::save(
+            path,
+            &format!("Response at a heading of {}°", arguments.heading),
+            x_axis,
+            y_axis,
+            &lines.map(|(name, points)| plot::Line::new(name, points)),
+        )?;
     }
     Ok(())
 }

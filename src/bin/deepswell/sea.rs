@@ -29,9 +29,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let statistics = sea.statistics();
     let SeaStatistics { hs_m: hs, tp_s: tp, tm01_s: tm01, tm02_s: tm02, .. } = statistics;
     if let Some(path) = &arguments.plot {
-        let axes = [Axis::plain("frequency (Hz)"), Axis::plain("variance density (m²/Hz)")];
-        let line = ("the simulated modes".to_owned(), spectrum_curve(&sea, &statistics));
-        plot::save(path, &format!("Hs {hs:.2} m, Tp {tp:.2} s"), axes, &[line])?;
+        let [x_axis, y_axis] = [Axis::linear("frequency (Hz)"), Axis::linear("variance density (m²/Hz)")];
+        let line = plot::Line::new("the simulated modes", spectrum_curve(&sea, &statistics));
+        plot::save(path, &format!("Hs {hs:.2} m, Tp {tp:.2} s"), x_axis, y_axis, &[line])?;
     }
 
     let (wind, modes, cascades) = (sea.wind_m_s(), sea.modes().count(), sea.cascades().len());

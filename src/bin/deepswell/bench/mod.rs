@@ -1,19 +1,29 @@
-//! `deepswell bench`, which `cargo bench --bench fft` also runs: every FFT size and kernel on this machine's adapter.
+//! `deepswell bench`: times every FFT kernel at every size on this machine's adapter, and checks its accuracy.
+//!
+//! `cargo bench --bench fft` runs this command.
 
-mod cases;
+mod kernels;
+mod sampling;
 pub mod timing;
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use deepswell::gpu::{FftSettings, Gpu};
 
-use cases::{BATCH, Kernel, Row};
+use kernels::{BATCH, Kernel, Measurement};
+use sampling::Times;
 
 use crate::flags::Flags;
 use crate::output::file_ending_in;
-use crate::plot::{self, Axis};
+use crate::plot::{self, Axis, Line};
+
+/// The base-2 logarithms of the sizes that are run by default, from 16 to 2048.
+const DEFAULT_SIZE_EXPONENTS: RangeInclusive<u32> = 4..=11;
+const CSV_HEADER: &str = "kernel,size,batch,ms,error";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,37 +41,74 @@ pub struct Arguments {
     plot: Option<PathBuf>,
 }
 
+impl Arguments {
+    /// The sizes of `--sizes` and `--size`, or else all of them.
+    fn sizes(&self, flags: &Flags) -> Result<Vec<u32>> {
+        let mut sizes = self.sizes.clone();
+        sizes.extend(flags.size);
+        if sizes.is_empty() {
+            sizes.extend(DEFAULT_SIZE_EXPONENTS.map(|exponent| 1 << exponent));
+        }
+        for &size in &sizes {
+            FftSettings::new(size).check()?;
+        }
+        Ok(sizes)
+    }
+
+    fn kernels(&self) -> &[Kernel] {
+        if self.kernels.is_empty() { Kernel::value_variants() } else { &self.kernels }
+    }
+
+    fn plot_path(&self) -> Option<&Path> {
+        let default = (!self.csv).then_some(Path::new("fft.svg"));
+        self.plot.as_deref().or(default)
+    }
+}
+
+/// One row of the report.
+struct Row {
+    kernel: Kernel,
+    size: u32,
+    measurement: Measurement,
+}
+
+impl Row {
+    fn to_csv(&self) -> String {
+        let Self { kernel, size, measurement: Measurement { batch, times, error, .. } } = self;
+        format!("{kernel},{size},{batch},{:.6},{error:.2e}", times.median_ms)
+    }
+
+    fn to_table(&self) -> String {
+        let Self { kernel, size, measurement: Measurement { batch, times, memory_bytes, error } } = self;
+        let Times { median_ms, p95_ms, samples } = times;
+        let memory_mb = *memory_bytes as f64 / 1e6;
+        format!(
+            "{kernel:<11}{size:>5}{batch:>7}{median_ms:>12.4}{p95_ms:>12.4}{samples:>9}{memory_mb:>11.2}{error:>10.1e}"
+        )
+    }
+}
+
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let sea = flags.sea()?;
-    let mut sizes: Vec<u32> = arguments.sizes.iter().copied().chain(flags.size).collect();
-    if sizes.is_empty() {
-        sizes.extend((4..=11).map(|power| 1 << power));
-    }
-    sizes.iter().try_for_each(|&size| FftSettings::new(size).check())?;
-    let kernels = if arguments.kernels.is_empty() { clap::ValueEnum::value_variants() } else { &arguments.kernels[..] };
+    let sizes = arguments.sizes(flags)?;
     let gpu = crate::graphics::open_headless(flags)?;
 
+    // A whole run takes minutes, so each row is printed as soon as it is measured.
     let mut out = std::io::stdout();
-    writeln!(out, "{}", if arguments.csv { "kernel,size,batch,ms,error".to_owned() } else { heading(&gpu) })?;
+    writeln!(out, "{}", if arguments.csv { CSV_HEADER.to_owned() } else { table_heading(&gpu) })?;
     let mut rows = Vec::new();
-    for (size, kernel) in sizes.iter().flat_map(|&size| kernels.iter().map(move |&kernel| (size, kernel))) {
-        let Some(row) = cases::measure(&gpu, &sea, kernel, size)? else { continue };
-        let Row { batch, error, times: timing::Times { median_ms, p95_ms, samples }, .. } = row;
-        if arguments.csv {
-            writeln!(out, "{kernel},{size},{batch},{median_ms:.6},{error:.2e}")?;
-        } else {
-            let megabytes = row.bytes as f64 / 1e6;
-            writeln!(
-                out,
-                "{kernel:<11}{size:>5}{batch:>7}{median_ms:>12.4}{p95_ms:>12.4}{samples:>9}{megabytes:>11.2}{error:>10.1e}"
-            )?;
+    for size in sizes {
+        for &kernel in arguments.kernels() {
+            let Some(measurement) = kernels::measure(&gpu, &sea, kernel, size)? else { continue };
+            let row = Row { kernel, size, measurement };
+            writeln!(out, "{}", if arguments.csv { row.to_csv() } else { row.to_table() })?;
+            rows.push(row);
         }
-        rows.push(row);
     }
+    ensure!(!rows.is_empty(), "ocean-step runs only from 128 to 1024; give one of those sizes");
 
-    anyhow::ensure!(!rows.is_empty(), "ocean-step runs only from 128 to 1024; give one of those sizes");
-    if let Some(path) = arguments.plot.as_deref().or((!arguments.csv).then_some(Path::new("fft.svg"))) {
-        save_plot(path, &gpu, kernels, &rows)?;
+    if let Some(path) = arguments.plot_path() {
+        save_plot(path, &gpu, arguments.kernels(), &rows)?;
         if !arguments.csv {
             writeln!(out, "\nThe plot is in {}", path.display())?;
         }
@@ -69,7 +116,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     Ok(())
 }
 
-fn heading(gpu: &Gpu) -> String {
+fn table_heading(gpu: &Gpu) -> String {
     let info = gpu.adapter.get_info();
     let caution = if gpu.is_software() { ", a software adapter: these are not a GPU's times" } else { "" };
     format!(
@@ -87,21 +134,27 @@ fn heading(gpu: &Gpu) -> String {
     )
 }
 
+/// Plots each kernel's time against its size, on logarithmic axes.
 fn save_plot(path: &Path, gpu: &Gpu, kernels: &[Kernel], rows: &[Row]) -> Result<()> {
-    let line = |&kernel: &Kernel| {
-        let own = rows.iter().filter(|row| row.kernel == kernel);
-        (kernel.to_string(), own.map(|row| (f64::from(row.size).log2(), row.times.median_ms.log10())).collect())
-    };
-    let axes = [
-        Axis {
-            title: "size",
-            label: |power| if power.fract() == 0.0 { power.exp2().to_string() } else { String::new() },
-        },
-        Axis {
-            title: "median time (ms)",
-            label: |power| format!("{:.*}", (1.0 - power).clamp(0.0, 6.0) as usize, 10_f64.powf(*power)),
-        },
-    ];
+    let mut lines = Vec::new();
+    for &kernel in kernels {
+        let own_rows = rows.iter().filter(|row| row.kernel == kernel);
+        let points = own_rows.map(|row| (f64::from(row.size).log2(), row.measurement.times.median_ms.log10()));
+        lines.push(Line::new(kernel.to_string(), points.collect()));
+    }
+    let x_axis = Axis { title: "size", label: size_label };
+    let y_axis = Axis { title: "median time (ms)", label: time_label };
     let title = format!("{BATCH} inverse 2D FFTs on {}", gpu.adapter.get_info().name);
-    plot::save(path, &title, axes, &kernels.iter().map(line).collect::<Vec<_>>())
+    plot::save(path, &title, x_axis, y_axis, &lines)
+}
+
+/// Labels only the powers of two.
+fn size_label(log2_size: &f64) -> String {
+    if log2_size.fract() == 0.0 { log2_size.exp2().to_string() } else { String::new() }
+}
+
+/// Gives a shorter time more decimals.
+fn time_label(log10_ms: &f64) -> String {
+    let decimals = (1.0 - log10_ms).clamp(0.0, 6.0) as usize;
+    format!("{:.decimals$}", 10_f64.powf(*log10_ms))
 }
