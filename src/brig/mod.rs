@@ -1,7 +1,8 @@
 //! The lines of the built-in ship, a two-masted brig. Both its picture and its physics are lofted from them.
 //!
-//! The hull is one parametric surface, [`planking`]. [`layout`] places the gear on it, and `deck` makes the mesh that the
-//! crew walks on. Lengths are in metres, with the bow toward +X. The numbers in the formulas were chosen for the look.
+//! The hull is one parametric surface, [`planking`]. [`layout`] places the gear on it, and `deck` makes the mesh that
+//! the crew walks on. Lengths are in metres, with the bow toward +X. The numbers in the formulas were chosen for the
+//! look.
 //!
 //! Three parameters recur. `along` runs from 0 at the stern to 1 at the bow, `up` from 0 at the keel to 1 at the rail,
 //! and `across` from −1 at the port side to 1 at the starboard side.

@@ -1,7 +1,7 @@
 //! Gives a watertight shape its loading condition: a mass, a centre of mass and an inertia.
 //!
-//! By Archimedes' principle the mass and the displaced volume follow from each other. Whatever the settings leave out is
-//! estimated from the shape by rules of thumb, and each estimate is reported as an assumption.
+//! By Archimedes' principle the mass and the displaced volume follow from each other. Whatever the settings leave out
+//! is estimated from the shape by rules of thumb, and each estimate is reported as an assumption.
 
 use glam::{DMat3, DVec3};
 

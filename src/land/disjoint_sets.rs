@@ -1,17 +1,17 @@
-//! Union-find.
+//! The union-find structure, with path halving, for grouping things that touch.
 
-/// Numbers from zero, in sets that can be joined.
+/// A partition of the numbers from zero into sets that can be joined.
 pub(super) struct DisjointSets {
     parents: Vec<usize>,
 }
 
 impl DisjointSets {
-    /// Each in a set of its own.
+    /// Puts each number below `count` in a set of its own.
     pub fn new(count: usize) -> Self {
         Self { parents: (0..count).collect() }
     }
 
-    /// The member that stands for a member's set.
+    /// The member that stands for a member's set, which is the set's lowest.
     pub fn root(&mut self, mut member: usize) -> usize {
         while self.parents[member] != member {
             self.parents[member] = self.parents[self.parents[member]];
@@ -20,10 +20,12 @@ impl DisjointSets {
         member
     }
 
-    /// Gives the root of the joined set.
-    pub fn join(&mut self, a: usize, b: usize) -> usize {
-        let (a, b) = (self.root(a), self.root(b));
-        self.parents[a.max(b)] = a.min(b);
-        a.min(b)
+    /// Joins the sets of two members, and returns the joined set's root.
+    pub fn join(&mut self, first: usize, second: usize) -> usize {
+        let first_root = self.root(first);
+        let second_root = self.root(second);
+        let root = first_root.min(second_root);
+        self.parents[first_root.max(second_root)] = root;
+        root
     }
 }

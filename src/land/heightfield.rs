@@ -1,5 +1,6 @@
-//! Ground as a grid of heights.
+//! Terrain as a regular grid of heights, which is interpolated over two flat triangles in each cell.
 
+use std::fmt;
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2};
@@ -7,32 +8,44 @@ use glam::{DVec2, UVec2};
 use crate::error::{check, require};
 use crate::{Chart, Result};
 
-/// A height at each node of a [`Chart`]. Each cell is two flat triangles, which meet from north-west to south-east.
+/// No ground lies farther than this above or below still water.
+const MAX_HEIGHT_M: f64 = 2e4;
+
+/// A terrain heightmap, with a height at each node of a [`Chart`].
+///
+/// Each cell is two flat triangles, which meet along the diagonal from north-west to south-east.
 #[derive(Clone)]
+#[doc(alias = "heightmap", alias = "terrain", alias = "DEM")]
 pub struct Heightfield {
     chart: Chart,
     pub(crate) heights_m: Arc<[f32]>,
+    /// The draped image's own chart, and its sRGB pixels.
     #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only the renderer reads it"))]
     pub(crate) colours: Option<(Chart, Arc<[[u8; 3]]>)>,
 }
 
 impl Heightfield {
-    /// From the height (m) above still water at each of the chart's nodes, in order.
+    /// Makes a heightfield from the height (m) above still water at each of a chart's nodes, in the chart's order.
     ///
     /// # Errors
-    /// If the chart is out of range, there is not one height for each node, or one is NaN or beyond 20 km.
+    /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if the chart is out of range, or a height is NaN or beyond 20 km.
+    /// [`Invalid`](crate::ErrorKind::Invalid) if there is not one height for each node.
     pub fn new(chart: Chart, heights_m: impl IntoIterator<Item = f32>) -> Result<Self> {
         chart.check()?;
         let heights_m: Arc<[f32]> = heights_m.into_iter().take(chart.len() + 1).collect();
         require(heights_m.len() == chart.len(), "give one height for each node of a heightfield's chart")?;
-        heights_m.iter().try_for_each(|&it| check("a heightfield's height (m)", it.into(), -2e4..=2e4))?;
+        for &height_m in heights_m.iter() {
+            check("a heightfield's height (m)", height_m.into(), -MAX_HEIGHT_M..=MAX_HEIGHT_M)?;
+        }
         Ok(Self { chart, heights_m, colours: None })
     }
 
-    /// The same ground, draped with an sRGB image of this size. With none, it is drawn as sand, grass and rock.
+    /// Drapes the ground with an sRGB image of this size. With no image, the ground is drawn as sand, grass and rock.
     ///
     /// # Errors
-    /// If a side is not from 2 to 4,097, or there is not one colour for each pixel.
+    /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if a side is not from 2 to 4,097, and
+    /// [`Invalid`](crate::ErrorKind::Invalid) if there is not one colour for each pixel.
+    #[doc(alias = "albedo")]
     pub fn with_colours(self, size: UVec2, colours: Vec<[u8; 3]>) -> Result<Self> {
         let chart = Chart { nodes: size, ..self.chart };
         chart.check()?;
@@ -40,22 +53,26 @@ impl Heightfield {
         Ok(Self { colours: Some((chart, colours.into())), ..self })
     }
 
-    /// Where it lies.
+    /// The grid on which the heights lie.
     pub fn chart(&self) -> Chart {
         self.chart
     }
 
-    /// The height (m) at a world (x, z), if that is on it.
+    /// The height (m) at a world (x, z), or `None` beyond the heightfield's edge.
     pub fn height_m(&self, position_m: DVec2) -> Option<f64> {
-        let ((first, within), row) = (self.chart.cell_at(position_m)?, self.chart.nodes.x as usize);
-        let between = if within.x > within.y { first + 1 } else { first + row };
-        let [start_m, between_m, end_m] = [first, between, first + row + 1].map(|it| f64::from(self.heights_m[it]));
-        Some(start_m + (between_m - start_m) * within.max_element() + (end_m - between_m) * within.min_element())
+        let (north_west, within_cell) = self.chart.cell_at(position_m)?;
+        let columns = self.chart.nodes.x as usize;
+        let south_east = north_west + columns + 1;
+        // The point's triangle has the diagonal's two ends, and either the north-east or the south-west corner.
+        let third_corner = if within_cell.x > within_cell.y { north_west + 1 } else { north_west + columns };
+        let [start_m, third_m, end_m] =
+            [north_west, third_corner, south_east].map(|node| f64::from(self.heights_m[node]));
+        Some(start_m + (third_m - start_m) * within_cell.max_element() + (end_m - third_m) * within_cell.min_element())
     }
 }
 
-impl std::fmt::Debug for Heightfield {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Heightfield").field("chart", &self.chart).finish_non_exhaustive()
+impl fmt::Debug for Heightfield {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Heightfield").field("chart", &self.chart).finish_non_exhaustive()
     }
 }

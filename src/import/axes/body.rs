@@ -1,8 +1,8 @@
 //! A model's body: the voxels of its hull and deckhouses, without its masts, sails, oars or any plane of water.
 //!
 //! A cell is inside if the model hides it from at least five of the six sides, so an open boat is filled. A
-//! morphological opening then removes what is thin. Remeshing voxelises in a like way, but it knows which way is up. Here
-//! no step may favour an axis, since none is known yet.
+//! morphological opening then removes what is thin. Remeshing voxelises in a like way, but it knows which way is up.
+//! Here no step may favour an axis, since none is known yet.
 
 use glam::{DVec3, USizeVec3};
 

@@ -1,8 +1,8 @@
 //! Weighs a body's measures into a verdict on each question: which axis is the length, which is the height, which way
 //! is up, and which end is the bow.
 //!
-//! The weights and thresholds are tuned values. They lean toward doubt, since a wrong answer that is called certain costs
-//! the user far more than a question does.
+//! The weights and thresholds are tuned values. They lean toward doubt, since a wrong answer that is called certain
+//! costs the user far more than a question does.
 
 use super::body::Body;
 use super::ends::{End, measure_ends};

@@ -1,8 +1,8 @@
 //! Finds which way is up in a model's file, and which way its bow points, from its shape.
 //!
 //! The model is voxelised into a [`body`] without its masts and sails. The body's longest axis is the length, and the
-//! beam lies across its mirror plane. Up is the way that the hull widens and that deckhouses and masts stand. The bow is
-//! the sharper end. [`measures`] and [`ends`] take these numbers from the body, and [`evidence`] weighs them.
+//! beam lies across its mirror plane. Up is the way that the hull widens and that deckhouses and masts stand. The bow
+//! is the sharper end. [`measures`] and [`ends`] take these numbers from the body, and [`evidence`] weighs them.
 //!
 //! An axis is given by its index here: 0, 1 or 2 for the file's X, Y or Z.
 

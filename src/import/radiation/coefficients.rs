@@ -1,7 +1,7 @@
 //! Divides a hull's added mass and radiation damping among its panels.
 //!
-//! The pressure on a panel is proportional to the potential there. The potential's real part is in phase with the hull's
-//! acceleration, and gives added mass. Its imaginary part is in phase with the velocity, and gives damping.
+//! The pressure on a panel is proportional to the potential there. The potential's real part is in phase with the
+//! hull's acceleration, and gives added mass. Its imaginary part is in phase with the velocity, and gives damping.
 //!
 //! A time step needs coefficients that do not depend on the frequency, so each mode's are taken where they matter most:
 //! at heave's natural frequency for heave, at pitch's for pitch and surge, and at roll's for roll, sway and yaw.
@@ -45,7 +45,8 @@ impl Solver<'_> {
         coefficients
     }
 
-    /// The frequency at which each mode's coefficients are taken. An unstable mode has no period, and gets a typical one.
+    /// The frequency at which each mode's coefficients are taken. An unstable mode has no period, and gets a typical
+    /// one.
     fn mode_frequencies_rad_s(&self, periods: NaturalPeriods) -> [f64; MODE_COUNT] {
         let gravity_m_s2 = self.settings.gravity_m_s2;
         let [min_m, max_m] = self.condition.shape.bounds_m(DMat3::IDENTITY);

@@ -15,7 +15,8 @@ use num_complex::Complex64;
 
 use crate::hull::area_vector;
 
-/// A point on an edge would make a logarithm infinite, so it is taken to be off the edge by this fraction of its length.
+/// A point on an edge would make a logarithm infinite, so it is taken to be off the edge by this fraction of its
+/// length.
 const MIN_EDGE_GAP: f64 = 1e-12;
 /// Right above a source the two parts of L cancel, and precision is lost. So X is at least this fraction of a.
 const MIN_X_OVER_A: f64 = 0.1;
@@ -101,7 +102,8 @@ fn local_integral(x: f64, a: f64) -> WithDerivative<f64> {
 mod tests {
     use super::*;
 
-    /// Integrates e^(−ka)·f(k) / (k − 1) by the midpoint rule. Points that are paired about the pole at k = 1 cancel it.
+    /// Integrates e^(−ka)·f(k) / (k − 1) by the midpoint rule. Points that are paired about the pole at k = 1 cancel
+    /// it.
     fn principal_value(a: f64, f: impl Fn(f64) -> f64) -> f64 {
         const STEP: f64 = 5e-4;
         let wavenumbers = (0..400_000).map(|index| (f64::from(index) + 0.5) * STEP);

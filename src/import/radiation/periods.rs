@@ -1,7 +1,7 @@
 //! Finds a hull's natural periods in heave, pitch and roll.
 //!
-//! A mode resonates where ω²·(M + A(ω)) = C, in which M is the hull's own inertia, A its added mass and C its hydrostatic
-//! stiffness. The added mass depends on ω, so the equation is solved by a search over the frequencies.
+//! A mode resonates where ω²·(M + A(ω)) = C, in which M is the hull's own inertia, A its added mass and C its
+//! hydrostatic stiffness. The added mass depends on ω, so the equation is solved by a search over the frequencies.
 
 use std::f64::consts::TAU;
 

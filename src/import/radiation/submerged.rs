@@ -14,7 +14,8 @@ use crate::hull::Shape;
 /// A thickness is at least this fraction of the square root of the hull's area, and at most the whole of that.
 const MIN_THICKNESS_FRACTION: f64 = 1e-3;
 
-/// The thickness of the layer of water that each triangle carries along, when the hull moves along that triangle's normal.
+/// The thickness of the layer of water that each triangle carries along, when the hull moves along that triangle's
+/// normal.
 pub(super) fn added_mass_thicknesses_m(shape: &Shape) -> Vec<f64> {
     let corners_m = shape.triangles.iter().map(|&triangle| shape.corners(triangle));
     let panels: Vec<Panel> = corners_m.enumerate().map(|(index, corners_m)| Panel::new(index, corners_m)).collect();

@@ -40,7 +40,8 @@ impl Model {
     /// - [`NotFound`](ErrorKind::NotFound) or [`Io`](ErrorKind::Io) if the file or one of its buffers cannot be read.
     /// - [`Malformed`](ErrorKind::Malformed) if it is damaged or has no triangles.
     /// - [`TooLarge`](ErrorKind::TooLarge) if it is past a limit.
-    /// - [`Unsupported`](ErrorKind::Unsupported) if this build cannot read its format, or an extension that it requires.
+    /// - [`Unsupported`](ErrorKind::Unsupported) if this build cannot read its format, or an extension that it
+    ///   requires.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::load_from(&FileSource::disk(), path)
     }

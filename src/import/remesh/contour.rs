@@ -1,7 +1,8 @@
 //! Traces a solid's surface by dual contouring (Ju et al. 2002), which keeps chines and corners sharp.
 //!
 //! Every lattice edge from inside to outside gives a quad that joins the four cells around it, so the result is closed
-//! whatever the solid. Each cell's vertex lies where the model's own planes meet. A cell is known by its minimum corner.
+//! whatever the solid. Each cell's vertex lies where the model's own planes meet. A cell is known by its minimum
+//! corner.
 
 use glam::{DVec3, IVec3};
 

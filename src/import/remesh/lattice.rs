@@ -1,14 +1,15 @@
 //! A regular grid of points around a model, and the places where each grid line crosses the model's triangles.
 //!
-//! The crossings are found by rasterising every triangle along each of the three axes. *Lattice coordinates* count cells
-//! from the first point, so the points themselves have whole coordinates.
+//! The crossings are found by rasterising every triangle along each of the three axes. *Lattice coordinates* count
+//! cells from the first point, so the points themselves have whole coordinates.
 
 use glam::{DVec2, DVec3, IVec3};
 
 use crate::hull::area_vector;
 use crate::model::Triangle;
 
-/// The number of points along each axis, whatever the model's proportions. The outermost lie half a cell outside its box.
+/// The number of points along each axis, whatever the model's proportions. The outermost lie half a cell outside its
+/// box.
 pub(super) const POINTS: IVec3 = IVec3::new(98, 50, 58);
 pub(super) const POINT_COUNT: usize = (POINTS.x * POINTS.y * POINTS.z) as usize;
 /// Modellers like round numbers, so the lattice is moved by these odd fractions of a cell to keep its lines off edges.
@@ -39,7 +40,8 @@ pub(super) fn other_axes(axis: usize) -> [usize; 2] {
     [(axis + 1) % 3, (axis + 2) % 3]
 }
 
-/// A point's index in an array with an entry for each point, or `None` beyond the lattice. The x coordinate runs fastest.
+/// A point's index in an array with an entry for each point, or `None` beyond the lattice. The x coordinate runs
+/// fastest.
 pub(super) fn index_of(point: IVec3) -> Option<usize> {
     let is_within = point.cmpge(IVec3::ZERO).all() && point.cmplt(POINTS).all();
     is_within.then(|| ((point.z * POINTS.y + point.y) * POINTS.x + point.x) as usize)

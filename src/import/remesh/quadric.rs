@@ -36,7 +36,8 @@ impl Quadric {
         }
     }
 
-    /// The mean of this quadric and its mirror image in z = 0. It is unchanged on that plane, and has its minimum there.
+    /// The mean of this quadric and its mirror image in z = 0. It is unchanged on that plane, and has its minimum
+    /// there.
     pub fn symmetric(self) -> Self {
         let mirror = DMat3::from_diagonal(DVec3::new(1.0, 1.0, -1.0));
         Self { a: (self.a + mirror * self.a * mirror) * 0.5, b: self.b.with_z(0.0), c: self.c }

@@ -1,8 +1,8 @@
 //! Mesh decimation by edge collapse, until a shape fits its budget of panels.
 //!
-//! The cheapest edge by the quadric error metric goes first. A simplifier for drawing keeps the old vertices, so a curved
-//! hull shrinks and a flat one turns to slivers. Here each new vertex keeps the volume exactly (Lindstrom and Turk 1998),
-//! and an edge's length adds to its cost, so that the panels come out even.
+//! The cheapest edge by the quadric error metric goes first. A simplifier for drawing keeps the old vertices, so a
+//! curved hull shrinks and a flat one turns to slivers. Here each new vertex keeps the volume exactly (Lindstrom and
+//! Turk 1998), and an edge's length adds to its cost, so that the panels come out even.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};

@@ -99,7 +99,8 @@ fn mirror_plane_z_m(triangles_m: &[Triangle], lattice: &Lattice, solid: &Solid) 
     Some(if plane_z_m.abs() < SNAP_CELLS * lattice.cell_m.z { 0.0 } else { plane_z_m })
 }
 
-/// Finds the plane exactly, from the pairs of vertices that face each other across it. A scanned model has no such pairs.
+/// Finds the plane exactly, from the pairs of vertices that face each other across it. A scanned model has no such
+/// pairs.
 fn plane_between_vertices_m(triangles_m: &[Triangle], rough_z_m: f64, cell_m: DVec3) -> Option<f64> {
     let mut z_range_by_line_m = HashMap::new();
     for vertex_m in triangles_m.as_flattened() {

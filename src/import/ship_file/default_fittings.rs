@@ -1,7 +1,7 @@
 //! Sizes and places the fittings of a first ship file, so that any hull can be driven and steered at once.
 //!
-//! The proportions are rules of thumb, and the user is expected to edit the result. Each fitting is given as the keys of
-//! its TOML table, in the model's own axes.
+//! The proportions are rules of thumb, and the user is expected to edit the result. Each fitting is given as the keys
+//! of its TOML table, in the model's own axes.
 
 use glam::{DMat3, DVec3};
 use toml::Value;

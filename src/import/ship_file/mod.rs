@@ -1,8 +1,8 @@
 //! Ship files, which describe a hull, its fittings and its handling in versioned TOML.
 //!
-//! Serde reads the file into one struct for each TOML table, and each struct is then converted to the engine's own type.
-//! Every table keeps its place in the text, so that an error can give its line. [`tables`] has the top level and the
-//! order of the conversion. [`writer`] goes the other way, and writes a first ship file for a model.
+//! Serde reads the file into one struct for each TOML table, and each struct is then converted to the engine's own
+//! type. Every table keeps its place in the text, so that an error can give its line. [`tables`] has the top level and
+//! the order of the conversion. [`writer`] goes the other way, and writes a first ship file for a model.
 
 mod default_fittings;
 mod fittings;

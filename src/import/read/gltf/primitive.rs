@@ -1,4 +1,5 @@
-//! Reads one glTF primitive, which is the part of a mesh that has one material: its triangles and its vertex attributes.
+//! Reads one glTF primitive, which is the part of a mesh that has one material: its triangles and its vertex
+//! attributes.
 //!
 //! Strips and fans become lists of triangles, and morph targets (blend shapes) are applied at their default weights.
 

@@ -1,4 +1,5 @@
-//! Poses a skinned mesh by linear blend skinning, in which a vertex is placed by the weighted mean of its joints' matrices.
+//! Poses a skinned mesh by linear blend skinning, in which a vertex is placed by the weighted mean of its joints'
+//! matrices.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -43,7 +44,8 @@ impl<'a> Skins<'a> {
         Ok(Self { document, file_from_node, joint_matrices: HashMap::new() })
     }
 
-    /// Binds a primitive to its node's skin. The result is `None` unless the node has a skin and the primitive has joints.
+    /// Binds a primitive to its node's skin. The result is `None` unless the node has a skin and the primitive has
+    /// joints.
     pub fn binding(&mut self, node: &Node, primitive: &Primitive) -> Result<Option<Binding>> {
         let Some(skin) = node.skin else { return Ok(None) };
         let mut influences = Vec::new();
