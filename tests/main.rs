@@ -18,6 +18,8 @@ mod deck;
 mod fft;
 #[cfg(feature = "cli")]
 mod file_commands;
+#[cfg(feature = "import")]
+mod file_sources;
 #[cfg(feature = "world")]
 mod floating;
 #[cfg(feature = "scene")]

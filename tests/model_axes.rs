@@ -1,4 +1,4 @@
-//! Finding a model's axes and size.
+//! A model's up and bow axes are found from its shape, and the commands report them with its size.
 
 mod boats;
 
@@ -13,14 +13,18 @@ use crate::common::{assert_close, cuboid};
 use Axis::{MinusX, MinusY, MinusZ, PlusX, PlusY, PlusZ};
 use boats::Triangles;
 
-const DIRECTIONS: [(Axis, DVec3); 6] = [
-    (PlusX, DVec3::X),
-    (MinusX, DVec3::NEG_X),
-    (PlusY, DVec3::Y),
-    (MinusY, DVec3::NEG_Y),
-    (PlusZ, DVec3::Z),
-    (MinusZ, DVec3::NEG_Z),
-];
+const DIRECTIONS: [Axis; 6] = [PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ];
+
+fn unit_vector(axis: Axis) -> DVec3 {
+    match axis {
+        PlusX => DVec3::X,
+        MinusX => DVec3::NEG_X,
+        PlusY => DVec3::Y,
+        MinusY => DVec3::NEG_Y,
+        PlusZ => DVec3::Z,
+        MinusZ => DVec3::NEG_Z,
+    }
+}
 
 /// One of the 24 ways that a boat can lie along a file's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +36,7 @@ struct Orientation {
 impl Orientation {
     fn all() -> impl Iterator<Item = Self> + Clone {
         let pairs = DIRECTIONS.into_iter().flat_map(|up| DIRECTIONS.map(|bow| (up, bow)));
-        pairs.filter(|(up, bow)| up.1.dot(bow.1) == 0.0).map(|(up, bow)| Self { up: up.0, bow: bow.0 })
+        pairs.filter(|&(up, bow)| unit_vector(up).dot(unit_vector(bow)) == 0.0).map(|(up, bow)| Self { up, bow })
     }
 
     fn of(found: &FoundAxes) -> Self {
@@ -40,17 +44,17 @@ impl Orientation {
     }
 
     fn file_from_hull(self) -> DMat3 {
-        let [bow, up] = [self.bow, self.up].map(|axis| DIRECTIONS.iter().find(|known| known.0 == axis).unwrap().1);
+        let [bow, up] = [self.bow, self.up].map(unit_vector);
         DMat3::from_cols(bow, up, bow.cross(up))
     }
 
-    /// A boat whose bow is +X and whose up is +Y, laid this way.
+    /// Turns a boat whose bow is +X and whose up is +Y to lie this way.
     fn model(self, boat: &Triangles) -> Model {
         let file_from_hull = self.file_from_hull();
         Model::from_triangles(boat.iter().map(|triangle| triangle.map(|corner| file_from_hull * corner))).unwrap()
     }
 
-    /// Each axis is right, or else the right one is among those to try.
+    /// Asserts that each axis is right, or else the right one is among those to try.
     #[track_caller]
     fn assert_not_ruled_out(self, found: &FoundAxes, name: &str) {
         assert!(found.up == self.up || found.other_ups.contains(&self.up), "{name} as {self:?}: {found:?}");
@@ -59,7 +63,8 @@ impl Orientation {
 }
 
 fn launch() -> Triangles {
-    boats::ordinary(0).swap_remove(0).1
+    let (_, launch) = boats::ordinary(0).swap_remove(0);
+    launch
 }
 
 #[test]
@@ -79,7 +84,9 @@ fn ordinary_boats_of_every_kind_are_found_and_few_are_in_doubt() {
     for ((name, boat), orientation) in boats.iter().zip(Orientation::all().cycle().step_by(5)) {
         let found = orientation.model(boat).find_axes(None, None, 1.0);
         orientation.assert_not_ruled_out(&found, name);
-        in_doubt.extend((!found.is_certain()).then_some(*name));
+        if !found.is_certain() {
+            in_doubt.push(name);
+        }
     }
     assert!(10 * in_doubt.len() <= boats.len(), "{in_doubt:?}");
 }
@@ -155,18 +162,29 @@ fn write_obj(path: &Path, model: &Model, scale: f64) {
     std::fs::write(path, faces.collect::<String>()).unwrap();
 }
 
-/// Standard output and standard error, from a run with few panels that must succeed.
-fn run(folder: &Path, arguments: &str) -> (String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_deepswell"));
-    let output = command.args(arguments.split(' ')).args(["--panels", "100"]).current_dir(folder).output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(output.status.success(), "{arguments}: {error}");
-    (out, error)
+struct Output {
+    stdout: String,
+    stderr: String,
 }
 
-fn report(folder: &Path, arguments: &str) -> (Value, String) {
-    let (out, error) = run(folder, &format!("hull --json {arguments}"));
-    (serde_json::from_str(&out).unwrap(), error)
+/// Runs the command with few panels, and asserts that it succeeds.
+fn run(folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_deepswell"));
+    let output = command.args(arguments.split(' ')).args(["--panels", "100"]).current_dir(folder).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(output.status.success(), "{arguments}: {stderr}");
+    Output { stdout, stderr }
+}
+
+/// What `deepswell hull --json` prints.
+struct Report {
+    json: Value,
+    messages: String,
+}
+
+fn report(folder: &Path, arguments: &str) -> Report {
+    let Output { stdout, stderr } = run(folder, &format!("hull --json {arguments}"));
+    Report { json: serde_json::from_str(&stdout).unwrap(), messages: stderr }
 }
 
 #[test]
@@ -175,19 +193,19 @@ fn the_commands_find_print_and_save_the_axes() {
     let folder = folder.path();
     write_obj(&folder.join("boat.obj"), &Orientation { up: PlusZ, bow: MinusY }.model(&launch()), 1.0);
 
-    let (found, messages) = report(folder, "boat.obj");
-    assert_eq!(found, report(folder, "boat.obj --up +z --bow -y").0);
+    let Report { json: found, messages } = report(folder, "boat.obj");
+    assert_eq!(found, report(folder, "boat.obj --up +z --bow -y").json);
     assert!(found["axes_certain"] == true && found["up"] == "+z" && found["bow"] == "-y" && messages.is_empty());
 
-    let (table, _) = run(folder, "hull boat.obj --save boat.toml");
+    let table = run(folder, "hull boat.obj --save boat.toml").stdout;
     assert!(table.contains("up +z, bow -y\n") && table.contains("8.00 m long"), "{table}");
     let ship = ShipFile::load(folder.join("boat.toml")).unwrap();
     let transom_m = ship.hull_from_model.transform_point3(DVec3::ZERO);
     assert!(transom_m.x < -3.0 && (ship.settings.propellers[0].position_m.x - transom_m.x).abs() < 1.0);
 
     for command in ["float boat.obj --seconds 0.1", "rao boat.obj --heading 180 --wavelengths 40"] {
-        let (out, messages) = run(folder, command);
-        assert_eq!(out, run(folder, &format!("{command} --up +z --bow -y")).0);
+        let Output { stdout, stderr: messages } = run(folder, command);
+        assert_eq!(stdout, run(folder, &format!("{command} --up +z --bow -y")).stdout);
         assert!(messages.contains("up is +z and the bow is -y"), "{messages}");
     }
 }
@@ -198,10 +216,10 @@ fn an_axis_in_doubt_gets_the_flags_to_try_and_a_ship_file_keeps_its_defaults() {
     let folder = folder.path();
     let (_, kayak) = boats::misleading(0).swap_remove(0);
     write_obj(&folder.join("kayak.obj"), &Orientation { up: PlusZ, bow: MinusX }.model(&kayak), 1.0);
-    let (found, messages) = report(folder, "kayak.obj");
+    let Report { json: found, messages } = report(folder, "kayak.obj");
     assert!(found["axes_certain"] == false && found["up"] == "+z" && found["bow"] == "+x", "{found}");
     assert!(messages.contains("try --bow -x") && !messages.contains("--up"), "{messages}");
-    assert_eq!(report(folder, "kayak.obj --bow -x").0["axes_certain"], true);
+    assert_eq!(report(folder, "kayak.obj --bow -x").json["axes_certain"], true);
 
     let ship = ShipFile::parse("version = 1\n[hull]\nmesh = 'kayak.obj'\npanels = 100", folder).unwrap();
     assert_eq!(ship.hull_from_model.matrix3, DMat3::IDENTITY);
@@ -214,11 +232,11 @@ fn an_unlikely_size_is_questioned_and_length_sets_the_scale() {
     let model = Orientation { up: PlusY, bow: PlusZ }.model(&launch());
     for (name, scale) in [("large.obj", 13.0), ("small.obj", 0.03)] {
         write_obj(&folder.join(name), &model, scale);
-        let (unscaled, messages) = report(folder, name);
+        let Report { json: unscaled, messages } = report(folder, name);
         assert!(messages.contains("--length") && messages.contains("--scale"), "{messages}");
-        assert_eq!(report(folder, &format!("{name} --scale 1")).1, "");
+        assert_eq!(report(folder, &format!("{name} --scale 1")).messages, "");
 
-        let (scaled, messages) = report(folder, &format!("{name} --length 4"));
+        let Report { json: scaled, messages } = report(folder, &format!("{name} --length 4"));
         let figure = |report: &Value, name: &str| report[name].as_f64().unwrap();
         assert_close(figure(&scaled, "length"), 4.0, 1e-9, "length");
         assert_close(figure(&scaled, "volume"), figure(&unscaled, "volume") * (0.5 / scale).powi(3), 0.01, "volume");

@@ -1,18 +1,19 @@
 //! Model files read as people really save them, and damaged ones are refused.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use deepswell::ErrorKind;
 use deepswell::glam::DVec3;
-use deepswell::import::{Axis, HullSettings, Loading, Model};
+use deepswell::import::{Axis, FileSource, HullSettings, Loading, Model};
 use serde_json::{Value, json};
 
 use crate::common::{assert_close, cuboid, greater};
 
-/// 4 m by 2 m by 2 m.
+/// The corners of the twelve triangles of a box, which is 4 m by 2 m by 2 m.
 fn corners() -> Vec<DVec3> {
     cuboid(DVec3::new(-2.0, -1.0, -1.0), DVec3::new(2.0, 1.0, 1.0)).concat()
 }
 
-fn floats(corners: &[DVec3]) -> Vec<u8> {
+fn float_bytes(corners: &[DVec3]) -> Vec<u8> {
     corners.iter().flat_map(|corner| corner.as_vec3().to_array()).flat_map(f32::to_le_bytes).collect()
 }
 
@@ -30,16 +31,23 @@ fn text_stl(corners: &[DVec3]) -> String {
     format!("solid\n{}endsolid\n", corners.chunks(3).map(facet).collect::<String>())
 }
 
-fn binary_stl(count: u32) -> Vec<u8> {
-    let facets = corners().chunks(3).flat_map(|it| [vec![0; 12], floats(it), vec![0; 2]]).flatten().collect();
-    [format!("{:80}", "solid but binary\n").into_bytes(), count.to_le_bytes().into(), facets].concat()
+fn binary_stl(claimed_count: u32) -> Vec<u8> {
+    let mut bytes = format!("{:80}", "solid but binary\n").into_bytes();
+    bytes.extend(claimed_count.to_le_bytes());
+    for triangle in corners().chunks(3) {
+        let normal = [0; 12];
+        let attributes = [0; 2];
+        bytes.extend([&normal[..], &float_bytes(triangle), &attributes].concat());
+    }
+    bytes
 }
 
+/// A glTF buffer with the box's corners, and then an index of one byte for each.
 fn buffer() -> Vec<u8> {
-    [floats(&corners()), (0..36).collect()].concat()
+    [float_bytes(&corners()), (0..36).collect()].concat()
 }
 
-/// The box at half size, in a node that mirrors it and doubles it, and a tender beside it.
+/// A glTF file with the box at half size, in a node that mirrors it and doubles it, and a tender beside it.
 fn gltf(uri: Option<&str>) -> Value {
     let mut file = json!({
         "asset": { "version": "2.0" },
@@ -52,7 +60,8 @@ fn gltf(uri: Option<&str>) -> Value {
         ],
         "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
         "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [-2, -1, -1], "max": [2, 1, 1] },
+            { "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3",
+              "min": [-2, -1, -1], "max": [2, 1, 1] },
             { "bufferView": 1, "componentType": 5121, "count": 36, "type": "SCALAR" },
         ],
         "bufferViews": [{ "buffer": 0, "byteLength": 432 }, { "buffer": 0, "byteOffset": 432, "byteLength": 36 }],
@@ -72,17 +81,36 @@ fn glb() -> Vec<u8> {
     [b"glTF".into(), word(2), word(12 + chunks.len()), chunks].concat()
 }
 
-fn load(name: &str, contents: impl AsRef<[u8]>) -> deepswell::Result<Model> {
+/// Loads a model from memory, with the box's buffer beside it.
+fn load(name: &str, contents: impl Into<Vec<u8>>) -> deepswell::Result<Model> {
+    Model::load_from(&FileSource::memory().with_file("côte à côte.bin", buffer()).with_file(name, contents), name)
+}
+
+fn load_from_disk(name: &str, contents: impl AsRef<[u8]>) -> deepswell::Result<Model> {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("côte à côte.bin"), buffer()).unwrap();
     std::fs::write(folder.path().join(name), contents).unwrap();
     Model::load(folder.path().join(name))
 }
 
-fn displacement_m3(model: &Model) -> f64 {
-    let mut settings = HullSettings::new(Loading::Waterline(0.0));
-    settings.panels = 100;
-    model.prepare(&settings).unwrap().hull.hydrostatics().volume_m3
+/// Finds what models displace when they float at y = 0. Models that have the very same triangles are prepared once.
+#[derive(Default)]
+struct Displacements {
+    known_m3: Vec<(Vec<[DVec3; 3]>, f64)>,
+}
+
+impl Displacements {
+    fn of_model_m3(&mut self, model: &Model) -> f64 {
+        let triangles: Vec<_> = model.triangles().collect();
+        if let Some(&(_, volume_m3)) = self.known_m3.iter().find(|(known, _)| *known == triangles) {
+            return volume_m3;
+        }
+        let mut settings = HullSettings::new(Loading::Waterline(0.0));
+        settings.panels = 100;
+        let volume_m3 = model.prepare(&settings).unwrap().hull.hydrostatics().volume_m3;
+        self.known_m3.push((triangles, volume_m3));
+        volume_m3
+    }
 }
 
 #[test]
@@ -102,8 +130,10 @@ fn every_format_gives_the_same_hull() {
         ("a.stl", (text_stl(&corners[..6]) + &text_stl(&corners[6..])).into_bytes()),
         ("a.stl", binary_stl(12)),
     ];
+    let mut displacements = Displacements::default();
     for (index, (name, contents)) in files.into_iter().enumerate() {
-        assert_close(displacement_m3(&load(name, contents).unwrap()), 8.0, 0.002, &format!("file {index}"));
+        let model = load_from_disk(name, contents).unwrap();
+        assert_close(displacements.of_model_m3(&model), 8.0, 0.002, &format!("file {index}"));
     }
 }
 
@@ -115,17 +145,20 @@ fn gltf_nodes_are_placed_and_can_be_chosen() {
         ("a.gltf", format!("\u{feff}{}", gltf(Some("c%C3%B4te%20à côte.bin"))).into_bytes()),
         ("a.glb", glb()),
     ];
+    let mut displacements = Displacements::default();
     for (name, contents) in files {
-        let model = load(name, contents).unwrap();
-        assert_close(displacement_m3(&model), 16.0, 0.01, "both");
-        assert_close(displacement_m3(&model.clone().only(&["ship"]).unwrap()), 8.0, 0.002, "the ship");
-        assert!(model.only(&["shop"]).unwrap_err().to_string().contains(r#"["ship", "tender"]"#));
+        let model = load_from_disk(name, contents).unwrap();
+        assert_close(displacements.of_model_m3(&model), 16.0, 0.01, "both");
+        let ship = model.clone().only(&["ship"]).unwrap();
+        assert_close(displacements.of_model_m3(&ship), 8.0, 0.002, "the ship");
+        let error = model.only(&["shop"]).unwrap_err();
+        assert!(error.to_string().contains(r#"["ship", "tender"]"#) && error.kind() == ErrorKind::UnknownId);
     }
 }
 
 #[test]
-fn a_damaged_file_gets_a_cause_and_a_remedy() {
-    let spoilt = |pointer: &str, value: Value| {
+fn a_damaged_file_gets_a_cause_a_remedy_and_a_kind() {
+    let gltf_with = |pointer: &str, value: Value| {
         let mut file = gltf(Some("côte à côte.bin"));
         *file.pointer_mut(pointer).unwrap() = value;
         ("a.gltf", file.to_string().into_bytes())
@@ -146,18 +179,27 @@ fn a_damaged_file_gets_a_cause_and_a_remedy() {
         (("a.stl", binary_stl(12)[..300].into()), "cut short"),
         (("a.stl", text_stl(&corners()).replace("endsolid", "").into_bytes()), "cut short"),
         (("a.glb", glb()[..900].into()), "cut short"),
-        (spoilt("/buffers/0/uri", json!("gone.bin")), "\"gone.bin\" must lie beside it"),
-        (spoilt("/accessors/0/count", json!(20)), "index is out of range"),
-        (spoilt("/accessors/0/count", json!(4000)), "shorter than its mesh"),
-        (spoilt("/accessors/0/count", json!(u64::MAX)), "4 million"),
-        (spoilt("/accessors/0/count", json!(0)), "damaged"),
-        (spoilt("/accessors/1/componentType", json!(5126)), "accessor 1"),
-        (spoilt("/meshes/0/primitives/0/attributes/POSITION", json!(7)), "not there"),
-        (spoilt("/nodes/0/children", json!([0])), "not a tree"),
+        (gltf_with("/buffers/0/uri", json!("gone.bin")), "\"gone.bin\" must lie beside it"),
+        (gltf_with("/accessors/0/count", json!(20)), "index is out of range"),
+        (gltf_with("/accessors/0/count", json!(4000)), "shorter than its mesh"),
+        (gltf_with("/accessors/0/count", json!(u64::MAX)), "4 million"),
+        (gltf_with("/accessors/0/count", json!(0)), "damaged"),
+        (gltf_with("/accessors/1/componentType", json!(5126)), "accessor 1"),
+        (gltf_with("/meshes/0/primitives/0/attributes/POSITION", json!(7)), "not there"),
+        (gltf_with("/nodes/0/children", json!([0])), "not a tree"),
     ];
-    for ((name, contents), expected) in cases {
-        let message = load(name, contents).unwrap_err().to_string();
-        assert!(message.contains(name) && message.contains(expected), "{expected}: {message}");
+    for ((name, contents), cause) in cases {
+        let kind = match cause {
+            "export it as .obj" => ErrorKind::Unsupported,
+            "\"gone.bin\" must lie beside it" => ErrorKind::NotFound,
+            "4 million" => ErrorKind::TooLarge,
+            _ => ErrorKind::Malformed,
+        };
+        for result in [load_from_disk(name, &contents), load(name, contents)] {
+            let error = result.unwrap_err();
+            let message = error.to_string();
+            assert!(message.contains(name) && message.contains(cause) && error.kind() == kind, "{cause}: {error:?}");
+        }
     }
 }
 
@@ -170,13 +212,14 @@ fn no_damage_to_a_file_panics() {
         ("a.stl", binary_stl(12)),
         ("a.glb", glb()),
     ] {
-        let refused = (0..1500).filter(|_| {
+        let mut refused_count = 0;
+        for _ in 0..1500 {
             let mut bytes = sound.clone();
             bytes[random.usize(..sound.len())] = random.choice(*b"\0\xff-01279/ \n").unwrap();
             bytes.truncate(if random.u8(..8) == 0 { random.usize(..sound.len()) } else { sound.len() });
-            load(name, bytes).is_err()
-        });
-        assert!((100..1500).contains(&refused.count()), "{name}");
+            refused_count += usize::from(load(name, bytes).is_err());
+        }
+        assert!((100..1500).contains(&refused_count), "{name}");
     }
 }
 
@@ -214,8 +257,8 @@ fn sample_models_float_upright_at_their_waterlines() {
 #[test]
 #[ignore = "needs sample models that are not ours to ship"]
 fn sample_dtmb_5415_has_its_published_volume_and_righting_arms() {
-    let (model, settings) =
-        (sample("dtmb5415.stl"), |loading| HullSettings::new(loading).with_axes(Axis::PlusZ, Axis::PlusX));
+    let model = sample("dtmb5415.stl");
+    let settings = |loading| HullSettings::new(loading).with_axes(Axis::PlusZ, Axis::PlusX);
     let volume_m3 = model.prepare(&settings(Loading::Waterline(6.15))).unwrap().hull.hydrostatics().volume_m3;
     assert_close(volume_m3, 8424.0, 0.01, "volume");
 
@@ -237,10 +280,11 @@ fn gltf_faces_point_outward_under_a_mirror_and_along_a_strip() {
     let model = load("a.gltf", file.to_string()).unwrap();
     assert_close(model.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum(), 32.0, 1e-9, "the signed volume");
 
-    let zigzag = Vec::from_iter((0..36).map(|it| DVec3::new(f64::from(it / 2), 0.0, f64::from(it % 2))));
-    let bytes = BASE64_STANDARD.encode([floats(&zigzag), (0..36).collect()].concat());
+    let zigzag = Vec::from_iter((0..36).map(|index| DVec3::new(f64::from(index / 2), 0.0, f64::from(index % 2))));
+    let bytes = BASE64_STANDARD.encode([float_bytes(&zigzag), (0..36).collect()].concat());
     file["buffers"][0]["uri"] = format!("data:application/octet-stream;base64,{bytes}").into();
-    file["meshes"][0]["primitives"][0]["mode"] = 5.into();
+    let triangle_strip = 5;
+    file["meshes"][0]["primitives"][0]["mode"] = triangle_strip.into();
     let model = load("a.gltf", file.to_string()).unwrap();
     assert_eq!(model.triangles().filter(|[a, b, c]| (*b - *a).cross(*c - *a).y > 0.0).count(), 2 * 34);
 }

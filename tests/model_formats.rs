@@ -1,21 +1,19 @@
 //! One boat in every model format, the glTF specification's less usual parts, polygons, and heightmaps.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use deepswell::Heightfield;
 use deepswell::glam::{DVec2, DVec3, Mat4, Vec3};
-use deepswell::import::Model;
+use deepswell::import::{FileSource, Model};
+use deepswell::{ErrorKind, Heightfield};
 use serde_json::{Value, json};
 
 use crate::common::{assert_close, cuboid};
 
 fn load(name: &str, contents: impl AsRef<[u8]>) -> deepswell::Result<Model> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), contents).unwrap();
-    Model::load(folder.path().join(name))
+    Model::load_from(&FileSource::memory().with_file(name, contents.as_ref()), name)
 }
 
-/// Negative if the faces point inward.
-fn volume(model: &Model) -> f64 {
+/// The enclosed volume, which is negative if the faces point inward.
+fn signed_volume(model: &Model) -> f64 {
     model.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
 }
 
@@ -24,9 +22,9 @@ fn area(model: &Model) -> f64 {
 }
 
 #[track_caller]
-fn assert_bounds(model: &Model, least: [f64; 3], greatest: [f64; 3]) {
+fn assert_bounds(model: &Model, min: [f64; 3], max: [f64; 3]) {
     let found = [DVec3::min, DVec3::max].map(|pick| model.triangles().flatten().reduce(pick).unwrap());
-    assert!(found[0].abs_diff_eq(least.into(), 1e-3) && found[1].abs_diff_eq(greatest.into(), 1e-3), "{found:?}");
+    assert!(found[0].abs_diff_eq(min.into(), 1e-3) && found[1].abs_diff_eq(max.into(), 1e-3), "{found:?}");
 }
 
 /// The exports of `scripts/model-fixtures`.
@@ -37,7 +35,7 @@ mod blender {
     use super::*;
 
     const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/boat");
-    /// As Blender computes it.
+    /// The boat's volume, as Blender computes it.
     const VOLUME_M3: f64 = 17.9906;
 
     fn boat(name: &str) -> Model {
@@ -50,7 +48,7 @@ mod blender {
         let others = ["draco.glb", "meshopt.glb", "quantised.glb", "webp.glb", "skinned.glb", "skinned.fbx"];
         for name in ["boat.obj", "boat.glb", "boat.fbx"].into_iter().chain(others) {
             let model = boat(name);
-            assert_close(volume(&model), VOLUME_M3, 1e-3, name);
+            assert_close(signed_volume(&model), VOLUME_M3, 1e-3, name);
             assert_close(area(&model), plain_area, 1e-3, name);
             assert_bounds(&model, [-1.3, 0.0, -4.0], [1.3, 2.1, 4.0]);
             assert_bounds(&model.only(&["Cabin"]).unwrap(), [-0.8, 1.3, -1.5], [0.8, 2.1, 0.5]);
@@ -60,11 +58,12 @@ mod blender {
     #[test]
     fn every_format_gives_the_same_hull_with_no_axes_given() {
         let hydrostatics = ["boat.glb", "boat.obj", "boat.fbx", "draco.glb", "meshopt.glb", "boat.stl"].map(|name| {
-            let (model, mut settings) = (boat(name), HullSettings::new(Loading::Waterline(0.6)));
+            let model = boat(name);
             let axes = model.find_axes(None, None, 1.0);
             // Blender leaves an STL in its own axes.
             let expected = if name == "boat.stl" { (Axis::PlusZ, Axis::MinusY) } else { (Axis::PlusY, Axis::PlusZ) };
             assert!((axes.up, axes.bow) == expected && axes.is_certain(), "{name}: {axes:?}");
+            let mut settings = HullSettings::new(Loading::Waterline(0.6));
             settings.panels = 200;
             (name, model.prepare(&settings.with_axes(axes.up, axes.bow)).unwrap().hull.hydrostatics())
         });
@@ -119,7 +118,7 @@ fn a_text_fbx_in_inches_with_z_up_is_converted() {
         }"#;
     let model = load("a.fbx", text).unwrap().only(&["Hull"]).unwrap();
     assert_bounds(&model, [-2.54, 0.0, -5.08], [0.0, 7.62, 0.0]);
-    assert_close(volume(&model), 2.54 * 5.08 * 7.62 / 6.0, 1e-6, "the mirrored tetrahedron");
+    assert_close(signed_volume(&model), 2.54 * 5.08 * 7.62 / 6.0, 1e-6, "the mirrored tetrahedron");
 }
 
 /// A glTF file that is being put together. It starts as one node with a cube from −1 to 1.
@@ -128,6 +127,7 @@ struct Gltf {
     buffer: Vec<u8>,
 }
 
+// These are glTF's codes for the types of an accessor's components.
 const FLOAT: u32 = 5126;
 const BYTE: u32 = 5120;
 const UNSIGNED_BYTE: u32 = 5121;
@@ -221,12 +221,12 @@ fn what_does_not_shape_a_gltf_model_does_not_stop_it() {
     for (index, change) in changes.into_iter().enumerate() {
         let mut file = Gltf::cube();
         change(&mut file);
-        assert_close(volume(&file.load().unwrap()), 8.0, 1e-9, &format!("change {index}"));
+        assert_close(signed_volume(&file.load().unwrap()), 8.0, 1e-9, &format!("change {index}"));
     }
 }
 
 #[test]
-fn a_lacking_extension_and_an_old_version_are_named() {
+fn an_unsupported_extension_and_an_old_version_are_named() {
     let mut unknown = Gltf::cube();
     unknown.json["extensionsRequired"] = json!(["VENDOR_voxel_meshes"]);
     let old_glb = [&b"glTF"[..], &1_u32.to_le_bytes(), &20_u32.to_le_bytes(), &[0; 8]].concat();
@@ -236,8 +236,10 @@ fn a_lacking_extension_and_an_old_version_are_named() {
         (load("a.gltf", r#"{"meshes": {"hull": {}}}"#), "glTF 1.0"),
         (load("a.glb", old_glb), "glTF 1.0"),
     ] {
-        let message = result.unwrap_err().to_string();
+        let error = result.unwrap_err();
+        let message = error.to_string();
         assert!(message.contains(words) && !message.contains("damaged"), "{message}");
+        assert_eq!(error.kind(), ErrorKind::Unsupported);
     }
 }
 
@@ -245,7 +247,7 @@ fn a_lacking_extension_and_an_old_version_are_named() {
 fn a_sparse_accessor_replaces_elements_and_a_morph_target_adds_to_them() {
     let mut replaced = Gltf::cube();
     replaced.json["accessors"][0]["sparse"] = replaced.sparse_top(|corner| corner.with_y(3.0));
-    assert_close(volume(&replaced.load().unwrap()), 16.0, 1e-9, "with its top raised by 2");
+    assert_close(signed_volume(&replaced.load().unwrap()), 16.0, 1e-9, "with its top raised by 2");
 
     let mut morphed = Gltf::cube();
     let sparse = morphed.sparse_top(|_| Vec3::Y * 4.0);
@@ -254,7 +256,7 @@ fn a_sparse_accessor_replaces_elements_and_a_morph_target_adds_to_them() {
     morphed.primitive()["targets"] = json!([{"POSITION": target}]);
     morphed.json["meshes"][0]["weights"] = json!([1.0]);
     morphed.json["nodes"][0]["weights"] = json!([0.25]);
-    assert_close(volume(&morphed.load().unwrap()), 12.0, 1e-9, "at the node's weight");
+    assert_close(signed_volume(&morphed.load().unwrap()), 12.0, 1e-9, "at the node's weight");
 }
 
 #[test]
@@ -287,7 +289,7 @@ fn each_instance_is_placed_within_its_node() {
         json!({"mesh": 0, "scale": [2, 1, 1], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": attributes}}});
     let model = file.load().unwrap();
     assert_bounds(&model, [-2.0, -1.0, -3.0], [12.0, 1.0, 3.0]);
-    assert_close(volume(&model), 2.0 * (8.0 + 24.0), 1e-6, "both, facing outward");
+    assert_close(signed_volume(&model), 2.0 * (8.0 + 24.0), 1e-6, "both, facing outward");
 }
 
 #[test]
@@ -322,12 +324,12 @@ fn a_concave_face_is_covered_once_from_whichever_corner_it_starts() {
         let model = load("a.obj", format!("{vertices}f {}", corners.join(" "))).unwrap();
         assert_close(area(&model), 6.0, 1e-9, "its area");
         // The face is at x = 1, so this is a third of its signed area.
-        assert_close(volume(&model), if is_reversed { 2.0 } else { -2.0 }, 1e-9, "its winding");
+        assert_close(signed_volume(&model), if is_reversed { 2.0 } else { -2.0 }, 1e-9, "its winding");
     }
 }
 
 #[test]
-fn an_obj_face_answers_to_its_object_and_to_its_group() {
+fn an_obj_face_is_selected_by_its_object_or_by_its_group() {
     let text = "v 0 0 0\nv 1 0 0\nv 0 1 0\n\
         o Hull\nf 1 2 3\ng Wood\nf 1 2 3\ng Red paint\nf 1 2 3\ng\nf 1 2 3\n\
         o Mast\nf 1 2 3\ng Wood\nf 1 2 3\n";
@@ -337,17 +339,15 @@ fn an_obj_face_answers_to_its_object_and_to_its_group() {
     assert_eq!(counts, [4, 2, 2, 1]);
 }
 
-/// On a square of 32 m, with 0.1 m to each unit of 16 bits.
+/// Lays a heightmap on a square of 32 m, with 0.1 m to each unit of 16 bits.
 fn heightfield(name: &str, contents: &[u8]) -> deepswell::Result<Heightfield> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), contents).unwrap();
-    Heightfield::load(folder.path().join(name), DVec2::ZERO, DVec2::splat(32.0), Some(0.0..=6553.5))
+    let files = FileSource::memory().with_file(name, contents);
+    Heightfield::load_from(&files, name, DVec2::ZERO, DVec2::splat(32.0), Some(0.0..=6553.5))
 }
 
-/// North is +X in the world, and east is +Z.
+/// The heights at the south-west, south-east and north-west corners. North is +X in the world, and east is +Z.
 fn corner_heights_m(field: &Heightfield) -> [f64; 3] {
-    let (south_west, south_east, north_west) = ([-16.0, -16.0], [-16.0, 16.0], [16.0, -16.0]);
-    [south_west, south_east, north_west].map(|corner_m| field.height_m(corner_m.into()).unwrap())
+    [[-16.0, -16.0], [-16.0, 16.0], [16.0, -16.0]].map(|corner_m| field.height_m(corner_m.into()).unwrap())
 }
 
 #[test]
@@ -357,7 +357,9 @@ fn a_raw_heightmap_lies_as_in_unity_in_either_byte_order() {
         let heights = (0..33_u16).flat_map(|row| (0..33).map(move |column| 1024 + per_column * column + per_row * row));
         let expected_m = [0, per_column, per_row].map(|step| 0.1 * f64::from(1024 + 32 * step));
         let mut files = vec![("a.raw", heights.clone().flat_map(u16::to_le_bytes).collect::<Vec<u8>>())];
-        files.extend((per_column != 256).then(|| ("A.R16", heights.flat_map(u16::to_be_bytes).collect())));
+        if per_column != 256 {
+            files.push(("A.R16", heights.flat_map(u16::to_be_bytes).collect()));
+        }
         for (name, bytes) in files {
             let found_m = corner_heights_m(&heightfield(name, &bytes).unwrap());
             assert!(DVec3::from(found_m).abs_diff_eq(expected_m.into(), 0.01), "{name}: {found_m:?}");

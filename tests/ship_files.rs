@@ -6,7 +6,7 @@ use std::process::Command;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use deepswell::glam::{DVec3, Vec3};
 use deepswell::import::{Look, ShipFile};
-use deepswell::{Controls, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings, StationKind};
+use deepswell::{Controls, ErrorKind, Hull, Rig, Scene, SceneShip, SeaSettings, Ship, ShipSettings, StationKind};
 use serde_json::json;
 
 use crate::common::ships::{Trial, angles, reference_hull};
@@ -16,7 +16,7 @@ const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files");
 const VERSION_1: &str = include_str!("files/ship-v1.toml");
 const STORED: &[u8] = include_bytes!("files/ship-v1.hull");
 
-/// Standard output, or else standard error.
+/// Runs the command, and gives its standard output if it succeeds or its standard error if it fails.
 fn run(folder: &Path, arguments: &str) -> Result<String, String> {
     let output =
         Command::new(env!("CARGO_BIN_EXE_deepswell")).args(arguments.split(' ')).current_dir(folder).output().unwrap();
@@ -24,9 +24,26 @@ fn run(folder: &Path, arguments: &str) -> Result<String, String> {
     if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
 }
 
-fn rows(csv: &str) -> Vec<[f64; 10]> {
+/// One row of what `deepswell float` writes.
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
+struct Row {
+    t: f64,
+    x: f64,
+    y: f64,
+    z: f64,
+    roll: f64,
+    pitch: f64,
+    vx: f64,
+    vy: f64,
+}
+
+fn rows(csv: &str) -> Vec<Row> {
     assert!(csv.starts_with("t,x,y,z,roll,pitch,yaw,vx,vy,vz\n"));
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn first_compartment_m3(settings: &ShipSettings) -> f64 {
+    Ship::new(settings).unwrap().floods().next().unwrap().capacity_m3
 }
 
 #[test]
@@ -38,7 +55,8 @@ fn version_1_opens_whole_in_the_hull_s_axes() {
     near(hull_from_model.transform_point3(DVec3::new(-200.0, -600.0, 0.0)), [6.0, -0.5, 2.0]);
     near(settings.propellers[0].position_m, [-5.5, -0.2, 0.0]);
     near(settings.anchor.unwrap().position_m, [6.0, 1.5, -1.0]);
-    let (gun, ladder) = (&settings.deck.stations()[0], settings.deck.ladders()[0]);
+    let gun = &settings.deck.stations()[0];
+    let ladder = settings.deck.ladders()[0];
     assert_eq!(
         (gun.kind, &gun.name[..], gun.facing_rad, gun.rate_per_s),
         (StationKind::Cannon, "bow chaser", 30_f64.to_radians(), 2.0)
@@ -46,23 +64,14 @@ fn version_1_opens_whole_in_the_hull_s_axes() {
     near(gun.position_m, [4.0, 1.5, -1.0]);
     near(ladder.landing_m, [0.0, 1.5, -1.5]);
     near(settings.probes[0].size_m, [12.0, 2.0, 4.0]);
-    assert_eq!(settings.fins.iter().map(|it| it.greatest_angle_rad).collect::<Vec<_>>(), [30_f64.to_radians(), 0.0]);
+    assert_eq!(settings.fins.iter().map(|fin| fin.greatest_angle_rad).collect::<Vec<_>>(), [30_f64.to_radians(), 0.0]);
     assert_eq!(
         (settings.sails[0].rig, settings.handling.damping.pitch_per_s, settings.handling.top_speed_m_s),
         (Rig::Square, 0.5, Some(7.0))
     );
-    assert_close(
-        Ship::new(&settings).unwrap().floods().next().unwrap().capacity_m3,
-        0.5 * 24.0,
-        0.01,
-        "the compartment",
-    );
-    assert_close(
-        Trial::calm(&settings).ordered(Controls::default().with_throttle(1.0)).after(20.0).velocity_m_s.x,
-        7.0,
-        0.1,
-        "speed",
-    );
+    assert_close(first_compartment_m3(&settings), 0.5 * 24.0, 0.01, "the compartment");
+    let at_full_ahead = Trial::calm(&settings).ordered(Controls::default().with_throttle(1.0)).after(20.0);
+    assert_close(at_full_ahead.velocity_m_s.x, 7.0, 0.1, "speed");
 
     for saved in [
         VERSION_1.replace('\n', "\r\n"),
@@ -78,9 +87,9 @@ fn a_stored_hull_is_small_and_floats_exactly_as_it_did() {
     let hull = reference_hull("vee");
     let bytes = hull.to_bytes();
     assert!(bytes.len() * 2000 / hull.panels().len() < 200_000, "even with the most panels");
-    let path =
+    let state_after_3_s =
         |hull| Trial::new(&ShipSettings::new(hull), &SeaSettings::default(), 60.0, Default::default()).after(3.0);
-    assert_eq!(path(Hull::from_bytes(&bytes).unwrap().into()), path(hull));
+    assert_eq!(state_after_3_s(Hull::from_bytes(&bytes).unwrap().into()), state_after_3_s(hull));
 }
 
 #[test]
@@ -88,41 +97,46 @@ fn no_damage_to_a_stored_hull_panics() {
     let error = |bytes: &[u8]| Hull::from_bytes(bytes).unwrap_err().to_string();
     assert!(error(b"v 0 0 0").contains("not a prepared hull") && error(&STORED[..900]).contains("cut short"));
     assert!(error(&[&STORED[..16], &[9], &STORED[17..]].concat()).contains("upgrade"));
+
+    let water = deepswell::Water::new(&sea(&SeaSettings::calm()));
+    let (contents, checksum) = STORED.split_at(STORED.len() - 4);
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..300 {
-        let mut bytes = STORED[..STORED.len() - 4].to_vec();
+        let mut bytes = contents.to_vec();
+        // Half of the damage goes near the start, where the counts and the mass are.
         let end = if random.bool() { 200 } else { bytes.len() };
         let place = random.usize(16..end);
         bytes[place] ^= random.u8(1..);
-        assert!(Hull::from_bytes(&[&bytes, &STORED[STORED.len() - 4..]].concat()).is_err());
+        assert!(Hull::from_bytes(&[&bytes, checksum].concat()).is_err());
         // With its checksum put right, it may load. It must then not panic.
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         if let Ok(mut ship) = Hull::from_bytes(&bytes).and_then(|hull| Ship::new(&ShipSettings::new(hull))) {
-            let water = deepswell::Water::new(&sea(&SeaSettings::calm()));
             let wrench = ship.wrench(&water, &Default::default(), deepswell::TimeStep::new(0.02));
-            assert!(wrench.is_ok_and(|it| it.force_n.is_finite()), "byte {place}");
+            assert!(wrench.is_ok_and(|wrench| wrench.force_n.is_finite()), "byte {place}");
         }
     }
 }
 
 #[test]
-fn a_bad_ship_file_gets_a_line_and_a_remedy() {
-    for (old, new, words) in [
-        ("version = 1", "version = 2", "upgrade deepswell"),
-        ("diameter", "diametre", "line 21: unknown key `diametre`; the nearest is `diameter`"),
-        ("span = 0.9", "span = -1.0", "line 24: a fin's span (m) is -1.0"),
-        ("span = 0.9\n", "", "line 24: it has no span"),
-        ("position = [0.0, 6.0, 0.3]", "node = 'rudder'", "no node \"rudder\""),
-        ("power = 20_000.0", "power = nan", "power (W) is NaN"),
-        ("[0.0, -4.5, 1.0]", "[0.0, -45.0, 1.0]", "\"bow\" lies outside the hull"),
-        ("ship-v1.hull", "gone.hull", "gone.hull: cannot read it"),
-        ("prepared = \"ship-v1.hull\"", "", "there is no hull"),
-        ("waterline = 1.0", "waterline = 1.0\nmass = 5.0", "only one of mass and waterline"),
-        ("heel_limit = 40.0", "heel_limit = 400.0", "heel limit"),
-        ("[anchor]", "[collision]\n[anchor]", "no mesh"),
+fn a_bad_ship_file_gets_a_line_a_remedy_and_a_kind() {
+    use ErrorKind::{Invalid, Malformed, NewerVersion, NotFound, OutOfRange, UnknownId};
+    for (old, new, words, kind) in [
+        ("version = 1", "version = 2", "upgrade deepswell", NewerVersion),
+        ("diameter", "diametre", "line 21: unknown key `diametre`; the nearest is `diameter`", Malformed),
+        ("span = 0.9", "span = -1.0", "line 24: a fin's span (m) is -1.0", OutOfRange),
+        ("span = 0.9\n", "", "line 24: it has no span", Malformed),
+        ("position = [0.0, 6.0, 0.3]", "node = 'rudder'", "no node \"rudder\"", UnknownId),
+        ("power = 20_000.0", "power = nan", "power (W) is NaN", OutOfRange),
+        ("[0.0, -4.5, 1.0]", "[0.0, -45.0, 1.0]", "\"bow\" lies outside the hull", Invalid),
+        ("ship-v1.hull", "gone.hull", "gone.hull: cannot read it", NotFound),
+        ("prepared = \"ship-v1.hull\"", "", "there is no hull", Malformed),
+        ("waterline = 1.0", "waterline = 1.0\nmass = 5.0", "only one of mass and waterline", Invalid),
+        ("heel_limit = 40.0", "heel_limit = 400.0", "heel limit", OutOfRange),
+        ("[anchor]", "[collision]\n[anchor]", "no mesh", Malformed),
     ] {
-        let error = ShipFile::parse(&VERSION_1.replacen(old, new, 1), FILES).unwrap_err().to_string();
-        assert!(error.contains(words) && !error.contains('\n'), "{error}");
+        let error = ShipFile::parse(&VERSION_1.replacen(old, new, 1), FILES).unwrap_err();
+        let message = error.to_string();
+        assert!(message.contains(words) && !message.contains('\n') && error.kind() == kind, "{error:?}");
     }
 }
 
@@ -132,9 +146,10 @@ fn rigged_gltf() -> String {
     let corners: Vec<u8> = cuboid(DVec3::NEG_ONE, DVec3::ONE)
         .as_flattened()
         .iter()
-        .flat_map(|it| it.as_vec3().to_array())
+        .flat_map(|corner| corner.as_vec3().to_array())
         .flat_map(f32::to_le_bytes)
         .collect();
+    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&corners));
     json!({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0, 1, 2, 3, 4, 5]}],
@@ -147,9 +162,11 @@ fn rigged_gltf() -> String {
             {"name": "probe 1", "translation": [2, 0, 0]},
         ],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": Vec3::NEG_ONE, "max": Vec3::ONE}],
+        "accessors": [{
+            "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": Vec3::NEG_ONE, "max": Vec3::ONE,
+        }],
         "bufferViews": [{"buffer": 0, "byteLength": corners.len()}],
-        "buffers": [{"byteLength": corners.len(), "uri": format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&corners))}],
+        "buffers": [{"byteLength": corners.len(), "uri": uri}],
     })
     .to_string()
 }
@@ -157,7 +174,8 @@ fn rigged_gltf() -> String {
 #[test]
 fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, file) = (folder.path(), folder.path().join("ships/first.toml"));
+    let folder = folder.path();
+    let file = folder.join("ships/first.toml");
     std::fs::create_dir(folder.join("ships")).unwrap();
     std::fs::write(folder.join("bå't.gltf"), rigged_gltf()).unwrap();
     let save = "hull bå't.gltf --waterline 0 --com 0,-0.2,0 --panels 200 --roll-damping 0.1 --save ships/first.toml";
@@ -167,43 +185,37 @@ fn hull_save_writes_a_ship_that_sails_with_its_nodes_in_place() {
     let ShipFile { settings, .. } =
         ShipFile::load_with_progress(&file, |step| panic!("the stored hull was not used: {step:?}")).unwrap();
     assert_close(settings.hull.hydrostatics().volume_m3, 48.0, 0.01, "volume, without the markers");
-    assert!(
-        settings.fins[0].position_m.distance(DVec3::new(-6.0, -0.6, 0.0)) < 1e-6
-            && settings.probes[0].name == "probe 1"
-    );
+    assert!(settings.fins[0].position_m.distance(DVec3::new(-6.0, -0.6, 0.0)) < 1e-6);
+    assert_eq!(settings.probes[0].name, "probe 1");
     assert_close(settings.fins[0].area_m2, 0.8, 1e-6, "the rudder's area");
     assert_eq!((settings.sails.len(), settings.sails[0].rig, settings.roll_damping), (1, Rig::Square, 0.1));
-    assert_close(
-        Ship::new(&settings).unwrap().floods().next().unwrap().capacity_m3,
-        40.0,
-        0.01,
-        "the part of the compartment in the hull",
-    );
-    let turning = *rows(&run(folder, "float ships/first.toml --wind 0 --seconds 30 --throttle 1 --helm 0.5").unwrap())
-        .last()
-        .unwrap();
-    assert!(turning[1] > 10.0 && turning[3] > 1.0, "{turning:?}");
+    assert_close(first_compartment_m3(&settings), 40.0, 0.01, "the part of the compartment in the hull");
+    let track = run(folder, "float ships/first.toml --wind 0 --seconds 30 --throttle 1 --helm 0.5").unwrap();
+    let end = rows(&track).pop().unwrap();
+    assert!(end.x > 10.0 && end.z > 1.0, "{end:?}");
 
     let edited = std::fs::read_to_string(&file).unwrap().replace("waterline = 0.0", "waterline = 0.5")
         + "[collision]\nnodes = ['collision']";
     std::fs::write(&file, edited).unwrap();
     let stale = ShipFile::load(&file).unwrap();
-    assert!(
-        stale.prepared.warnings[0].contains("has changed")
-            && stale.settings.collision_m[0].iter().all(|it| it.x.abs() == 5.0)
-    );
+    assert!(stale.prepared.warnings[0].contains("has changed"));
+    assert!(stale.settings.collision_m[0].iter().all(|corner_m| corner_m.x.abs() == 5.0));
     assert_close(stale.settings.hull.hydrostatics().volume_m3, 72.0, 0.01, "volume, prepared afresh");
     run(folder, "hull ships/first.toml --save ships/first.hull").unwrap();
     assert!(ShipFile::load(&file).unwrap().prepared.warnings.is_empty());
 
     let mut scene = Scene::default();
     scene.ships = vec![SceneShip::default(); 2];
-    scene.ships.iter_mut().for_each(|ship| (ship.file, ship.controls.sail) = (Some(file.clone()), 0.5));
+    for ship in &mut scene.ships {
+        ship.file = Some(file.clone());
+        ship.controls.sail = 0.5;
+    }
     scene.save(folder.join("scene.toml")).unwrap();
     assert!(std::fs::read_to_string(folder.join("scene.toml")).unwrap().contains("file = \"ships/first.toml\""));
     let scene = Scene::load(folder.join("scene.toml")).unwrap();
     let launched = scene.launch(&scene.site().unwrap(), 0.0).unwrap();
-    assert_eq!(launched.world.ship(launched.ships[1].0).unwrap().controls().sail, 0.5);
+    let (second_ship, _) = launched.ships[1];
+    assert_eq!(launched.world.ship(second_ship).unwrap().controls().sail, 0.5);
 }
 
 #[test]
@@ -255,15 +267,16 @@ fn float_writes_a_row_a_tick_from_the_start_that_it_is_given() {
     };
     for model in ["hull", "probes"] {
         let resting = rows(&float(&format!("--model {model} --seconds 5 --rate 30")).unwrap());
-        assert_eq!((resting.len(), resting[150][0]), (151, 5.0));
+        assert_eq!((resting.len(), resting[150].t), (151, 5.0));
         assert!(
-            resting.iter().all(|row| (row[2] + 0.5).abs() < 1e-3 && row[4].abs() < 0.02 && row[5].abs() < 0.02),
+            resting.iter().all(|row| (row.y + 0.5).abs() < 1e-3 && row.roll.abs() < 0.02 && row.pitch.abs() < 0.02),
             "{model}"
         );
     }
     let thrown = rows(&float("--seconds 0.5 --drop 6 --heel -10 --speed -2").unwrap());
-    assert_eq!([0, 1, 3, 4, 7, 8].map(|column| thrown[0][column]), [0.0, 0.0, 0.0, -10.0, -2.0, 0.0]);
-    assert_close(thrown[30][8], -0.5 * 9.81, 0.01, "free fall");
+    let Row { t, x, z, roll, vx, vy, .. } = thrown[0];
+    assert_eq!([t, x, z, roll, vx, vy], [0.0, 0.0, 0.0, -10.0, -2.0, 0.0]);
+    assert_close(thrown[30].vy, -0.5 * 9.81, 0.01, "free fall");
 
     for (arguments, words) in [
         ("float ship-v1.toml --seconds -1", "--seconds is -1"),
@@ -296,20 +309,22 @@ fn sample_models_become_ships_that_float_upright_and_steer() {
         let folder = tempfile::tempdir().unwrap();
         run(folder.path(), &format!("hull {samples}/hulls/{flags} --save ship.toml")).unwrap();
         let settings = ShipFile::load(folder.path().join("ship.toml")).unwrap().settings;
-        let (length_m, mut trial) = (settings.hull.size_m().x, Trial::calm(&settings));
-        let (start, rested) = (trial.state(), trial.after(20.0));
+        let length_m = settings.hull.size_m().x;
+        let mut trial = Trial::calm(&settings);
+        let start = trial.state();
+        let rested = trial.after(20.0);
         assert!(
             angles(&rested).x.abs() < 0.02 && (rested.position_m.y - start.position_m.y).abs() < 1e-3 * length_m,
             "{flags}"
         );
 
-        let (mut trial, seconds) = (trial.ordered(Controls::default().with_throttle(1.0)), 15.0 * length_m.sqrt());
+        let seconds = 15.0 * length_m.sqrt();
+        let mut trial = trial.ordered(Controls::default().with_throttle(1.0));
         let speed_m_s = trial.after(seconds).velocity_m_s.length();
         let turning = trial.ordered(Controls::default().with_throttle(1.0).with_helm(1.0)).after(seconds);
-        let (froude, lengths) = (
-            speed_m_s / (9.81 * length_m).sqrt(),
-            -2.0 * turning.velocity_m_s.length() / turning.angular_velocity_rad_s.y / length_m,
-        );
+        let froude = speed_m_s / (9.81 * length_m).sqrt();
+        let turning_diameter_m = -2.0 * turning.velocity_m_s.length() / turning.angular_velocity_rad_s.y;
+        let lengths = turning_diameter_m / length_m;
         println!(
             "{flags}: Froude {froude:.2}, turns in {lengths:.1} lengths, heeled {:.1}°",
             angles(&turning).x.to_degrees()

@@ -1,4 +1,4 @@
-//! Boats of many kinds, drawn from a few numbers each. The bow is +X, up is +Y, and a seed varies the proportions.
+//! Boats of many kinds, lofted from a few numbers each. The bow is +X, up is +Y, and a seed varies the proportions.
 
 use std::f64::consts::{PI, TAU};
 
@@ -27,24 +27,24 @@ fn moved(triangles: &Triangles, offset: [f64; 3]) -> Triangles {
     triangles.iter().map(|triangle| triangle.map(|corner| corner + DVec3::from(offset))).collect()
 }
 
-/// A hull from x = 0 to its length, with its keel at y = 0.
+/// The lines of a hull that runs from x = 0 to its length, with its keel at y = 0.
 #[derive(Clone, Copy)]
 struct Lines {
-    /// Length, depth and beam.
+    /// The length, depth and beam.
     size: [f64; 3],
-    /// The deck's breadth at the stern and at the bow, as shares of the beam.
+    /// The deck's breadth at the stern and at the bow, as fractions of the beam.
     end_breadths: [f64; 2],
-    /// The shares of the length over which the stern and the bow narrow.
+    /// The fractions of the length over which the stern and the bow narrow.
     tapers: [f64; 2],
-    /// The keel's rise at the stern and at the bow, as shares of the depth.
+    /// The keel's rise at the stern and at the bow, as fractions of the depth.
     rocker: [f64; 2],
-    /// The deck's rise, likewise.
+    /// The deck's rise at the stern and at the bow, as fractions of the depth.
     sheer: [f64; 2],
     /// The exponent of a section's superellipse: 1 is a V, 2 is round, and 8 is nearly a box.
     fullness: f64,
-    /// The deck's crown as a share of the depth, or `None` for an open boat.
+    /// The deck's crown as a fraction of the depth, or `None` for an open boat.
     camber: Option<f64>,
-    /// Along the length, and round the girth.
+    /// The number of quads along the length and round the girth.
     steps: [u32; 2],
 }
 
@@ -60,6 +60,7 @@ const LAUNCH: Lines = Lines {
 };
 
 impl Lines {
+    /// Changes each proportion at random by up to 15%.
     fn varied(mut self, random: &mut fastrand::Rng) -> Self {
         let pairs = [&mut self.end_breadths, &mut self.tapers, &mut self.rocker, &mut self.sheer];
         for number in pairs.into_iter().flatten().chain([&mut self.size[2], &mut self.fullness]) {
@@ -72,13 +73,14 @@ impl Lines {
         let [length, depth, beam] = self.size;
         // `across` runs from one rail at 0 to the other at 1.
         let point = move |along: f64, across: f64, is_deck: bool| {
+            // The stern is end 0 and the bow is end 1. `nearness` rises from 0 where the taper starts to 1 at that end.
             let end = usize::from(along > 1.0 - self.tapers[1]);
             let nearness = (1.0 - [along, 1.0 - along][end] / self.tapers[end]).max(0.0).powi(2);
             let half_breadth = 0.5 * beam * (1.0 - nearness * (1.0 - self.end_breadths[end]).max(0.0));
             let keel = depth * self.rocker[end] * nearness * nearness;
             let rail = depth * (1.0 + self.sheer[end] * nearness);
             let (sin, cos) = (PI * across).sin_cos();
-            let [out, down] = [cos, sin].map(|share| share.signum() * share.abs().powf(2.0 / self.fullness));
+            let [out, down] = [cos, sin].map(|value| value.signum() * value.abs().powf(2.0 / self.fullness));
             let crown = self.camber.unwrap_or(0.0) * depth * (1.0 - nearness) * (1.0 - out * out);
             let height = if is_deck { rail + crown } else { rail - (rail - keel) * down };
             DVec3::new(along * length, height, half_breadth * out)
@@ -110,7 +112,7 @@ fn sloop_rig(x: f64, deck: f64, height: f64) -> Triangles {
     [block([x, deck, 0.0], [0.15, height, 0.15]), sail].concat()
 }
 
-/// Round, with a blunt nose and a long tail.
+/// A body of revolution with a blunt nose and a long tail.
 fn teardrop(length: f64, radius: f64) -> Triangles {
     surface([40, 16], |along, round| {
         let nose = (1.0 - ((along - 0.85) / 0.15).max(0.0).powi(2)).max(0.0).sqrt();
@@ -160,17 +162,17 @@ pub fn ordinary(seed: u64) -> Vec<(&'static str, Triangles)> {
         steps: [60, 12],
         ..LAUNCH
     };
-    let float =
+    let demihull =
         hull(Lines { size: [12.0, 1.6, 1.4], end_breadths: [0.7, 0.0], rocker: [0.3, 0.3], fullness: 2.4, ..LAUNCH });
-    let twin_hulls = [moved(&float, [0.0, 0.0, -2.6]), moved(&float, [0.0, 0.0, 2.6])].concat();
+    let twin_hulls = [moved(&demihull, [0.0, 0.0, -2.6]), moved(&demihull, [0.0, 0.0, 2.6])].concat();
     let outrigger = hull(Lines { size: [7.0, 0.7, 0.6], end_breadths: [0.3, 0.0], ..LAUNCH });
     let outriggers = [moved(&outrigger, [2.0, 0.8, -4.0]), moved(&outrigger, [2.0, 0.8, 4.0])].concat();
     let fin_and_rudder =
         [block([5.5, -1.7, 0.0], [1.6, 1.8, 0.25]), block([0.9, -1.0, 0.0], [0.5, 1.7, 0.08])].concat();
     let oars = [block([2.0, 0.62, 0.0], [0.06, 0.05, 5.0]), block([1.8, 0.4, 0.0], [0.25, 0.04, 1.2])].concat();
     let water = surface([1, 1], |x, z| DVec3::new(30.0 * x - 15.0, 0.5, 30.0 * z - 15.0));
-    let mut afloat = hull(Lines { size: [30.0, 5.0, 7.0], fullness: 3.0, ..LAUNCH });
-    afloat.retain(|triangle| triangle.iter().any(|corner| corner.y > 1.0));
+    let mut bottomless = hull(Lines { size: [30.0, 5.0, 7.0], fullness: 3.0, ..LAUNCH });
+    bottomless.retain(|triangle| triangle.iter().any(|corner| corner.y > 1.0));
     let boats = [
         ("launch", vec![hull(LAUNCH)]),
         ("launch on a plane of water", vec![hull(LAUNCH), water]),
@@ -207,10 +209,10 @@ pub fn ordinary(seed: u64) -> Vec<(&'static str, Triangles)> {
         ),
         ("tug", vec![hull(tug), block([12.0, 3.5, 0.0], [7.0, 2.5, 4.5]), block([13.0, 6.0, 0.0], [3.0, 2.5, 3.2])]),
         ("tanker", vec![hull(tanker), block([25.0, 18.0, 0.0], [18.0, 20.0, 26.0])]),
-        ("ship with no bottom", vec![afloat, block([12.0, 5.0, 0.0], [12.0, 4.0, 5.0])]),
+        ("ship with no bottom", vec![bottomless, block([12.0, 5.0, 0.0], [12.0, 4.0, 5.0])]),
         ("catamaran", vec![twin_hulls.clone(), block([5.0, 1.2, 0.0], [6.0, 1.6, 5.0]), sloop_rig(7.0, 2.8, 15.0)]),
         ("beach catamaran", vec![twin_hulls, block([5.0, 1.6, 0.0], [5.0, 0.03, 5.2])]),
-        ("trimaran", vec![float, outriggers, block([5.5, 1.5, 0.0], [0.4, 0.2, 8.0]), sloop_rig(7.0, 1.6, 14.0)]),
+        ("trimaran", vec![demihull, outriggers, block([5.5, 1.5, 0.0], [0.4, 0.2, 8.0]), sloop_rig(7.0, 1.6, 14.0)]),
     ];
     boats.into_iter().map(|(name, parts)| (name, parts.concat())).collect()
 }
