@@ -9,6 +9,7 @@
 //! pitch about them.
 
 mod coefficients;
+mod elimination;
 mod green;
 mod panels;
 mod periods;

@@ -13,7 +13,7 @@ use glam::{DVec3, Vec3Swizzles};
 use nalgebra::{DMatrix, Matrix6};
 use num_complex::Complex64;
 
-use super::MODE_COUNT;
+use super::{MODE_COUNT, elimination};
 use super::green::{rankine_integrals, wave_term};
 use crate::hull::{Afloat, area_vector};
 
@@ -119,7 +119,7 @@ impl WettedPanels {
                 }
             }
         }
-        let potentials = left_side.lu().solve(&-(single_layer * &self.normal_velocities))?;
+        let potentials = elimination::solve(left_side, -(single_layer * &self.normal_velocities))?;
         potentials.iter().all(|potential| potential.is_finite()).then_some(potentials)
     }
 

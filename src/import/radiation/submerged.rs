@@ -7,6 +7,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::DMatrix;
 
+use super::elimination;
 use super::green::rankine_integrals;
 use super::panels::Panel;
 use crate::hull::Shape;
@@ -33,7 +34,7 @@ pub(super) fn added_mass_thicknesses_m(shape: &Shape) -> Vec<f64> {
             }
         }
     }
-    let potentials = matrix.lu().solve(&right_sides).unwrap_or(right_sides * 0.0);
+    let potentials = elimination::solve(matrix, right_sides).unwrap_or_else(|| DMatrix::zeros(panels.len(), 3));
 
     let hull_size_m = panels.iter().map(|panel| panel.area_m2).sum::<f64>().sqrt();
     let thickness_m = |panel: &Panel| {
