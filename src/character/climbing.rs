@@ -1,78 +1,106 @@
-//! Up and down a ladder.
+//! The climbing mode. A climber follows a fixed path up the ladder and over the rail, and collides with nothing.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::stride::level;
+use super::math::horizontal;
 use super::{Motion, Stride};
 use crate::Ladder;
 
-/// Where a climber's feet go: up the ladder, over the rail, and down to the landing.
-pub(super) struct Route {
-    corners_m: [DVec3; 4],
-    /// From the head toward the landing.
+/// The gap between a climber's capsule and the rungs.
+const RUNG_CLEARANCE_M: f64 = 0.05;
+
+/// Input toward the ladder is multiplied by this, so that any input within 60° of the ladder climbs at full speed.
+const INPUT_GAIN: f64 = 2.0;
+
+/// A climber chases its point on the path at this multiple of the climbing speed. One who takes hold from a distance
+/// therefore catches up with the point, and does not jump to it.
+const CATCH_UP_FACTOR: f64 = 2.0;
+
+/// The path of a climber's feet, in the ship's frame: up the rungs, over the rail, and down to the landing.
+pub(super) struct LadderPath {
+    /// The bottom of the rungs, the top of the rungs, a point over the landing, and the landing.
+    waypoints_m: [DVec3; 4],
+    /// The (x, z) direction from the ladder's head toward its landing. A climber faces this way.
     pub inward: DVec2,
 }
 
-impl Route {
-    pub fn of(&Ladder { foot_m, head_m, landing_m }: &Ladder, radius_m: f64) -> Self {
+impl LadderPath {
+    /// The path for a climber whose capsule has this radius.
+    pub fn new(ladder: &Ladder, radius_m: f64) -> Self {
+        let Ladder { foot_m, head_m, landing_m } = *ladder;
         let inward = (landing_m - head_m).xz().normalize_or(DVec2::X);
-        let hang_m = level(-inward) * (radius_m + 0.05);
-        let over_m = landing_m.with_y(landing_m.y.max(head_m.y));
-        Self { corners_m: [foot_m + hang_m, head_m + hang_m, over_m, landing_m], inward }
+        let stand_off_m = horizontal(-inward) * (radius_m + RUNG_CLEARANCE_M);
+        let over_landing_m = landing_m.with_y(landing_m.y.max(head_m.y));
+        Self { waypoints_m: [foot_m + stand_off_m, head_m + stand_off_m, over_landing_m, landing_m], inward }
     }
 
-    /// Each leg's ends, and how far along the route it begins.
-    fn legs(&self) -> impl Iterator<Item = ([DVec3; 2], f64)> {
-        self.corners_m.array_windows().scan(0.0, |gone_m, &[from_m, to_m]: &[DVec3; 2]| {
-            Some(([from_m, to_m], std::mem::replace(gone_m, *gone_m + from_m.distance(to_m))))
-        })
+    /// The length of the first leg, which runs along the rungs.
+    fn rungs_length_m(&self) -> f64 {
+        let [bottom_m, top_m, ..] = self.waypoints_m;
+        bottom_m.distance(top_m)
     }
 
-    fn rise_m(&self) -> f64 {
-        self.corners_m[0].distance(self.corners_m[1])
+    fn length_m(&self) -> f64 {
+        self.waypoints_m.array_windows().map(|&[from_m, to_m]| from_m.distance(to_m)).sum()
     }
 
-    pub fn length_m(&self) -> f64 {
-        self.legs().map(|([from_m, to_m], _)| from_m.distance(to_m)).sum()
+    /// The point at a distance along the path.
+    pub fn point_at(&self, distance_m: f64) -> DVec3 {
+        let mut point_m = self.waypoints_m[0];
+        let mut leg_start_m = 0.0;
+        for &[from_m, to_m] in self.waypoints_m.array_windows() {
+            if leg_start_m <= distance_m {
+                point_m = from_m.move_towards(to_m, distance_m - leg_start_m);
+            }
+            leg_start_m += from_m.distance(to_m);
+        }
+        point_m
     }
 
-    pub fn point_m(&self, along_m: f64) -> DVec3 {
-        let leg = self.legs().take_while(|it| it.1 <= along_m).last();
-        leg.map_or(self.corners_m[0], |([from_m, to_m], start_m)| from_m.move_towards(to_m, along_m - start_m))
-    }
-
-    /// How far along it someone here would take hold: on the rungs from outside, or at the landing from inside.
-    pub fn hold_m(&self, feet_m: DVec3) -> f64 {
-        let [foot_m, head_m, _, landing_m] = self.corners_m;
-        if (feet_m - head_m.midpoint(landing_m)).xz().dot(self.inward) > 0.0 && feet_m.y > foot_m.midpoint(head_m).y {
+    /// The distance along the path at which a character with its feet here would take hold.
+    ///
+    /// A character on deck joins the path at the landing. Any other joins it at the nearest rung.
+    pub fn entry_distance_m(&self, feet_m: DVec3) -> f64 {
+        let [bottom_m, top_m, _, landing_m] = self.waypoints_m;
+        let is_inboard = (feet_m - top_m.midpoint(landing_m)).xz().dot(self.inward) > 0.0;
+        let is_nearer_the_top = feet_m.y > bottom_m.midpoint(top_m).y;
+        if is_inboard && is_nearer_the_top {
             return self.length_m();
         }
-        (feet_m - foot_m).dot((head_m - foot_m).normalize_or_zero()).clamp(0.0, self.rise_m())
+        let up_the_rungs = (top_m - bottom_m).normalize_or_zero();
+        (feet_m - bottom_m).dot(up_the_rungs).clamp(0.0, self.rungs_length_m())
     }
 }
 
 impl Stride<'_> {
-    /// Moving toward the ladder climbs it, and moving away goes down.
-    pub(super) fn climb(&mut self, ladder: u8) {
-        let ladder = self.base().and_then(|base| base.deck()?.ladders().get(usize::from(ladder)));
-        let Some(route) = ladder.map(|it| Route::of(it, self.settings.radius_m)) else {
-            return self.enter(Motion::Falling);
+    /// Runs one step on a ladder. Input toward the ladder climbs, and input away from it descends.
+    pub(super) fn climb(&mut self, ladder_index: u8) {
+        let ladder = self.base().and_then(|base| base.deck()?.ladders().get(usize::from(ladder_index)));
+        let Some(ladder) = ladder else {
+            self.set_motion(Motion::Falling);
+            return;
         };
-        let (speed_m_s, before_m) = (self.settings.climb_m_s, self.character.position_m);
-        let effort = (2.0 * self.wish.dot(route.inward)).clamp(-1.0, 1.0);
-        let rung_m = (self.character.memory.rung_m + effort * speed_m_s * self.seconds).clamp(0.0, route.length_m());
-        let hold_m = route.point_m(rung_m);
-        self.character.memory.rung_m = rung_m;
-        self.character.position_m = before_m.move_towards(hold_m, 2.0 * speed_m_s * self.seconds);
-        self.character.velocity_m_s = (self.character.position_m - before_m) / self.seconds;
-        self.turn_to(route.inward.to_angle());
+        let path = LadderPath::new(ladder, self.settings.radius_m);
+        let speed_m_s = self.settings.climb_m_s;
+        let climb_input = (INPUT_GAIN * self.move_input.dot(path.inward)).clamp(-1.0, 1.0);
+        let advance_m = climb_input * speed_m_s * self.seconds;
+        let distance_m = (self.character.memory.rung_m + advance_m).clamp(0.0, path.length_m());
+        self.character.memory.rung_m = distance_m;
 
-        let is_there = self.character.position_m == hold_m;
-        if is_there && rung_m == route.length_m() && effort > 0.0 {
+        let start_m = self.character.position_m;
+        let target_m = path.point_at(distance_m);
+        self.character.position_m = start_m.move_towards(target_m, CATCH_UP_FACTOR * speed_m_s * self.seconds);
+        self.character.velocity_m_s = (self.character.position_m - start_m) / self.seconds;
+        self.turn_towards(path.inward.to_angle());
+
+        let is_at_landing = self.character.position_m == target_m && distance_m == path.length_m();
+        let jumps_off = distance_m <= path.rungs_length_m() && self.wants_to_let_go();
+        let climbs_off_the_bottom = distance_m == 0.0 && climb_input < 0.0;
+        if is_at_landing && climb_input > 0.0 {
             self.character.launch(DVec3::ZERO);
-            self.settle();
-        } else if rung_m <= route.rise_m() && self.wants_to_let_go() || rung_m == 0.0 && effort < 0.0 {
-            self.character.launch(level(-route.inward) * speed_m_s);
+            self.snap_to_floor();
+        } else if jumps_off || climbs_off_the_bottom {
+            self.character.launch(horizontal(-path.inward) * speed_m_s);
             self.leave_the_base();
         }
     }

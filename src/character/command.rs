@@ -1,79 +1,86 @@
-//! What a player or a bot asks of a character for one step.
+//! The input that a player or a bot gives a character for one step.
 
 use glam::DVec2;
 
-/// One step's input. Keys are given as held: the character remembers which were down a step ago.
+/// The movement input for one step.
+///
+/// Give each key as it is held. The character remembers which keys were down in the previous step, and so detects a
+/// press by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "movement input", alias = "usercmd")]
 pub struct Command {
-    /// Which way to go, as a world (x, z) of length up to 1. [`Character::to_world`](super::Character::to_world) gives
-    /// it for a way along the deck.
+    /// The direction to move in, as a world (x, z) with a length of up to 1.
+    /// [`Character::to_world`](super::Character::to_world) converts a direction along the deck.
     pub movement: DVec2,
-    /// The bearing to face. With none, it turns toward its movement.
+    /// The bearing to face. With `None`, the character turns toward its movement.
     pub facing_rad: Option<f64>,
-    /// Runs, or in the water dives.
+    /// The run key. A swimmer dives while it is held.
     pub run: bool,
-    /// Jumps, lets go of a ladder or a station, or hauls out of the water onto something low.
+    /// The jump key. It also lets go of a ladder or a station, and hauls a swimmer out onto something low.
     pub jump: bool,
-    /// Takes or leaves a station or a ladder.
+    /// The key that takes or leaves a station or a ladder.
     pub interact: bool,
-    /// Moves a station's setting: x to the right and y forward, each from −1 to 1.
+    /// The input that moves a station's setting: x is to the right and y is forward, each from −1 to 1.
     pub work: DVec2,
-    /// A game's own keys, for its [modes](super::MovementMode).
+    /// A bit for each of the game's own keys, for its [custom modes](super::MovementMode).
     pub buttons: u32,
 }
 
 impl Command {
-    /// Walks along a world (x, z).
+    /// Makes a command that walks along a world (x, z).
     pub fn walk(movement: DVec2) -> Self {
         Self { movement, ..Self::default() }
     }
 
-    /// The same, running or not.
+    /// Sets whether the run key is down.
     #[must_use]
     pub fn with_run(self, run: bool) -> Self {
         Self { run, ..self }
     }
 
-    /// The same, with the jump key down or up.
+    /// Sets whether the jump key is down.
     #[must_use]
     pub fn with_jump(self, jump: bool) -> Self {
         Self { jump, ..self }
     }
 
-    /// The same, with the interact key down or up.
+    /// Sets whether the interact key is down.
     #[must_use]
     pub fn with_interact(self, interact: bool) -> Self {
         Self { interact, ..self }
     }
 
-    /// The same, working a station.
+    /// Sets the input that moves a station's setting.
     #[must_use]
     pub fn with_work(self, work: DVec2) -> Self {
         Self { work, ..self }
     }
 
-    /// The same, facing a bearing.
+    /// Sets the bearing to face.
     #[must_use]
     pub fn facing(self, bearing_rad: f64) -> Self {
         Self { facing_rad: Some(bearing_rad), ..self }
     }
 
-    /// The same, with a game's own keys down.
+    /// Sets which of the game's own keys are down.
     #[must_use]
     pub fn with_buttons(self, buttons: u32) -> Self {
         Self { buttons, ..self }
     }
 
-    /// What a step makes of it. Anything too long is shortened, and anything not finite counts as no input.
+    /// Sanitises the command, as every step does. A vector that is too long is shortened, and a value that is not
+    /// finite counts as no input.
     #[must_use]
     pub fn clamped(self) -> Self {
-        let finite = |it: DVec2| if it.is_finite() { it } else { DVec2::ZERO };
-        let movement = finite(self.movement);
+        let finite_or_zero = |input: DVec2| if input.is_finite() { input } else { DVec2::ZERO };
+        let movement = finite_or_zero(self.movement);
+        // The vector is scaled into the unit square first, because the length of a huge one would overflow.
+        let movement = movement / movement.abs().max_element().max(1.0);
         Self {
-            movement: (movement / movement.abs().max_element().max(1.0)).clamp_length_max(1.0),
-            facing_rad: self.facing_rad.filter(|it| it.is_finite()),
-            work: finite(self.work).clamp(DVec2::NEG_ONE, DVec2::ONE),
+            movement: movement.clamp_length_max(1.0),
+            facing_rad: self.facing_rad.filter(|bearing_rad| bearing_rad.is_finite()),
+            work: finite_or_zero(self.work).clamp(DVec2::NEG_ONE, DVec2::ONE),
             ..self
         }
     }
