@@ -1,244 +1,174 @@
-//! Everyone in a fight. In each tick every fighter acts, and then the authority resolves their blows.
+//! The set of fighters in a fight, and the entry points through which a host drives them.
+//!
+//! A tick has two phases. First every fighter acts, and its attacks queue hits. Then the authority resolves all the
+//! hits. A fighter that acts early therefore cannot stop a later one's attack, and two can kill each other.
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use super::bout::{Bout, Cause, News};
+use super::context::{CombatOutbox, CueKey, EventPayload, FighterContext};
 use super::names::Interned;
-use super::{Blow, CombatData, EffectId, Fighter, FighterId, Machine, Notice, Tag, Target, WeaponId};
-use crate::error::require;
-use crate::{Character, Command, Error, Motion, Result, Surroundings};
+use super::{Blow, CombatData, EffectId, Fighter, FighterId, Machine, Notice, Tag, Target, Turn, WeaponId};
+use crate::error::require_or;
+use crate::{Character, Command, Error, ErrorKind, Result};
 
-/// What a player asks for in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Input {
-    /// For their character.
-    pub command: Command,
-    /// The [buttons](CombatData::button) that are down.
-    pub buttons: u32,
-    /// The way to shoot from their eye, in the world. With none, they shoot the way that they face.
-    pub aim: DVec3,
-}
-
-impl From<Command> for Input {
-    fn from(command: Command) -> Self {
-        Self { command, ..Self::default() }
-    }
-}
-
-impl Input {
-    /// The same, with these buttons down too.
-    #[must_use]
-    pub fn holding(self, buttons: u32) -> Self {
-        Self { buttons: self.buttons | buttons, ..self }
-    }
-
-    /// The same, aiming this way.
-    #[must_use]
-    pub fn aiming(self, aim: DVec3) -> Self {
-        Self { aim, ..self }
-    }
-}
-
-/// One fighter's input, and the world as that fighter sees it.
-#[derive(Clone, Copy)]
-#[non_exhaustive]
-pub struct Turn<'a> {
-    /// What they ask for.
-    pub input: Input,
-    /// What stops a blade or a shot.
-    pub around: &'a dyn Surroundings,
-    /// Everyone alive. The fighter itself may be among them.
-    pub targets: &'a [Target],
-    /// Added to the radius of each sweep and shot: none by default.
-    pub leeway_m: f64,
-}
-
-impl<'a> Turn<'a> {
-    /// From its parts.
-    pub fn new(input: Input, around: &'a dyn Surroundings, targets: &'a [Target]) -> Self {
-        Self { input, around, targets, leeway_m: 0.0 }
-    }
-}
-
-impl std::fmt::Debug for Turn<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Turn").field("input", &self.input).finish_non_exhaustive()
-    }
-}
-
-/// Fighters under one set of rules. It moves no character and needs no world.
+/// The combat simulation: a set of fighters under one set of rules. It moves no character and needs no world.
 #[derive(Clone, Debug)]
 pub struct Arena {
     data: Arc<CombatData>,
-    /// Each with what this machine is to it.
-    fighters: Vec<(Fighter, Machine)>,
+    fighters: Vec<Fighter>,
     machine: Machine,
-    news: News,
+    outbox: CombatOutbox,
 }
 
 impl Arena {
-    /// With nobody in it. `machine` is what this machine is to those who are added.
+    /// Makes an empty arena. `machine` is this machine's network role for the fighters that will be added.
     pub fn new(data: Arc<CombatData>, machine: Machine) -> Self {
-        Self { data, fighters: Vec::new(), machine, news: News::default() }
+        Self { data, fighters: Vec::new(), machine, outbox: CombatOutbox::default() }
     }
 
-    /// Its rules.
+    /// The rules in use.
     pub fn data(&self) -> &Arc<CombatData> {
         &self.data
     }
 
-    /// Goes over to other rules. Attributes, effects and weapons are kept by name, and running abilities end.
+    /// Switches to other rules. Attributes, effects and weapons are matched by name and kept. Running abilities end.
+    #[doc(alias = "hot reload")]
     pub fn set_data(&mut self, data: Arc<CombatData>) {
-        let old = std::mem::replace(&mut self.data, data);
-        self.news.blows.clear();
-        for id in (0..self.fighters.len() as u16).map(FighterId) {
-            self.replace(self.fighters[id.index()].0.carried_over(&old, &self.data));
+        let old_data = std::mem::replace(&mut self.data, data);
+        self.outbox.hits.clear();
+        for index in 0..self.fighters.len() {
+            self.fighters[index] = self.fighters[index].migrated(&old_data, &self.data);
+            self.initialise(self.fighters[index].id);
         }
-        self.news.notices.clear();
+        self.outbox.notices.clear();
     }
 
-    /// Adds a fighter.
+    /// Adds a fighter, on a team or on none.
     ///
     /// # Errors
-    /// If there are 65,535 already.
+    /// [`ErrorKind::TooLarge`] if there are 65,535 fighters already.
     pub fn add(&mut self, team: Option<u8>) -> Result<FighterId> {
-        require(self.fighters.len() < usize::from(u16::MAX), "the arena is full; start another")?;
-        let fighter = Fighter::new(&self.data, FighterId(self.fighters.len() as u16), team);
-        self.fighters.push((fighter.clone(), self.machine));
-        self.news.cued.push((0, 0));
-        Ok(self.replace(fighter))
+        let has_room = self.fighters.len() < usize::from(u16::MAX);
+        require_or(has_room, ErrorKind::TooLarge, "the arena is full; start another")?;
+        let id = FighterId(self.fighters.len() as u16);
+        self.fighters.push(Fighter::new(&self.data, id, team));
+        self.outbox.latest_cues.push(CueKey::default());
+        self.initialise(id);
+        Ok(id)
     }
 
-    fn replace(&mut self, fighter: Fighter) -> FighterId {
-        let id = fighter.id;
-        self.work_on(id, |bout| {
-            *bout.me = fighter;
-            bout.me.tags = bout.me.granted(bout.data).collect();
-            bout.refresh_attributes();
-        });
-        id
-    }
-
-    /// One fighter's state, which can be cloned and compared.
+    /// The state of one fighter, which can be cloned and compared.
     pub fn fighter(&self, id: FighterId) -> Option<&Fighter> {
-        self.fighters.get(id.index()).map(|it| &it.0)
+        self.fighters.get(id.index())
     }
 
-    /// Puts a fighter back as it was, to replay from there. Cues that have been shown are not shown again.
+    /// Rolls a fighter back to a saved state, to replay from there. A cue that has been shown is not shown again.
     ///
     /// # Errors
-    /// If it is not this arena's, or does not fit this arena's rules.
+    /// [`ErrorKind::UnknownId`] if this arena has no fighter with that id, and [`ErrorKind::Mismatch`] if the state
+    /// does not fit this arena's rules.
+    #[doc(alias = "rollback")]
     pub fn restore(&mut self, fighter: &Fighter) -> Result<()> {
-        let (data, slot) = (&self.data, self.fighters.get_mut(fighter.id.index()).ok_or_else(nobody)?);
-        let fits = fighter.attributes.len() == data.attributes.len()
-            && fighter.weapon.index() < data.weapons.len()
-            && fighter.effects.iter().all(|it| it.effect.index() < data.effects.len() && it.stacks <= 64)
-            && fighter.running().all(|it| it.index() < data.abilities.len())
-            && fighter.running.iter().filter_map(|it| it.node).all(|it| usize::from(it) < data.nodes.len());
-        require(fits, "that fighter is from other combat data; restore one of this arena's")?;
-        slot.0.clone_from(fighter);
-        // They are not saved with it.
-        slot.0.tags = slot.0.counted(data);
+        let slot = self.fighters.get_mut(fighter.id.index()).ok_or_else(unknown_fighter)?;
+        require_or(
+            fighter.is_valid_for(&self.data),
+            ErrorKind::Mismatch,
+            "that fighter is from other combat data; restore one of this arena's",
+        )?;
+        slot.clone_from(fighter);
+        // A fighter that was deserialised comes without its tags.
+        slot.tags = slot.collect_tags(&self.data);
         Ok(())
     }
 
-    /// Gives a fighter a new life: its starting attributes, and no effect or running ability. It keeps its weapon and
-    /// its cooldowns.
+    /// Gives a fighter a new life, with its initial attributes and no active effect or running ability. It keeps its
+    /// weapon and its cooldowns.
     pub fn respawn(&mut self, id: FighterId) {
-        self.work_on(id, |bout| {
-            bout.end_where(|_| true, true);
-            bout.remove_effects(|_| true);
-            bout.me.attributes.iter_mut().zip(&bout.data.attributes).for_each(|(it, limits)| it.base = limits.start);
-            bout.me.has_died = false;
-            bout.refresh_attributes();
-        });
-    }
-
-    /// Moves a fighter to another team.
-    pub fn set_team(&mut self, id: FighterId, team: Option<u8>) {
-        self.work_on(id, |bout| bout.me.team = team);
-    }
-
-    /// Puts another weapon in its hand.
-    pub fn arm(&mut self, id: FighterId, weapon: WeaponId) {
-        self.work_on(id, |bout| {
-            bout.me.weapon = if weapon.index() < bout.data.weapons.len() { weapon } else { bout.me.weapon }
-        });
-    }
-
-    /// Runs one tick of a fighter, before its character's step. It may push the character, and gives the command for
-    /// that step.
-    pub fn act(&mut self, id: FighterId, turn: &Turn, character: &mut Character) -> Command {
-        let mut command = turn.input.command.clamped();
-        self.work_on(id, |bout| {
-            (bout.me.tick, bout.me.cues) = (bout.me.tick.wrapping_add(1), 0);
-            (0..bout.me.running.len()).for_each(|index| bout.close_the_window(index));
-            bout.end_finished_actions();
-            bout.cool_down();
-            bout.age_effects();
-            bout.feel(character);
-            bout.hear_events();
-            bout.hear_buttons(turn.input.buttons);
-            bout.hear_events();
-            bout.play_actions(turn, character, &mut command);
-            command.movement *= bout.me.attribute(bout.data.known.pace).clamp(0.0, 1.0);
-            if bout.me.tags.has(bout.data.known.limp) {
-                command = Command::default();
-                if matches!(character.motion, Motion::Working(_) | Motion::Climbing(_)) {
-                    character.launch(DVec3::ZERO);
-                }
+        self.update(id, |context| {
+            context.cancel_abilities(|_| true);
+            context.remove_effects(|_| true);
+            for (value, attribute) in context.fighter.attributes.iter_mut().zip(&context.data.attributes) {
+                value.base = attribute.initial;
             }
+            context.fighter.has_died = false;
+            context.refresh_attributes();
         });
-        command
     }
 
-    /// Adds a blow to those that the next [`resolve`](Self::resolve) lands.
+    /// Moves a fighter to another team, or to none.
+    pub fn set_team(&mut self, id: FighterId, team: Option<u8>) {
+        if let Some(fighter) = self.fighters.get_mut(id.index()) {
+            fighter.team = team;
+        }
+    }
+
+    /// Equips a fighter with a weapon.
+    #[doc(alias = "equip")]
+    pub fn arm(&mut self, id: FighterId, weapon: WeaponId) {
+        if let Some(fighter) = self.fighters.get_mut(id.index())
+            && weapon.index() < self.data.weapons.len()
+        {
+            fighter.weapon = weapon;
+        }
+    }
+
+    /// Runs one tick of a fighter. Call it before the step of the fighter's character.
+    ///
+    /// An ability may change the character's velocity. The result is the command to give to the character's step.
+    #[doc(alias = "tick")]
+    pub fn act(&mut self, id: FighterId, turn: &Turn, character: &mut Character) -> Command {
+        self.update(id, |context| context.tick(turn, character)).unwrap_or_else(|| turn.input.command.clamped())
+    }
+
+    /// Queues a hit, which the next [`resolve`](Self::resolve) applies.
+    #[doc(alias = "ApplyDamage")]
     pub fn strike(&mut self, blow: Blow) {
-        self.news.notices.push(Notice::Struck(blow));
-        self.news.blows.push(blow);
+        self.outbox.push_hit(blow);
     }
 
-    /// Strikes everyone whose middle is within a radius of a point of the world. `blow` is what someone at that very
-    /// point would take, and its damage falls evenly to nothing at the radius.
+    /// Queues radial damage: a hit on every target whose middle is within a radius of a point of the world.
+    ///
+    /// `blow` makes the hit that a target at the very centre would take. Its damage falls linearly to zero at the
+    /// radius.
+    #[doc(alias = "ApplyRadialDamage", alias = "splash damage")]
     pub fn blast(&mut self, centre_m: DVec3, radius_m: f64, targets: &[Target], blow: impl Fn(FighterId) -> Blow) {
         for Target { id, character } in targets {
             let middle_m = character.pose().to_world(DVec3::Y * 0.5 * self.data.physique.build.height_m);
-            let share = 1.0 - middle_m.distance(centre_m) / radius_m;
-            if share > 0.0 && radius_m > 0.0 {
-                let blow = blow(*id).coming_from(centre_m, character);
-                self.strike(Blow { damage: blow.damage * share, ..blow });
+            let falloff = 1.0 - middle_m.distance(centre_m) / radius_m;
+            if falloff > 0.0 && radius_m > 0.0 {
+                let hit = blow(*id).coming_from(centre_m, character);
+                self.strike(Blow { damage: hit.damage * falloff, ..hit });
             }
         }
     }
 
-    /// Lands the blows that have been struck, on those for whom this machine is the authority.
+    /// Applies the queued hits if this machine is the authority. A client discards them.
     pub fn resolve(&mut self) {
-        let mut blows = std::mem::take(&mut self.news.blows);
-        for blow in blows.drain(..) {
-            let team = |id: FighterId| self.fighter(id).and_then(Fighter::team);
-            let is_friendly =
-                blow.source.is_some_and(|it| it != blow.victim && team(it).is_some() && team(it) == team(blow.victim));
-            self.work_on(blow.victim, |bout| {
-                if bout.machine.is_authority() {
-                    bout.take_blow(&Blow { is_friendly, ..blow });
-                }
-            });
+        let mut hits = std::mem::take(&mut self.outbox.hits);
+        if self.machine.is_authority() {
+            for hit in &hits {
+                let hit = Blow { is_friendly: self.is_friendly_fire(hit), ..*hit };
+                self.update(hit.victim, |context| context.take_hit(&hit));
+            }
         }
-        self.news.blows = blows;
+        // The list is put back so that its allocation is used again.
+        hits.clear();
+        self.outbox.hits = hits;
     }
 
-    /// Drops them instead, as in a truce.
+    /// Discards the queued hits without applying them, as during a warm-up.
     pub fn forgive(&mut self) {
-        self.news.blows.clear();
+        self.outbox.hits.clear();
     }
 
-    /// Applies an effect, with the magnitudes that it takes by tag.
+    /// Applies a gameplay effect to a fighter. `set` gives the effect's set-by-caller magnitudes, each under its tag.
     ///
     /// # Errors
-    /// If there is no such fighter, or a magnitude is missing or NaN. Nothing is then changed.
+    /// [`ErrorKind::UnknownId`] if there is no such fighter or effect, [`ErrorKind::Invalid`] if a magnitude is
+    /// missing, and [`ErrorKind::OutOfRange`] if one is NaN or too great. Nothing is changed in any of these cases.
+    #[doc(alias = "ApplyGameplayEffect")]
     pub fn apply(
         &mut self,
         id: FighterId,
@@ -247,56 +177,51 @@ impl Arena {
         set: &[(Tag, f64)],
     ) -> Result<()> {
         self.data.check_magnitudes(effect, set)?;
-        self.work_on(id, |bout| bout.apply(effect, set, &Blow { source, ..Blow::new(id, 0.0) }, None))
-            .ok_or_else(nobody)
+        let cause = Blow::harmless(id, source);
+        self.update(id, |context| context.apply_effect(effect, set, &cause, None)).ok_or_else(unknown_fighter)
     }
 
-    /// Takes a lasting effect off, with all its stacks, and says whether it was there.
+    /// Removes an active effect with all its stacks, and returns whether the fighter had it.
     pub fn remove_effect(&mut self, id: FighterId, effect: EffectId) -> bool {
-        self.work_on(id, |bout| bout.remove_effects(|it| it.effect == effect)) == Some(true)
+        self.update(id, |context| context.remove_effects(|active| active.effect == effect)).unwrap_or(false)
     }
 
-    /// Raises an event on a fighter, which may start or cancel abilities.
+    /// Raises a gameplay event on a fighter, which may activate or cancel its abilities.
+    #[doc(alias = "SendGameplayEvent")]
     pub fn raise(&mut self, id: FighterId, event: Tag, source: Option<FighterId>) {
-        self.work_on(id, |bout| bout.raise(event, Cause { source, kind: None, event: None, toward: DVec2::ZERO }));
+        self.update(id, |context| context.raise_event(event, EventPayload::from_source(source)));
     }
 
-    /// Takes what has happened since this was last called. Call it every tick, or the list grows.
+    /// Drains the combat events that have happened since the last call. Call it every tick, or the list keeps growing.
     pub fn take_notices(&mut self) -> impl ExactSizeIterator<Item = Notice> {
-        self.news.notices.drain(..)
+        self.outbox.notices.drain(..)
     }
 
-    fn work_on<T>(&mut self, id: FighterId, work: impl FnOnce(&mut Bout) -> T) -> Option<T> {
-        let (me, machine) = self.fighters.get_mut(id.index())?;
-        let mut bout = Bout { data: &self.data, me, machine: *machine, news: &mut self.news };
-        let result = work(&mut bout);
-        bout.hear_events();
+    /// Changes one fighter, and then dispatches the events that the change raised. An unknown id gives `None`.
+    fn update<T>(&mut self, id: FighterId, change: impl FnOnce(&mut FighterContext) -> T) -> Option<T> {
+        let fighter = self.fighters.get_mut(id.index())?;
+        let mut context = FighterContext { data: &self.data, fighter, machine: self.machine, outbox: &mut self.outbox };
+        let result = change(&mut context);
+        context.dispatch_events();
         Some(result)
     }
-}
 
-fn nobody() -> Error {
-    Error::Invalid("that fighter is not in this arena".to_owned())
-}
-
-impl Bout<'_> {
-    /// Takes the tag for how its character moves, and the harm of a hard landing.
-    fn feel(&mut self, character: &Character) {
-        let (known, body) = (&self.data.known, &self.data.physique);
-        let [falling, swimming, climbing, working] = known.motions;
-        let motion = match character.motion {
-            Motion::Falling => Some(falling),
-            Motion::Swimming => Some(swimming),
-            Motion::Climbing(_) => Some(climbing),
-            Motion::Working(_) => Some(working),
-            _ => None,
-        };
-        if std::mem::replace(&mut self.me.motion, motion) != motion {
-            self.count_tags();
-        }
-        if character.landing_m_s > body.safe_landing_m_s && character.motion != Motion::Swimming {
-            let damage = body.fall_damage * (character.landing_m_s - body.safe_landing_m_s);
-            self.news.blows.push(Blow { kind: Some(known.fall), ..Blow::new(self.me.id, damage) });
-        }
+    /// Derives the tags and the current attribute values of a new or migrated fighter. Its tags raise no events.
+    fn initialise(&mut self, id: FighterId) {
+        self.update(id, |context| {
+            context.fighter.tags = context.fighter.granted_tags(context.data).collect();
+            context.refresh_attributes();
+        });
     }
+
+    /// Whether a hit comes from another member of its victim's team.
+    fn is_friendly_fire(&self, hit: &Blow) -> bool {
+        let team_of = |id: FighterId| self.fighter(id).and_then(Fighter::team);
+        let Some(source) = hit.source else { return false };
+        source != hit.victim && team_of(source).is_some() && team_of(source) == team_of(hit.victim)
+    }
+}
+
+fn unknown_fighter() -> Error {
+    Error::new(ErrorKind::UnknownId, "that fighter is not in this arena")
 }

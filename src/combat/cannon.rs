@@ -1,50 +1,45 @@
-//! A cannon's aim, and the flight of its ball.
+//! The settings of a ship's cannon, and how one is aimed and fired. `projectile.rs` flies the ball.
 
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3};
 
-use super::{CombatData, Fields, FighterId, Target};
-use crate::character::WaterAt;
-use crate::hull::AIR_DENSITY_KG_M3;
-use crate::{BodyId, BodyState, Ray, Result, SolidHit, Station, Surroundings};
+use super::{Ball, Fields};
+use crate::{BodyId, BodyState, Result, Station};
 
-/// A gun port is no hole in its ship's deck, so a ball passes through its own ship for this long (s).
-const CLEARS_ITS_SHIP_S: f64 = 0.5;
-const LONGEST_FLIGHT_S: f64 = 60.0;
-
-/// The `[cannon]` table.
+/// The settings of every cannon and its ball, from the `[cannon]` table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cannon {
-    /// At the muzzle, relative to the ship.
+    /// The muzzle speed, relative to the ship.
     pub speed_m_s: f64,
-    /// Of the ball.
+    /// The ball's mass.
     pub mass_kg: f64,
-    /// Of the ball.
+    /// The ball's diameter.
     pub diameter_m: f64,
     /// The ball's drag coefficient.
     pub drag: f64,
-    /// From the pivot to the muzzle.
+    /// The length of the barrel, from the pivot to the muzzle.
     pub barrel_m: f64,
-    /// How far it trains (x) and elevates (y), each way.
+    /// The greatest traverse (x) and elevation (y), in each direction.
     pub arc_rad: DVec2,
-    /// How long a hand must stand at it between shots.
+    /// The time for which a gunner must stand at the cannon between shots.
     pub reload_s: f64,
-    /// To someone whom the ball hits.
+    /// The damage of a direct hit on a person.
     pub damage: f64,
-    /// Where it strikes. It falls to nothing at the blast's radius.
+    /// The blast's damage at the point of impact. It falls to zero at the blast's radius.
     pub blast_damage: f64,
-    /// That radius.
+    /// The blast's radius.
     pub blast_m: f64,
-    /// What it opens in a hull.
+    /// The area of the hole that a ball makes in a hull.
     pub hole_m2: f64,
-    /// How fast one hand patches that.
+    /// The rate at which one sailor patches a hole.
     pub patch_m2_s: f64,
-    /// From how far away.
+    /// The distance from which a sailor can patch a hole.
     pub patch_reach_m: f64,
 }
 
 impl Cannon {
-    pub(super) const UNREAD: Self = Self {
+    /// The value before any file is read. The built-in file sets every field.
+    pub(super) const BLANK: Self = Self {
         speed_m_s: 0.0,
         mass_kg: 0.0,
         diameter_m: 0.0,
@@ -60,6 +55,7 @@ impl Cannon {
         patch_reach_m: 0.0,
     };
 
+    /// Overwrites the settings that a `[cannon]` table gives, and keeps the rest.
     pub(super) fn amend(&mut self, fields: &mut Fields) -> Result<()> {
         fields.amend("speed", 1.0..=2000.0, &mut self.speed_m_s)?;
         fields.amend("mass", 0.1..=1e4, &mut self.mass_kg)?;
@@ -77,116 +73,20 @@ impl Cannon {
         fields.amend("patch_reach", 0.0..=1e3, &mut self.patch_reach_m)
     }
 
-    /// Turns +X along the barrel, on the ship's axes, for a station's setting.
+    /// The orientation of the barrel on the ship's axes: the rotation that turns +X along the barrel.
+    ///
+    /// `setting` is the station's setting, whose x traverses and whose y elevates, each from −1 to 1.
+    #[doc(alias = "aim", alias = "traverse", alias = "elevation")]
     pub fn training(&self, station: &Station, setting: DVec2) -> DQuat {
         let aim_rad = setting.clamp(DVec2::NEG_ONE, DVec2::ONE) * self.arc_rad;
         DQuat::from_rotation_y(-station.facing_rad - aim_rad.x) * DQuat::from_rotation_z(aim_rad.y)
     }
 
-    /// A ball at the muzzle, with the ship's velocity there.
+    /// Makes a ball at the muzzle. Its velocity is the muzzle speed along the barrel, plus the ship's velocity there.
     pub fn fire(&self, ship: BodyId, state: &BodyState, station: &Station, setting: DVec2) -> Ball {
-        let way = state.world_from_body * self.training(station, setting) * DVec3::X;
-        let position_m = state.to_world(station.tool_aboard_m()) + way * self.barrel_m;
-        Ball { ship: Some(ship), ..Ball::new(position_m, state.velocity_at(position_m) + way * self.speed_m_s) }
+        let direction = state.world_from_body * self.training(station, setting) * DVec3::X;
+        let muzzle_m = state.to_world(station.tool_aboard_m()) + direction * self.barrel_m;
+        let velocity_m_s = state.velocity_at(muzzle_m) + direction * self.speed_m_s;
+        Ball { ship: Some(ship), ..Ball::new(muzzle_m, velocity_m_s) }
     }
-}
-
-/// A cannonball in the air.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ball {
-    /// In the world.
-    pub position_m: DVec3,
-    /// In the world.
-    pub velocity_m_s: DVec3,
-    /// Who fired it.
-    pub gunner: Option<FighterId>,
-    /// From which ship.
-    pub ship: Option<BodyId>,
-    /// How long ago.
-    pub age_s: f64,
-    /// The tick that its gunner was seeing, in a networked game.
-    pub(crate) fired: u32,
-}
-
-/// How a ball's flight ended. The ball is then where that happened.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Landing {
-    /// In the sea.
-    Splash,
-    /// On a ship, on flotsam or on land.
-    Solid(SolidHit),
-    /// On someone.
-    Crew(FighterId),
-    /// Nowhere, for a minute.
-    Lost,
-}
-
-impl Ball {
-    /// From nobody's gun.
-    pub fn new(position_m: DVec3, velocity_m_s: DVec3) -> Self {
-        Self { position_m, velocity_m_s, gunner: None, ship: None, age_s: 0.0, fired: 0 }
-    }
-
-    /// Flies on under gravity and quadratic drag, and meets nothing. The drag is implicit, so it is stable at any speed.
-    pub fn coast(&mut self, cannon: &Cannon, air_m_s: DVec3, gravity_m_s2: f64, seconds: f64) {
-        let area_m2 = std::f64::consts::FRAC_PI_4 * cannon.diameter_m.powi(2);
-        let (before_m_s, pull_m_s) = (self.velocity_m_s, DVec3::NEG_Y * 0.5 * gravity_m_s2 * seconds);
-        let through_m_s = before_m_s + pull_m_s - air_m_s;
-        let braking_per_s = 0.5 * AIR_DENSITY_KG_M3 * cannon.drag * area_m2 / cannon.mass_kg * through_m_s.length();
-        self.velocity_m_s = through_m_s / (1.0 + braking_per_s * seconds) + air_m_s + pull_m_s;
-        self.position_m += before_m_s.midpoint(self.velocity_m_s) * seconds;
-        self.age_s += seconds;
-    }
-
-    /// Flies on, as far as the first thing in its way. The surroundings are as they will be by then.
-    pub fn fly(
-        &mut self,
-        data: &CombatData,
-        air_m_s: DVec3,
-        around: &dyn Surroundings,
-        targets: &[Target],
-        seconds: f64,
-    ) -> Option<Landing> {
-        let start_m = self.position_m;
-        self.coast(&data.cannon, air_m_s, around.gravity_m_s2(), seconds);
-        let (end_m, is_clear) = (self.position_m, self.age_s > CLEARS_ITS_SHIP_S);
-        let mut first = dips_at(around, [start_m, end_m], 0.0).map(|share| (share, Landing::Splash));
-        let mut offer = |share: f64, landing| first = first.filter(|it| it.0 <= share).or(Some((share, landing)));
-
-        around.bases_near(start_m.midpoint(end_m), 0.5 * start_m.distance(end_m), &mut |base| {
-            // The path as this body saw it, and a little more, or its side could move past the ball between ticks.
-            let from_m = start_m + base.state.velocity_at(start_m) * seconds;
-            let ray = Ray::between(from_m - (end_m - from_m).normalize_or_zero() * 0.05, end_m);
-            let hit = base.cast(ray).filter(|_| is_clear || Some(base.id) != self.ship);
-            hit.into_iter().for_each(|hit| offer(hit.distance_m / ray.length_m, Landing::Solid(hit)));
-        });
-        let (ray, exposed) =
-            (Ray::between(start_m, end_m), targets.iter().filter(|it| is_clear || Some(it.id) != self.gunner));
-        if let Some((target, distance_m, _)) = data.physique.cast(ray, 0.5 * data.cannon.diameter_m, exposed) {
-            offer(distance_m / ray.length_m, Landing::Crew(target.id));
-        }
-        let Some((share, landing)) = first else { return (self.age_s > LONGEST_FLIGHT_S).then_some(Landing::Lost) };
-        self.position_m = if let Landing::Solid(hit) = landing { hit.position_m } else { start_m.lerp(end_m, share) };
-        Some(landing)
-    }
-}
-
-/// The share of the way between two points at which it first lies this far under the waves.
-pub(super) fn dips_at(around: &dyn Surroundings, [start_m, end_m]: [DVec3; 2], depth_m: f64) -> Option<f64> {
-    const SPACING_M: f64 = 0.75;
-    let is_under = |share: f64| {
-        let point_m = start_m.lerp(end_m, share);
-        let is_below = |water: crate::WaterSample| water.height_m - point_m.y > depth_m;
-        // Only a point under the sea is worth looking for inside a hull.
-        around.water(point_m.xz()).is_some_and(is_below)
-            && WaterAt::point(around, point_m).surface().is_some_and(is_below)
-    };
-    let steps = (start_m.distance(end_m) / SPACING_M).ceil().clamp(1.0, 200.0);
-    let wet = (1..=steps as u32).map(|step| f64::from(step) / steps).find(|&share| is_under(share))?;
-    let halve = |[dry, wet]: [f64; 2], _| {
-        if is_under(dry.midpoint(wet)) { [dry, dry.midpoint(wet)] } else { [dry.midpoint(wet), wet] }
-    };
-    Some((0..10).fold([wet - 1.0 / steps, wet], halve)[1])
 }

@@ -1,181 +1,132 @@
-//! The one way that health is lost: into `IncomingDamage`, through the stages, off `Health`.
+//! The damage pipeline, through which every hit, blast, fall and bleed takes health.
+//!
+//! An effect adds its damage to `IncomingDamage`. This is a meta attribute: it is emptied as soon as the effect has
+//! executed. The amount then passes through the damage stages in order, and what is left comes off `Health`.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use super::attributes::MAX_MAGNITUDE;
+use super::context::{EventPayload, FighterContext};
+use super::{AttributeId, Blow, CombatData, Fields, Fighter, Loader, Notice, Tag};
+use crate::Result;
 
-use super::attributes::GREATEST;
-use super::bout::{Bout, Cause};
-use super::{AttributeId, CombatData, EffectId, Fields, Fighter, FighterId, Loader, Notice, Side, Tag};
-use crate::{Character, Result};
-
-/// Harm on its way to a fighter, from any source.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Blow {
-    /// Who takes it.
-    pub victim: FighterId,
-    /// Who gets the credit.
-    pub source: Option<FighterId>,
-    /// Before any stage.
-    pub damage: f64,
-    /// Such as `Damage.Blade`.
-    pub kind: Option<Tag>,
-    /// Such as `Zone.Head`.
-    pub zone: Option<Tag>,
-    /// Such as `Event.Combat.HitReact.Heavy`. The side is added to it.
-    pub reaction: Option<Tag>,
-    /// Applied too, if any health is lost.
-    pub effect: Option<EffectId>,
-    /// Where the attacker is, to the victim.
-    pub side: Side,
-    /// The same, as a unit (x, z) of the victim's frame, or else zero.
-    pub toward: DVec2,
-    /// Whether it is from someone else of the victim's team. The arena sets this.
-    pub is_friendly: bool,
-}
-
-impl Blow {
-    /// From nobody and nowhere.
-    pub fn new(victim: FighterId, damage: f64) -> Self {
-        let (side, toward) = (Side::Front, DVec2::ZERO);
-        Self {
-            victim,
-            source: None,
-            damage,
-            kind: None,
-            zone: None,
-            reaction: None,
-            effect: None,
-            side,
-            toward,
-            is_friendly: false,
-        }
-    }
-
-    /// The same, from this fighter.
-    #[must_use]
-    pub fn by(self, source: FighterId) -> Self {
-        Self { source: Some(source), ..self }
-    }
-
-    /// The same, from a point of the world, on a victim who stands so.
-    #[must_use]
-    pub fn coming_from(self, position_m: DVec3, victim: &Character) -> Self {
-        let way_m = (victim.frame().to_body(position_m) - victim.position_m).xz();
-        let toward = if way_m.length() > 1e-6 { way_m.normalize_or_zero() } else { DVec2::ZERO };
-        Self { side: Side::of(toward, victim.facing_rad), toward, ..self }
-    }
-
-    /// The same, on a hit zone.
-    #[must_use]
-    pub fn on(self, zone: Tag) -> Self {
-        Self { zone: Some(zone), ..self }
-    }
-
-    /// The same, with a reaction.
-    #[must_use]
-    pub fn with_reaction(self, reaction: Tag) -> Self {
-        Self { reaction: Some(reaction), ..self }
-    }
-}
-
-/// What a [`DamageStage`] is shown.
+/// The input to one [`DamageStage`].
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Damage<'a> {
-    /// What the earlier stages have left.
+    /// The damage that the earlier stages have left.
     pub amount: f64,
-    /// How it was dealt.
+    /// The hit that deals the damage.
     pub blow: &'a Blow,
-    /// Who takes it.
+    /// The fighter that takes the damage.
     pub victim: &'a Fighter,
-    /// The rules.
+    /// The rules in use.
     pub data: &'a CombatData,
 }
 
-/// One step of the pipeline. The `[damage]` table lists them in order.
+/// One stage of the damage pipeline, such as armour. The `[damage]` table lists the stages in order.
+#[doc(alias = "execution calculation", alias = "damage mitigation")]
 pub trait DamageStage: Send + Sync {
-    /// What goes on to the next. Anything negative or NaN counts as nothing.
+    /// Returns the damage that goes on to the next stage. A negative result or a NaN counts as zero.
     fn pass(&self, damage: &Damage) -> f64;
 }
 
-enum BuiltIn {
+enum BuiltInStage {
+    /// Scales by the factor of the hit zone.
     Zone,
-    Friendly(f64),
-    Tagged(Tag, f64),
+    /// Scales friendly fire.
+    Friendly { scale: f64 },
+    /// Scales the damage to a victim that holds a tag.
+    Tagged { tag: Tag, scale: f64 },
+    /// Stops the share of the damage that an attribute of the victim gives.
     Armour(AttributeId),
 }
 
-impl DamageStage for BuiltIn {
-    fn pass(&self, &Damage { amount, blow, victim, data }: &Damage) -> f64 {
-        let only_if = |holds: bool, scale: f64| if holds { scale } else { 1.0 };
-        amount
-            * match *self {
-                Self::Zone => {
-                    data.physique.zones.iter().find(|it| Some(it.tag) == blow.zone).map_or(1.0, |it| it.scale)
-                }
-                Self::Friendly(scale) => only_if(blow.is_friendly, scale),
-                Self::Tagged(tag, scale) => only_if(victim.tags.has(tag), scale),
-                Self::Armour(attribute) => 1.0 - victim.attribute(attribute),
+impl DamageStage for BuiltInStage {
+    fn pass(&self, damage: &Damage) -> f64 {
+        let Damage { amount, blow, victim, data } = *damage;
+        let scale = match *self {
+            Self::Zone => {
+                let zone = data.physique.zones.iter().find(|zone| Some(zone.tag) == blow.zone);
+                zone.map_or(1.0, |zone| zone.scale)
             }
+            Self::Friendly { scale } if blow.is_friendly => scale,
+            Self::Tagged { tag, scale } if victim.tags.has(tag) => scale,
+            Self::Friendly { .. } | Self::Tagged { .. } => 1.0,
+            Self::Armour(attribute) => 1.0 - victim.attribute(attribute),
+        };
+        amount * scale
     }
 }
 
-pub(super) fn with_built_in(loader: Loader) -> Loader {
+/// Registers the built-in damage stages, in the same way as a game registers its own.
+pub(super) fn register_built_in(loader: Loader) -> Loader {
+    use BuiltInStage::{Armour, Friendly, Tagged, Zone};
     fn scale(fields: &mut Fields) -> Result<f64> {
-        fields.needed("scale", |it, key| it.number(key, 0.0..=1e3))
+        fields.needed_number("scale", 0.0..=1e3)
     }
     loader
-        .with_stage("zone", |_| Ok(BuiltIn::Zone))
-        .with_stage("friendly", |it| Ok(BuiltIn::Friendly(scale(it)?)))
-        .with_stage("tagged", |it| Ok(BuiltIn::Tagged(it.needed("tag", Fields::named)?, scale(it)?)))
-        .with_stage("armour", |it| Ok(BuiltIn::Armour(it.needed("attribute", Fields::named)?)))
+        .with_stage("zone", |_| Ok(Zone))
+        .with_stage("friendly", |fields| Ok(Friendly { scale: scale(fields)? }))
+        .with_stage("tagged", |fields| Ok(Tagged { tag: fields.needed("tag", Fields::named)?, scale: scale(fields)? }))
+        .with_stage("armour", |fields| fields.needed("attribute", Fields::named).map(Armour))
 }
 
-fn sound(damage: f64) -> f64 {
-    if damage > 0.0 { damage.min(GREATEST) } else { 0.0 }
+/// Turns negative damage or a NaN into zero, and bounds the rest.
+fn sanitise(damage: f64) -> f64 {
+    if damage > 0.0 { damage.min(MAX_MAGNITUDE) } else { 0.0 }
 }
 
-impl Bout<'_> {
-    pub(super) fn take_blow(&mut self, blow: &Blow) {
-        let (known, before) = (&self.data.known, self.me.base(self.data.known.health));
-        let set = [(known.amount, sound(blow.damage))];
-        self.apply(known.damage, &set, blow, None);
-        let is_whole = |&effect: &EffectId| self.data.check_magnitudes(effect, &set).is_ok();
-        if let Some(effect) = blow.effect.filter(|_| self.me.base(known.health) < before).filter(is_whole) {
-            self.apply(effect, &set, &Blow { source: blow.source, ..Blow::new(blow.victim, 0.0) }, None);
+impl FighterContext<'_> {
+    /// Deals a hit through the `damage` effect. If that takes any health, the hit's own effect is applied too.
+    pub(super) fn take_hit(&mut self, hit: &Blow) {
+        let ids = &self.data.ids;
+        let health_before = self.fighter.base(ids.health);
+        let set_by_caller = [(ids.damage_magnitude, sanitise(hit.damage))];
+        self.apply_effect(ids.damage_effect, &set_by_caller, hit, None);
+        if let Some(effect) = hit.effect
+            && self.fighter.base(ids.health) < health_before
+            && self.data.check_magnitudes(effect, &set_by_caller).is_ok()
+        {
+            self.apply_effect(effect, &set_by_caller, &Blow::harmless(hit.victim, hit.source), None);
         }
     }
 
-    /// The game's logic, after any effect has executed or any cost is paid.
-    pub(super) fn take_incoming_damage(&mut self, blow: &Blow) {
-        let (data, known) = (self.data, &self.data.known);
-        let incoming = self.me.base(known.incoming);
+    /// Empties `IncomingDamage` into `Health`, and raises the events for damage, and for death or a hit reaction.
+    ///
+    /// This runs after every execution of an effect and every payment of a cost, as `PostGameplayEffectExecute` does
+    /// in Unreal. A client only empties the attribute, because it does not predict damage.
+    pub(super) fn resolve_incoming_damage(&mut self, hit: &Blow) {
+        let ids = &self.data.ids;
+        let incoming = self.fighter.base(ids.incoming_damage);
         if incoming != 0.0 {
-            self.change_base(known.incoming, |_| 0.0);
+            self.change_base(ids.incoming_damage, |_| 0.0);
         }
-        if self.me.has_died || !self.machine.is_authority() {
+        if self.fighter.has_died || !self.machine.is_authority() {
             return;
         }
-        let pass = |amount, stage: &dyn DamageStage| sound(stage.pass(&Damage { amount, blow, victim: self.me, data }));
-        let amount = if incoming > 0.0 { data.stages.iter().map(|it| &**it).fold(incoming, pass) } else { 0.0 };
-        let cause = Cause { event: None, source: blow.source, kind: blow.kind, toward: blow.toward };
+
+        let amount = if incoming > 0.0 { self.run_damage_stages(incoming, hit) } else { 0.0 };
+        let payload = EventPayload { event: None, source: hit.source, kind: hit.kind, toward: hit.toward };
         if amount > 0.0 {
-            let health = amount.min(self.me.attribute(known.health));
-            self.change_base(known.health, |base| base - amount);
-            self.tell(Notice::Damaged { blow: *blow, health });
-            self.raise(known.damaged, cause);
+            let health_lost = amount.min(self.fighter.attribute(ids.health));
+            self.change_base(ids.health, |base| base - amount);
+            self.notify(Notice::Damaged { blow: *hit, health: health_lost });
+            self.raise_event(ids.damaged_event, payload);
         }
-        if self.me.attribute(known.health) <= 0.0 {
-            self.me.has_died = true;
-            self.raise(known.death, cause);
-        } else if let Some(reaction) = blow.reaction.filter(|_| amount > 0.0) {
-            self.raise(data.reaction_on(reaction, blow.side), cause);
+
+        if self.fighter.attribute(ids.health) <= 0.0 {
+            self.fighter.has_died = true;
+            self.raise_event(ids.death_event, payload);
+        } else if let Some(reaction) = hit.reaction
+            && amount > 0.0
+        {
+            self.raise_event(self.data.directional_reaction(reaction, hit.side), payload);
         }
     }
-}
 
-impl CombatData {
-    pub(super) fn check_magnitudes(&self, effect: EffectId, set: &[(Tag, f64)]) -> Result<()> {
-        super::effects::check_magnitudes(&self.effects, &self.names, effect, set)
+    fn run_damage_stages(&self, mut amount: f64, hit: &Blow) -> f64 {
+        for stage in &self.data.damage_stages {
+            amount = sanitise(stage.pass(&Damage { amount, blow: hit, victim: self.fighter, data: self.data }));
+        }
+        amount
     }
 }

@@ -1,68 +1,142 @@
-//! All that there is to know about one player in a fight.
+//! The whole combat state of one player, as plain data, and the part of it that other players see.
+//!
+//! A fighter is serialised for its owner's client and for saved games. The names, order and types of its fields, and of
+//! the types within them, are therefore part of those formats.
 
-use super::abilities::Running;
-use super::attributes::Value;
+use super::activation::ActiveAbility;
+use super::active_effects::MAX_STACKS;
+use super::attributes::AttributeValue;
 use super::names::Interned;
 use super::{AbilityId, ActiveEffect, AttributeId, ClipId, CombatData, Named, Tag, TagCounts, WeaponId};
 
-/// Names one fighter of an [`Arena`](super::Arena).
+/// The id of one fighter in an [`Arena`](super::Arena).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
 pub struct FighterId(pub(crate) u16);
 
 impl FighterId {
-    /// Its place in the order in which they were added.
+    /// The number of fighters that were added before this one.
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
-/// One player's combat state, as plain data. It outlives each of their characters.
+/// One player's combat state: attributes, active effects, running abilities, cooldowns and weapon.
+///
+/// It is plain data, and it persists when the player's character dies and respawns.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "AbilitySystemComponent")]
 pub struct Fighter {
     pub(super) id: FighterId,
     pub(super) team: Option<u8>,
-    /// How many turns it has had, and how many cues since the last began.
+    /// The number of ticks that the fighter has run.
     pub(super) tick: u32,
+    /// The number of cues that it has fired since the latest tick began.
     pub(super) cues: u16,
-    pub(super) attributes: Vec<Value>,
+    pub(super) attributes: Vec<AttributeValue>,
     pub(super) effects: Vec<ActiveEffect>,
-    pub(super) running: Vec<Running>,
-    /// Each with its ticks to go.
+    pub(super) running: Vec<ActiveAbility>,
+    /// Each ability that is cooling down, with the ticks that it has left.
     pub(super) cooldowns: Vec<(AbilityId, u32)>,
     pub(super) weapon: WeaponId,
+    /// The buttons that were down in the latest tick.
     pub(super) buttons: u32,
-    /// What its character is doing, unless it is on its feet.
+    /// The state tag for the character's movement mode, if that mode has one.
     pub(super) motion: Option<Tag>,
+    /// Whether `Event.Death` has been raised in this life.
     pub(super) has_died: bool,
-    /// Counted afresh from all the above whenever that changes.
+    /// A cache of [`collect_tags`](Self::collect_tags), which is rebuilt whenever its inputs change.
     #[cfg_attr(feature = "net", serde(skip))]
     pub(super) tags: TagCounts,
 }
 
-/// What everyone sees of a fighter.
+/// The public state of a fighter, which is all that other players need in order to draw it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "replicated state", alias = "simulated proxy")]
 pub struct Seen {
-    /// Those that effects grant. The ones that abilities own are not here.
+    /// The tags that effects grant. The tags that running abilities own are private, and are left out.
     pub tags: TagCounts,
     /// The clip that is playing, and its phase from 0 to 1.
     pub clip: Option<(ClipId, f32)>,
-    /// What is in its hand, unless it is `State.Unarmed`.
+    /// The weapon in the fighter's hand, or `None` if it has the tag `State.Unarmed`.
     pub weapon: Option<WeaponId>,
-    /// Whether it is `State.Dead`.
+    /// Whether the fighter has the tag `State.Dead`.
     pub is_dead: bool,
 }
 
 impl Fighter {
+    /// The fighter's id in its arena.
+    pub fn id(&self) -> FighterId {
+        self.id
+    }
+
+    /// The fighter's team. A fighter with no team is everyone's enemy.
+    pub fn team(&self) -> Option<u8> {
+        self.team
+    }
+
+    /// The current value of an attribute, which is its base value as modified by the active effects.
+    pub fn attribute(&self, id: AttributeId) -> f64 {
+        self.attributes.get(id.index()).map_or(0.0, |value| value.current)
+    }
+
+    /// The base value of an attribute, which leaves out the modifiers of the active effects.
+    pub fn base(&self, id: AttributeId) -> f64 {
+        self.attributes.get(id.index()).map_or(0.0, |value| value.base)
+    }
+
+    /// Every tag that the fighter holds: those that effects grant, those that running abilities own, and the one for
+    /// its character's movement mode.
+    pub fn tags(&self) -> &TagCounts {
+        &self.tags
+    }
+
+    /// The active effects, oldest first.
+    pub fn effects(&self) -> &[ActiveEffect] {
+        &self.effects
+    }
+
+    /// The running abilities, oldest first.
+    pub fn running(&self) -> impl ExactSizeIterator<Item = AbilityId> {
+        self.running.iter().map(|active| active.ability)
+    }
+
+    /// The number of ticks that are left of an ability's cooldown.
+    pub fn cooldown_ticks(&self, id: AbilityId) -> u32 {
+        self.cooldowns.iter().find(|&&(ability, _)| ability == id).map_or(0, |&(_, ticks_left)| ticks_left)
+    }
+
+    /// The equipped weapon, whose combo graph receives the fighter's inputs.
+    pub fn weapon(&self) -> WeaponId {
+        self.weapon
+    }
+
+    /// The name of the combo node that is playing.
+    pub fn combo_node<'a>(&self, data: &'a CombatData) -> Option<&'a str> {
+        let index = self.running.iter().find_map(|active| active.node)?;
+        Some(&data.combo_nodes.get(usize::from(index))?.name)
+    }
+
+    /// The state that other players see. If several abilities are playing clips, the newest one's clip is shown.
+    pub fn seen(&self, data: &CombatData) -> Seen {
+        let tags: TagCounts = self.granted_tags(data).collect();
+        Seen {
+            clip: self.running.iter().rev().find_map(|active| active.clip_and_phase(data)),
+            weapon: if tags.has(data.ids.unarmed) { None } else { Some(self.weapon) },
+            is_dead: tags.has(data.ids.dead),
+            tags,
+        }
+    }
+
     pub(super) fn new(data: &CombatData, id: FighterId, team: Option<u8>) -> Self {
         Self {
             id,
             team,
             tick: 0,
             cues: 0,
-            attributes: data.attributes.iter().map(|it| Value { base: it.start, current: it.start }).collect(),
+            attributes: data.attributes.iter().map(|attribute| AttributeValue::new(attribute.initial)).collect(),
             effects: Vec::new(),
             running: Vec::new(),
             cooldowns: Vec::new(),
@@ -74,95 +148,56 @@ impl Fighter {
         }
     }
 
-    /// The same fighter under other data, by names. What it was doing is cut short.
-    pub(super) fn carried_over(&self, old: &CombatData, new: &CombatData) -> Self {
-        fn same<T: Named>(id: T, old: &CombatData, new: &CombatData) -> Option<T> {
-            new.names.get(old.name(id))
+    /// Converts the fighter to reloaded data, matching ids by name. Its running abilities and cooldowns are dropped.
+    pub(super) fn migrated(&self, old: &CombatData, new: &CombatData) -> Self {
+        let mut migrated = Self { tick: self.tick, has_died: self.has_died, ..Self::new(new, self.id, self.team) };
+        if let Some(weapon) = migrate_id(self.weapon, old, new) {
+            migrated.weapon = weapon;
         }
-        let mut me = Self { tick: self.tick, has_died: self.has_died, ..Self::new(new, self.id, self.team) };
-        me.weapon = same(self.weapon, old, new).unwrap_or(me.weapon);
-        for (id, value) in old.all::<AttributeId>().zip(&self.attributes) {
-            // One that has never moved takes the new files' value.
-            let kept = same(id, old, new).filter(|_| value.base != old.attributes[id.index()].start);
-            kept.into_iter().for_each(|id| me.attributes[id.index()].base = value.base);
+        for (old_id, value) in old.all::<AttributeId>().zip(&self.attributes) {
+            // An attribute that is still at its initial value takes the new files' initial value.
+            let has_changed = value.base != old.attributes[old_id.index()].initial;
+            if has_changed && let Some(new_id) = migrate_id(old_id, old, new) {
+                migrated.attributes[new_id.index()].base = value.base;
+            }
         }
-        me.effects.extend(self.effects.iter().filter_map(|it| it.carried_over(same(it.effect, old, new)?, new)));
-        me
+        for active in &self.effects {
+            if let Some(new_id) = migrate_id(active.effect, old, new) {
+                migrated.effects.extend(active.migrated(new_id, new));
+            }
+        }
+        migrated
     }
 
-    /// Which one it is.
-    pub fn id(&self) -> FighterId {
-        self.id
+    /// Whether every id and count in the fighter is in range for this data, so that running it cannot panic.
+    pub(super) fn is_valid_for(&self, data: &CombatData) -> bool {
+        let is_valid_effect =
+            |active: &ActiveEffect| active.effect.index() < data.effects.len() && active.stacks <= MAX_STACKS;
+        let is_valid_ability = |active: &ActiveAbility| {
+            active.ability.index() < data.abilities.len()
+                && active.node.is_none_or(|node| usize::from(node) < data.combo_nodes.len())
+        };
+        self.attributes.len() == data.attributes.len()
+            && self.weapon.index() < data.weapons.len()
+            && self.effects.iter().all(is_valid_effect)
+            && self.running.iter().all(is_valid_ability)
     }
 
-    /// With none, everyone is its enemy.
-    pub fn team(&self) -> Option<u8> {
-        self.team
+    /// Gathers the tags of the active effects, the running abilities and the movement mode.
+    pub(super) fn collect_tags(&self, data: &CombatData) -> TagCounts {
+        let abilities = self.running().filter_map(|id| data.abilities.get(id.index()));
+        let owned_tags = abilities.flat_map(|ability| ability.owned_tags.iter().copied());
+        self.granted_tags(data).chain(owned_tags).chain(self.motion).collect()
     }
 
-    /// An attribute with every lasting effect on it.
-    pub fn attribute(&self, id: AttributeId) -> f64 {
-        self.attributes.get(id.index()).map_or(0.0, |it| it.current)
+    /// The tags that the active effects grant.
+    pub(super) fn granted_tags(&self, data: &CombatData) -> impl Iterator<Item = Tag> {
+        let effects = self.effects.iter().filter_map(|active| data.effects.get(active.effect.index()));
+        effects.flat_map(|effect| effect.granted_tags.iter().copied())
     }
+}
 
-    /// An attribute without them.
-    pub fn base(&self, id: AttributeId) -> f64 {
-        self.attributes.get(id.index()).map_or(0.0, |it| it.base)
-    }
-
-    /// Those that effects grant, those that its running abilities own, and one for how its character moves.
-    pub fn tags(&self) -> &TagCounts {
-        &self.tags
-    }
-
-    /// The effects that last, oldest first.
-    pub fn effects(&self) -> &[ActiveEffect] {
-        &self.effects
-    }
-
-    /// The abilities that are running, oldest first.
-    pub fn running(&self) -> impl ExactSizeIterator<Item = AbilityId> {
-        self.running.iter().map(|it| it.ability)
-    }
-
-    /// How many more ticks an ability must wait.
-    pub fn cooldown_ticks(&self, id: AbilityId) -> u32 {
-        self.cooldowns.iter().find(|it| it.0 == id).map_or(0, |it| it.1)
-    }
-
-    /// Whose combo graph its inputs go to.
-    pub fn weapon(&self) -> WeaponId {
-        self.weapon
-    }
-
-    /// The name of the combo node that is playing.
-    pub fn combo_node<'a>(&self, data: &'a CombatData) -> Option<&'a str> {
-        Some(&data.nodes.get(usize::from(self.running.iter().find_map(|it| it.node)?))?.name)
-    }
-
-    /// What everyone sees of it. If several abilities play clips, the newest shows.
-    pub fn seen(&self, data: &CombatData) -> Seen {
-        let clip = self.running.iter().rev().find_map(|running| {
-            let (id, began) = running.clip?;
-            let (clip, seconds) = (data.clip(id)?, f64::from(running.age.saturating_sub(began)) / data.rate_hz);
-            let phase = seconds / clip.seconds;
-            Some((id, if clip.loops { phase.fract() } else { phase.min(1.0) } as f32))
-        });
-        let tags: TagCounts = self.granted(data).collect();
-        let weapon = (!tags.has(data.known.unarmed)).then_some(self.weapon);
-        Seen { is_dead: tags.has(data.known.dead), tags, clip, weapon }
-    }
-
-    pub(super) fn counted(&self, data: &CombatData) -> TagCounts {
-        let owned =
-            self.running().filter_map(|it| data.abilities.get(it.index())).flat_map(|it| it.owns.iter().copied());
-        self.granted(data).chain(owned).chain(self.motion).collect()
-    }
-
-    pub(super) fn granted(&self, data: &CombatData) -> impl Iterator<Item = Tag> {
-        self.effects
-            .iter()
-            .filter_map(|it| data.effects.get(it.effect.index()))
-            .flat_map(|it| it.grants.iter().copied())
-    }
+/// The id that has the same name in the new data, if there is one.
+fn migrate_id<T: Named>(id: T, old: &CombatData, new: &CombatData) -> Option<T> {
+    new.get(old.name(id))
 }

@@ -1,19 +1,35 @@
-//! Names are interned once, at load. After that everything goes by number.
+//! String interning: every name in the combat files becomes a small integer when the files are loaded.
+//!
+//! The names of each kind are sorted, and a name's id is its index in that list. Machines that load the same files
+//! therefore agree on every id, and can send ids in place of names.
+
+use std::cmp::Ordering;
 
 use super::Tag;
-use crate::{Error, Result};
+use crate::error::require_or;
+use crate::{Error, ErrorKind, Result};
 
-/// Something that the files name: a tag, or an id. It is good only for the data that it was found in.
+/// The most names of one kind.
+const MAX_NAMES: usize = 4096;
+
+/// An error quotes at most this many characters of an unknown name.
+const MAX_QUOTED_CHARS: usize = 80;
+
+/// An interned name from the combat files: a [`Tag`], or the id of an attribute, effect, clip, ability or weapon.
+///
+/// It is valid only with the [`CombatData`](super::CombatData) that it was found in.
+#[doc(alias = "FName", alias = "interned string")]
 pub trait Named: Copy + Interned {}
 
+/// The private half of [`Named`]. Other crates cannot name this trait, and so cannot implement that one.
 pub trait Interned {
-    const KIND: Kind;
-    fn at(names: &Names, index: u16) -> Self;
+    const KIND: NameKind;
+    fn from_index(names: &NameTable, index: u16) -> Self;
     fn index(self) -> usize;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum NameKind {
     Tag,
     Attribute,
     Effect,
@@ -22,13 +38,23 @@ pub enum Kind {
     Weapon,
 }
 
-impl Kind {
+impl NameKind {
+    const COUNT: usize = 6;
+
+    /// The word for this kind in error messages, which is also the key of its table in a file.
     pub fn word(self) -> &'static str {
-        ["tag", "attribute", "effect", "clip", "ability", "weapon"][self as usize]
+        match self {
+            Self::Tag => "tag",
+            Self::Attribute => "attribute",
+            Self::Effect => "effect",
+            Self::Clip => "clip",
+            Self::Ability => "ability",
+            Self::Weapon => "weapon",
+        }
     }
 }
 
-macro_rules! ids {
+macro_rules! define_ids {
     ($($(#[$doc:meta])* $id:ident: $kind:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,9 +64,9 @@ macro_rules! ids {
         impl Named for $id {}
 
         impl Interned for $id {
-            const KIND: Kind = Kind::$kind;
+            const KIND: NameKind = NameKind::$kind;
 
-            fn at(_: &Names, index: u16) -> Self {
+            fn from_index(_: &NameTable, index: u16) -> Self {
                 Self(index)
             }
 
@@ -51,26 +77,29 @@ macro_rules! ids {
     )*};
 }
 
-ids! {
-    /// Names an attribute.
+define_ids! {
+    /// The id of an attribute, which is a number that every fighter has, such as `Health`.
+    #[doc(alias = "GameplayAttribute", alias = "stat")]
     AttributeId: Attribute;
-    /// Names an effect.
+    /// The id of a gameplay effect, which changes attributes and grants tags.
+    #[doc(alias = "GameplayEffect")]
     EffectId: Effect;
-    /// Names an animation clip.
+    /// The id of an animation [clip](super::Clip).
     ClipId: Clip;
-    /// Names an ability.
+    /// The id of a gameplay ability, which is something that a fighter can do.
+    #[doc(alias = "GameplayAbility")]
     AbilityId: Ability;
-    /// Names a weapon.
+    /// The id of a weapon and its combo graph.
     WeaponId: Weapon;
 }
 
 impl Named for Tag {}
 
 impl Interned for Tag {
-    const KIND: Kind = Kind::Tag;
+    const KIND: NameKind = NameKind::Tag;
 
-    fn at(names: &Names, index: u16) -> Self {
-        Self { index, last: names.last_under[usize::from(index)] }
+    fn from_index(names: &NameTable, index: u16) -> Self {
+        Self { index, last: names.last_descendants[usize::from(index)] }
     }
 
     fn index(self) -> usize {
@@ -78,69 +107,105 @@ impl Interned for Tag {
     }
 }
 
-#[derive(Default)]
-pub struct Names {
-    /// By kind, and each in `order`.
-    lists: [Vec<String>; 6],
-    last_under: Vec<u16>,
+/// Converts between names and ids.
+pub struct NameTable {
+    /// The names of each kind, sorted by [`depth_first_order`].
+    lists: [Vec<String>; NameKind::COUNT],
+    /// For each tag, the index of its last descendant, or its own index if it has none.
+    last_descendants: Vec<u16>,
 }
 
-/// Puts `A.B` straight after `A`, before `A-` or `AB`.
-fn order(a: &str, b: &str) -> std::cmp::Ordering {
-    a.split('.').cmp(b.split('.'))
-}
-
-impl Names {
-    /// A tag's parents are declared with it.
-    pub fn new(declared: impl Iterator<Item = (Kind, String)>) -> Result<Self> {
-        let mut names = Self::default();
+impl NameTable {
+    /// Interns these names. Declaring the tag `A.B.C` also declares `A` and `A.B`.
+    pub fn new(declared: impl Iterator<Item = (NameKind, String)>) -> Result<Self> {
+        let mut lists: [Vec<String>; NameKind::COUNT] = Default::default();
         for (kind, name) in declared {
-            let parents = name.match_indices('.').filter(|_| kind == Kind::Tag).map(|(end, _)| name[..end].to_owned());
-            names.lists[kind as usize].extend(parents.chain([name.clone()]));
+            let list = &mut lists[kind as usize];
+            if kind == NameKind::Tag {
+                list.extend(ancestors_of(&name).map(str::to_owned));
+            }
+            list.push(name);
         }
-        for list in &mut names.lists {
-            list.sort_by(|a, b| order(a, b));
+        for list in &mut lists {
+            list.sort_by(|a, b| depth_first_order(a, b));
             list.dedup();
-            crate::error::check("the number of tags, or of one kind of definition", list.len() as f64, 0.0..=4096.0)?;
+            require_or(
+                list.len() <= MAX_NAMES,
+                ErrorKind::TooLarge,
+                "the number of tags, or of one kind of definition, is over the limit of 4,096; remove some",
+            )?;
         }
-        let tags = &names.lists[Kind::Tag as usize];
-        let is_under = |tag: &str, parent: &str| tag.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'));
-        let under = |index: usize| tags[index + 1..].partition_point(|it| is_under(it, &tags[index]));
-        names.last_under = (0..tags.len()).map(|index| (index + under(index)) as u16).collect();
-        Ok(names)
+        let last_descendants = last_descendants(&lists[NameKind::Tag as usize]);
+        Ok(Self { lists, last_descendants })
+    }
+
+    fn list<T: Named>(&self) -> &[String] {
+        &self.lists[T::KIND as usize]
     }
 
     pub fn get<T: Named>(&self, name: &str) -> Option<T> {
-        Some(T::at(self, self.lists[T::KIND as usize].binary_search_by(|it| order(it, name)).ok()? as u16))
+        let index = self.list::<T>().binary_search_by(|listed| depth_first_order(listed, name)).ok()?;
+        Some(T::from_index(self, index as u16))
     }
 
+    /// Looks a name up, and fails with a remedy if it is unknown.
     pub fn find<T: Named>(&self, name: &str) -> Result<T> {
         self.get(name).ok_or_else(|| {
             let remedy = match T::KIND {
-                Kind::Tag => "declare it in `tags`".to_owned(),
-                Kind::Weapon => "define it in a [weapon] table".to_owned(),
+                NameKind::Tag => "declare it in `tags`".to_owned(),
+                NameKind::Weapon => "define it in a [weapon] table".to_owned(),
                 kind => format!("define it in a [{}.NAME] table", kind.word()),
             };
-            unknown(T::KIND.word(), name, self.lists[T::KIND as usize].iter().map(String::as_str), &remedy)
+            unknown_name(T::KIND.word(), name, self.list::<T>().iter().map(String::as_str), &remedy)
         })
     }
 
+    /// The name of an id, or an empty string if the id is out of range.
     pub fn name<T: Named>(&self, id: T) -> &str {
-        self.lists[T::KIND as usize].get(id.index()).map_or("", String::as_str)
+        self.list::<T>().get(id.index()).map_or("", String::as_str)
     }
 
     pub fn all<T: Named>(&self) -> impl ExactSizeIterator<Item = T> + Clone {
-        (0..self.lists[T::KIND as usize].len() as u16).map(|index| T::at(self, index))
+        (0..self.list::<T>().len() as u16).map(|index| T::from_index(self, index))
+    }
+
+    /// A tag, followed by all of its descendants.
+    pub fn subtree(&self, root: Tag) -> impl Iterator<Item = Tag> {
+        self.all::<Tag>().skip(root.index()).take_while(move |tag| tag.is_within(root))
     }
 
     pub fn parent(&self, tag: Tag) -> Option<Tag> {
-        self.get(self.name(tag).rsplit_once('.')?.0)
+        let (parent_name, _) = self.name(tag).rsplit_once('.')?;
+        self.get(parent_name)
     }
 }
 
-pub(super) fn unknown<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>, remedy: &str) -> Error {
-    let name: String = name.chars().take(80).collect();
-    let nearest =
-        crate::text::nearest(&name, known).map(|it| format!(", or write `{}`, the nearest", it.escape_debug()));
-    Error::Invalid(format!("unknown {what} `{}`; {remedy}{}", name.escape_debug(), nearest.unwrap_or_default()))
+/// The names above a dotted name. For `A.B.C` they are `A` and `A.B`.
+pub(super) fn ancestors_of(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('.').map(|(dot, _)| &name[..dot])
+}
+
+/// Compares dotted names word by word, which puts `A.B` straight after `A`, and before `A-B` or `AB`.
+fn depth_first_order(a: &str, b: &str) -> Ordering {
+    a.split('.').cmp(b.split('.'))
+}
+
+/// For each of the sorted tags, the index at which its run of descendants ends.
+fn last_descendants(tags: &[String]) -> Vec<u16> {
+    let last_descendant = |index: usize| {
+        let is_descendant = |name: &String| name.strip_prefix(&tags[index]).is_some_and(|rest| rest.starts_with('.'));
+        let descendant_count = tags[index + 1..].partition_point(is_descendant);
+        (index + descendant_count) as u16
+    };
+    (0..tags.len()).map(last_descendant).collect()
+}
+
+/// The error for a name that is not among the `known` ones. It suggests the known name with the nearest spelling.
+pub(super) fn unknown_name<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>, remedy: &str) -> Error {
+    let name: String = name.chars().take(MAX_QUOTED_CHARS).collect();
+    let suggestion = match crate::text::nearest(&name, known) {
+        Some(nearest) => format!(", or write `{}`, the nearest", nearest.escape_debug()),
+        None => String::new(),
+    };
+    Error::new(ErrorKind::UnknownId, format!("unknown {what} `{}`; {remedy}{suggestion}", name.escape_debug()))
 }

@@ -1,107 +1,110 @@
-//! What a fight tells its host.
+//! The events that combat reports to its host, for a HUD, sound, particles and scoring.
 
 use glam::DVec3;
 
 use super::{AbilityId, AttributeId, Blow, EffectId, FighterId, Tag};
 
-/// Something that has happened in an [`Arena`](super::Arena).
+/// A combat event: something that has happened in an [`Arena`](super::Arena).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "combat event", alias = "CombatEvent")]
 pub enum Notice {
     /// An attribute's current value changed.
     #[non_exhaustive]
     Changed {
-        /// Whose it is.
+        /// The fighter that has the attribute.
         fighter: FighterId,
-        /// Which one.
+        /// The attribute.
         attribute: AttributeId,
-        /// Its value before.
+        /// The value before the change.
         from: f64,
-        /// Its value now.
+        /// The value after the change.
         to: f64,
     },
-    /// An instant effect, or one period of a periodic one, was carried out.
+    /// An instant effect, or one period of a periodic effect, was executed.
     #[non_exhaustive]
     Executed {
-        /// Whose it is.
+        /// The fighter that the effect is on.
         fighter: FighterId,
-        /// Which one.
+        /// The effect.
         effect: EffectId,
-        /// Who caused it, if anyone did.
+        /// The fighter that applied the effect, if any did.
         source: Option<FighterId>,
     },
-    /// An event was raised on a fighter, or it gained a tag.
+    /// A gameplay event was raised on a fighter. Gaining a tag counts as an event.
     #[non_exhaustive]
+    #[doc(alias = "GameplayEvent")]
     Raised {
-        /// Whose it is.
+        /// The fighter that received the event.
         fighter: FighterId,
-        /// Its tag.
+        /// The event's tag.
         event: Tag,
-        /// Who caused it, if anyone did.
+        /// The fighter that caused the event, if any did.
         source: Option<FighterId>,
     },
-    /// An ability began.
+    /// An ability was activated.
     #[non_exhaustive]
     Began {
-        /// Whose it is.
+        /// The fighter that is using the ability.
         fighter: FighterId,
-        /// Which one.
+        /// The ability.
         ability: AbilityId,
     },
-    /// It ended.
+    /// An ability ended.
     #[non_exhaustive]
     Ended {
-        /// Whose it is.
+        /// The fighter that was using the ability.
         fighter: FighterId,
-        /// Which one.
+        /// The ability.
         ability: AbilityId,
-        /// Whether it was cut short.
+        /// Whether the ability was cancelled before it finished.
         was_cancelled: bool,
     },
-    /// A blow was struck on this machine. Only an authority goes on to count it.
+    /// A hit was detected on this machine. Only the victim's authority goes on to apply its damage.
     Struck(Blow),
-    /// It took this much off its victim's health.
+    /// A hit took health from its victim.
     #[non_exhaustive]
     Damaged {
-        /// As it was struck.
+        /// The hit, with its damage as it was dealt.
         blow: Blow,
-        /// After the hit zone, the shield and the armour.
+        /// The health that was lost, after the hit zone, the shield and the armour.
         health: f64,
     },
-    /// A death was credited.
+    /// A death was credited to a killer, or to nobody.
     #[non_exhaustive]
     Killed {
-        /// Who died.
+        /// The fighter that died.
         victim: FighterId,
-        /// Who is credited, if anyone is.
+        /// The fighter that gets the credit, if any does.
         killer: Option<FighterId>,
-        /// The last blow's kind of damage.
+        /// The kind of damage that the last hit dealt.
         kind: Option<Tag>,
     },
-    /// Something to show or to hear. Replaying a tick does not repeat its cues.
+    /// A gameplay cue asks the host to show or play something. Replaying a tick does not repeat its cues.
     #[non_exhaustive]
+    #[doc(alias = "GameplayCue")]
     Cue {
-        /// Whose it is.
+        /// The fighter that the cue is on.
         fighter: FighterId,
-        /// Its tag.
+        /// The cue's tag.
         cue: Tag,
     },
-    /// A sphere was swept between two points of its owner's frame.
+    /// A melee attack swept a sphere to look for targets.
     #[non_exhaustive]
     Swept {
-        /// Whose it is.
+        /// The attacker.
         fighter: FighterId,
-        /// Where it began and ended.
+        /// The start and the end of the sweep, in the frame of the attacker's character.
         ends_m: [DVec3; 2],
-        /// The sphere's.
+        /// The sphere's radius.
         radius_m: f64,
     },
-    /// A shot went between two points of the world.
+    /// A hitscan shot was fired.
     #[non_exhaustive]
     Shot {
-        /// Whose it is.
+        /// The shooter.
         fighter: FighterId,
-        /// Where it began and ended.
+        /// The start and the end of the shot's path, in the world.
         ends_m: [DVec3; 2],
     },
 }

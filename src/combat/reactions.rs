@@ -1,51 +1,66 @@
-//! Which side a blow came from, and the clip for that.
+//! Directional hit reactions: which side a hit came from, and the event and the clip for that side.
 
 use glam::DVec2;
 
 use super::{ClipId, CombatData, Tag};
 
-/// Where an attacker is, to the victim.
+/// The front and the back each span 45° to either side. This cosine is rounded down, so exactly 45° belongs to them.
+const FRONT_SECTOR_COSINE: f64 = 0.707;
+
+/// The side of a victim that a hit comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "hit direction")]
 pub enum Side {
-    /// Ahead.
+    /// The attacker is within 45° of straight ahead.
     Front,
-    /// Behind.
+    /// The attacker is within 45° of straight behind.
     Back,
-    /// On their left hand.
+    /// The attacker is on the victim's left.
     Left,
-    /// On their right hand.
+    /// The attacker is on the victim's right.
     Right,
 }
 
 impl Side {
-    /// For the (x, z) way to the attacker, in the floor plane of a victim who faces this bearing of it.
+    /// Classifies the (x, z) direction toward an attacker, for a victim with this facing in the same frame.
+    ///
+    /// A direction that is zero or NaN counts as the front.
     pub fn of(toward: DVec2, facing_rad: f64) -> Self {
-        let (Some(toward), forward) = (toward.try_normalize(), DVec2::from_angle(facing_rad)) else {
-            return Self::Front;
-        };
-        match toward.dot(forward) {
-            ahead if ahead > 0.707 => Self::Front,
-            ahead if ahead < -0.707 => Self::Back,
-            _ if toward.dot(forward.perp()) >= 0.0 => Self::Right,
-            _ => Self::Left,
+        let Some(toward) = toward.try_normalize() else { return Self::Front };
+        let forward = DVec2::from_angle(facing_rad);
+        let cosine = toward.dot(forward);
+        if cosine > FRONT_SECTOR_COSINE {
+            Self::Front
+        } else if cosine < -FRONT_SECTOR_COSINE {
+            Self::Back
+        } else if toward.dot(forward.perp()) >= 0.0 {
+            Self::Right
+        } else {
+            Self::Left
         }
     }
 
-    fn name(self) -> &'static str {
-        ["Front", "Back", "Left", "Right"][self as usize]
+    /// The last word of a reaction's tag for this side.
+    fn tag_word(self) -> &'static str {
+        match self {
+            Self::Front => "Front",
+            Self::Back => "Back",
+            Self::Left => "Left",
+            Self::Right => "Right",
+        }
     }
 }
 
 impl CombatData {
-    /// The tag for one side of a reaction, or the reaction's own if none is declared.
-    pub(super) fn reaction_on(&self, reaction: Tag, side: Side) -> Tag {
-        let mut under = self.all::<Tag>().skip(reaction.index.into()).take_while(|it| it.is_within(reaction));
-        under.find(|&it| self.name(it).rsplit('.').next() == Some(side.name())).unwrap_or(reaction)
+    /// The clip for a hit reaction's event. The event's own tag is tried first, then its parent, and then the default.
+    pub fn reaction_clip(&self, event: Tag) -> Option<ClipId> {
+        let candidates = [Some(event), self.names.parent(event), Some(self.ids.hit_react_root)];
+        candidates.into_iter().flatten().find_map(|tag| self.reaction_clips.get(&tag).copied())
     }
 
-    /// The clip for a hit reaction: that of the full tag, or else of its base, or else the default.
-    pub fn reaction_clip(&self, event: Tag) -> Option<ClipId> {
-        let tags = [Some(event), self.names.parent(event), Some(self.known.react)];
-        tags.into_iter().flatten().find_map(|tag| self.reactions.get(&tag).copied())
+    /// The tag for one side of a reaction, such as `….Heavy.Left`. If none is declared, it is the reaction's own tag.
+    pub(super) fn directional_reaction(&self, reaction: Tag, side: Side) -> Tag {
+        let is_for_side = |&tag: &Tag| self.name(tag).rsplit('.').next() == Some(side.tag_word());
+        self.names.subtree(reaction).find(is_for_side).unwrap_or(reaction)
     }
 }

@@ -1,18 +1,24 @@
-//! Names in a hierarchy, such as `State.Dead`.
+//! Gameplay tags, which are names in a hierarchy such as `State.Dead`, and a container that counts them.
+//!
+//! Tags are numbered depth first, so a tag's descendants follow it in one unbroken run. Testing whether one tag lies
+//! under another is then a comparison of integers.
 
 use smallvec::SmallVec;
 
-/// A declared tag. Tags are numbered depth first, so all that lie under one follow it in a run.
+/// A gameplay tag: a declared name in a hierarchy, such as `State.Dead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[doc(alias = "GameplayTag")]
 pub struct Tag {
+    /// The tag's position in depth-first order.
     pub(crate) index: u16,
-    /// The last of those under it, or itself.
+    /// The index of its last descendant, or its own index if it has none.
     pub(super) last: u16,
 }
 
 impl Tag {
-    /// Whether it is this tag, or lies anywhere under it. `==` is the exact match.
+    /// Whether this tag is `parent` or one of its descendants. Use `==` for an exact match.
+    #[doc(alias = "MatchesTag")]
     pub fn is_within(self, parent: Self) -> bool {
         (parent.index..=parent.last).contains(&self.index)
     }
@@ -22,29 +28,33 @@ impl Tag {
     }
 }
 
-/// Tags that are held, each as many times as it was given.
+/// A container of gameplay tags, which counts how many times each was added.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TagCounts(SmallVec<[Tag; 8]>);
+#[doc(alias = "GameplayTagContainer", alias = "GameplayTagCountContainer")]
+pub struct TagCounts(
+    /// The tags in sorted order, with each repeated as many times as it is held.
+    SmallVec<[Tag; 8]>,
+);
 
 impl TagCounts {
-    /// How many times exactly this tag is held.
+    /// The number of times that exactly this tag is held.
     pub fn count(&self, tag: Tag) -> usize {
-        self.0.iter().filter(|&&it| it == tag).count()
+        self.0.iter().filter(|&&held| held == tag).count()
     }
 
-    /// Whether this tag is held, or one under it.
+    /// Whether this tag or one of its descendants is held.
     pub fn has(&self, tag: Tag) -> bool {
-        self.0.iter().any(|it| it.is_within(tag))
+        self.0.iter().any(|held| held.is_within(tag))
     }
 
-    /// Whether any of these is.
+    /// Whether any of these tags, or a descendant of any, is held.
     pub fn has_any(&self, tags: &[Tag]) -> bool {
         tags.iter().any(|&tag| self.has(tag))
     }
 
-    /// Each tag that is held, once, with its count.
+    /// Each tag that is held, with its count.
     pub fn iter(&self) -> impl Iterator<Item = (Tag, usize)> {
-        self.0.chunk_by(Tag::eq).map(|run| (run[0], run.len()))
+        self.0.chunk_by(Tag::eq).map(|copies| (copies[0], copies.len()))
     }
 }
 

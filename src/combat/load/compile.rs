@@ -1,187 +1,148 @@
-//! Gathers every name, and then reads each kind of definition after the kinds that it may refer to.
+//! Compiles parsed files into [`CombatData`].
+//!
+//! Names are interned first. Then each kind of definition is read after the kinds whose contents it needs: an ability
+//! needs the lengths of clips and the magnitudes of effects, for example.
 
 use std::collections::BTreeMap;
 
-use super::fields::Context;
-use super::source::{Source, Value};
-use super::{Fields, Loader, graph, loops};
+use super::definitions::Definitions;
+use super::fields::LoadContext;
+use super::source::{Source, SourceTable};
+use super::{Fields, Loader, combo_graph, cycles};
+use crate::Result;
 use crate::combat::abilities::Ability;
-use crate::combat::attributes::{Amount, Limits};
-use crate::combat::data::Known;
-use crate::combat::effects::Effect;
-use crate::combat::names::{Interned, Kind, Names};
+use crate::combat::attributes::Attribute;
+use crate::combat::effects::{Effect, check_magnitudes};
+use crate::combat::names::{Interned, NameTable};
+use crate::combat::well_known::WellKnownIds;
 use crate::combat::{
-    AbilityId, AttributeId, Cannon, Clip, ClipId, CombatData, EffectId, MatchSettings, Named, Physique, Tag, WeaponId,
+    AbilityId, AttributeId, Cannon, Clip, ClipId, CombatData, DamageStage, EffectId, MatchSettings, Named, Physique,
+    Tag, WeaponId,
 };
-use crate::{Error, Result};
 
-/// The table that defines each name.
-pub(super) struct Definitions<'a>(BTreeMap<(Kind, &'a str), (&'a Source<'a>, &'a Value<'a>)>);
+pub(super) fn compile(loader: &Loader, sources: &[Source]) -> Result<CombatData> {
+    let definitions = Definitions::collect(sources)?;
+    let names = definitions.intern_names(sources)?;
+    let ids = WellKnownIds::find_in(&names)?;
+    let context = LoadContext { loader, names: &names, ids: &ids, clips: &[], effects: &[] };
 
-impl<'a> Definitions<'a> {
-    fn in_sources(sources: &'a [Source<'a>]) -> Result<Self> {
-        let mut all = Self(BTreeMap::new());
-        for source in sources {
-            for kind in [Kind::Attribute, Kind::Effect, Kind::Clip, Kind::Ability] {
-                let tables = source.table.get(kind.word()).map(|it| source.table_in(it)).transpose()?;
-                tables
-                    .into_iter()
-                    .flatten()
-                    .try_for_each(|(name, table)| all.add(kind, name.get_ref(), source, table))?;
-            }
-            if let Some(table) = source.table.get("weapon") {
-                let missing = || source.error(table.span().start, "`name` is missing here; add it");
-                all.add(
-                    Kind::Weapon,
-                    source.text_in(source.table_in(table)?.get("name").ok_or_else(missing)?)?,
-                    source,
-                    table,
-                )?;
-            }
-        }
-        Ok(all)
+    let attributes = read_all(context, &definitions, |_: AttributeId, fields| Attribute::read(fields))?;
+    check_attribute_caps(&names, &definitions, &attributes)?;
+    let clips = read_all(context, &definitions, |id: ClipId, fields| Clip::read(names.name(id), fields))?;
+    let effects = read_all(context, &definitions, |_: EffectId, fields| Effect::read(fields))?;
+    let context = LoadContext { clips: &clips, effects: &effects, ..context };
+
+    // Checking magnitudes follows chains of effects, so cycles among effects alone must be ruled out before that.
+    cycles::check(context, &definitions, &[])?;
+    check_magnitudes(&effects, &names, ids.damage_effect, &[(ids.damage_magnitude, 0.0)])
+        .map_err(|error| definitions.table(&names, ids.damage_effect).error(error))?;
+    let abilities = read_all(context, &definitions, |_: AbilityId, fields| Ability::read(fields))?;
+    cycles::check(context, &definitions, &abilities)?;
+
+    let mut weapons = Vec::new();
+    let mut combo_nodes = Vec::new();
+    for id in names.all::<WeaponId>() {
+        weapons.push(combo_graph::compile_weapon(context, definitions.table(&names, id), &mut combo_nodes)?);
     }
 
-    fn add(&mut self, kind: Kind, name: &'a str, source: &'a Source<'a>, table: &'a Value<'a>) -> Result<()> {
-        match self.0.insert((kind, name), (source, table)).filter(|it| !it.0.is_built_in) {
-            Some((other, _)) => {
-                Err(twice(&format!("the {} `{}`", kind.word(), name.escape_debug()), other, source, table))
-            }
-            None => Ok(()),
-        }
-    }
-
-    pub fn of<T: Named>(&self, names: &'a Names, id: T) -> (&'a Source<'a>, &'a Value<'a>) {
-        self.0[&(T::KIND, names.name(id))]
-    }
-
-    pub fn error<T: Named>(&self, names: &'a Names, id: T, reason: impl std::fmt::Display) -> Error {
-        let (source, table) = self.of(names, id);
-        source.error(table.span().start, reason)
-    }
-
-    fn read<I: Named, T>(&self, context: Context<'a>, read: impl Fn(I, &mut Fields) -> Result<T>) -> Result<Vec<T>> {
-        let each = context.names.all().map(|id| (id, self.of(context.names, id)));
-        each.map(|(id, (source, table))| context.read(source, table, |fields| read(id, fields))).collect()
-    }
+    Ok(CombatData {
+        damage_stages: read_settings(context, sources, "damage", Vec::new(), replace_damage_stages)?,
+        reaction_clips: read_reaction_clips(context, sources)?,
+        physique: read_settings(context, sources, "fighter", Physique::blank(), Physique::amend)?,
+        cannon: read_settings(context, sources, "cannon", Cannon::BLANK, Cannon::amend)?,
+        match_settings: read_settings(context, sources, "match", MatchSettings::BLANK, MatchSettings::amend)?,
+        rate_hz: loader.rate_hz,
+        fingerprint: fingerprint(sources),
+        names,
+        ids,
+        attributes,
+        effects,
+        clips,
+        abilities,
+        weapons,
+        combo_nodes,
+    })
 }
 
-fn twice(what: &str, first: &Source, source: &Source, table: &Value) -> Error {
-    source.error(table.span().start, format_args!("{what} is in {} too; rename or remove one", first.path.display()))
+/// Reads every definition of one kind, in the order of their ids.
+fn read_all<'a, Id: Named, T>(
+    context: LoadContext<'a>,
+    definitions: &Definitions<'a>,
+    read: impl Fn(Id, &mut Fields) -> Result<T>,
+) -> Result<Vec<T>> {
+    let read_one = |id| context.read_table(definitions.table(context.names, id), |fields| read(id, fields));
+    context.names.all().map(read_one).collect()
 }
 
-fn declared_tags(sources: &[Source]) -> Result<Vec<(Kind, String)>> {
-    let (mut tags, mut inputs) = (Vec::new(), std::collections::BTreeSet::new());
-    for source in sources {
-        for value in source.table.get("tags").map(|it| source.items_in(it)).transpose()?.unwrap_or_default() {
-            let (name, refuse) = (source.text_in(value)?, |remedy| Err(source.error(value.span().start, remedy)));
-            let is_word =
-                |part: &str| !part.is_empty() && part.chars().all(|it| it.is_alphanumeric() || "_-".contains(it));
-            if name.len() > 200 || !name.split('.').all(is_word) {
-                return refuse(
-                    "a tag is words joined by dots, in 200 bytes at most, such as \"State.Dead\"; rewrite this one",
-                );
-            }
-            if let Some(input) = name.strip_prefix("Input.") {
-                inputs.extend(input.match_indices('.').map(|it| &input[..it.0]).chain([input]));
-            }
-            if inputs.len() > 32 {
-                return refuse("there can be 32 tags under `Input`; remove some");
-            }
-            tags.push((Kind::Tag, name.to_owned()));
+/// Refuses a cap that is itself capped by an attribute. Attributes are refreshed in two passes, which allows one level.
+fn check_attribute_caps<'a>(
+    names: &'a NameTable,
+    definitions: &Definitions<'a>,
+    attributes: &[Attribute],
+) -> Result<()> {
+    for (id, attribute) in names.all::<AttributeId>().zip(attributes) {
+        if let Some(cap) = attribute.capped_by()
+            && attributes[cap.index()].capped_by().is_some()
+        {
+            let reason = "this `max` is itself limited by an attribute; give one of them a number";
+            return Err(definitions.table(names, id).error(reason));
         }
     }
-    Ok(tags)
+    Ok(())
 }
 
-/// The built-in table of this name, and then the one that amends it.
-fn layers<'a>(sources: &'a [Source<'a>], key: &str) -> Result<Vec<(&'a Source<'a>, &'a Value<'a>)>> {
-    let layers: Vec<_> = sources.iter().filter_map(|source| Some((source, source.table.get(key)?))).collect();
-    match layers[..] {
-        [_, (first, _), (source, table), ..] => Err(twice(&format!("[{key}]"), first, source, table)),
-        _ => Ok(layers),
-    }
+/// The value of a top-level key in each file that has it.
+fn sections<'a>(sources: &'a [Source<'a>], key: &str) -> impl Iterator<Item = SourceTable<'a>> {
+    sources.iter().filter_map(move |source| Some(SourceTable { source, value: source.section(key)? }))
 }
 
-fn amended<'a, T>(
-    context: Context<'a>,
+/// Reads a table of settings such as `[cannon]`. The built-in table is read first, and one of the user's may amend it.
+fn read_settings<'a, T>(
+    context: LoadContext<'a>,
     sources: &'a [Source<'a>],
     key: &str,
-    mut it: T,
+    mut settings: T,
     amend: impl Fn(&mut T, &mut Fields) -> Result<()>,
 ) -> Result<T> {
-    layers(sources, key)?
-        .into_iter()
-        .try_for_each(|(source, table)| context.read(source, table, |fields| amend(&mut it, fields)))?;
-    Ok(it)
+    let tables: Vec<_> = sections(sources, key).collect();
+    if let [_built_in, first, second, ..] = tables[..] {
+        return Err(second.duplicate_error(&format!("[{key}]"), first));
+    }
+    for table in tables {
+        context.read_table(table, |fields| amend(&mut settings, fields))?;
+    }
+    Ok(settings)
 }
 
-fn reactions<'a>(context: Context<'a>, sources: &'a [Source<'a>]) -> Result<BTreeMap<Tag, ClipId>> {
+fn replace_damage_stages(stages: &mut Vec<Box<dyn DamageStage>>, fields: &mut Fields) -> Result<()> {
+    *stages = fields.damage_stages()?;
+    Ok(())
+}
+
+/// Merges every `[reactions]` table. A later file's clip for a tag replaces an earlier one's.
+fn read_reaction_clips<'a>(context: LoadContext<'a>, sources: &'a [Source<'a>]) -> Result<BTreeMap<Tag, ClipId>> {
     let mut clips = BTreeMap::new();
-    for (source, table) in sources.iter().filter_map(|source| Some((source, source.table.get("reactions")?))) {
-        for (name, clip) in source.table_in(table)? {
-            let tag =
-                if name.get_ref() == "default" { Ok(context.known.react) } else { context.names.find(name.get_ref()) };
-            clips.insert(tag.map_err(|error| source.error(name.span().start, error))?, context.named(source, clip)?);
+    for SourceTable { source, value } in sections(sources, "reactions") {
+        for (key, clip) in source.as_table(value)? {
+            let event = if key.get_ref() == "default" {
+                context.ids.hit_react_root
+            } else {
+                context.names.find(key.get_ref()).map_err(|error| source.error_at(key, error))?
+            };
+            clips.insert(event, context.resolve_name(source, clip)?);
         }
     }
     Ok(clips)
 }
 
+/// The CRC-32 of every line of every file. It leaves out what an editor may change when it saves: a byte-order mark,
+/// the line ends, and spaces at the end of a line.
 fn fingerprint(sources: &[Source]) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    let lines = sources.iter().flat_map(|it| it.text.trim_start_matches('\u{feff}').lines());
-    lines.for_each(|line| hasher.update(line.trim_end().as_bytes()));
-    hasher.finalize()
-}
-
-pub(super) fn compile(loader: &Loader, sources: &[Source]) -> Result<CombatData> {
-    let defined = Definitions::in_sources(sources)?;
-    let names =
-        Names::new(defined.0.keys().map(|&(kind, name)| (kind, name.to_owned())).chain(declared_tags(sources)?))?;
-    let known = Known::in_names(&names)?;
-    let context = Context { loader, names: &names, known: &known, clips: &[], effects: &[] };
-
-    let attributes = defined.read(context, |_: AttributeId, fields| Limits::read(fields))?;
-    let is_second = |id: AttributeId| matches!(attributes[id.index()].most, Amount::Of(_));
-    if let Some(id) = names
-        .all::<AttributeId>()
-        .find(|it| matches!(attributes[it.index()].most, Amount::Of(limit) if is_second(limit)))
-    {
-        return Err(defined.error(
-            &names,
-            id,
-            "this `max` is itself limited by an attribute; give one of them a number",
-        ));
+    for source in sources {
+        for line in source.text.trim_start_matches('\u{feff}').lines() {
+            hasher.update(line.trim_end().as_bytes());
+        }
     }
-    let clips = defined.read(context, |id: ClipId, fields| Clip::read(names.name(id), fields))?;
-    let effects = defined.read(context, |_: EffectId, fields| Effect::read(fields, &known))?;
-    loops::refuse(&defined, Context { effects: &effects, ..context }, &[])?;
-
-    let context = Context { clips: &clips, effects: &effects, ..context };
-    crate::combat::effects::check_magnitudes(&effects, &names, known.damage, &[(known.amount, 0.0)])
-        .map_err(|error| defined.error(&names, known.damage, error))?;
-    let abilities = defined.read(context, |_: AbilityId, fields| Ability::read(fields))?;
-    loops::refuse(&defined, context, &abilities)?;
-    let mut nodes = Vec::new();
-    let weapons = names.all().map(|id: WeaponId| graph::compile(context, defined.of(&names, id), &mut nodes));
-    Ok(CombatData {
-        weapons: weapons.collect::<Result<_>>()?,
-        stages: amended(context, sources, "damage", Vec::new(), |it, fields| {
-            fields.stages().map(|stages| *it = stages)
-        })?,
-        reactions: reactions(context, sources)?,
-        physique: amended(context, sources, "fighter", Physique::unread(), Physique::amend)?,
-        cannon: amended(context, sources, "cannon", Cannon::UNREAD, Cannon::amend)?,
-        rules: amended(context, sources, "match", MatchSettings::UNREAD, MatchSettings::amend)?,
-        rate_hz: loader.rate_hz,
-        fingerprint: fingerprint(sources),
-        names,
-        known,
-        attributes,
-        effects,
-        clips,
-        abilities,
-        nodes,
-    })
+    hasher.finalize()
 }

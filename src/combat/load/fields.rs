@@ -1,150 +1,244 @@
-//! One table of a file, read key by key. Every error has its line, and a key that nobody asks for is one.
+//! Reads one table of a combat file, key by key.
+//!
+//! Every error carries its file and line. The reader also records which keys were asked for, and any other key in the
+//! table is then an error. A misspelt key is therefore caught, in a game's own tasks too, with no schema to maintain.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::de::DeTable;
 
-use super::source::{Source, Value};
-use super::{Loader, Reader};
-use crate::combat::data::Known;
-use crate::combat::effects::{Effect, check_magnitudes};
-use crate::combat::names::{Interned, Names, unknown};
+use super::source::{Source, SourceTable, Value};
+use super::{Loader, Registry};
+use crate::combat::action::WINDOW_TASK;
+use crate::combat::effects::{Effect, SetByCaller, check_magnitudes};
+use crate::combat::names::{Interned, NameTable, unknown_name};
+use crate::combat::well_known::WellKnownIds;
 use crate::combat::{Clip, ClipId, Condition, DamageStage, EffectId, Named, Tag, Task};
+use crate::error::check;
 use crate::text::strict;
 use crate::{Error, Result};
 
-/// What has been compiled so far.
+/// The longest time that a file can give, which is one day.
+const MAX_SECONDS: f64 = 86_400.0;
+
+/// An unknown key is taken for a misspelling of a missing one if their Jaro–Winkler similarity is over this. It is a
+/// tuned value.
+const MISSPELLING_SIMILARITY: f64 = 0.85;
+
+/// What has been compiled so far, for later definitions to refer to.
 #[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
+pub(super) struct LoadContext<'a> {
     pub loader: &'a Loader,
-    pub names: &'a Names,
-    pub known: &'a Known,
+    pub names: &'a NameTable,
+    pub ids: &'a WellKnownIds,
+    /// The clips and the effects are empty until both have been read.
     pub clips: &'a [Clip],
     pub effects: &'a [Effect],
 }
 
-impl<'a> Context<'a> {
-    pub fn read<T>(
-        self,
-        source: &'a Source<'a>,
-        table: &'a Value<'a>,
-        read: impl FnOnce(&mut Fields<'a>) -> Result<T>,
-    ) -> Result<T> {
-        let mut fields = self.open(source, table)?;
-        let result = read(&mut fields)
-            .map_err(|error| if let Error::Line { .. } = error { error } else { fields.error("", error) })?;
-        match fields.table.keys().find(|it| !fields.asked.contains(&&**it.get_ref())) {
-            Some(key) => {
-                Err(source
-                    .error(key.span().start, unknown("key", key.get_ref(), fields.asked.into_iter(), "remove it")))
-            }
-            None => Ok(result),
-        }
+impl<'a> LoadContext<'a> {
+    /// Runs `read` on a table, and then refuses any key that it did not ask for.
+    pub fn read_table<T>(self, table: SourceTable<'a>, read: impl FnOnce(&mut Fields<'a>) -> Result<T>) -> Result<T> {
+        let mut fields = Fields::open(self, table)?;
+        let result = read(&mut fields).map_err(|error| match error {
+            Error::Line { .. } => error,
+            _ => table.error(error),
+        })?;
+        fields.refuse_unknown_keys()?;
+        Ok(result)
     }
 
-    fn open(self, source: &'a Source<'a>, table: &'a Value<'a>) -> Result<Fields<'a>> {
-        Ok(Fields {
-            context: self,
-            source,
-            table: source.table_in(table)?,
-            start: table.span().start,
-            asked: Vec::new(),
-        })
-    }
-
-    pub fn named<T: Named>(self, source: &Source<'a>, value: &'a Value<'a>) -> Result<T> {
-        self.names.find(source.text_in(value)?).map_err(|error| source.error(value.span().start, error))
+    /// Looks up the name that a string value holds.
+    pub fn resolve_name<T: Named>(self, source: &Source<'a>, value: &'a Value<'a>) -> Result<T> {
+        self.names.find(source.as_name(value)?).map_err(|error| source.error_at(value, error))
     }
 }
 
-/// The keys of a task, a condition or a damage stage. Each reader gives `None` for a key that is not there, and an
-/// error with the file and the line for one that is wrong.
+/// The keys of one table in a combat file, from which a task, a condition or a damage stage reads its settings.
+///
+/// Each reader returns `None` for a key that is absent, and an error with the file and the line for a value that is
+/// wrong. A key that is never read is reported as unknown.
 pub struct Fields<'a> {
-    context: Context<'a>,
-    source: &'a Source<'a>,
-    table: &'a DeTable<'a>,
-    start: usize,
-    asked: Vec<&'static str>,
+    context: LoadContext<'a>,
+    table: SourceTable<'a>,
+    entries: &'a DeTable<'a>,
+    known_keys: Vec<&'static str>,
 }
 
 impl<'a> Fields<'a> {
-    fn ask(&mut self, key: &'static str) -> Option<&'a Value<'a>> {
-        self.asked.push(key);
-        self.table.get(key)
-    }
-
-    /// An error at this key's line, or at the table's.
+    /// Makes an error on the line of a key, or on the table's first line if the key is absent.
     pub fn error(&self, key: &str, reason: impl Display) -> Error {
-        self.source.error(self.table.get(key).map_or(self.start, |it| it.span().start), reason)
+        self.table.source.error_at(self.entries.get(key).unwrap_or(self.table.value), reason)
     }
 
-    /// Reads a key that must be there: `fields.needed("tag", Fields::named)`.
+    /// Reads a required key with one of the other readers, as in `fields.needed("tag", Fields::named)`.
+    #[doc(alias = "required")]
     pub fn needed<T>(
         &mut self,
         key: &'static str,
         read: impl FnOnce(&mut Self, &'static str) -> Result<Option<T>>,
     ) -> Result<T> {
-        read(self, key)?.ok_or_else(|| {
-            let mut others = self.table.keys().map(|it| &**it.get_ref()).filter(|it| !self.asked.contains(it));
-            match others.find(|it| strsim::jaro_winkler(&it.to_lowercase(), key) > 0.85) {
-                Some(misspelt) => self.error(misspelt, unknown("key", misspelt, [key].into_iter(), "remove it")),
-                None => self.error(key, format_args!("`{key}` is missing here; add it")),
-            }
-        })
+        read(self, key)?.ok_or_else(|| self.missing_key_error(key))
     }
 
-    /// Anything that serde can read.
+    /// Reads a value of any type that serde can deserialise.
     pub fn value<T: DeserializeOwned>(&mut self, key: &'static str) -> Result<Option<T>> {
-        let value = self.ask(key).map(|value| strict::deserialize(value.clone().into_deserializer())).transpose();
-        value.map_err(|error| self.error(key, format_args!("`{key}`: {}", crate::text::reworded(error.message()))))
+        let Some(value) = self.lookup(key) else { return Ok(None) };
+        match strict::deserialize(value.clone().into_deserializer()) {
+            Ok(value) => Ok(Some(value)),
+            Err(error) => Err(self.error(key, format_args!("`{key}`: {}", crate::text::reworded(error.message())))),
+        }
     }
 
-    /// A number within a range.
+    /// Reads a number, which must lie within a range.
     pub fn number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>> {
-        let number = self.value(key)?;
-        number
-            .into_iter()
-            .try_for_each(|it| crate::error::check(key, it, range.clone()))
-            .map_err(|error| self.error(key, error))?;
-        Ok(number)
+        let Some(number) = self.value(key)? else { return Ok(None) };
+        check(key, number, range).map_err(|error| self.error(key, error))?;
+        Ok(Some(number))
     }
 
-    /// The tag, attribute, effect, clip, ability or weapon that it names.
+    /// Reads the name of a tag, attribute, effect, clip, ability or weapon, and returns its id.
     pub fn named<T: Named>(&mut self, key: &'static str) -> Result<Option<T>> {
-        self.ask(key).map(|it| self.context.named(self.source, it)).transpose()
+        self.lookup(key).map(|value| self.context.resolve_name(self.table.source, value)).transpose()
     }
 
-    /// A list of those, which is empty if the key is not there.
+    /// Reads a list of names, and returns their ids. The list is empty if the key is absent.
     pub fn list<T: Named>(&mut self, key: &'static str) -> Result<Vec<T>> {
-        self.items(key)?.iter().map(|it| self.context.named(self.source, it)).collect()
+        self.list_items(key)?.iter().map(|item| self.context.resolve_name(self.table.source, item)).collect()
+    }
+}
+
+/// The readers that only the built-in definitions use.
+impl<'a> Fields<'a> {
+    /// Fails with `remedy`, on the line of `key`, unless the condition holds.
+    pub(crate) fn require(&self, key: &str, condition: bool, remedy: &str) -> Result<()> {
+        if condition { Ok(()) } else { Err(self.error(key, remedy)) }
     }
 
-    fn items(&mut self, key: &'static str) -> Result<&'a [Value<'a>]> {
-        self.ask(key).map_or(Ok(&[]), |it| self.source.items_in(it))
-    }
-
-    pub(crate) fn require(&self, key: &str, holds: bool, remedy: &str) -> Result<()> {
-        if holds { Ok(()) } else { Err(self.error(key, remedy)) }
-    }
-
+    /// Whether a key's value is a string. This does not count as reading the key.
     pub(crate) fn is_text(&self, key: &str) -> bool {
-        self.table.get(key).is_some_and(|it| it.get_ref().is_str())
+        self.entries.get(key).is_some_and(|value| value.get_ref().is_str())
     }
 
-    pub(crate) fn amend(&mut self, key: &'static str, range: RangeInclusive<f64>, number: &mut f64) -> Result<()> {
-        self.number(key, range).map(|given| *number = given.unwrap_or(*number))
+    pub(crate) fn needed_number(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<f64> {
+        self.needed(key, |fields, key| fields.number(key, range))
     }
 
-    pub(crate) fn count(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+    /// Overwrites a setting if its key is present.
+    pub(crate) fn amend(&mut self, key: &'static str, range: RangeInclusive<f64>, setting: &mut f64) -> Result<()> {
+        if let Some(number) = self.number(key, range)? {
+            *setting = number;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn integer(&mut self, key: &'static str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+        // Reading it as a number first gives a negative or huge value the error that states the range.
         self.number(key, f64::from(*range.start())..=f64::from(*range.end()))?;
         self.value(key)
     }
 
-    /// Seconds, to the nearest tick.
+    /// Reads a time in seconds, and rounds it to the nearest tick.
     pub(crate) fn ticks(&mut self, key: &'static str) -> Result<Option<u32>> {
-        Ok(self.number(key, 0.0..=86_400.0)?.map(|seconds| (seconds * self.context.loader.rate_hz).round() as u32))
+        let seconds = self.number(key, 0.0..=MAX_SECONDS)?;
+        Ok(seconds.map(|seconds| (seconds * self.context.loader.rate_hz).round() as u32))
+    }
+
+    /// Reads a name, or looks up `default` if the key is absent.
+    pub(crate) fn named_or<T: Named>(&mut self, key: &'static str, default: &str) -> Result<T> {
+        match self.named(key)? {
+            Some(id) => Ok(id),
+            None => self.context.names.find(default),
+        }
+    }
+
+    /// Reads a tag that must be under `Input`.
+    pub(crate) fn button(&mut self, key: &'static str) -> Result<Option<Tag>> {
+        let tag = self.named(key)?;
+        self.require(key, tag.is_none_or(|tag| self.ids().is_button(tag)), "give a tag under `Input`")?;
+        Ok(tag)
+    }
+
+    /// Reads a table whose keys are names and whose values are numbers, such as `{ Ammo = 1.0 }`.
+    pub(crate) fn named_numbers<T: Named>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<f64>,
+    ) -> Result<Vec<(T, f64)>> {
+        let numbers: BTreeMap<String, f64> = self.value(key)?.unwrap_or_default();
+        let mut resolved = Vec::new();
+        for (name, number) in numbers {
+            let id = self.context.names.find(&name).map_err(|error| self.error(key, error))?;
+            check(key, number, range.clone()).map_err(|error| self.error(key, error))?;
+            resolved.push((id, number));
+        }
+        Ok(resolved)
+    }
+
+    /// Reads a list of effects, none of which may need a set-by-caller magnitude.
+    pub(crate) fn effects(&mut self, key: &'static str) -> Result<Vec<EffectId>> {
+        let effects = self.list(key)?;
+        for &effect in &effects {
+            self.check_magnitudes(key, effect, &[])?;
+        }
+        Ok(effects)
+    }
+
+    /// Reads each table of a list.
+    pub(crate) fn tables<T>(
+        &mut self,
+        key: &'static str,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let source = self.table.source;
+        let items = self.list_items(key)?;
+        items.iter().map(|value| self.context.read_table(SourceTable { source, value }, &mut read)).collect()
+    }
+
+    /// Looks ahead into each table of a list. Unlike [`tables`](Self::tables), it allows keys that `read` ignores.
+    pub(crate) fn peek_tables<T>(
+        &mut self,
+        key: &'static str,
+        mut read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let source = self.table.source;
+        let items = self.list_items(key)?;
+        items.iter().map(|value| read(&mut Self::open(self.context, SourceTable { source, value })?)).collect()
+    }
+
+    /// Makes the registered task of this name from this table.
+    pub(crate) fn task(&mut self, name: &str) -> Result<Box<dyn Task>> {
+        self.construct("task", name, &self.context.loader.tasks, &[WINDOW_TASK])
+    }
+
+    /// Reads the `conditions` list.
+    pub(crate) fn conditions(&mut self) -> Result<Vec<Box<dyn Condition>>> {
+        self.tables("conditions", |fields| {
+            let name: String = fields.needed("is", Self::value)?;
+            fields.construct("condition", &name, &fields.context.loader.conditions, &[])
+        })
+    }
+
+    /// Reads the `stages` list.
+    pub(super) fn damage_stages(&mut self) -> Result<Vec<Box<dyn DamageStage>>> {
+        self.tables("stages", |fields| {
+            let name: String = fields.needed("do", Self::value)?;
+            fields.construct("damage stage", &name, &fields.context.loader.stages, &[])
+        })
+    }
+}
+
+/// Access to what has been compiled so far.
+impl<'a> Fields<'a> {
+    pub(crate) fn ids(&self) -> &'a WellKnownIds {
+        self.context.ids
+    }
+
+    pub(in crate::combat) fn effect(&self, id: EffectId) -> &'a Effect {
+        &self.context.effects[id.index()]
     }
 
     pub(crate) fn seconds_of(&self, ticks: u32) -> f64 {
@@ -155,92 +249,69 @@ impl<'a> Fields<'a> {
         self.context.clips[clip.index()].ticks(self.context.loader.rate_hz)
     }
 
-    pub(crate) fn known(&self) -> &'a Known {
-        self.context.known
+    /// Fails, on the line of `key`, unless `set_by_caller` has every magnitude that an effect needs.
+    pub(crate) fn check_magnitudes(&self, key: &str, effect: EffectId, set_by_caller: &SetByCaller) -> Result<()> {
+        let LoadContext { effects, names, .. } = self.context;
+        check_magnitudes(effects, names, effect, set_by_caller).map_err(|error| self.error(key, error))
+    }
+}
+
+impl<'a> Fields<'a> {
+    fn open(context: LoadContext<'a>, table: SourceTable<'a>) -> Result<Self> {
+        Ok(Self { context, table, entries: table.source.as_table(table.value)?, known_keys: Vec::new() })
     }
 
-    pub(crate) fn find<T: Named>(&self, name: &str) -> Result<T> {
-        self.context.names.find(name)
+    /// Finds a key's value, and records the key as known.
+    fn lookup(&mut self, key: &'static str) -> Option<&'a Value<'a>> {
+        self.known_keys.push(key);
+        self.entries.get(key)
     }
 
-    pub(crate) fn input(&mut self, key: &'static str) -> Result<Option<Tag>> {
-        let (input, root) = (self.named::<Tag>(key)?, self.known().input);
-        self.require(key, input.is_none_or(|it| it != root && it.is_within(root)), "give a tag under `Input`")?;
-        Ok(input)
+    fn list_items(&mut self, key: &'static str) -> Result<&'a [Value<'a>]> {
+        self.lookup(key).map_or(Ok(&[]), |value| self.table.source.as_list(value))
     }
 
-    /// A table of names and numbers.
-    pub(crate) fn amounts<T: Named>(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Vec<(T, f64)>> {
-        let amounts: std::collections::BTreeMap<String, f64> = self.value(key)?.unwrap_or_default();
-        let read = |(name, amount): (String, f64)| {
-            crate::error::check(key, amount, range.clone()).and(Ok((self.find(&name)?, amount)))
-        };
-        amounts.into_iter().map(read).collect::<Result<_>>().map_err(|error| self.error(key, error))
+    fn refuse_unknown_keys(&self) -> Result<()> {
+        for key in self.entries.keys() {
+            let name: &str = key.get_ref();
+            if !self.known_keys.contains(&name) {
+                let reason = unknown_name("key", name, self.known_keys.iter().copied(), "remove it");
+                return Err(self.table.source.error_at(key, reason));
+            }
+        }
+        Ok(())
     }
 
-    pub(crate) fn lasts(&self, effect: EffectId) -> bool {
-        self.context.effects[effect.index()].lasts()
+    /// The error for a required key that is absent. If the table has a misspelling of it, the error points there.
+    fn missing_key_error(&self, missing: &'static str) -> Error {
+        for key in self.entries.keys() {
+            let name: &str = key.get_ref();
+            let is_similar = strsim::jaro_winkler(&name.to_lowercase(), missing) > MISSPELLING_SIMILARITY;
+            if is_similar && !self.known_keys.contains(&name) {
+                return self.error(name, unknown_name("key", name, [missing].into_iter(), "remove it"));
+            }
+        }
+        self.error(missing, format_args!("`{missing}` is missing here; add it"))
     }
 
-    pub(crate) fn check_magnitudes(&self, key: &str, effect: EffectId, set: &[(Tag, f64)]) -> Result<()> {
-        check_magnitudes(self.context.effects, self.context.names, effect, set).map_err(|error| self.error(key, error))
-    }
-
-    /// A list of effects that take no magnitudes.
-    pub(crate) fn effects(&mut self, key: &'static str) -> Result<Vec<EffectId>> {
-        let effects = self.list(key)?;
-        effects.iter().try_for_each(|&it| self.check_magnitudes(key, it, &[])).map(|()| effects)
-    }
-
-    /// A list of tables.
-    pub(crate) fn each<T>(
-        &mut self,
-        key: &'static str,
-        mut read: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        self.items(key)?.iter().map(|it| self.context.read(self.source, it, &mut read)).collect()
-    }
-
-    /// The same, minding none of their other keys.
-    pub(crate) fn peek<T>(
-        &mut self,
-        key: &'static str,
-        mut read: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<Vec<T>> {
-        self.items(key)?.iter().map(|it| read(&mut self.context.open(self.source, it)?)).collect()
-    }
-
-    fn registered<T: ?Sized>(
+    /// Runs the factory of this name on this table. `other_names` are also suggested if there is no such factory.
+    fn construct<T: ?Sized>(
         &mut self,
         what: &str,
         name: &str,
-        readers: &std::collections::BTreeMap<String, Reader<T>>,
+        registry: &Registry<T>,
+        other_names: &[&str],
     ) -> Result<Box<T>> {
-        let known = readers.keys().map(String::as_str).chain((what == "task").then_some("window"));
-        readers.get(name).ok_or_else(|| unknown(what, name, known, "add it to the game's loader"))?(self)
-    }
-
-    pub(crate) fn task(&mut self, name: &str) -> Result<Box<dyn Task>> {
-        self.registered("task", name, &self.context.loader.tasks)
-    }
-
-    pub(crate) fn conditions(&mut self) -> Result<Vec<Box<dyn Condition>>> {
-        self.each("conditions", |it| {
-            let name: String = it.needed("is", Self::value)?;
-            it.registered("condition", &name, &it.context.loader.conditions)
-        })
-    }
-
-    pub(super) fn stages(&mut self) -> Result<Vec<Box<dyn DamageStage>>> {
-        self.each("stages", |it| {
-            let name: String = it.needed("do", Self::value)?;
-            it.registered("damage stage", &name, &it.context.loader.stages)
-        })
+        let Some(factory) = registry.get(name) else {
+            let known = registry.keys().map(String::as_str).chain(other_names.iter().copied());
+            return Err(unknown_name(what, name, known, "add it to the game's loader"));
+        };
+        factory(self)
     }
 }
 
 impl std::fmt::Debug for Fields<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Fields").field("path", &self.source.path).finish_non_exhaustive()
+        f.debug_struct("Fields").field("path", &self.table.source.path).finish_non_exhaustive()
     }
 }

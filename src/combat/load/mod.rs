@@ -1,51 +1,90 @@
-//! Files become [`CombatData`].
+//! Compiles combat files into [`CombatData`].
+//!
+//! `source.rs` parses each file and keeps the position of every value. `compile.rs` interns the names, and then has
+//! each definition read itself from its table through [`Fields`]. `combo_graph.rs` compiles the weapons, and
+//! `cycles.rs` refuses effects that would never stop triggering each other. Only `folder.rs` uses the file system.
 
+mod combo_graph;
 mod compile;
+mod cycles;
+mod definitions;
 mod fields;
-mod graph;
-mod loops;
+mod folder;
 mod source;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub use fields::Fields;
-use source::Source;
+use source::{Origin, Source};
 
-use super::{CombatData, Condition, DamageStage, Task};
+use super::{CombatData, Condition, DamageStage, Task, conditions, damage, tasks};
 use crate::Result;
 use crate::error::check;
-use crate::text::{in_file, read};
 
-macro_rules! built_in {
-    ($($name:literal),*) => { [$((concat!("built-in ", $name), include_str!(concat!("../../../assets/combat/", $name)))),*] };
+macro_rules! built_in_file {
+    ($name:literal) => {
+        (concat!("built-in ", $name), include_str!(concat!("../../../assets/combat/", $name)))
+    };
 }
-const BUILT_IN: [(&str, &str); 7] =
-    built_in!("core.toml", "reactions.toml", "abilities.toml", "pistol.toml", "cutlass.toml", "axe.toml", "match.toml");
-const MOST_FILES: usize = 256;
 
-type Reader<T> = Arc<dyn Fn(&mut Fields) -> Result<Box<T>> + Send + Sync>;
+/// The name and the text of each built-in file. Their order and every line of them, comments too, go into the
+/// [fingerprint](CombatData::fingerprint) that servers and clients compare.
+const BUILT_IN_FILES: [(&str, &str); 7] = [
+    built_in_file!("core.toml"),
+    built_in_file!("reactions.toml"),
+    built_in_file!("abilities.toml"),
+    built_in_file!("pistol.toml"),
+    built_in_file!("cutlass.toml"),
+    built_in_file!("axe.toml"),
+    built_in_file!("match.toml"),
+];
 
-/// Reads combat files over the built-in ones. It knows the tasks, conditions and damage stages that they may name, and
-/// a game can add its own.
+const DEFAULT_RATE_HZ: f64 = 60.0;
+
+/// A function that makes a task, a condition or a damage stage from its table.
+type Factory<T> = Arc<dyn Fn(&mut Fields) -> Result<Box<T>> + Send + Sync>;
+
+/// The factories of one kind, by the names that files use for them.
+type Registry<T> = BTreeMap<String, Factory<T>>;
+
+/// Compiles combat files, on top of the built-in ones, into [`CombatData`].
+///
+/// A loader is also the registry of the tasks, conditions and damage stages that files can name. A game adds its own to
+/// it. [`load`](Self::load) reads a folder, and [`parse`](Self::parse) takes text and needs no file system:
+///
+/// ```
+/// use deepswell::combat::Loader;
+///
+/// let data = Loader::default().parse([("fast-guns.toml".as_ref(), "version = 1\n[cannon]\nreload = 1.5")])?;
+/// assert_eq!(data.cannon().reload_s, 1.5);
+/// # Ok::<(), deepswell::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Loader {
-    tasks: BTreeMap<String, Reader<dyn Task>>,
-    conditions: BTreeMap<String, Reader<dyn Condition>>,
-    stages: BTreeMap<String, Reader<dyn DamageStage>>,
+    tasks: Registry<dyn Task>,
+    conditions: Registry<dyn Condition>,
+    stages: Registry<dyn DamageStage>,
     rate_hz: f64,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        let bare = Self { tasks: BTreeMap::new(), conditions: BTreeMap::new(), stages: BTreeMap::new(), rate_hz: 60.0 };
-        super::damage::with_built_in(super::conditions::with_built_in(super::tasks::with_built_in(bare)))
+        let empty = Self {
+            tasks: Registry::new(),
+            conditions: Registry::new(),
+            stages: Registry::new(),
+            rate_hz: DEFAULT_RATE_HZ,
+        };
+        let loader = tasks::register_built_in(empty);
+        let loader = conditions::register_built_in(loader);
+        damage::register_built_in(loader)
     }
 }
 
 impl Loader {
-    /// The same, knowing `{ do = "NAME", ... }` in a timeline.
+    /// Registers a task, so that an action's `tasks` can have `{ do = "NAME", ... }`. `read` reads the other keys.
     #[must_use]
     pub fn with_task<T: Task + 'static>(
         mut self,
@@ -56,7 +95,7 @@ impl Loader {
         self
     }
 
-    /// The same, knowing `{ is = "NAME", ... }` among conditions.
+    /// Registers a condition, so that `conditions` can have `{ is = "NAME", ... }`. `read` reads the other keys.
     #[must_use]
     pub fn with_condition<T: Condition + 'static>(
         mut self,
@@ -67,7 +106,7 @@ impl Loader {
         self
     }
 
-    /// The same, knowing `{ do = "NAME", ... }` among damage stages.
+    /// Registers a damage stage, so that `stages` can have `{ do = "NAME", ... }`. `read` reads the other keys.
     #[must_use]
     pub fn with_stage<T: DamageStage + 'static>(
         mut self,
@@ -78,72 +117,31 @@ impl Loader {
         self
     }
 
-    /// The same, for a host that ticks at 10 to 1,000 Hz. The default is 60.
+    /// Sets the host's tick rate, from 10 to 1,000 Hz, at which the files' times become ticks. The default is 60 Hz.
     #[must_use]
     pub fn with_rate(self, rate_hz: f64) -> Self {
         Self { rate_hz, ..self }
     }
 
-    /// Reads every combat file in a folder.
+    /// Compiles files that are given as text. Each path is only a label for error messages, and is never opened.
+    ///
+    /// A definition in these files replaces any built-in one of the same name.
     ///
     /// # Errors
-    /// As [`read_folder`](Self::read_folder) and [`parse`](Self::parse).
-    pub fn load(&self, folder: impl AsRef<Path>) -> Result<Arc<CombatData>> {
-        self.parse(Self::read_folder(folder)?.iter().map(|(path, text)| (path.as_path(), text.as_str())))
-    }
-
-    /// The path and text of each `.toml` file in a folder, but for hidden ones, scenes and ship files.
-    ///
-    /// # Errors
-    /// If the folder or a file cannot be read, or there are over 256.
-    pub fn read_folder(folder: impl AsRef<Path>) -> Result<Vec<(PathBuf, String)>> {
-        let folder = folder.as_ref();
-        let entries = std::fs::read_dir(folder)
-            .map_err(|error| in_file(folder, &format_args!("cannot list it ({error}); give a folder")))?;
-        let is_meant = |path: &PathBuf| {
-            let is_hidden = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b"."));
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) && !is_hidden && path.is_file()
-        };
-        let mut paths: Vec<_> = entries.flatten().map(|it| it.path()).filter(is_meant).take(MOST_FILES + 1).collect();
-        check("the number of combat files", paths.len() as f64, 0.0..=MOST_FILES as f64)?;
-        paths.sort();
-        let files =
-            paths.into_iter().map(|path| Ok((path.clone(), read(&path).map_err(|error| in_file(&path, &error))?)));
-        files.filter(|it| it.as_ref().map_or(true, |it| Self::is_combat_file(&it.1))).collect()
-    }
-
-    /// Whether a TOML text is not plainly a scene or a ship file.
-    #[doc(hidden)]
-    pub fn is_combat_file(text: &str) -> bool {
-        source::is_combat(text)
-    }
-
-    /// Compiles these paths and texts. What they define takes the place of anything built in of the same name.
-    ///
-    /// # Errors
-    /// If a file is wrong in any way. The error has its path, its line and a remedy.
+    /// The first mistake in the files, with its path, its line and a remedy. Its kind is
+    /// [`Malformed`](crate::ErrorKind::Malformed), unless the file is of a [newer
+    /// version](crate::ErrorKind::NewerVersion) or there are [too many](crate::ErrorKind::TooLarge) names. A bad tick
+    /// rate is [`OutOfRange`](crate::ErrorKind::OutOfRange).
     pub fn parse<'a>(&self, files: impl IntoIterator<Item = (&'a Path, &'a str)>) -> Result<Arc<CombatData>> {
         check("the tick rate (Hz)", self.rate_hz, 10.0..=1e3)?;
-        let built_in = BUILT_IN.into_iter().map(|(name, text)| Source::parse(Path::new(name), text, true));
-        let sources = built_in.chain(files.into_iter().map(|(path, text)| Source::parse(path, text, false)));
-        compile::compile(self, &sources.collect::<Result<Vec<_>>>()?).map(Arc::new)
-    }
-
-    /// Compiles one file by itself or, if it needs them, with the other combat files in its folder.
-    #[allow(dead_code, reason = "the file checker and the combo editor use it")]
-    pub(crate) fn parse_in_its_folder(&self, path: &Path, text: &str) -> Result<Arc<CombatData>> {
-        let error_alone = match self.parse([(path, text)]) {
-            Ok(data) => return Ok(data),
-            Err(error) => error,
-        };
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let neighbours = Self::read_folder(folder).unwrap_or_default();
-        let others = neighbours.iter().filter(|(other, _)| other.file_name() != path.file_name());
-        let files = others.map(|(other, text)| (other.as_path(), text.as_str())).chain([(path, text)]);
-        self.parse(files).map_err(|error| match &error {
-            crate::Error::Line { path: faulty, .. } if faulty == path => error,
-            _ => error_alone,
-        })
+        let mut sources = Vec::new();
+        for (name, text) in BUILT_IN_FILES {
+            sources.push(Source::parse(Path::new(name), text, Origin::BuiltIn)?);
+        }
+        for (path, text) in files {
+            sources.push(Source::parse(path, text, Origin::User)?);
+        }
+        compile::compile(self, &sources).map(Arc::new)
     }
 }
 

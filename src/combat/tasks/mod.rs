@@ -1,104 +1,144 @@
-//! The built-in tasks. They are registered just as a game's own are.
+//! Ability tasks, which are the things that an action does: the trait, the context that a task runs in, and the loop
+//! that runs them.
+//!
+//! To add a built-in task, write it in one of this folder's files, and name it in [`register_built_in`].
 
-mod strikes;
+mod attacks;
+mod movement;
+mod one_shot;
 
-use glam::{DVec2, DVec3};
+use super::activation::ActiveAbility;
+use super::context::{EventPayload, FighterContext};
+use super::{Blow, ClipId, CombatData, EffectId, Fields, Fighter, Loader, Policy, Tag, Turn};
+use crate::{Character, Command, Result};
 
-use super::attributes::GREATEST;
-use super::names::Interned;
-use super::{Act, ClipId, EffectId, Fields, Loader, Notice, Tag, Task, WeaponId};
-use crate::character::level;
-use crate::{Motion, Result};
-
-/// Those that happen once, on the first tick of their time.
-enum Once {
-    Clip(ClipId),
-    /// Plays the clip for the event that began the ability, and makes the action as long.
-    Reaction,
-    Effect(EffectId, Vec<(Tag, f64)>),
-    Cue(Tag),
-    Event(Tag),
-    /// Throws the character away from the attacker, and up.
-    Launch(DVec2),
-    Credit,
-    Swap,
+/// An ability task: something that an action does during a part of its timeline.
+///
+/// A task must keep all of its state in the fighter, as attributes and effects, so that a tick can be replayed.
+#[doc(alias = "AbilityTask", alias = "AnimNotify", alias = "AnimNotifyState")]
+pub trait Task: Send + Sync {
+    /// Runs one tick of the task. It is called on every tick of the task's part of the timeline.
+    fn run(&self, act: &mut Act);
 }
 
-impl Task for Once {
-    fn run(&self, act: &mut Act) {
-        if !act.is_first_tick() {
-            return;
+/// The task context: all that a [`Task`] can read and change in one tick.
+#[doc(alias = "task context")]
+pub struct Act<'a> {
+    /// The fighter's character, before this tick's step.
+    pub character: &'a mut Character,
+    /// The command that the character's step will be given.
+    pub command: &'a mut Command,
+    /// The fighter's input, and the world around it.
+    pub turn: &'a Turn<'a>,
+    context: FighterContext<'a>,
+    /// The task's ability, as an index into the fighter's running abilities.
+    ability_index: usize,
+    is_first_tick: bool,
+}
+
+impl<'a> Act<'a> {
+    /// The rules in use.
+    pub fn data(&self) -> &'a CombatData {
+        self.context.data
+    }
+
+    /// The fighter that is performing the action.
+    pub fn fighter(&self) -> &Fighter {
+        self.context.fighter
+    }
+
+    /// Whether this is the first tick of the task's part of the timeline.
+    pub fn is_first_tick(&self) -> bool {
+        self.is_first_tick
+    }
+
+    /// Starts to play an animation clip.
+    #[doc(alias = "PlayMontage")]
+    pub fn play(&mut self, clip: ClipId) {
+        let active = self.active_ability();
+        active.clip = Some((clip, active.age));
+    }
+
+    /// Applies a gameplay effect to the fighter itself. `set` gives the set-by-caller magnitudes, each under its tag.
+    ///
+    /// # Errors
+    /// As for [`Arena::apply`](super::Arena::apply), if a magnitude is missing or out of range. Nothing is then
+    /// changed.
+    pub fn apply(&mut self, effect: EffectId, set: &[(Tag, f64)]) -> Result<()> {
+        self.data().check_magnitudes(effect, set)?;
+        let id = self.fighter().id;
+        self.context.apply_effect(effect, set, &Blow::harmless(id, Some(id)), None);
+        Ok(())
+    }
+
+    /// Queues a hit that is credited to the fighter. It takes effect when the authority resolves the tick.
+    pub fn strike(&mut self, blow: Blow) {
+        self.active_ability().has_hit = true;
+        let hit = blow.by(self.fighter().id);
+        self.context.outbox.push_hit(hit);
+        self.raise(self.data().ids.hit_event);
+    }
+
+    /// Raises a gameplay event on the fighter.
+    pub fn raise(&mut self, event: Tag) {
+        let payload = EventPayload::from_source(Some(self.fighter().id));
+        self.context.raise_event(event, payload);
+    }
+
+    /// Fires a gameplay cue on the fighter.
+    pub fn cue(&mut self, cue: Tag) {
+        self.context.fire_cue(cue);
+    }
+
+    fn active_ability(&mut self) -> &mut ActiveAbility {
+        &mut self.context.fighter.running[self.ability_index]
+    }
+}
+
+impl std::fmt::Debug for Act<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Act").field("fighter", self.fighter()).finish_non_exhaustive()
+    }
+}
+
+impl FighterContext<'_> {
+    /// Runs one tick of every running ability's action.
+    ///
+    /// A task can only queue events, so no ability begins or ends during this loop.
+    pub(super) fn run_tasks(&mut self, turn: &Turn, character: &mut Character, command: &mut Command) {
+        let (data, machine) = (self.data, self.machine);
+        if !machine.is_authority() {
+            // A client may have been restored from a server's state that still held server-only abilities.
+            self.fighter.running.retain(|active| data.policy(active.ability) != Some(Policy::ServerOnly));
         }
-        let (data, cause) = (act.data(), act.running().cause);
-        match *self {
-            Self::Clip(clip) => act.play(clip),
-            Self::Reaction => {
-                if let Some(clip) = cause.event.and_then(|event| data.reaction_clip(event)) {
-                    act.play(clip);
-                    let ticks = data.clips[clip.index()].ticks(data.rate_hz);
-                    act.running().ticks = act.running().age.saturating_add(ticks);
+        for ability_index in 0..self.fighter.running.len() {
+            let ActiveAbility { ability, node, age, .. } = self.fighter.running[ability_index];
+            for scheduled in &data.action(ability, node).tasks {
+                if scheduled.ticks.contains(&age) {
+                    let context = FighterContext { data, fighter: self.fighter, machine, outbox: self.outbox };
+                    let is_first_tick = age == scheduled.ticks.start;
+                    scheduled.task.run(&mut Act { character, command, turn, context, ability_index, is_first_tick });
                 }
             }
-            // The loader has checked its magnitudes.
-            Self::Effect(effect, ref set) => _ = act.apply(effect, set),
-            Self::Cue(cue) => act.cue(cue),
-            Self::Event(event) => act.raise(event),
-            Self::Launch(speeds_m_s) if act.character.motion != Motion::Swimming => {
-                let toward = cause.toward.normalize_or(DVec2::from_angle(act.character.facing_rad));
-                act.character.launch(level(-toward * speeds_m_s.x) + DVec3::Y * speeds_m_s.y);
-            }
-            Self::Launch(_) => {}
-            Self::Credit => {
-                act.bout.tell(Notice::Killed { victim: act.fighter().id, killer: cause.source, kind: cause.kind })
-            }
-            Self::Swap => act.bout.me.weapon = WeaponId((act.fighter().weapon.0 + 1) % data.weapons.len() as u16),
+            self.fighter.running[ability_index].age = age.saturating_add(1);
         }
     }
 }
 
-/// Takes away walking, jumping and taking hold. It says whether turning goes too.
-struct Lock(bool);
-
-impl Task for Lock {
-    fn run(&self, act: &mut Act) {
-        (act.command.movement, act.command.jump, act.command.interact) = (DVec2::ZERO, false, false);
-        act.command.facing_rad.take_if(|_| self.0);
-    }
-}
-
-/// A velocity over the floor: forward, and to the right.
-struct Lunge(DVec2);
-
-impl Task for Lunge {
-    fn run(&self, act: &mut Act) {
-        if act.character.motion == Motion::Walking {
-            act.character.velocity_m_s = level(DVec2::from_angle(act.character.facing_rad).rotate(self.0));
-        }
-    }
-}
-
-fn speeds(fields: &mut Fields, keys: [&'static str; 2]) -> Result<DVec2> {
-    let [x, y] = keys.map(|key| fields.number(key, -50.0..=50.0));
-    Ok(DVec2::new(x?.unwrap_or(0.0), y?.unwrap_or(0.0)))
-}
-
-fn effect(fields: &mut Fields) -> Result<Once> {
-    let (effect, set) = (fields.needed("effect", Fields::named)?, fields.amounts("set", -GREATEST..=GREATEST)?);
-    fields.check_magnitudes("effect", effect, &set).map(|()| Once::Effect(effect, set))
-}
-
-pub(super) fn with_built_in(loader: Loader) -> Loader {
+/// Registers the built-in tasks, in the same way as a game registers its own.
+pub(super) fn register_built_in(loader: Loader) -> Loader {
+    use one_shot::OneShot;
     loader
-        .with_task("clip", |it| it.needed("clip", Fields::named).map(Once::Clip))
-        .with_task("reaction", |_| Ok(Once::Reaction))
-        .with_task("effect", effect)
-        .with_task("cue", |it| it.needed("cue", Fields::named).map(Once::Cue))
-        .with_task("event", |it| it.needed("event", Fields::named).map(Once::Event))
-        .with_task("launch", |it| speeds(it, ["speed", "up"]).map(Once::Launch))
-        .with_task("credit", |_| Ok(Once::Credit))
-        .with_task("swap", |_| Ok(Once::Swap))
-        .with_task("lock", |it| Ok(Lock(it.value("turning")?.unwrap_or(false))))
-        .with_task("lunge", |it| speeds(it, ["speed", "right"]).map(Lunge))
-        .with_task("sweep", strikes::Sweep::read)
-        .with_task("fire", strikes::Fire::read)
+        .with_task("clip", |fields| fields.needed("clip", Fields::named).map(OneShot::PlayClip))
+        .with_task("reaction", |_| Ok(OneShot::PlayReaction))
+        .with_task("effect", OneShot::read_effect)
+        .with_task("cue", |fields| fields.needed("cue", Fields::named).map(OneShot::FireCue))
+        .with_task("event", |fields| fields.needed("event", Fields::named).map(OneShot::RaiseEvent))
+        .with_task("credit", |_| Ok(OneShot::CreditKill))
+        .with_task("swap", |_| Ok(OneShot::SwapWeapon))
+        .with_task("lock", movement::LockInput::read)
+        .with_task("lunge", movement::Lunge::read)
+        .with_task("launch", movement::Knockback::read)
+        .with_task("sweep", attacks::MeleeSweep::read)
+        .with_task("fire", attacks::Hitscan::read)
 }
