@@ -7,6 +7,8 @@ mod buoys;
 #[cfg(feature = "combat")]
 mod combat;
 #[cfg(feature = "combat")]
+mod combat_files;
+#[cfg(feature = "combat")]
 mod combos;
 #[cfg(feature = "viewer")]
 mod command_line;
@@ -46,6 +48,8 @@ mod model_axes;
 mod model_files;
 #[cfg(feature = "import")]
 mod model_formats;
+#[cfg(feature = "character")]
+mod movement;
 #[cfg(feature = "cli")]
 mod net;
 #[cfg(feature = "backends")]

@@ -1,77 +1,89 @@
-//! Fighters on a small deck, with no rapier world.
+//! A fixture for combat tests: fighters on a small deck, stepped with no physics world.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use deepswell::combat::{
-    Arena, CombatData, Fighter, FighterId, Input, Loader, Machine, Named, Notice, Seen, Target, Turn,
+    Arena, Blow, CombatData, Fighter, FighterId, Input, Loader, Machine, Named, Notice, Seen, Target, Turn,
 };
-use deepswell::glam::{DVec3, dvec3};
-use deepswell::{Base, BodyId, BodyState, Character, Controller, Deck};
+use deepswell::glam::{DVec2, DVec3, dvec3};
+use deepswell::{Base, BodyId, BodyState, Character, Command, Controller, Deck, ErrorKind};
+
+use super::cuboid;
 
 pub const TICK_S: f64 = 1.0 / 60.0;
-pub const SHIP: BodyId = BodyId::new(1);
+const SHIP: BodyId = BodyId::new(1);
 
-/// 20 m square, with a rail 0.9 m high to starboard and a thin wall astern.
+/// The (x, z) of four fighters that are all within reach of each other.
+pub const FOUR_IN_A_SQUARE_M: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+
+/// A floor 20 m square, with a rail 0.9 m high to starboard and a thin wall astern.
 static DECK: LazyLock<Deck> = LazyLock::new(|| {
-    let blocks = [
-        ([-10.0, -1.0, -10.0], [10.0, 0.0, 10.0]),
-        ([-10.0, 0.0, 9.9], [10.0, 0.9, 10.0]),
-        ([-6.05, 0.0, -2.0], [-6.0, 3.0, 2.0]),
-    ];
-    Deck::new(blocks.into_iter().flat_map(|(least_m, greatest_m)| super::cuboid(least_m.into(), greatest_m.into())))
-        .unwrap()
+    let floor = cuboid(dvec3(-10.0, -1.0, -10.0), dvec3(10.0, 0.0, 10.0));
+    let rail = cuboid(dvec3(-10.0, 0.0, 9.9), dvec3(10.0, 0.9, 10.0));
+    let wall = cuboid(dvec3(-6.05, 0.0, -2.0), dvec3(-6.0, 3.0, 2.0));
+    Deck::new([floor, rail, wall].concat()).unwrap()
 });
 
+/// Compiles a text as the file `mine.toml`, with a version line put in front of it.
 pub fn parse(loader: &Loader, text: &str) -> deepswell::Result<Arc<CombatData>> {
-    loader.parse([(Path::new("mine.toml"), &format!("version = 1\n{text}")[..])])
+    loader.parse([(Path::new("mine.toml"), format!("version = 1\n{text}").as_str())])
 }
 
-/// The text is refused, at the line that is marked `#!`, with these words.
+/// Asserts that a text is refused at the first line that is marked `#!`, with an error that has all these phrases.
 #[track_caller]
-pub fn assert_refused(text: &str, words: &[&str]) {
-    let error = parse(&Loader::default(), text).unwrap_err().to_string();
-    let line = 2 + text.lines().position(|it| it.contains("#!")).unwrap();
-    assert!(
-        error.starts_with(&format!("mine.toml: line {line}: ")) && words.iter().all(|it| error.contains(it)),
-        "{error}"
-    );
+pub fn assert_refused(text: &str, phrases: &[&str]) {
+    let error = parse(&Loader::default(), text).unwrap_err();
+    let message = error.to_string();
+    // Lines count from 1, and the version line comes first.
+    let marked_line = 2 + text.lines().position(|line| line.contains("#!")).unwrap();
+    assert!(message.starts_with(&format!("mine.toml: line {marked_line}: ")), "{message}");
+    for phrase in phrases {
+        assert!(message.contains(phrase), "`{phrase}` is not in: {message}");
+    }
+    assert_eq!(error.kind(), ErrorKind::Malformed, "{message}");
 }
 
-pub struct Ring {
+/// An arena, with a character and an input for each fighter. Methods take a fighter's index as `who`.
+pub struct Fight {
     pub arena: Arena,
     pub ids: Vec<FighterId>,
     pub characters: Vec<Character>,
-    /// What each follows until it is changed.
+    /// Each input is repeated on every tick until it is changed.
     pub inputs: Vec<Input>,
-    /// It moves on at its velocity.
+    /// The deck's pose, which moves on at its velocity.
     pub ship: BodyState,
-    /// All so far.
+    /// Every notice so far.
     pub notices: Vec<Notice>,
 }
 
-impl Ring {
-    /// Each at an (x, z), facing +X.
-    pub fn of(data: Arc<CombatData>, role: Machine, places_m: &[[f64; 2]]) -> Self {
-        let (mut arena, around) = (Arena::new(data, role), [Base::ship(SHIP, BodyState::default(), &DECK)]);
-        let spawn = |&[x, z]: &[f64; 2]| Controller::default().spawn(&around, Some(SHIP), dvec3(x, 0.0, z)).unwrap();
+impl Fight {
+    /// Places a fighter at each (x, z), facing +X.
+    pub fn with_data(data: Arc<CombatData>, machine: Machine, places_m: &[[f64; 2]]) -> Self {
+        let mut arena = Arena::new(data, machine);
+        let ship = BodyState::default();
+        let bases = [Base::ship(SHIP, ship, &DECK)];
+        let spawn = |&[x, z]: &[f64; 2]| Controller::default().spawn(&bases, Some(SHIP), dvec3(x, 0.0, z)).unwrap();
         Self {
             ids: places_m.iter().map(|_| arena.add(None).unwrap()).collect(),
             characters: places_m.iter().map(spawn).collect(),
             inputs: vec![Input::default(); places_m.len()],
-            ship: BodyState::default(),
+            ship,
+            // The room is reserved so that the fixture adds nothing to a count of allocations.
             notices: Vec::with_capacity(1000),
             arena,
         }
     }
 
-    /// Two fighters a metre apart, under the built-in data and this text.
-    pub fn new(text: &str) -> Self {
-        Self::at(text, &[[0.0, 0.0], [1.0, 0.0]])
+    /// Places a fighter at each (x, z), under the built-in data with `text` on top of it.
+    pub fn at(text: &str, places_m: &[[f64; 2]]) -> Self {
+        let data = if text.is_empty() { CombatData::built_in() } else { parse(&Loader::default(), text).unwrap() };
+        Self::with_data(data, Machine::Standalone, places_m)
     }
 
-    pub fn at(text: &str, places_m: &[[f64; 2]]) -> Self {
-        Self::of(parse(&Loader::default(), text).unwrap(), Machine::Standalone, places_m)
+    /// Places fighter 1 a metre in front of fighter 0.
+    pub fn duel(text: &str) -> Self {
+        Self::at(text, &[[0.0, 0.0], [1.0, 0.0]])
     }
 
     pub fn find<T: Named>(&self, name: &str) -> T {
@@ -82,88 +94,133 @@ impl Ring {
         self.arena.fighter(self.ids[who]).unwrap()
     }
 
-    pub fn value(&self, who: usize, attribute: &str) -> f64 {
-        self.fighter(who).attribute(self.find(attribute))
+    pub fn attribute(&self, who: usize, name: &str) -> f64 {
+        self.fighter(who).attribute(self.find(name))
     }
 
     pub fn health(&self, who: usize) -> f64 {
-        self.value(who, "Health")
+        self.attribute(who, "Health")
     }
 
-    pub fn has(&self, who: usize, tag: &str) -> bool {
+    pub fn has_tag(&self, who: usize, tag: &str) -> bool {
         self.fighter(who).tags().has(self.find(tag))
     }
 
     pub fn is_running(&self, who: usize, ability: &str) -> bool {
-        self.fighter(who).running().any(|it| it == self.find(ability))
+        self.fighter(who).running().any(|running| running == self.find(ability))
     }
 
     pub fn seen(&self, who: usize) -> Seen {
         self.fighter(who).seen(self.arena.data())
     }
 
+    /// The name of the clip that a fighter is playing.
     pub fn clip(&self, who: usize) -> Option<&str> {
-        self.seen(who).clip.map(|it| self.arena.data().name(it.0))
+        let (clip, _phase) = self.seen(who).clip?;
+        Some(self.arena.data().name(clip))
     }
 
-    pub fn node(&self) -> Option<&str> {
+    /// The name of the combo node that fighter 0 is playing.
+    pub fn combo_node(&self) -> Option<&str> {
         self.fighter(0).combo_node(self.arena.data())
+    }
+
+    pub fn targets(&self) -> Vec<Target> {
+        self.ids.iter().zip(&self.characters).map(|(&id, &character)| Target::new(id, character)).collect()
+    }
+
+    pub fn count_notices(&self, is_wanted: impl Fn(&Notice) -> bool) -> usize {
+        self.notices.iter().filter(|notice| is_wanted(notice)).count()
+    }
+
+    /// The number of times that exactly this event has been raised, on anyone.
+    pub fn count_events(&self, name: &str) -> usize {
+        self.count_notices(|notice| matches!(notice, Notice::Raised { event, .. } if *event == self.find(name)))
     }
 
     pub fn apply(&mut self, who: usize, effect: &str) {
         self.arena.apply(self.ids[who], self.find(effect), None, &[]).unwrap();
     }
 
-    pub fn targets(&self) -> Vec<Target> {
-        self.ids.iter().zip(&self.characters).map(|(&id, &it)| Target::new(id, it)).collect()
+    pub fn raise(&mut self, who: usize, event: &str) {
+        self.arena.raise(self.ids[who], self.find(event), None);
     }
 
-    pub fn tick(&mut self) {
-        self.tick_among(&self.targets());
+    /// Queues a hit from nobody, which the next tick resolves.
+    pub fn hurt(&mut self, who: usize, damage: f64) {
+        self.arena.strike(Blow::new(self.ids[who], damage));
     }
 
-    pub fn tick_among(&mut self, targets: &[Target]) {
-        let before = [Base::ship(SHIP, self.ship, &DECK)];
+    /// Queues a hit from fighter 0 on fighter 1, which the next tick resolves.
+    pub fn strike_opponent(&mut self, damage: f64) {
+        self.arena.strike(Blow::new(self.ids[1], damage).by(self.ids[0]));
+    }
+
+    pub fn tick(&mut self) -> &mut Self {
+        self.tick_with_targets(&self.targets());
+        self
+    }
+
+    /// Runs one tick in which attacks are tested against these targets, wherever the characters really are.
+    pub fn tick_with_targets(&mut self, targets: &[Target]) {
+        let bases_before = [Base::ship(SHIP, self.ship, &DECK)];
         self.ship.position_m += self.ship.velocity_m_s * TICK_S;
-        let (controller, after) = (Controller::default(), [Base::ship(SHIP, self.ship, &DECK)]);
-        for ((&id, character), &input) in self.ids.iter().zip(&mut self.characters).zip(&self.inputs) {
-            let command = self.arena.act(id, &Turn::new(input, &before, targets), character);
-            *character = controller.step(character, &command, &after, TICK_S).unwrap();
+        let bases_after = [Base::ship(SHIP, self.ship, &DECK)];
+        let controller = Controller::default();
+        for (who, character) in self.characters.iter_mut().enumerate() {
+            let turn = Turn::new(self.inputs[who], &bases_before, targets);
+            let command = self.arena.act(self.ids[who], &turn, character);
+            *character = controller.step(character, &command, &bases_after, TICK_S).unwrap();
         }
         self.arena.resolve();
         self.notices.extend(self.arena.take_notices());
     }
 
     pub fn run(&mut self, seconds: f64) -> &mut Self {
-        (0..(seconds / TICK_S).round() as u32).for_each(|_| self.tick());
+        for _ in 0..(seconds / TICK_S).round() as u32 {
+            self.tick();
+        }
         self
     }
 
-    /// The name is under `Input`.
-    pub fn key(&mut self, who: usize, name: &str, is_down: bool) -> &mut Self {
-        let button = self.arena.data().button(self.find(&format!("Input.{name}")));
-        self.inputs[who].buttons =
-            if is_down { self.inputs[who].buttons | button } else { self.inputs[who].buttons & !button };
+    /// Runs one tick in which the fighters sometimes pick a random opponent to walk at, and a random button to hold.
+    pub fn tick_at_random(&mut self, random: &mut fastrand::Rng) {
+        for who in 0..self.ids.len() {
+            if random.u8(..6) == 0 {
+                let opponent = &self.characters[random.usize(..self.ids.len())];
+                let offset_m = opponent.position_m - self.characters[who].position_m;
+                let walk = Command::walk(DVec2::new(offset_m.x, offset_m.z));
+                self.inputs[who].command = walk.with_jump(random.u8(..40) == 0);
+                self.inputs[who].buttons = 1 << random.u8(..14);
+            }
+        }
+        self.tick();
+    }
+
+    fn button(&self, name: &str) -> u32 {
+        self.arena.data().button(self.find(&format!("Input.{name}")))
+    }
+
+    /// Holds down the button `Input.NAME`.
+    pub fn press(&mut self, who: usize, name: &str) -> &mut Self {
+        self.inputs[who].buttons |= self.button(name);
         self
     }
 
-    /// The first fighter's key is down for one tick, and up for one.
+    pub fn release(&mut self, who: usize, name: &str) -> &mut Self {
+        self.inputs[who].buttons &= !self.button(name);
+        self
+    }
+
+    /// Runs one tick with a button of fighter 0 down, and one with it up.
     pub fn tap(&mut self, name: &str) -> &mut Self {
-        self.key(0, name, true).run(TICK_S).key(0, name, false).run(TICK_S)
+        self.press(0, name).tick().release(0, name).tick()
     }
 
-    /// The first fighter fires at a point of the deck, and waits until it can again.
+    /// Has fighter 0 fire its pistol at a point of the deck, and waits out the cooldown.
     pub fn shoot(&mut self, at_m: [f64; 3]) -> &mut Self {
-        self.inputs[0].aim =
-            self.ship.to_world(DVec3::from(at_m)) - self.arena.data().physique().eye_of(&self.characters[0]);
+        let eye_m = self.arena.data().physique().eye_of(&self.characters[0]);
+        self.inputs[0].aim = self.ship.to_world(DVec3::from(at_m)) - eye_m;
         self.tap("Fire").run(0.6)
-    }
-
-    pub fn count(&self, is_meant: impl Fn(&Notice) -> bool) -> usize {
-        self.notices.iter().filter(|it| is_meant(it)).count()
-    }
-
-    pub fn raised(&self, name: &str) -> usize {
-        self.count(|it| matches!(it, Notice::Raised { event, .. } if *event == self.find(name)))
     }
 }
