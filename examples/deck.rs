@@ -10,18 +10,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = World::new(&Sea::new(&SeaSettings::new(Waves::height(4.0, 9.0)))?);
     let brig = ShipFile::brig().settings;
     let ship = world.add_ship(&brig, Berth::default().heading(1.2))?;
-    let wheel = brig.deck.stations().iter().find(|it| it.kind == StationKind::Helm).ok_or("there is no wheel")?;
-    // A character's position is along its base's axes.
+    let wheel =
+        brig.deck.stations().iter().find(|station| station.kind == StationKind::Helm).ok_or("there is no wheel")?;
+    // A character's position is given in the frame of its base, which here is the ship.
     let sailor = world.add_character(&Controller::default(), Some(ship), wheel.position_m - DVec3::X * 2.0)?;
 
     let mut out = std::io::stdout();
     for tick in 0..600 {
-        let me = *world.character(sailor).ok_or("the sailor has gone")?;
-        let way_m = (wheel.position_m - me.position_m).xz();
-        let command = match me.motion {
+        let character = *world.character(sailor).ok_or("the sailor has gone")?;
+        let to_wheel_m = (wheel.position_m - character.position_m).xz();
+        let command = match character.motion {
             // Half helm to starboard and full ahead, for each second that this is held.
             Motion::Working(_) => Command::default().with_work(DVec2::new(0.5, 1.0)),
-            _ => Command::walk(me.to_world(way_m.normalize_or_zero())).with_interact(way_m.length() < 0.5),
+            _ => Command::walk(character.to_world(to_wheel_m.normalize_or_zero()))
+                .with_interact(to_wheel_m.length() < 0.5),
         };
         world.command(sailor, command)?;
         world.step()?;
@@ -30,7 +32,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             writeln!(out, "{event:?}")?;
         }
         if tick % 60 == 0 {
-            let (aboard_m, world_m, lean_rad) = (me.position_m, me.world_position_m(), me.animation().lean_rad);
+            let aboard_m = character.position_m;
+            let world_m = character.world_position_m();
+            let lean_rad = character.animation().lean_rad;
             writeln!(out, "aboard at {aboard_m:.3}, in the world at {world_m:.1}, leaning {lean_rad:.2}")?;
         }
     }

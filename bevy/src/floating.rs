@@ -1,4 +1,4 @@
-//! Bodies that the water pushes on.
+//! The `Floating` component, and the system that applies the water's forces to Avian's bodies on each physics step.
 
 use avian3d::dynamics::solver::solver_body::SolverBody;
 use avian3d::prelude::*;
@@ -14,9 +14,9 @@ use crate::SeaWater;
 #[require(RigidBody::Dynamic, SleepingDisabled, NoAutoMass, NoAutoAngularInertia, NoAutoCenterOfMass)]
 #[non_exhaustive]
 pub enum Floating {
-    /// On its whole hull, with its fittings.
+    /// The body floats on its whole hull, and has fittings.
     Ship(Box<Ship>),
-    /// On a few probes, which is far cheaper.
+    /// The body floats on a few probes, which is far cheaper.
     Probes(Box<Floater>),
 }
 
@@ -33,7 +33,7 @@ impl From<Floater> for Floating {
 }
 
 impl Floating {
-    /// Its ship, if it is one: to give it orders, change its handling or hole it.
+    /// The ship, if this is one. Use it to set the controls, change the handling or open a hole.
     pub fn ship_mut(&mut self) -> Option<&mut Ship> {
         if let Self::Ship(ship) = self { Some(ship) } else { None }
     }
@@ -54,23 +54,24 @@ impl Floating {
     }
 }
 
-// Bevy has another version of glam.
-fn ours(vector: Vec3) -> DVec3 {
+// Bevy uses another version of glam, so vectors are converted by way of arrays.
+fn from_bevy(vector: Vec3) -> DVec3 {
     vector.as_dvec3().to_array().into()
 }
 
-fn theirs(vector: DVec3) -> Vec3 {
+fn to_bevy(vector: DVec3) -> Vec3 {
     vector.as_vec3().to_array().into()
 }
 
-pub(crate) fn give_mass(added: On<Insert, Floating>, bodies: Query<&Floating>, mut commands: Commands) {
+/// Gives a body the mass and inertia of its `Floating` component, in place of those of its collider.
+pub(crate) fn set_mass_properties(added: On<Insert, Floating>, bodies: Query<&Floating>, mut commands: Commands) {
     let Ok(mass) = bodies.get(added.entity).map(Floating::mass) else { return };
     let inertia =
         AngularInertia::from_mat3_unchecked(Mat3::from_cols_array(&mass.inertia_kg_m2.as_mat3().to_cols_array()));
     commands.entity(added.entity).try_insert((Mass(mass.mass_kg as f32), inertia, CenterOfMass::ZERO));
 }
 
-/// Euler's −ω × Iω.
+/// The gyroscopic torque of Euler's equations, −ω × Iω, in world axes.
 fn gyroscopic_n_m(floating: &Floating, state: &BodyState) -> DVec3 {
     let spin_rad_s = state.world_from_body.inverse() * state.angular_velocity_rad_s;
     state.world_from_body * (floating.mass().inertia_kg_m2 * spin_rad_s).cross(spin_rad_s)
@@ -78,24 +79,25 @@ fn gyroscopic_n_m(floating: &Floating, state: &BodyState) -> DVec3 {
 
 pub(crate) fn apply_forces(
     water: Res<SeaWater>,
-    (time, substeps): (Res<Time<Physics>>, Res<SubstepCount>),
+    time: Res<Time<Physics>>,
+    substeps: Res<SubstepCount>,
     mut bodies: Query<(Entity, &mut Floating, Forces, &SolverBody)>,
 ) {
     let step = TimeStep::new(time.delta_secs_f64()).with_substeps(substeps.0);
     bodies.par_iter_mut().for_each(|(entity, mut floating, mut body, solver)| {
-        let state = BodyState::at(ours(body.position().0))
+        let state = BodyState::at(from_bevy(body.position().0))
             .with_rotation(glam::Quat::from_array(body.rotation().to_array()).as_dquat())
-            .with_velocities(ours(body.linear_velocity()), ours(body.angular_velocity()));
+            .with_velocities(from_bevy(body.linear_velocity()), from_bevy(body.angular_velocity()));
         let wrench = match &mut *floating {
             Floating::Ship(ship) => ship.wrench(&water, &state, step),
             Floating::Probes(floater) => floater.wrench(&water, &state, step),
         };
         match wrench {
             Ok(wrench) => {
-                body.apply_force(theirs(wrench.force_n));
+                body.apply_force(to_bevy(wrench.force_n));
                 // Avian takes any inertia of over 10⁶ kg·m² to be a sphere's, and so leaves a ship's gyroscopic torque out.
-                let left_out_n_m = if solver.is_gyroscopic() { DVec3::ZERO } else { gyroscopic_n_m(&floating, &state) };
-                body.apply_torque(theirs(wrench.torque_n_m + left_out_n_m));
+                let missing_n_m = if solver.is_gyroscopic() { DVec3::ZERO } else { gyroscopic_n_m(&floating, &state) };
+                body.apply_torque(to_bevy(wrench.torque_n_m + missing_n_m));
             }
             Err(error) => bevy::log::warn_once!("{entity} cannot float: {error}"),
         }

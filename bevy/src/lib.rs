@@ -25,6 +25,6 @@ impl Plugin for DeepswellPlugin {
         let systems = (floating::apply_forces, sea::advance).chain().run_if(resource_exists::<SeaWater>);
         app.configure_sets(PhysicsSchedule, FloatingSystems.after(First).before(BroadPhase))
             .add_systems(PhysicsSchedule, systems.in_set(FloatingSystems).ambiguous_with_all())
-            .add_observer(floating::give_mass);
+            .add_observer(floating::set_mass_properties);
     }
 }

@@ -1,4 +1,4 @@
-//! The sea as a resource.
+//! The water as a Bevy resource, and the system that keeps its clock in step with Avian's.
 
 use avian3d::prelude::Physics;
 use bevy::prelude::*;
@@ -18,7 +18,7 @@ impl SeaWater {
     /// Puts another sea under the bodies, such as this one with a change of weather, and keeps the time.
     ///
     /// # Errors
-    /// As [`Water::set_time`].
+    /// If [`Water::set_time`] fails.
     pub fn set_sea(&mut self, sea: &Sea) -> deepswell::Result<()> {
         let time_s = std::mem::replace(&mut self.0, Water::new(sea)).time_s();
         self.0.set_time(time_s)

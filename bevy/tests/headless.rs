@@ -10,7 +10,7 @@ use bevy_deepswell::{DeepswellPlugin, Floating, SeaWater};
 use deepswell::glam::{self, DVec3};
 use deepswell::{Berth, BodyState, Floater, Sea, SeaSettings, Ship};
 
-/// Each update is one tick.
+/// An app in which each update is one physics tick.
 fn app(sea: &Sea) -> App {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::default(), DeepswellPlugin::default()))
@@ -18,24 +18,29 @@ fn app(sea: &Sea) -> App {
         .insert_resource(Time::<Fixed>::from_hz(60.0))
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
     app.finish();
-    // The first has no length.
+    // The first update takes no time.
     app.update();
     app
 }
 
 fn state(app: &App, body: Entity) -> BodyState {
-    let placed = app.world().get::<Transform>(body).unwrap();
-    BodyState::at(placed.translation.as_dvec3().to_array().into())
-        .with_rotation(glam::Quat::from_array(placed.rotation.to_array()).as_dquat())
+    let transform = app.world().get::<Transform>(body).unwrap();
+    BodyState::at(transform.translation.as_dvec3().to_array().into())
+        .with_rotation(glam::Quat::from_array(transform.rotation.to_array()).as_dquat())
 }
 
 #[test]
 fn the_barge_moves_in_avian_as_it_does_in_our_world() {
-    let (mut app, ship) = (app(&voyage::sea()), Ship::new(&voyage::barge()).unwrap());
+    let mut app = app(&voyage::sea());
+    let ship = Ship::new(&voyage::barge()).unwrap();
     let start_m = Berth::default().state(ship.hull(), app.world().resource::<SeaWater>()).unwrap().position_m;
-    let placed = Transform::from_translation(start_m.as_vec3().to_array().into());
-    let body = app.world_mut().spawn((Floating::from(ship), placed, Collider::cuboid(20.0, 4.0, 8.0))).id();
-    let states = Vec::from_iter((0..voyage::TICKS).map(|_| (state(&app, body), app.update()).0));
+    let transform = Transform::from_translation(start_m.as_vec3().to_array().into());
+    let body = app.world_mut().spawn((Floating::from(ship), transform, Collider::cuboid(20.0, 4.0, 8.0))).id();
+    let mut states = Vec::new();
+    for _ in 0..voyage::TICKS {
+        states.push(state(&app, body));
+        app.update();
+    }
     assert!((app.world().resource::<SeaWater>().time_s() - 60.0).abs() < 1e-3);
     voyage::assert_same_ship("Avian", voyage::motions(&states));
 }
@@ -51,11 +56,15 @@ fn a_raft_sinks_by_its_cargo_s_weight_and_the_sea_pauses_with_the_physics() {
         Collider::cuboid(1.0, 1.0, 1.0),
         Mass(820.0),
     ));
-    (0..600).for_each(|_| app.update());
+    for _ in 0..600 {
+        app.update();
+    }
     assert!((state(&app, raft).position_m.y - 0.15).abs() < 0.005, "{:?}", state(&app, raft));
 
     let before_s = app.world().resource::<SeaWater>().time_s();
     app.world_mut().resource_mut::<Time<Physics>>().pause();
-    (0..10).for_each(|_| app.update());
+    for _ in 0..10 {
+        app.update();
+    }
     assert!(app.world().resource::<SeaWater>().time_s() - before_s < 0.02);
 }

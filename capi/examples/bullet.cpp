@@ -20,12 +20,12 @@ static std::unique_ptr<T, void (*)(T *)> own(void (*free)(T *), Make make, Argum
     return {handle, free};
 }
 
-static DsVec3 vector(const btVector3 &it) { return {it.x(), it.y(), it.z()}; }
-static btVector3 vector(DsVec3 it) { return {btScalar(it.x), btScalar(it.y), btScalar(it.z)}; }
+static DsVec3 vector(const btVector3 &v) { return {v.x(), v.y(), v.z()}; }
+static btVector3 vector(DsVec3 v) { return {btScalar(v.x), btScalar(v.y), btScalar(v.z)}; }
 
 static DsBodyState state_of(const btRigidBody &body) {
-    const btQuaternion turn = body.getOrientation();
-    return {vector(body.getCenterOfMassPosition()), {{turn.x(), turn.y(), turn.z()}, turn.w()},
+    const btQuaternion rotation = body.getOrientation();
+    return {vector(body.getCenterOfMassPosition()), {{rotation.x(), rotation.y(), rotation.z()}, rotation.w()},
             vector(body.getLinearVelocity()), vector(body.getAngularVelocity())};
 }
 
@@ -53,8 +53,8 @@ int main(int count, char **arguments) try {
     btBoxShape box(vector(info.size_m).absolute() / 2);
     btRigidBody body(btScalar(info.mass.mass_kg), nullptr, &box, vector(info.mass.inertia_kg_m2));
     const btVector3 axis = vector(state.world_from_body.axis);
-    const btQuaternion turn(axis.x(), axis.y(), axis.z(), btScalar(state.world_from_body.w));
-    body.setCenterOfMassTransform(btTransform(turn, vector(state.position_m)));
+    const btQuaternion rotation(axis.x(), axis.y(), axis.z(), btScalar(state.world_from_body.w));
+    body.setCenterOfMassTransform(btTransform(rotation, vector(state.position_m)));
     body.setActivationState(DISABLE_DEACTIVATION);  // No wave would wake it.
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher(&configuration);

@@ -1,33 +1,34 @@
-//! To and from a host's axes and units.
+//! Converts values between deepswell's axes and units and those of a host engine.
 
 use std::mem::MaybeUninit;
 
 use deepswell::glam::DVec3;
 use deepswell::{Axes, BodyState, MassProperties, Spatial, Wrench};
 
-use crate::pointers::{given, put};
-use crate::{DsBodyState, DsMass, DsStatus, DsVec3, DsWrench, choose, guard};
+use crate::pointers::non_null;
+use crate::{DsBodyState, DsMass, DsStatus, DsVec3, DsWrench, guard, item_at};
 
-/// +X north, +Z up and +Y east, in centimetres.
+/// Unreal's axes are +X north, +Z up and +Y east, in centimetres.
 pub const DS_AXES_UNREAL: u32 = 0;
-/// +Z north, +Y up and +X east, in metres.
+/// Unity's axes are +Z north, +Y up and +X east, in metres.
 pub const DS_AXES_UNITY: u32 = 1;
-/// -Z north, +Y up and +X east, in metres.
+/// Godot's axes are -Z north, +Y up and +X east, in metres.
 pub const DS_AXES_GODOT: u32 = 2;
-/// +X north, +Z up and -Y east, in metres.
+/// Right-handed axes with +X north, +Z up and -Y east, in metres.
 pub const DS_AXES_Z_UP: u32 = 3;
 
-/// A host's own unit vectors, of either hand, and its unit. A body's bow is the host's north.
+/// A host's coordinate system, as three of its own unit vectors and its unit of length. It may be left-handed. A body's
+/// bow points along the host's north.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsAxes {
-    /// Or forward.
+    /// The direction of north, which is a body's forward.
     pub north: DsVec3,
-    /// Against gravity.
+    /// The direction against gravity.
     pub up: DsVec3,
-    /// Or right.
+    /// The direction of east, which is a body's right.
     pub east: DsVec3,
-    /// 0.01 for centimetres. Give 1 to convert directions and normals.
+    /// The host's unit of length, such as 0.01 for centimetres. Give 1 to convert directions and normals.
     pub metres_per_unit: f64,
 }
 
@@ -35,21 +36,24 @@ pub struct DsAxes {
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_axes_of(engine: u32, axes: Option<&mut MaybeUninit<DsAxes>>) -> DsStatus {
     guard(|| {
-        let known = *choose("engine", engine, &[Axes::UNREAL, Axes::UNITY, Axes::GODOT, Axes::Z_UP])?;
-        let [north, up, east] = DVec3::AXES.map(|it| known.unscaled().to_host(it).into());
-        put("axes", axes, || Ok(DsAxes { north, up, east, metres_per_unit: known.metres_per_unit() }))
+        let preset = *item_at("engine", engine, &[Axes::UNREAL, Axes::UNITY, Axes::GODOT, Axes::Z_UP])?;
+        let [north, up, east] = DVec3::AXES.map(|axis| preset.unscaled().to_host(axis).into());
+        non_null("axes", axes)?.write(DsAxes { north, up, east, metres_per_unit: preset.metres_per_unit() });
+        Ok(())
     })
 }
 
-fn convert<C, T>(axes: Option<&DsAxes>, value: Option<&mut C>, way: fn(Axes, T) -> T) -> DsStatus
+/// Converts a C value in place, by way of its Rust twin `T`.
+fn convert<C, T>(axes: Option<&DsAxes>, value: Option<&mut C>, conversion: fn(Axes, T) -> T) -> DsStatus
 where
     C: Copy + From<T>,
     T: Spatial + From<C>,
 {
     guard(|| {
-        let (axes, value) = (given("axes", axes)?, given("the value", value)?);
+        let axes = non_null("axes", axes)?;
+        let value = non_null("the value", value)?;
         let axes = Axes::new(axes.north.into(), axes.up.into(), axes.east.into(), axes.metres_per_unit)?;
-        *value = way(axes, (*value).into()).into();
+        *value = conversion(axes, (*value).into()).into();
         Ok(())
     })
 }
@@ -60,7 +64,7 @@ pub extern "C" fn ds_axes_vector_from_host(axes: Option<&DsAxes>, vector: Option
     convert(axes, vector, Axes::from_host::<DVec3>)
 }
 
-/// The other way round.
+/// Converts a position, a velocity or a force in place, from our axes to the host's.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_axes_vector_to_host(axes: Option<&DsAxes>, vector: Option<&mut DsVec3>) -> DsStatus {
     convert(axes, vector, Axes::to_host::<DVec3>)
@@ -72,7 +76,7 @@ pub extern "C" fn ds_axes_state_from_host(axes: Option<&DsAxes>, state: Option<&
     convert(axes, state, Axes::from_host::<BodyState>)
 }
 
-/// The other way round.
+/// Converts a body's state in place, from our axes to the host's.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_axes_state_to_host(axes: Option<&DsAxes>, state: Option<&mut DsBodyState>) -> DsStatus {
     convert(axes, state, Axes::to_host::<BodyState>)

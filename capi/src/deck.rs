@@ -1,26 +1,27 @@
-//! What a character can stand on.
+//! The collision shapes that a character can stand on: decks with their ladders and stations, and heightfields.
 
 use std::mem::MaybeUninit;
 
 use deepswell::{Deck, Heightfield, Ladder, Station, StationKind};
 
-use crate::pointers::{array, given, put};
-use crate::{DsChart, DsHull, DsStatus, DsVec3, choose, guard, triangles};
+use crate::pointers::{input_array, non_null};
+use crate::{DsChart, DsHull, DsStatus, DsVec3, guard, item_at, read_triangles};
 
-/// x is the helm and z the throttle, each from -1 to 1.
+/// The wheel. Its setting's x is the helm and z is the throttle, each from -1 to 1.
 pub const DS_STATION_HELM: u32 = 0;
-/// z is the share of the canvas that is set.
+/// The halyards. Their setting's z is the share of the canvas that is set.
 pub const DS_STATION_SAILS: u32 = 1;
-/// z is how far the cable is hauled in.
+/// The capstan. Its setting's z is how far the cable is hauled in.
 pub const DS_STATION_ANCHOR: u32 = 2;
-/// z is how hard the pumps are worked.
+/// The pumps. Their setting's z is how hard they are worked.
 pub const DS_STATION_PUMP: u32 = 3;
-/// x is its traverse and z its elevation, each from -1 to 1.
+/// A cannon. Its setting's x is its traverse and z is its elevation, each from -1 to 1.
 pub const DS_STATION_CANNON: u32 = 4;
-/// A game's own, with x and z each from -1 to 1.
+/// A station of the game's own. Its setting's x and z are each from -1 to 1.
 pub const DS_STATION_CUSTOM: u32 = 5;
 
-const KINDS: [StationKind; 6] = {
+/// The kinds of station, in the order of the `DS_STATION_` constants.
+const STATION_KINDS: [StationKind; 6] = {
     use StationKind::{Anchor, Cannon, Custom, Helm, Pump, Sails};
     [Helm, Sails, Anchor, Pump, Cannon, Custom]
 };
@@ -43,22 +44,31 @@ pub struct DsStation {
     pub facing_rad: f64,
 }
 
-/// Makes a deck from `count` corners, three to a triangle, from the body's centre of mass or in the world for ground.
-/// Triangles are anticlockwise from outside.
+/// Makes a deck from `count` corners, three to a triangle, wound anticlockwise as seen from outside. The corners are
+/// relative to the body's centre of mass, or in the world for ground.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_deck_new(
     corners_m: *const DsVec3,
     count: usize,
     deck: Option<&mut MaybeUninit<Box<DsDeck>>>,
 ) -> DsStatus {
-    guard(|| put("deck", deck, || Ok(DsDeck(Deck::new(unsafe { triangles(corners_m, count) }?)?).into())))
+    guard(|| {
+        let output = non_null("deck", deck)?;
+        let triangles = unsafe { read_triangles(corners_m, count) }?;
+        output.write(Box::new(DsDeck(Deck::new(triangles)?)));
+        Ok(())
+    })
 }
 
-/// Gives a ship file's deck with its ladders and stations, or else the triangles that the hull was prepared from, or else
-/// its panels.
+/// Gives a hull's deck. A hull from a ship file has that file's deck, ladders and stations. Any other has the triangles
+/// that it was prepared from, or failing those its panels.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_deck_from_hull(hull: Option<&DsHull>, deck: Option<&mut MaybeUninit<Box<DsDeck>>>) -> DsStatus {
-    guard(|| put("deck", deck, || Ok(DsDeck(given("hull", hull)?.settings.deck.clone()).into())))
+    guard(|| {
+        let output = non_null("deck", deck)?;
+        output.write(Box::new(DsDeck(non_null("hull", hull)?.settings.deck.clone())));
+        Ok(())
+    })
 }
 
 /// Frees a deck.
@@ -76,7 +86,7 @@ pub extern "C" fn ds_deck_add_ladder(
     landing_m: DsVec3,
 ) -> DsStatus {
     guard(|| {
-        let deck = &mut given("deck", deck)?.0;
+        let deck = &mut non_null("deck", deck)?.0;
         *deck = deck.clone().with_ladder(Ladder::new(foot_m.into(), head_m.into(), landing_m.into()))?;
         Ok(())
     })
@@ -86,19 +96,25 @@ pub extern "C" fn ds_deck_add_ladder(
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_deck_add_station(deck: Option<&mut DsDeck>, station: DsStation) -> DsStatus {
     guard(|| {
-        let (deck, kind) = (&mut given("deck", deck)?.0, *choose("kind", station.kind, &KINDS)?);
-        *deck = deck.clone().with_station(Station::new(kind, station.position_m.into()).facing(station.facing_rad))?;
+        let deck = &mut non_null("deck", deck)?.0;
+        let kind = *item_at("kind", station.kind, &STATION_KINDS)?;
+        let station = Station::new(kind, station.position_m.into()).facing(station.facing_rad);
+        *deck = deck.clone().with_station(station)?;
         Ok(())
     })
 }
 
-/// Gives the number of its stations.
+/// Gives the number of a deck's stations.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_deck_station_count(deck: Option<&DsDeck>, count: Option<&mut MaybeUninit<u32>>) -> DsStatus {
-    guard(|| put("count", count, || Ok(given("deck", deck)?.0.stations().len() as u32)))
+    guard(|| {
+        let output = non_null("count", count)?;
+        output.write(non_null("deck", deck)?.0.stations().len() as u32);
+        Ok(())
+    })
 }
 
-/// Gives one of them.
+/// Gives one of a deck's stations.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_deck_station(
     deck: Option<&DsDeck>,
@@ -106,9 +122,14 @@ pub extern "C" fn ds_deck_station(
     station: Option<&mut MaybeUninit<DsStation>>,
 ) -> DsStatus {
     guard(|| {
-        let it = choose("index", index, given("deck", deck)?.0.stations())?;
-        let kind = KINDS.iter().position(|&kind| kind == it.kind).map_or(DS_STATION_CUSTOM, |it| it as u32);
-        put("station", station, || Ok(DsStation { kind, position_m: it.position_m.into(), facing_rad: it.facing_rad }))
+        let source = item_at("index", index, non_null("deck", deck)?.0.stations())?;
+        let kind_index = STATION_KINDS.iter().position(|&kind| kind == source.kind);
+        non_null("station", station)?.write(DsStation {
+            kind: kind_index.map_or(DS_STATION_CUSTOM, |kind_index| kind_index as u32),
+            position_m: source.position_m.into(),
+            facing_rad: source.facing_rad,
+        });
+        Ok(())
     })
 }
 
@@ -121,8 +142,12 @@ pub unsafe extern "C" fn ds_terrain_new(
     terrain: Option<&mut MaybeUninit<Box<DsTerrain>>>,
 ) -> DsStatus {
     guard(|| {
-        let (chart, heights_m) = (*given("chart", chart)?, unsafe { array("heights_m", heights_m, count) }?);
-        put("terrain", terrain, || Ok(DsTerrain(Heightfield::new(chart.into(), heights_m.iter().copied())?).into()))
+        let chart = *non_null("chart", chart)?;
+        let heights_m = unsafe { input_array("heights_m", heights_m, count) }?;
+        let output = non_null("terrain", terrain)?;
+        let heightfield = Heightfield::new(chart.into(), heights_m.iter().copied())?;
+        output.write(Box::new(DsTerrain(heightfield)));
+        Ok(())
     })
 }
 

@@ -1,11 +1,14 @@
-//! Floaters: the cheap forces on a few probes.
+//! Floaters, whose buoyancy comes from a few sample points instead of a whole hull.
 
 use std::mem::MaybeUninit;
 
-use deepswell::{Floater, Probe};
+use deepswell::{Floater, Probe, TimeStep};
 
-use crate::pointers::{Growing, given, put};
-use crate::{DsBodyState, DsHull, DsMass, DsStatus, DsVec3, DsWater, DsWrench, Failure, guard, time_step, unless_zero};
+use crate::pointers::non_null;
+use crate::sized_struct::SizedStruct;
+use crate::{DsBodyState, DsHull, DsMass, DsStatus, DsVec3, DsWater, DsWrench, Failure, guard, non_zero};
+
+const MAX_PROBES: usize = 1024;
 
 /// One body afloat on probes: the cheap model, for debris and wrecks.
 pub struct DsFloater(Floater);
@@ -14,35 +17,44 @@ pub struct DsFloater(Floater);
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsProbe {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// The middle of its cell, from the centre of mass.
+    /// The middle of its cell, relative to the centre of mass.
     pub position_m: DsVec3,
     /// The sides of its cell.
     pub size_m: DsVec3,
-    /// What it displaces when covered. Zero is the whole cell.
+    /// The volume that it displaces when it is covered. Zero means the whole cell.
     pub volume_m3: f64,
-    /// As a share of critical damping in heave, up to 10. Most bodies want about 0.3.
+    /// Its damping, as a share of critical damping in heave, up to 10. Most bodies want about 0.3.
     pub damping: f64,
 }
 
-unsafe impl Growing for DsProbe {}
+unsafe impl SizedStruct for DsProbe {}
+
+impl From<DsProbe> for Probe {
+    fn from(source: DsProbe) -> Self {
+        let mut probe = Self::new("", source.position_m.into(), source.size_m.into());
+        probe.volume_m3 = non_zero(source.volume_m3).unwrap_or(probe.volume_m3);
+        probe.damping = source.damping;
+        probe
+    }
+}
 
 /// What a host needs to give a floater a body.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsFloaterInfo {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// For the host's body.
+    /// The mass and inertia that the host's body must have.
     pub mass: DsMass,
-    /// Of its centre of mass, when it floats upright in this water gone still.
+    /// The height of its centre of mass when it floats upright in still water.
     pub resting_height_m: f64,
     /// The mean share of its probes' cells that was under water on the last tick.
     pub fill: f64,
 }
 
-unsafe impl Growing for DsFloaterInfo {}
+unsafe impl SizedStruct for DsFloaterInfo {}
 
 /// Makes a body with 1 to 1,024 probes placed by hand.
 #[unsafe(no_mangle)]
@@ -52,17 +64,15 @@ pub unsafe extern "C" fn ds_floater_new(
     count: usize,
     floater: Option<&mut MaybeUninit<Box<DsFloater>>>,
 ) -> DsStatus {
-    let probe = |given: DsProbe| {
-        let mut it = Probe::new("", given.position_m.into(), given.size_m.into());
-        (it.volume_m3, it.damping) = (unless_zero(given.volume_m3).unwrap_or(it.volume_m3), given.damping);
-        it
-    };
     guard(|| {
-        if count > 1024 {
-            return Err(Failure(DsStatus::DsErrorRange, format!("count is {count}; give at most 1024 probes")));
+        if count > MAX_PROBES {
+            return Err(Failure::out_of_range(format!("count is {count}; give at most {MAX_PROBES} probes")));
         }
-        let probes = unsafe { DsProbe::read_all("probes", probes, count) }?.into_iter().map(probe).collect();
-        put("floater", floater, || Ok(DsFloater(Floater::new(mass.into(), probes)?).into()))
+        let probes = unsafe { DsProbe::read_all("probes", probes, count) }?;
+        let probes = probes.into_iter().map(Probe::from).collect();
+        let output = non_null("floater", floater)?;
+        output.write(Box::new(DsFloater(Floater::new(mass.into(), probes)?)));
+        Ok(())
     })
 }
 
@@ -73,16 +83,24 @@ pub extern "C" fn ds_floater_from_box(
     mass_kg: f64,
     floater: Option<&mut MaybeUninit<Box<DsFloater>>>,
 ) -> DsStatus {
-    guard(|| put("floater", floater, || Ok(DsFloater(Floater::from_box(size_m.into(), mass_kg)?).into())))
+    guard(|| {
+        let output = non_null("floater", floater)?;
+        output.write(Box::new(DsFloater(Floater::from_box(size_m.into(), mass_kg)?)));
+        Ok(())
+    })
 }
 
-/// Puts a hull's mass on probes with its volume, waterplane and stability.
+/// Makes a floater with a hull's mass, volume, waterplane and stability.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_floater_from_hull(
     hull: Option<&DsHull>,
     floater: Option<&mut MaybeUninit<Box<DsFloater>>>,
 ) -> DsStatus {
-    guard(|| put("floater", floater, || Ok(DsFloater(given("hull", hull)?.settings.floater()?).into())))
+    guard(|| {
+        let output = non_null("floater", floater)?;
+        output.write(Box::new(DsFloater(non_null("hull", hull)?.settings.floater()?)));
+        Ok(())
+    })
 }
 
 /// Frees a floater.
@@ -99,14 +117,20 @@ pub unsafe extern "C" fn ds_floater_info(
     info: *mut DsFloaterInfo,
 ) -> DsStatus {
     guard(|| {
-        let (floater, water) = (&given("floater", floater)?.0, &given("water", water)?.0);
-        let (mass, resting_height_m) = (floater.mass().into(), floater.resting_height_m(water.settings()));
-        let fill = floater.readings().iter().map(|it| it.fill).sum::<f64>() / floater.readings().len() as f64;
-        unsafe { DsFloaterInfo { size: 0, mass, resting_height_m, fill }.write("info", info) }
+        let floater = &non_null("floater", floater)?.0;
+        let water = &non_null("water", water)?.0;
+        let readings = floater.readings();
+        let description = DsFloaterInfo {
+            size: 0,
+            mass: floater.mass().into(),
+            resting_height_m: floater.resting_height_m(water.settings()),
+            fill: readings.iter().map(|reading| reading.fill).sum::<f64>() / readings.len() as f64,
+        };
+        unsafe { description.write("info", info) }
     })
 }
 
-/// As `ds_ship_wrench`.
+/// Gives the force and the torque on a floater for one step. The arguments are those of `ds_ship_wrench`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_floater_wrench(
     floater: Option<&mut DsFloater>,
@@ -117,13 +141,21 @@ pub extern "C" fn ds_floater_wrench(
     wrench: Option<&mut MaybeUninit<DsWrench>>,
 ) -> DsStatus {
     guard(|| {
-        let (floater, water, state) = (given("floater", floater)?, given("water", water)?, *given("state", state)?);
-        put("wrench", wrench, || Ok(floater.0.wrench(&water.0, &state.into(), time_step(seconds, substeps))?.into()))
+        let floater = &mut non_null("floater", floater)?.0;
+        let water = &non_null("water", water)?.0;
+        let state = (*non_null("state", state)?).into();
+        let output = non_null("wrench", wrench)?;
+        let step = TimeStep::new(seconds).with_substeps(substeps);
+        output.write(floater.wrench(water, &state, step)?.into());
+        Ok(())
     })
 }
 
-/// As `ds_ship_reset`.
+/// Makes a floater forget its last tick. Call this after teleporting the body or setting its velocity.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_floater_reset(floater: Option<&mut DsFloater>) -> DsStatus {
-    guard(|| given("floater", floater).map(|it| it.0.reset()))
+    guard(|| {
+        non_null("floater", floater)?.0.reset();
+        Ok(())
+    })
 }

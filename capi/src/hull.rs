@@ -1,4 +1,4 @@
-//! Hulls: prepared, from triangles, or from a ship file.
+//! Prepared hulls, which come from stored bytes, from triangles or from a ship file.
 
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
@@ -6,89 +6,90 @@ use std::mem::MaybeUninit;
 use deepswell::import::{HullSettings, Loading, Model, ShipFile};
 use deepswell::{Berth, Hull, ShipSettings};
 
-use crate::pointers::{Growing, array, blank_array, given, put};
-use crate::{DsBodyState, DsMass, DsStatus, DsVec2, DsVec3, DsWater, Failure, Result, guard, triangles, unless_zero};
+use crate::pointers::{fill, input_array, non_null, output_array};
+use crate::sized_struct::SizedStruct;
+use crate::{DsBodyState, DsMass, DsStatus, DsVec2, DsVec3, DsWater, Failure, Result, guard, non_zero, read_triangles};
 
 /// A closed hull with its mass and any fittings. Its origin is its centre of mass. Many ships can be made from one.
 pub struct DsHull {
     pub(crate) settings: ShipSettings,
 }
 
-/// How triangles become a hull. Zero leaves a number to the library.
+/// How triangles become a hull. A number that is left at zero takes the library's default.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsHullSettings {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// The most that the closed hull may have, from 100 to 2,000.
+    /// The most panels that the closed hull may have, from 100 to 2,000.
     pub panels: u32,
     /// Whether it floats at `waterline_m`. With neither that nor a mass, 40% of it is under water.
     pub has_waterline: u32,
     /// Whether `centre_of_mass_m` is given. If not, it is put where the hull floats level and stable.
     pub has_centre_of_mass: u32,
-    /// The triangles' y at the surface.
+    /// The height of the water's surface, in the triangles' coordinates.
     pub waterline_m: f64,
-    /// In place of a waterline.
+    /// The hull's mass. Give either this or a waterline.
     pub mass_kg: f64,
-    /// Among the triangles.
+    /// The centre of mass, in the triangles' coordinates.
     pub centre_of_mass_m: DsVec3,
     /// The radii of gyration about x, y and z.
     pub gyration_m: DsVec3,
-    /// Of the water.
+    /// The density of the water.
     pub density_kg_m3: f64,
-    /// Of the sea that it will float on.
+    /// The gravity of the sea that it will float on.
     pub gravity_m_s2: f64,
 }
 
-unsafe impl Growing for DsHullSettings {}
+unsafe impl SizedStruct for DsHullSettings {}
 
 /// What a host needs to give a hull a body.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsHullInfo {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// For the host's body.
+    /// The mass and inertia that the host's body must have.
     pub mass: DsMass,
-    /// Length, height and beam.
+    /// Its length, height and beam.
     pub size_m: DsVec3,
-    /// Where its origin is among the triangles that it was made from, along its own axes.
+    /// The position of its origin in the model that it was made from, along its own axes.
     pub centre_in_model_m: DsVec3,
-    /// From the surface down to its lowest point, at rest.
+    /// The depth of its lowest point when it is at rest.
     pub draught_m: f64,
-    /// Its natural period in heave, or zero if it is unstable in that.
+    /// Its natural period in heave, or zero if it is unstable in heave.
     pub heave_s: f64,
-    /// The same in pitch.
+    /// Its natural period in pitch, or zero if it is unstable in pitch.
     pub pitch_s: f64,
-    /// The same in roll.
+    /// Its natural period in roll, or zero if it is unstable in roll.
     pub roll_s: f64,
 }
 
-unsafe impl Growing for DsHullInfo {}
+unsafe impl SizedStruct for DsHullInfo {}
 
 impl DsHullSettings {
-    fn settings(&self) -> Result<HullSettings> {
-        let mut it = HullSettings::new(match (self.has_waterline != 0, unless_zero(self.mass_kg)) {
+    fn to_settings(self) -> Result<HullSettings> {
+        let loading = match (self.has_waterline != 0, non_zero(self.mass_kg)) {
             (true, Some(_)) => return Err(Failure::invalid("give a hull either a waterline or a mass")),
             (true, None) => Loading::Waterline(self.waterline_m),
-            (false, mass_kg) => mass_kg.map_or(Loading::Usual, Loading::Mass),
-        });
-        let DsVec3 { x: roll_m, y: yaw_m, z: pitch_m } = self.gyration_m;
-        it.gyration_m = Some([roll_m, pitch_m, yaw_m]).filter(|it| *it != [0.0; 3]);
-        it.centre_of_mass_m = (self.has_centre_of_mass != 0).then(|| self.centre_of_mass_m.into());
-        it.panels = if self.panels == 0 { it.panels } else { self.panels };
-        it.density_kg_m3 = unless_zero(self.density_kg_m3).unwrap_or(it.density_kg_m3);
-        it.gravity_m_s2 = unless_zero(self.gravity_m_s2).unwrap_or(it.gravity_m_s2);
-        Ok(it)
+            (false, Some(mass_kg)) => Loading::Mass(mass_kg),
+            (false, None) => Loading::Usual,
+        };
+        let mut settings = HullSettings::new(loading);
+        if self.gyration_m != DsVec3::default() {
+            let DsVec3 { x: roll_m, y: yaw_m, z: pitch_m } = self.gyration_m;
+            settings.gyration_m = Some([roll_m, pitch_m, yaw_m]);
+        }
+        if self.has_centre_of_mass != 0 {
+            settings.centre_of_mass_m = Some(self.centre_of_mass_m.into());
+        }
+        if self.panels != 0 {
+            settings.panels = self.panels;
+        }
+        settings.density_kg_m3 = non_zero(self.density_kg_m3).unwrap_or(settings.density_kg_m3);
+        settings.gravity_m_s2 = non_zero(self.gravity_m_s2).unwrap_or(settings.gravity_m_s2);
+        Ok(settings)
     }
-}
-
-fn bare(hull: impl Into<std::sync::Arc<Hull>>) -> Box<DsHull> {
-    DsHull { settings: ShipSettings::new(hull) }.into()
-}
-
-fn fitted(file: ShipFile) -> Box<DsHull> {
-    DsHull { settings: file.settings }.into()
 }
 
 /// Reads a prepared hull, as `deepswell hull --save` or `ds_hull_to_bytes` wrote it, in a few milliseconds.
@@ -98,7 +99,12 @@ pub unsafe extern "C" fn ds_hull_from_bytes(
     count: usize,
     hull: Option<&mut MaybeUninit<Box<DsHull>>>,
 ) -> DsStatus {
-    guard(|| put("hull", hull, || Ok(bare(Hull::from_bytes(unsafe { array("bytes", bytes, count) }?)?))))
+    guard(|| {
+        let output = non_null("hull", hull)?;
+        let bytes = unsafe { input_array("bytes", bytes, count) }?;
+        output.write(Box::new(DsHull { settings: ShipSettings::new(Hull::from_bytes(bytes)?) }));
+        Ok(())
+    })
 }
 
 /// Prepares a hull from `count` corners, three to a triangle, which need not be watertight. It takes about a second.
@@ -110,9 +116,12 @@ pub unsafe extern "C" fn ds_hull_from_triangles(
     hull: Option<&mut MaybeUninit<Box<DsHull>>>,
 ) -> DsStatus {
     guard(|| {
-        let settings = unsafe { DsHullSettings::read("settings", settings) }?.settings()?;
-        let model = Model::from_triangles(unsafe { triangles(corners_m, count) }?)?;
-        put("hull", hull, || Ok(bare(model.prepare(&settings)?.hull)))
+        let settings = unsafe { DsHullSettings::read("settings", settings) }?.to_settings()?;
+        let model = Model::from_triangles(unsafe { read_triangles(corners_m, count) }?)?;
+        let output = non_null("hull", hull)?;
+        let prepared = model.prepare(&settings)?;
+        output.write(Box::new(DsHull { settings: ShipSettings::new(prepared.hull) }));
+        Ok(())
     })
 }
 
@@ -121,17 +130,25 @@ pub unsafe extern "C" fn ds_hull_from_triangles(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_hull_load(path: *const c_char, hull: Option<&mut MaybeUninit<Box<DsHull>>>) -> DsStatus {
     guard(|| {
-        let path = unsafe { CStr::from_ptr(given("path", (!path.is_null()).then_some(path))?) };
-        let path = path.to_str().map_err(|_| Failure::invalid("give the path in UTF-8"))?;
-        let is_prepared = path.to_lowercase().ends_with(".hull");
-        put("hull", hull, || Ok(if is_prepared { bare(Hull::load(path)?) } else { fitted(ShipFile::load(path)?) }))
+        let path = non_null("path", (!path.is_null()).then_some(path))?;
+        let path = unsafe { CStr::from_ptr(path) }.to_str().map_err(|_| Failure::invalid("give the path in UTF-8"))?;
+        let output = non_null("hull", hull)?;
+        let is_stored_hull = path.to_lowercase().ends_with(".hull");
+        let settings =
+            if is_stored_hull { ShipSettings::new(Hull::load(path)?) } else { ShipFile::load(path)?.settings };
+        output.write(Box::new(DsHull { settings }));
+        Ok(())
     })
 }
 
 /// Makes the built-in sailing ship. The first call takes about a second.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_hull_brig(hull: Option<&mut MaybeUninit<Box<DsHull>>>) -> DsStatus {
-    guard(|| put("hull", hull, || Ok(fitted(ShipFile::brig()))))
+    guard(|| {
+        let output = non_null("hull", hull)?;
+        output.write(Box::new(DsHull { settings: ShipFile::brig().settings }));
+        Ok(())
+    })
 }
 
 /// Frees a hull.
@@ -140,7 +157,8 @@ pub extern "C" fn ds_hull_free(hull: Option<Box<DsHull>>) {
     drop(hull);
 }
 
-/// Writes the bare hull for `ds_hull_from_bytes`, and gives its length. With a capacity of zero, it only gives that.
+/// Writes a hull, without its fittings, as bytes for `ds_hull_from_bytes`, and gives their number. With a capacity of
+/// zero, it only gives the number.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_hull_to_bytes(
     hull: Option<&DsHull>,
@@ -149,12 +167,12 @@ pub unsafe extern "C" fn ds_hull_to_bytes(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> DsStatus {
     guard(|| {
-        let (stored, count) = (given("hull", hull)?.settings.hull.to_bytes(), given("count", count)?);
-        if (1..stored.len()).contains(&capacity) {
-            return Err(Failure(DsStatus::DsErrorRange, format!("capacity is {capacity}; give {}", stored.len())));
+        let stored = non_null("hull", hull)?.settings.hull.to_bytes();
+        let count = non_null("count", count)?;
+        if capacity != 0 && capacity < stored.len() {
+            return Err(Failure::out_of_range(format!("capacity is {capacity}; give {}", stored.len())));
         }
-        let places = unsafe { blank_array("bytes", bytes, capacity) }?;
-        places.iter_mut().zip(&stored).for_each(|(place, &it)| _ = place.write(it));
+        fill(unsafe { output_array("bytes", bytes, capacity) }?, stored.iter().copied());
         count.write(stored.len());
         Ok(())
     })
@@ -164,20 +182,23 @@ pub unsafe extern "C" fn ds_hull_to_bytes(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_hull_info(hull: Option<&DsHull>, info: *mut DsHullInfo) -> DsStatus {
     guard(|| {
-        let hull = &given("hull", hull)?.settings.hull;
+        let hull = &non_null("hull", hull)?.settings.hull;
         let periods = hull.natural_periods();
-        let [heave_s, pitch_s, roll_s] =
-            [periods.heave_s, periods.pitch_s, periods.roll_s].map(Option::unwrap_or_default);
-        let (mass, size_m, draught_m) = (hull.mass().into(), hull.size_m().into(), hull.hydrostatics().draught_m);
-        let centre_in_model_m = hull.centre_in_model_m().into();
-        unsafe {
-            DsHullInfo { size: 0, mass, size_m, centre_in_model_m, draught_m, heave_s, pitch_s, roll_s }
-                .write("info", info)
-        }
+        let description = DsHullInfo {
+            size: 0,
+            mass: hull.mass().into(),
+            size_m: hull.size_m().into(),
+            centre_in_model_m: hull.centre_in_model_m().into(),
+            draught_m: hull.hydrostatics().draught_m,
+            heave_s: periods.heave_s.unwrap_or_default(),
+            pitch_s: periods.pitch_s.unwrap_or_default(),
+            roll_s: periods.roll_s.unwrap_or_default(),
+        };
+        unsafe { description.write("info", info) }
     })
 }
 
-/// Gives the state in which a hull floats at rest at a position, with its bow on a bearing.
+/// Gives a spawn pose: the state in which a hull floats at rest at a position, with its bow on a bearing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_hull_berth(
     hull: Option<&DsHull>,
@@ -187,7 +208,11 @@ pub extern "C" fn ds_hull_berth(
     state: Option<&mut MaybeUninit<DsBodyState>>,
 ) -> DsStatus {
     guard(|| {
-        let (hull, water) = (&given("hull", hull)?.settings.hull, &given("water", water)?.0);
-        put("state", state, || Ok(Berth::at(position_m.into()).heading(heading_rad).state(hull, water)?.into()))
+        let hull = &non_null("hull", hull)?.settings.hull;
+        let water = &non_null("water", water)?.0;
+        let output = non_null("state", state)?;
+        let berth = Berth::at(position_m.into()).heading(heading_rad);
+        output.write(berth.state(hull, water)?.into());
+        Ok(())
     })
 }

@@ -1,5 +1,8 @@
-//! deepswell's C ABI. `include/deepswell.h` is written from this crate, and begins with the rules that every function
-//! keeps and that its caller must.
+//! deepswell's C ABI: a thin layer over the public Rust API, with one module for each group of `ds_` functions.
+//!
+//! cbindgen writes `include/deepswell.h` from this crate, doc comments included. The header begins with the rules for
+//! errors, structs, handles and threads. A handle is a `Box` that C holds as an opaque pointer. Each function checks
+//! its pointers before it changes anything, so a failed call has no effect.
 #![allow(clippy::missing_safety_doc, reason = "the header states the rules for pointers once, for every function")]
 
 mod axes;
@@ -11,6 +14,7 @@ mod maps;
 mod pointers;
 mod sea;
 mod ship;
+mod sized_struct;
 mod status;
 mod surroundings;
 mod values;

@@ -1,24 +1,33 @@
-//! Maps made on the CPU, for the host to upload.
+//! Displacement, normal and foam maps that are made on the CPU, for the host to upload as textures.
 
 use std::mem::MaybeUninit;
 
 use deepswell::{Bake, Tile};
 
-use crate::pointers::{Growing, blank_array, given, put};
-use crate::{DsSea, DsStatus, Failure, choose, guard};
+use crate::pointers::{fill, non_null, output_array};
+use crate::sized_struct::SizedStruct;
+use crate::{DsSea, DsStatus, Failure, guard, item_at};
 
-/// How far the water has moved (m). The cascades' add up, each times its shelter weight.
+const RGBA_CHANNELS: usize = 4;
+
+/// The map of how far the water has moved (m). Add up the cascades' values, each times its shelter weight.
 pub const DS_MAP_DISPLACEMENT: u32 = 0;
-/// Unit normals, of one cascade alone. Their slopes, -x/y and -z/y, add up.
+/// The map of one cascade's unit normals. Add up the cascades' slopes, which are -x/y and -z/y.
 pub const DS_MAP_NORMAL: u32 = 1;
-/// The share of the water that foam covers, how hard it is breaking, and its Jacobian.
+/// The map of foam: the share of the water that it covers, how hard the wave is breaking, and the Jacobian.
 pub const DS_MAP_FOAM: u32 = 2;
 
 /// A sea as a few repeating squares, its cascades.
 pub struct DsMaps {
     bake: Bake,
-    /// With each one's shelter weight.
-    tiles: Vec<(Tile, usize)>,
+    layouts: Vec<CascadeLayout>,
+}
+
+/// Where one cascade's maps lie in the world.
+struct CascadeLayout {
+    tile: Tile,
+    /// The index of the shelter weight that scales it.
+    shelter_weight: usize,
 }
 
 /// Where a cascade lies. With b its bearing, a world (x, z) is at u = (x cos b + z sin b) / length_m and
@@ -26,19 +35,19 @@ pub struct DsMaps {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsCascade {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// Along each side.
+    /// The number of texels along each side.
     pub texels: u32,
-    /// Its side.
+    /// The length of each side.
     pub length_m: f64,
-    /// Of its first axis.
+    /// The bearing of its first axis.
     pub bearing_rad: f64,
     /// Which of the shelter's four weights scales it.
     pub shelter_weight: u64,
 }
 
-unsafe impl Growing for DsCascade {}
+unsafe impl SizedStruct for DsCascade {}
 
 /// Makes maps of 128, 256, 512 or 1,024 texels a side. With zero, each gets what bilinear sampling needs to be within
 /// 7 mm RMS. They are all zero until a time is set.
@@ -49,13 +58,14 @@ pub extern "C" fn ds_maps_new(
     maps: Option<&mut MaybeUninit<Box<DsMaps>>>,
 ) -> DsStatus {
     guard(|| {
-        let sea = &given("sea", sea)?.0;
-        let tiles = sea.cascades().iter().map(|it| (it.tile(), it.shelter_weight())).collect();
-        put(
-            "maps",
-            maps,
-            || Ok(DsMaps { bake: Bake::new(sea, (texels > 0).then_some(texels as usize))?, tiles }.into()),
-        )
+        let sea = &non_null("sea", sea)?.0;
+        let output = non_null("maps", maps)?;
+        let bake = Bake::new(sea, (texels > 0).then_some(texels as usize))?;
+        let cascades = sea.cascades().iter();
+        let layouts =
+            cascades.map(|cascade| CascadeLayout { tile: cascade.tile(), shelter_weight: cascade.shelter_weight() });
+        output.write(Box::new(DsMaps { bake, layouts: layouts.collect() }));
+        Ok(())
     })
 }
 
@@ -68,26 +78,38 @@ pub extern "C" fn ds_maps_free(maps: Option<Box<DsMaps>>) {
 /// Gives the number of cascades, which is at most 8.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_maps_count(maps: Option<&DsMaps>, count: Option<&mut MaybeUninit<u32>>) -> DsStatus {
-    guard(|| put("count", count, || Ok(given("maps", maps)?.tiles.len() as u32)))
+    guard(|| {
+        let output = non_null("count", count)?;
+        output.write(non_null("maps", maps)?.layouts.len() as u32);
+        Ok(())
+    })
 }
 
 /// Describes one cascade.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_maps_cascade(maps: Option<&DsMaps>, cascade: u32, info: *mut DsCascade) -> DsStatus {
     guard(|| {
-        let maps = given("maps", maps)?;
-        let &(Tile { length_m, bearing_rad, .. }, weight) = choose("cascade", cascade, &maps.tiles)?;
-        let texels = maps.bake.maps()[cascade as usize].size as u32;
-        unsafe {
-            DsCascade { size: 0, texels, length_m, bearing_rad, shelter_weight: weight as u64 }.write("info", info)
-        }
+        let maps = non_null("maps", maps)?;
+        let layout = item_at("cascade", cascade, &maps.layouts)?;
+        let description = DsCascade {
+            size: 0,
+            texels: maps.bake.maps()[cascade as usize].size as u32,
+            length_m: layout.tile.length_m,
+            bearing_rad: layout.tile.bearing_rad,
+            shelter_weight: layout.shelter_weight as u64,
+        };
+        unsafe { description.write("info", info) }
     })
 }
 
-/// Works out every map at a time. Foam has a memory, so the first call, and one after a leap, takes a second or so.
+/// Computes every map at a time. Foam depends on the past, so the first call, and one after a jump in time, takes a
+/// second or so.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_maps_set_time(maps: Option<&mut DsMaps>, time_s: f64) -> DsStatus {
-    guard(|| Ok(given("maps", maps)?.bake.maps_at(time_s).map(drop)?))
+    guard(|| {
+        non_null("maps", maps)?.bake.maps_at(time_s)?;
+        Ok(())
+    })
 }
 
 /// Copies the map that a `DS_MAP_` constant names as RGBA floats: x, y, z and 1. `count` is 4 * texels * texels.
@@ -100,13 +122,14 @@ pub unsafe extern "C" fn ds_maps_copy(
     count: usize,
 ) -> DsStatus {
     guard(|| {
-        let all = choose("cascade", cascade, given("maps", maps)?.bake.maps())?;
-        let texels = *choose("map", map, &[&all.displacement_m, &all.normal, &all.foam])?;
-        if count != 4 * texels.len() {
-            return Err(Failure(DsStatus::DsErrorRange, format!("count is {count}; give {}", 4 * texels.len())));
+        let baked = item_at("cascade", cascade, non_null("maps", maps)?.bake.maps())?;
+        let texels = *item_at("map", map, &[&baked.displacement_m, &baked.normal, &baked.foam])?;
+        let float_count = RGBA_CHANNELS * texels.len();
+        if count != float_count {
+            return Err(Failure::out_of_range(format!("count is {count}; give {float_count}")));
         }
-        let places = unsafe { blank_array("rgba", rgba.cast::<[f32; 4]>(), texels.len()) }?;
-        places.iter_mut().zip(texels).for_each(|(place, it)| _ = place.write([it.x, it.y, it.z, 1.0]));
+        let outputs = unsafe { output_array("rgba", rgba.cast::<[f32; RGBA_CHANNELS]>(), texels.len()) }?;
+        fill(outputs, texels.iter().map(|texel| [texel.x, texel.y, texel.z, 1.0]));
         Ok(())
     })
 }

@@ -1,70 +1,98 @@
-//! Seas, with their weather and shelter.
+//! Seas, with their changes of weather and their shelter.
 
 use std::mem::MaybeUninit;
 
 use deepswell::glam::Vec4;
 use deepswell::{Change, Depth, Land, Sea, SeaSettings, Shelter, Transition};
 
-use crate::pointers::{Growing, array, blank_array, given, put};
-use crate::{DsChart, DsStatus, DsTerrain, DsVec2, DsWaves, Failure, Result, guard, unless_zero};
+use crate::pointers::{fill, input_array, non_null, output_array};
+use crate::sized_struct::SizedStruct;
+use crate::{DsChart, DsStatus, DsTerrain, DsVec2, DsWaves, Failure, Result, guard, non_zero};
+
+const MAX_WAVE_SYSTEMS: usize = 17;
 
 /// Every wave of one sea. Equal settings give the same sea on any machine, and in Rust.
 pub struct DsSea(pub(crate) Sea);
 
-/// All about a sea but its waves.
+/// A sea's settings, other than its wave systems.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct DsSeaSettings {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
     /// Whether `air_m_s` blows on hulls and sails. If not, the wind that raises the waves does.
     pub has_air: u32,
-    /// Up to 100 m/s.
+    /// The velocity of the air, up to 100 m/s.
     pub air_m_s: DsVec2,
-    /// Up to 20 m/s. It carries the waves and what floats.
+    /// The current, up to 20 m/s. It carries the waves and whatever floats.
     pub current_m_s: DsVec2,
-    /// Zero is deep.
+    /// The depth of the water. Zero means deep water.
     pub depth_m: f64,
-    /// Sideways displacement, which sharpens crests: up to 3, and 1 by default. A steep sea uses less.
+    /// The scale of the sideways displacement that sharpens crests, up to 3. It is 1 by default, and a steep sea uses
+    /// less.
     pub chop: f64,
-    /// 9.81 by default. The host's must be the same.
+    /// Gravity, which is 9.81 by default. The host's physics must use this value too.
     pub gravity_m_s2: f64,
-    /// 1,025 by default.
+    /// The density of the water, which is 1,025 by default.
     pub density_kg_m3: f64,
-    /// A time after which the sea repeats. Zero is never.
+    /// The time after which the sea repeats. Zero means never.
     pub loop_s: f64,
-    /// Another seed is another sea with the same statistics.
+    /// The seed of the waves' random phases. Another seed gives another sea with equal statistics.
     pub seed: u64,
 }
 
-unsafe impl Growing for DsSeaSettings {}
+unsafe impl SizedStruct for DsSeaSettings {}
 
 impl Default for DsSeaSettings {
     fn default() -> Self {
-        let SeaSettings { chop, gravity_m_s2, density_kg_m3, seed, .. } = SeaSettings::default();
-        let (size, has_air, air_m_s, current_m_s, depth_m, loop_s) = Default::default();
-        Self { size, has_air, air_m_s, current_m_s, depth_m, chop, gravity_m_s2, density_kg_m3, loop_s, seed }
+        let defaults = SeaSettings::default();
+        Self {
+            size: 0,
+            has_air: 0,
+            air_m_s: DsVec2::default(),
+            current_m_s: DsVec2::default(),
+            depth_m: 0.0,
+            chop: defaults.chop,
+            gravity_m_s2: defaults.gravity_m_s2,
+            density_kg_m3: defaults.density_kg_m3,
+            loop_s: 0.0,
+            seed: defaults.seed,
+        }
     }
 }
 
-/// The open sea at one time.
+impl DsSeaSettings {
+    fn to_settings(self, wind_sea: DsWaves, swells: &[DsWaves]) -> Result<SeaSettings> {
+        let mut settings = SeaSettings::new(wind_sea.to_waves()?).with_chop(self.chop).with_seed(self.seed);
+        settings.swells = swells.iter().map(|swell| swell.to_waves()).collect::<Result<_>>()?;
+        settings.air_m_s = (self.has_air != 0).then(|| self.air_m_s.into());
+        settings.current_m_s = self.current_m_s.into();
+        settings.depth = non_zero(self.depth_m).map_or(Depth::Deep, Depth::Metres);
+        settings.loop_s = non_zero(self.loop_s);
+        settings.gravity_m_s2 = self.gravity_m_s2;
+        settings.density_kg_m3 = self.density_kg_m3;
+        Ok(settings)
+    }
+}
+
+/// The statistics of the open sea at one time.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsSeaInfo {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// Significant height.
+    /// The significant wave height.
     pub hs_m: f64,
-    /// Peak period.
+    /// The peak period.
     pub tp_s: f64,
-    /// The wind that raises the waves.
+    /// The speed of the wind that raises the waves.
     pub wind_m_s: f64,
     /// The chop in use. It is less than the settings' if the sea is so steep that it would fold.
     pub chop: f64,
 }
 
-unsafe impl Growing for DsSeaInfo {
-    const LEAST_SIZE: usize = std::mem::offset_of!(Self, chop);
+unsafe impl SizedStruct for DsSeaInfo {
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, chop);
 }
 
 /// Fills in the defaults: deep salt water.
@@ -82,18 +110,16 @@ pub unsafe extern "C" fn ds_sea_new(
     sea: Option<&mut MaybeUninit<Box<DsSea>>>,
 ) -> DsStatus {
     guard(|| {
-        if !(1..=17).contains(&count) {
-            return Err(Failure(DsStatus::DsErrorRange, format!("count is {count}; give from 1 to 17 wave systems")));
+        if !(1..=MAX_WAVE_SYSTEMS).contains(&count) {
+            let message = format!("count is {count}; give from 1 to {MAX_WAVE_SYSTEMS} wave systems");
+            return Err(Failure::out_of_range(message));
         }
-        let (given, waves) =
-            unsafe { (DsSeaSettings::read("settings", settings)?, DsWaves::read_all("waves", waves, count)?) };
-        let mut it = SeaSettings::new(waves[0].waves()?).with_chop(given.chop).with_seed(given.seed);
-        it.swells = waves[1..].iter().map(DsWaves::waves).collect::<Result<_>>()?;
-        (it.air_m_s, it.current_m_s) = ((given.has_air != 0).then(|| given.air_m_s.into()), given.current_m_s.into());
-        (it.depth, it.loop_s) =
-            (unless_zero(given.depth_m).map_or(Depth::Deep, Depth::Metres), unless_zero(given.loop_s));
-        (it.gravity_m_s2, it.density_kg_m3) = (given.gravity_m_s2, given.density_kg_m3);
-        put("sea", sea, || Ok(DsSea(Sea::new(&it)?).into()))
+        let settings = unsafe { DsSeaSettings::read("settings", settings) }?;
+        let waves = unsafe { DsWaves::read_all("waves", waves, count) }?;
+        let settings = settings.to_settings(waves[0], &waves[1..])?;
+        let output = non_null("sea", sea)?;
+        output.write(Box::new(DsSea(Sea::new(&settings)?)));
+        Ok(())
     })
 }
 
@@ -103,25 +129,35 @@ pub extern "C" fn ds_sea_free(sea: Option<Box<DsSea>>) {
     drop(sea);
 }
 
-/// Sums up the sea at a time.
+/// Gives the statistics of a sea at a time.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_sea_info(sea: Option<&DsSea>, time_s: f64, info: *mut DsSeaInfo) -> DsStatus {
     guard(|| {
-        let then = given("sea", sea)?.0.at(finite(time_s)?);
-        let (figures, wind_m_s) = (then.statistics(), then.wind_m_s());
-        let found = DsSeaInfo { size: 0, hs_m: figures.hs_m, tp_s: figures.tp_s, wind_m_s, chop: then.chop() };
-        unsafe { found.write("info", info) }
+        let sea_then = non_null("sea", sea)?.0.at(finite_time(time_s)?);
+        let statistics = sea_then.statistics();
+        let description = DsSeaInfo {
+            size: 0,
+            hs_m: statistics.hs_m,
+            tp_s: statistics.tp_s,
+            wind_m_s: sea_then.wind_m_s(),
+            chop: sea_then.chop(),
+        };
+        unsafe { description.write("info", info) }
     })
 }
 
-fn finite(time_s: f64) -> Result<f64> {
-    let endless = || Failure(DsStatus::DsErrorRange, format!("time_s is {time_s}; give a number"));
-    time_s.is_finite().then_some(time_s).ok_or_else(endless)
+fn finite_time(time_s: f64) -> Result<f64> {
+    if !time_s.is_finite() {
+        return Err(Failure::out_of_range(format!("time_s is {time_s}; give a number")));
+    }
+    Ok(time_s)
 }
 
-fn change(sea: Option<&mut DsSea>, edit: impl FnOnce(SeaSettings) -> Result<SeaSettings>) -> Result {
-    let sea = given("sea", sea)?;
-    sea.0 = Sea::new(&edit(sea.0.settings().clone())?)?;
+/// Replaces a sea by one with edited settings. If that fails, the sea is left as it was.
+fn rebuild(sea: Option<&mut DsSea>, edit: impl FnOnce(SeaSettings) -> Result<SeaSettings>) -> Result {
+    let sea = non_null("sea", sea)?;
+    let settings = edit(sea.0.settings().clone())?;
+    sea.0 = Sea::new(&settings)?;
     Ok(())
 }
 
@@ -135,21 +171,21 @@ pub unsafe extern "C" fn ds_sea_add_change(
     to: *const DsSea,
 ) -> DsStatus {
     guard(|| {
-        // The two may be one.
-        let added =
-            Change::new(Transition::new(start_s, duration_s), given("to", unsafe { to.as_ref() })?.0.settings());
-        change(unsafe { sea.as_mut() }, |it| Ok(it.with_change(added)))
+        // The two pointers may be equal, so the target is read before the sea is borrowed.
+        let target = non_null("to", unsafe { to.as_ref() })?.0.settings();
+        let change = Change::new(Transition::new(start_s, duration_s), target);
+        rebuild(unsafe { sea.as_mut() }, |settings| Ok(settings.with_change(change)))
     })
 }
 
-/// Makes room for more changes by dropping those that are over by a time. From then on the sea is the same.
+/// Makes room for more changes by dropping those that are over by a time. The waves after that time do not change.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_sea_forget_before(sea: Option<&mut DsSea>, time_s: f64) -> DsStatus {
-    guard(|| change(sea, |it| Ok(it.since(finite(time_s)?))))
+    guard(|| rebuild(sea, |settings| Ok(settings.since(finite_time(time_s)?))))
 }
 
 /// Lowers the waves by a painted map. Each node has four weights from 0 to 1: for waves over 28 m, over 5 m and over
-/// 0.8 m long, and for ripples. `count` is of floats.
+/// 0.8 m long, and for ripples. `count` is the number of floats.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_sea_set_shelter(
     sea: Option<&mut DsSea>,
@@ -158,20 +194,25 @@ pub unsafe extern "C" fn ds_sea_set_shelter(
     count: usize,
 ) -> DsStatus {
     guard(|| {
-        let (nodes, []) = unsafe { array("weights", weights, count) }?.as_chunks() else {
+        let (nodes, leftover) = unsafe { input_array("weights", weights, count) }?.as_chunks();
+        if !leftover.is_empty() {
             return Err(Failure::invalid("give four weights for each node"));
-        };
-        let shelter = Shelter::new((*given("chart", chart)?).into(), nodes.iter().map(|&it| Vec4::from_array(it)))?;
-        change(sea, |it| Ok(it.with_shelter(shelter)))
+        }
+        let chart = *non_null("chart", chart)?;
+        let shelter = Shelter::new(chart.into(), nodes.iter().copied().map(Vec4::from_array))?;
+        rebuild(sea, |settings| Ok(settings.with_shelter(shelter)))
     })
 }
 
-/// Lowers the waves in the shallows and the lee of some ground, through all the weather so far. It takes a second or so.
-/// A shelter that the sea already has is kept.
+/// Lowers the waves in the shallows of some ground and behind it, for every change of weather added so far. It takes a
+/// second or so. A shelter that the sea already has is kept.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_sea_shelter_by(sea: Option<&mut DsSea>, terrain: Option<&DsTerrain>) -> DsStatus {
     guard(|| {
-        change(sea, |it| Ok(Land::default().with_heightfield(given("terrain", terrain)?.0.clone()).shelter(&it)?))
+        rebuild(sea, |settings| {
+            let heightfield = non_null("terrain", terrain)?.0.clone();
+            Ok(Land::default().with_heightfield(heightfield).shelter(&settings)?)
+        })
     })
 }
 
@@ -185,11 +226,11 @@ pub unsafe extern "C" fn ds_sea_shelter(
     weights: *mut f32,
 ) -> DsStatus {
     guard(|| {
-        let (then, positions_m) =
-            (given("sea", sea)?.0.at(finite(time_s)?), unsafe { array("positions_m", positions_m, count) }?);
-        let places = unsafe { blank_array("weights", weights.cast::<[f32; 4]>(), count) }?;
-        let found = then.shelter(positions_m.iter().map(|&it| it.into()));
-        places.iter_mut().zip(found).for_each(|(place, it)| _ = place.write(it.into()));
+        let sea_then = non_null("sea", sea)?.0.at(finite_time(time_s)?);
+        let positions_m = unsafe { input_array("positions_m", positions_m, count) }?;
+        let outputs = unsafe { output_array("weights", weights.cast::<[f32; 4]>(), count) }?;
+        let shelter_weights = sea_then.shelter(positions_m.iter().map(|&position_m| position_m.into()));
+        fill(outputs, shelter_weights.into_iter().map(Into::into));
         Ok(())
     })
 }

@@ -1,10 +1,11 @@
-//! All that a character's step may ask about the host's world.
+//! The host's description of the world around a character, and the adapter that answers a controller's queries from it.
 
 use deepswell::glam::{DVec2, DVec3};
-use deepswell::{Base, BodyId, BodyState, Character, Motion, Ship, Surroundings, Water, WaterSample};
+use deepswell::{Base, BodyId, BodyState, Character, Motion, SeaSettings, Ship, Surroundings, Water, WaterSample};
 
-use crate::pointers::{Growing, array, given};
-use crate::{DsBodyState, DsCharacter, DsDeck, DsShip, DsTerrain, DsVec2, DsWater, Failure, Result, choose};
+use crate::pointers::{input_array, non_null};
+use crate::sized_struct::SizedStruct;
+use crate::{DsBodyState, DsCharacter, DsDeck, DsShip, DsTerrain, DsVec2, DsWater, Failure, Result, item_at};
 
 /// A body with one way up. It needs `deck` and `state`.
 pub const DS_BASE_SHIP: u32 = 0;
@@ -19,7 +20,7 @@ pub const DS_BASE_TERRAIN: u32 = 3;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsBase {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
     /// A `DS_BASE_` constant.
     pub kind: u32,
@@ -27,117 +28,145 @@ pub struct DsBase {
     pub id: u64,
     /// Where it will be at the end of the step.
     pub state: DsBodyState,
-    /// Its triangles.
+    /// Its triangles, for every kind but `DS_BASE_TERRAIN`.
     pub deck: *const DsDeck,
-    /// Or its heights.
+    /// Its heights, for `DS_BASE_TERRAIN`.
     pub terrain: *const DsTerrain,
-    /// The present settings of its first stations, which a character takes over. The others' are zero.
+    /// The present settings of its first stations, which a character takes over. Any later station's setting is zero.
     pub settings: *const DsVec2,
-    /// How many are given.
+    /// The number of `settings`.
     pub setting_count: usize,
-    /// The ship whose flood water a character inside it meets. With null, its hull is dry.
+    /// The ship whose flood water a character inside this base meets. If it is null, the hull is dry.
     pub ship: *const DsShip,
 }
 
-unsafe impl Growing for DsBase {
-    const LEAST_SIZE: usize = std::mem::offset_of!(Self, ship);
+unsafe impl SizedStruct for DsBase {
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, ship);
 }
 
-/// What is around a character.
+/// The world around a character.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsSurroundings {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
-    /// At least those within a few metres. One that is left out is gone.
+    /// The bases, including at least those within a few metres. A base that is left out counts as removed.
     pub bases: *const DsBase,
-    /// How many.
+    /// The number of `bases`.
     pub base_count: usize,
-    /// Null if there is none to swim in.
+    /// The water to swim in, or null if there is none.
     pub water: *const DsWater,
-    /// Those who can push it or hold a station. It may be among them. None may be stepped by another thread meanwhile.
+    /// The characters who can push this one or hold a station. This one may be among them. None may be stepped by
+    /// another thread during the call.
     pub characters: *const *const DsCharacter,
-    /// How many.
+    /// The number of `characters`.
     pub character_count: usize,
 }
 
-unsafe impl Growing for DsSurroundings {}
+unsafe impl SizedStruct for DsSurroundings {}
 
-pub(crate) struct Around<'a> {
-    bases: Vec<(Base<'a>, &'a [DsVec2])>,
-    ships: Vec<(BodyId, &'a Ship)>,
-    water: Option<&'a Water>,
-    others: Vec<Character>,
+/// A checked [`DsBase`].
+struct HostBase<'a> {
+    base: Base<'a>,
+    station_settings: &'a [DsVec2],
+    ship: Option<&'a Ship>,
 }
 
-impl DsBase {
-    unsafe fn base<'a>(self) -> Result<(Base<'a>, &'a [DsVec2])> {
-        if self.id == 0 {
+impl HostBase<'_> {
+    unsafe fn read(source: DsBase) -> Result<Self> {
+        if source.id == 0 {
             return Err(Failure::invalid("a base's id is zero, which means none; number them from 1"));
         }
-        let (id, deck) =
-            (BodyId::new(self.id), || given("a base's deck", unsafe { self.deck.as_ref() }).map(|it| &it.0));
-        let state = || BodyState::from(self.state).check().map(|()| self.state.into());
-        let base =
-            match *choose("a base's kind", self.kind, &[DS_BASE_SHIP, DS_BASE_LOOSE, DS_BASE_GROUND, DS_BASE_TERRAIN])?
-            {
-                DS_BASE_SHIP => Base::ship(id, state()?, deck()?),
-                DS_BASE_LOOSE => Base::loose(id, state()?, deck()?),
-                DS_BASE_GROUND => Base::ground(id, deck()?),
-                _ => Base::terrain(id, &given("a base's terrain", unsafe { self.terrain.as_ref() })?.0),
-            };
-        let settings = unsafe { array("a base's settings", self.settings, self.setting_count) }?;
-        let are_numbers = settings.iter().all(|&it| DVec2::from(it).is_finite());
-        are_numbers
-            .then_some((base, settings))
-            .ok_or_else(|| Failure::invalid("a station's setting is NaN; give a number"))
+        let id = BodyId::new(source.id);
+        let deck = || non_null("a base's deck", unsafe { source.deck.as_ref() });
+        let checked_state = || {
+            let state = BodyState::from(source.state);
+            state.check().map(|()| state)
+        };
+        let kinds = [DS_BASE_SHIP, DS_BASE_LOOSE, DS_BASE_GROUND, DS_BASE_TERRAIN];
+        let base = match *item_at("a base's kind", source.kind, &kinds)? {
+            DS_BASE_SHIP => Base::ship(id, checked_state()?, &deck()?.0),
+            DS_BASE_LOOSE => Base::loose(id, checked_state()?, &deck()?.0),
+            DS_BASE_GROUND => Base::ground(id, &deck()?.0),
+            _ => Base::terrain(id, &non_null("a base's terrain", unsafe { source.terrain.as_ref() })?.0),
+        };
+
+        let station_settings = unsafe { input_array("a base's settings", source.settings, source.setting_count) }?;
+        if !station_settings.iter().all(|&setting| DVec2::from(setting).is_finite()) {
+            return Err(Failure::invalid("a station's setting is NaN; give a number"));
+        }
+        let ship = unsafe { source.ship.as_ref() }.map(|handle| &handle.0);
+        Ok(Self { base, station_settings, ship })
     }
 }
 
-impl Around<'_> {
-    pub(crate) unsafe fn read(surroundings: *const DsSurroundings, of: *const DsCharacter) -> Result<Self> {
-        let it = unsafe { DsSurroundings::read("surroundings", surroundings) }?;
-        let bases = unsafe { DsBase::read_all("bases", it.bases, it.base_count) }?;
-        let others = unsafe { array("characters", it.characters, it.character_count) }?.iter().filter(|&&it| it != of);
-        let ship_of = |base: &DsBase| Some((BodyId::new(base.id), &unsafe { base.ship.as_ref() }?.0));
-        Ok(Self {
-            ships: bases.iter().filter_map(ship_of).collect(),
-            bases: bases.into_iter().map(|it| unsafe { it.base() }).collect::<Result<_>>()?,
-            water: unsafe { it.water.as_ref() }.map(|it| &it.0),
-            others: others.map(|it| Ok(given("a character", unsafe { it.as_ref() })?.now)).collect::<Result<_>>()?,
-        })
+/// A checked [`DsSurroundings`].
+pub(crate) struct HostSurroundings<'a> {
+    bases: Vec<HostBase<'a>>,
+    water: Option<&'a Water>,
+    other_characters: Vec<Character>,
+}
+
+impl HostSurroundings<'_> {
+    /// Reads the surroundings of the character `own`, which is left out of its own neighbours.
+    pub(crate) unsafe fn read(surroundings: *const DsSurroundings, own: Option<*const DsCharacter>) -> Result<Self> {
+        let source = unsafe { DsSurroundings::read("surroundings", surroundings) }?;
+        let bases = unsafe { DsBase::read_all("bases", source.bases, source.base_count) }?;
+        let characters = unsafe { input_array("characters", source.characters, source.character_count) }?;
+
+        let bases = bases.into_iter().map(|base| unsafe { HostBase::read(base) }).collect::<Result<_>>()?;
+        let mut other_characters = Vec::new();
+        for &character in characters.iter().filter(|&&character| Some(character) != own) {
+            other_characters.push(non_null("a character", unsafe { character.as_ref() })?.state);
+        }
+        let water = unsafe { source.water.as_ref() }.map(|handle| &handle.0);
+        Ok(Self { bases, water, other_characters })
+    }
+
+    fn find(&self, id: BodyId) -> Option<&HostBase<'_>> {
+        self.bases.iter().find(|host_base| host_base.base.id == id)
     }
 }
 
-impl Surroundings for Around<'_> {
+impl Surroundings for HostSurroundings<'_> {
+    /// The host has already chosen the bases that are near, so all of them are visited.
     fn bases_near<'a>(&'a self, _: DVec3, _: f64, visit: &mut dyn FnMut(Base<'a>)) {
-        self.bases.iter().for_each(|it| visit(it.0));
+        for host_base in &self.bases {
+            visit(host_base.base);
+        }
     }
 
     fn base(&self, id: BodyId) -> Option<Base<'_>> {
-        self.bases.iter().map(|it| it.0).find(|it| it.id == id)
+        Some(self.find(id)?.base)
     }
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
-        self.water.map(|it| it.sample(position_m))
+        Some(self.water?.sample(position_m))
     }
 
     fn flood_level_m(&self, id: BodyId, point_m: DVec3) -> Option<f64> {
-        let (_, ship) = self.ships.iter().find(|(ship_id, _)| *ship_id == id)?;
-        ship.flood_level_m(point_m)
+        self.find(id)?.ship?.flood_level_m(point_m)
     }
 
     fn gravity_m_s2(&self) -> f64 {
-        self.water.map_or_else(|| deepswell::SeaSettings::default().gravity_m_s2, |it| it.settings().gravity_m_s2)
+        match self.water {
+            Some(water) => water.settings().gravity_m_s2,
+            None => SeaSettings::default().gravity_m_s2,
+        }
     }
 
     fn neighbours(&self, _: &Character, visit: &mut dyn FnMut(&Character)) {
-        self.others.iter().for_each(visit);
+        for other in &self.other_characters {
+            visit(other);
+        }
     }
 
     fn free_station(&self, base: BodyId, station: u8) -> Option<DVec2> {
-        let is_taken = self.others.iter().any(|it| it.base() == Some(base) && it.motion == Motion::Working(station));
-        let setting = self.bases.iter().find(|it| it.0.id == base)?.1.get(usize::from(station));
-        (!is_taken).then(|| setting.copied().unwrap_or_default().into())
+        let is_at_station = |other: &Character| other.base() == Some(base) && other.motion == Motion::Working(station);
+        if self.other_characters.iter().any(is_at_station) {
+            return None;
+        }
+        let setting = self.find(base)?.station_settings.get(usize::from(station));
+        Some(setting.copied().unwrap_or_default().into())
     }
 }

@@ -1,12 +1,14 @@
-//! Batched queries and rays.
+//! Batched queries of the water's surface and flow, and ray casts.
 
 use std::mem::MaybeUninit;
 
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::{Flow, Ray, Water, WaterSample};
 
-use crate::pointers::{array, blank_array, given, put};
+use crate::pointers::{fill, input_array, non_null, output_array};
 use crate::{DsSea, DsStatus, DsVec2, DsVec3, Result, guard};
+
+const MISS_DISTANCE_M: f64 = -1.0;
 
 /// A sea's surface at one time, ready for fast queries. A position that is NaN finds still water.
 pub struct DsWater(pub(crate) Water);
@@ -15,11 +17,11 @@ pub struct DsWater(pub(crate) Water);
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DsWaterSample {
-    /// Above still water.
+    /// The height above still water.
     pub height_m: f64,
-    /// A unit vector, out of the water.
+    /// The unit normal, which points out of the water.
     pub normal: DsVec3,
-    /// Of the water at the surface, with the current.
+    /// The velocity of the water at the surface, current included.
     pub velocity_m_s: DsVec3,
 }
 
@@ -27,25 +29,25 @@ pub struct DsWaterSample {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DsFlow {
-    /// Under the surface. It is negative in the air.
+    /// The depth under the surface, which is negative in the air.
     pub depth_m: f64,
-    /// Above the air's.
+    /// The pressure above that of the air.
     pub pressure_pa: f64,
-    /// With the current.
+    /// The velocity of the water, current included.
     pub velocity_m_s: DsVec3,
-    /// Of the water that is passing.
+    /// The acceleration of the water that is passing the point.
     pub acceleration_m_s2: DsVec3,
 }
 
-/// A half-line, or a length of one.
+/// A ray, which may have a limited length.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DsRay {
     /// Where it starts.
     pub origin_m: DsVec3,
-    /// Of any length but zero.
+    /// Its direction, of any length but zero.
     pub direction: DsVec3,
-    /// It may be infinite.
+    /// How far it reaches, which may be infinite.
     pub length_m: f64,
 }
 
@@ -53,17 +55,17 @@ pub struct DsRay {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DsRayHit {
-    /// From the ray's origin, or -1 if it does not cross.
+    /// The distance from the ray's origin, or -1 if the ray does not cross the surface.
     pub distance_m: f64,
-    /// In the world.
+    /// The crossing's position in the world.
     pub position_m: DsVec3,
     /// The water there.
     pub water: DsWaterSample,
 }
 
 impl From<WaterSample> for DsWaterSample {
-    fn from(it: WaterSample) -> Self {
-        Self { height_m: it.height_m, normal: it.normal.into(), velocity_m_s: it.velocity_m_s.into() }
+    fn from(sample: WaterSample) -> Self {
+        Self { height_m: sample.height_m, normal: sample.normal.into(), velocity_m_s: sample.velocity_m_s.into() }
     }
 }
 
@@ -76,7 +78,11 @@ impl From<Flow> for DsFlow {
 /// Makes the surface of a sea at time zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_water_new(sea: Option<&DsSea>, water: Option<&mut MaybeUninit<Box<DsWater>>>) -> DsStatus {
-    guard(|| put("water", water, || Ok(DsWater(Water::new(&given("sea", sea)?.0)).into())))
+    guard(|| {
+        let output = non_null("water", water)?;
+        output.write(Box::new(DsWater(Water::new(&non_null("sea", sea)?.0))));
+        Ok(())
+    })
 }
 
 /// Frees a surface.
@@ -88,33 +94,53 @@ pub extern "C" fn ds_water_free(water: Option<Box<DsWater>>) {
 /// Moves to another time, earlier or later. Call it once a tick, before any forces.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_water_set_time(water: Option<&mut DsWater>, time_s: f64) -> DsStatus {
-    guard(|| Ok(given("water", water)?.0.set_time(time_s)?))
+    guard(|| Ok(non_null("water", water)?.0.set_time(time_s)?))
 }
 
 /// Gives the velocity of the air over the sea.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_water_air(water: Option<&DsWater>, air_m_s: Option<&mut MaybeUninit<DsVec3>>) -> DsStatus {
-    guard(|| put("air_m_s", air_m_s, || Ok(given("water", water)?.0.air_m_s().into())))
+    guard(|| {
+        let output = non_null("air_m_s", air_m_s)?;
+        output.write(non_null("water", water)?.0.air_m_s().into());
+        Ok(())
+    })
 }
 
 // The queries read a caller's vectors as glam's, without copying them.
 const _: () = assert!(size_of::<DVec2>() == size_of::<DsVec2>() && align_of::<DVec2>() == align_of::<DsVec2>());
 const _: () = assert!(size_of::<DVec3>() == size_of::<DsVec3>() && align_of::<DVec3>() == align_of::<DsVec3>());
 
-unsafe fn answer_all<Question, Answer: Copy + Default, Written: From<Answer>>(
+/// Runs a batched query over a caller's arrays. The answers pass through a buffer on the stack, where they are
+/// converted to their C type, so nothing is allocated.
+unsafe fn query_in_batches<Input, Answer: Copy + Default, Output: From<Answer>>(
     water: Option<&DsWater>,
-    (questions, count, answers): (*const Question, usize, *mut Written),
-    ask: impl Fn(&Water, &[Question], &mut [Answer]) -> deepswell::Result<()>,
+    inputs: *const Input,
+    count: usize,
+    outputs: *mut Output,
+    query: impl Fn(&Water, &[Input], &mut [Answer]) -> deepswell::Result<()>,
 ) -> Result {
-    const AT_ONCE: usize = 64;
-    let (water, mut found) = (&given("water", water)?.0, [Answer::default(); AT_ONCE]);
-    let (questions, answers) =
-        unsafe { (array("the input", questions, count)?, blank_array("the output", answers, count)?) };
-    for (questions, answers) in questions.chunks(AT_ONCE).zip(answers.chunks_mut(AT_ONCE)) {
-        ask(water, questions, &mut found[..questions.len()])?;
-        answers.iter_mut().zip(&found).for_each(|(answer, &it)| _ = answer.write(it.into()));
+    const BATCH_SIZE: usize = 64;
+    let water = &non_null("water", water)?.0;
+    let inputs = unsafe { input_array("the input", inputs, count) }?;
+    let outputs = unsafe { output_array("the output", outputs, count) }?;
+    let mut answers = [Answer::default(); BATCH_SIZE];
+    for (input_batch, output_batch) in inputs.chunks(BATCH_SIZE).zip(outputs.chunks_mut(BATCH_SIZE)) {
+        query(water, input_batch, &mut answers[..input_batch.len()])?;
+        fill(output_batch, answers.iter().copied().map(Output::from));
     }
     Ok(())
+}
+
+fn cast_ray(water: &Water, source: &DsRay) -> DsRayHit {
+    let mut ray = Ray::new(source.origin_m.into(), source.direction.into());
+    ray.length_m = source.length_m;
+    match water.cast_ray(ray) {
+        Some(hit) => {
+            DsRayHit { distance_m: hit.distance_m, position_m: hit.position_m.into(), water: hit.water.into() }
+        }
+        None => DsRayHit { distance_m: MISS_DISTANCE_M, ..DsRayHit::default() },
+    }
 }
 
 /// Gives the height of the surface at each of `count` positions.
@@ -125,7 +151,7 @@ pub unsafe extern "C" fn ds_water_heights(
     count: usize,
     heights_m: *mut f64,
 ) -> DsStatus {
-    guard(|| unsafe { answer_all(water, (positions_m.cast(), count, heights_m), Water::heights_m) })
+    guard(|| unsafe { query_in_batches(water, positions_m.cast(), count, heights_m, Water::heights_m) })
 }
 
 /// Gives height, normal and velocity at each of `count` positions.
@@ -136,7 +162,7 @@ pub unsafe extern "C" fn ds_water_samples(
     count: usize,
     samples: *mut DsWaterSample,
 ) -> DsStatus {
-    guard(|| unsafe { answer_all(water, (positions_m.cast(), count, samples), Water::samples) })
+    guard(|| unsafe { query_in_batches(water, positions_m.cast(), count, samples, Water::samples) })
 }
 
 /// Gives pressure, velocity and acceleration at each of `count` points.
@@ -147,7 +173,7 @@ pub unsafe extern "C" fn ds_water_flows(
     count: usize,
     flows: *mut DsFlow,
 ) -> DsStatus {
-    guard(|| unsafe { answer_all(water, (points_m.cast(), count, flows), Water::flows) })
+    guard(|| unsafe { query_in_batches(water, points_m.cast(), count, flows, Water::flows) })
 }
 
 /// Gives where each of `count` rays meets the surface.
@@ -158,18 +184,11 @@ pub unsafe extern "C" fn ds_water_rays(
     count: usize,
     hits: *mut DsRayHit,
 ) -> DsStatus {
-    let cast = |water: &Water, given: &DsRay| {
-        let mut ray = Ray::new(given.origin_m.into(), given.direction.into());
-        ray.length_m = given.length_m;
-        water.cast_ray(ray).map_or(DsRayHit { distance_m: -1.0, ..DsRayHit::default() }, |hit| DsRayHit {
-            distance_m: hit.distance_m,
-            position_m: hit.position_m.into(),
-            water: hit.water.into(),
-        })
-    };
-    let cast_all = |water: &Water, rays: &[DsRay], hits: &mut [DsRayHit]| {
-        hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = cast(water, ray));
+    let cast_rays = |water: &Water, rays: &[DsRay], hits: &mut [DsRayHit]| {
+        for (hit, ray) in hits.iter_mut().zip(rays) {
+            *hit = cast_ray(water, ray);
+        }
         Ok(())
     };
-    guard(|| unsafe { answer_all(water, (rays, count, hits), cast_all) })
+    guard(|| unsafe { query_in_batches(water, rays, count, hits, cast_rays) })
 }

@@ -1,17 +1,17 @@
-//! The description of one wave system.
+//! The description of one wave system: its spectrum, its strength and its direction.
 
 use deepswell::{Spectrum, Spreading, Waves};
 
-use crate::pointers::Growing;
-use crate::{Failure, Result, choose, unless_zero};
+use crate::sized_struct::SizedStruct;
+use crate::{Failure, Result, item_at, non_zero};
 
-/// A growing sea, with a sharp peak.
+/// The JONSWAP spectrum of a growing sea, which has a sharp peak.
 pub const DS_SPECTRUM_JONSWAP: u32 = 0;
-/// A fully developed sea.
+/// The Pierson-Moskowitz spectrum of a fully developed sea.
 pub const DS_SPECTRUM_PIERSON_MOSKOWITZ: u32 = 1;
-/// JONSWAP in water of finite depth.
+/// The TMA spectrum, which is JONSWAP in water of finite depth.
 pub const DS_SPECTRUM_TMA: u32 = 2;
-/// The graphics classic.
+/// The Phillips spectrum, as Tessendorf uses it for graphics.
 pub const DS_SPECTRUM_PHILLIPS: u32 = 3;
 /// One long-crested wave, `hs_m` from trough to crest.
 pub const DS_SPECTRUM_REGULAR: u32 = 4;
@@ -20,36 +20,39 @@ pub const DS_SPECTRUM_REGULAR: u32 = 4;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DsWaves {
-    /// Its sizeof.
+    /// Set this to the `sizeof` of the struct.
     pub size: u32,
     /// A `DS_SPECTRUM_` constant.
     pub spectrum: u32,
-    /// Significant height, up to 100.
+    /// The significant wave height, up to 100.
     pub hs_m: f64,
-    /// Peak period, from 0.5 to 40.
+    /// The peak period, from 0.5 to 40.
     pub tp_s: f64,
-    /// The wind 10 m up, up to 70.
+    /// The wind speed at a height of 10 m, up to 70.
     pub wind_m_s: f64,
-    /// Open water upwind. Zero is no limit.
+    /// The length of open water upwind. Zero means no limit.
     pub fetch_m: f64,
     /// The bearing that it comes from, clockwise from north.
     pub from_rad: f64,
-    /// Peak enhancement, from 1 to 20. Zero is 3.3. A swell has about 7.
+    /// The peak enhancement factor, from 1 to 20. Zero means 3.3. A swell has about 7.
     pub gamma: f64,
-    /// The s of a cos-2s spreading, up to 1,000. Zero is the spectrum's own spreading. A swell has about 50.
+    /// The s of a cos-2s spreading, up to 1,000. Zero means the spectrum's own spreading. A swell has about 50.
     pub spread: f64,
 }
 
-unsafe impl Growing for DsWaves {}
+unsafe impl SizedStruct for DsWaves {}
 
 impl DsWaves {
-    pub(crate) fn waves(&self) -> Result<Waves> {
-        let mut waves = match ([self.hs_m, self.tp_s], [self.wind_m_s, self.fetch_m]) {
-            ([0.0, 0.0], [wind_m_s, fetch_m]) => Waves::wind(wind_m_s, unless_zero(fetch_m)),
-            ([hs_m, tp_s], [0.0, 0.0]) => Waves::height(hs_m, tp_s),
-            _ => return Err(Failure::invalid("give waves either wind_m_s and fetch_m, or hs_m and tp_s")),
+    pub(crate) fn to_waves(self) -> Result<Waves> {
+        let has_height = self.hs_m != 0.0 || self.tp_s != 0.0;
+        let has_wind = self.wind_m_s != 0.0 || self.fetch_m != 0.0;
+        let mut waves = match (has_height, has_wind) {
+            (false, _) => Waves::wind(self.wind_m_s, non_zero(self.fetch_m)),
+            (true, false) => Waves::height(self.hs_m, self.tp_s),
+            (true, true) => return Err(Failure::invalid("give waves either wind_m_s and fetch_m, or hs_m and tp_s")),
         };
-        let gamma = unless_zero(self.gamma).unwrap_or(Spectrum::USUAL_GAMMA);
+        let gamma = non_zero(self.gamma).unwrap_or(Spectrum::USUAL_GAMMA);
+        // These are in the order of the `DS_SPECTRUM_` constants.
         let spectra = [
             Spectrum::Jonswap { gamma },
             Spectrum::PiersonMoskowitz,
@@ -57,7 +60,7 @@ impl DsWaves {
             Spectrum::Phillips,
             Spectrum::Regular,
         ];
-        waves.spreading = unless_zero(self.spread).map(|s| Spreading::Cos2s { s });
-        Ok(waves.with_spectrum(*choose("spectrum", self.spectrum, &spectra)?).coming_from(self.from_rad))
+        waves.spreading = non_zero(self.spread).map(|s| Spreading::Cos2s { s });
+        Ok(waves.with_spectrum(*item_at("spectrum", self.spectrum, &spectra)?).coming_from(self.from_rad))
     }
 }

@@ -8,7 +8,7 @@
 
 #define EXPECT(law) ((law) ? (void)0 : (fprintf(stderr, "line %d: %s (%s)\n", __LINE__, #law, ds_last_error()), exit(1)))
 #define OK(call) EXPECT((call) == DS_OK)
-#define NEAR(a, b, most) EXPECT(fabs((a) - (b)) <= (most))
+#define NEAR(a, b, tolerance) EXPECT(fabs((a) - (b)) <= (tolerance))
 #define SIZED(type, name, ...) type name = {.size = sizeof(type), __VA_ARGS__}
 
 static const double PI = 3.14159265358979324, G = 9.81, TICK_S = 1.0 / 60;
@@ -24,6 +24,7 @@ static DsSea *regular(double height_m) {
     return sea;
 }
 
+// The closed form of that wave, for a height of 2 m.
 static double airy_m(double x_m, double time_s) { return cos(pow(2 * PI / 8, 2) / G * x_m + 2 * PI / 8 * time_s); }
 
 static DsWater *water_at(const DsSea *sea, double time_s) {
@@ -41,7 +42,8 @@ static double height_m(const DsSea *sea, double x_m, double time_s) {
     return found_m;
 }
 
-static void *ask(void *water) {
+// One thread's queries, checked against Airy's wave at t = 3 s.
+static void *query_water(void *water) {
     enum { COUNT = 150 };
     DsVec2 positions_m[COUNT];
     DsWaterSample samples[COUNT];
@@ -68,7 +70,7 @@ static void many_threads_find_airy_s_wave_and_each_has_its_own_message(void) {
     DsWater *water = water_at(sea, 3);
     ds_sea_free(sea);
     pthread_t threads[4];
-    for (int i = 0; i < 4; i++) EXPECT(!pthread_create(&threads[i], NULL, ask, water));
+    for (int i = 0; i < 4; i++) EXPECT(!pthread_create(&threads[i], NULL, query_water, water));
     for (int i = 0; i < 4; i++) EXPECT(!pthread_join(threads[i], NULL));
     ds_water_free(water);
 }
@@ -126,7 +128,7 @@ static void maps_hold_the_same_wave_where_their_cascade_says(void) {
     ds_maps_free(maps), ds_sea_free(sea);
 }
 
-static void probes_bear_their_weight(const DsWater *calm) {
+static void probes_carry_their_weight(const DsWater *calm) {
     DsFloater *floaters[2];
     SIZED(DsProbe, probe, .size_m = {2, 1, 2}, .damping = 0.3);
     OK(ds_floater_from_box((DsVec3){2, 1, 2}, 1025, &floaters[0]));
@@ -143,7 +145,7 @@ static void probes_bear_their_weight(const DsWater *calm) {
     }
 }
 
-static void a_hull_bears_its_weight_floods_and_is_unchanged_by_bad_calls(const DsWater *calm, const char *path) {
+static void a_hull_carries_its_weight_floods_and_is_unchanged_by_bad_calls(const DsWater *calm, const char *path) {
     DsHull *loaded, *hull;
     size_t length;
     OK(ds_hull_load(path, &loaded));
@@ -182,6 +184,12 @@ static void a_hull_bears_its_weight_floods_and_is_unchanged_by_bad_calls(const D
     EXPECT(!memcmp(&wrench, &same, sizeof same));
     state.velocity_m_s.y = 0;
     OK(ds_ship_wrench(ship, calm, &state, TICK_S, 1, &wrench));
+    EXPECT(!memcmp(&wrench, &same, sizeof same));
+
+    // With the anchor up, ground far below changes nothing, and a height that is not a number is refused.
+    EXPECT(ds_ship_wrench_over_ground(twin, calm, &state, TICK_S, 1, NAN, &wrench) == DS_ERROR_INVALID);
+    OK(ds_ship_wrench_over_ground(twin, calm, &state, TICK_S, 1, -30, &wrench));
+    OK(ds_ship_wrench(ship, calm, &state, TICK_S, 1, &same));
     EXPECT(!memcmp(&wrench, &same, sizeof same));
 
     uint64_t hole;
@@ -246,6 +254,7 @@ static void a_sailor_rides_a_deck_takes_its_helm_and_replays(const DsWater *calm
 
 // These take a second or two, and minutes under valgrind.
 static void hulls_come_from_triangles_and_the_brig_has_a_helm(void) {
+    // The twelve triangles of a box. Each digit is a corner, whose three bits choose its x, y and z.
     DsVec3 corners_m[36];
     for (int i = 0; i < 36; i++) {
         int bits = "013032467475045051237276026064157173"[i] - '0';
@@ -273,7 +282,7 @@ static void hulls_come_from_triangles_and_the_brig_has_a_helm(void) {
     ds_deck_free(deck), ds_floater_free(wreck), ds_hull_free(hull);
 }
 
-// Its arguments are the prepared barge and, to leave out the slow laws, anything.
+// The first argument is the prepared barge. Any second argument leaves out the slow laws.
 int main(int count, char **arguments) {
     EXPECT(count > 1 && ds_version() == DS_VERSION && ds_water_set_time(NULL, 0) == DS_ERROR_NULL);
     many_threads_find_airy_s_wave_and_each_has_its_own_message();
@@ -281,8 +290,8 @@ int main(int count, char **arguments) {
     maps_hold_the_same_wave_where_their_cascade_says();
     DsSea *flat = regular(0);
     DsWater *calm = water_at(flat, 0);
-    probes_bear_their_weight(calm);
-    a_hull_bears_its_weight_floods_and_is_unchanged_by_bad_calls(calm, arguments[1]);
+    probes_carry_their_weight(calm);
+    a_hull_carries_its_weight_floods_and_is_unchanged_by_bad_calls(calm, arguments[1]);
     a_sailor_rides_a_deck_takes_its_helm_and_replays(calm);
     ds_water_free(calm), ds_sea_free(flat);
     if (count == 2) hulls_come_from_triangles_and_the_brig_has_a_helm();

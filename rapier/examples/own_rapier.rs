@@ -1,5 +1,5 @@
-//! A ship in a rapier world that the host owns and steps, in `f32`: `cargo run --example own_rapier`.
-//! It needs none of deepswell's features.
+//! A ship in a rapier world that the host owns and steps, in `f32`: run `cargo run --example own_rapier` in
+//! this crate's folder. It needs none of deepswell's features.
 
 use deepswell::glam::{DVec3, EulerRot};
 use deepswell::{Berth, BodyState, Hull, Sea, SeaSettings, Ship, ShipSettings, TimeStep, Water, Waves};
@@ -7,9 +7,10 @@ use rapier3d::prelude::*;
 
 /// Floats a barge for a minute, and gives its state before each tick.
 pub fn float(sea: &Sea) -> deepswell::Result<Vec<BodyState>> {
-    let (mut physics, mut states) = (PhysicsWorld::new(), Vec::new());
-    let (tick_s, substeps) =
-        (physics.integration_parameters.dt.into(), physics.integration_parameters.num_solver_iterations);
+    let mut physics = PhysicsWorld::new();
+    let tick_s = f64::from(physics.integration_parameters.dt);
+    let substeps = physics.integration_parameters.num_solver_iterations;
+    let mut states = Vec::new();
 
     let mut water = Water::new(sea);
     let mut ship = Ship::new(&ShipSettings::new(Hull::from_bytes(include_bytes!("../../assets/ships/barge.hull"))?))?;
@@ -37,9 +38,9 @@ pub fn float(sea: &Sea) -> deepswell::Result<Vec<BodyState>> {
 
 fn main() -> deepswell::Result<()> {
     let states = float(&Sea::new(&SeaSettings::new(Waves::height(2.0, 7.0).coming_from(1.0)))?)?;
-    let squares = states.iter().map(|it| {
-        let (_, pitch, roll) = it.world_from_body.to_euler(EulerRot::YZX);
-        DVec3::new(it.position_m.y, pitch.to_degrees(), roll.to_degrees()).powf(2.0)
+    let squares = states.iter().map(|state| {
+        let (_, pitch, roll) = state.world_from_body.to_euler(EulerRot::YZX);
+        DVec3::new(state.position_m.y, pitch.to_degrees(), roll.to_degrees()).powf(2.0)
     });
     let [heave, pitch, roll] = (squares.sum::<DVec3>() / states.len() as f64).powf(0.5).to_array();
     println!("RMS heave {heave:.4} m, pitch {pitch:.4}°, roll {roll:.4}°");
