@@ -9,7 +9,9 @@
 //! | Float bodies in ours | `World` | `world` |
 //! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
+//! | Measure how a ship moves in waves | `ResponseAmplitudeOperator` | `world` |
 //! | Load and save scenes | `Scene` | `scene` |
+//! | List every error in a folder of files | `check::check_path` | `scene`, `combat` |
 //! | Fight, by rules that are read from files | `combat::Arena`, `combat::Loader` | `combat` |
 //! | Run a match with crews and bots | `game::Game` | `game` |
 //! | Play it over a network | `net::Server`, `net::Client` | `net` |
@@ -53,6 +55,8 @@ mod scene;
 mod sea;
 #[cfg(any(feature = "import", feature = "combat"))]
 mod text;
+#[cfg(feature = "world")]
+mod trials;
 mod view;
 mod water;
 #[cfg(feature = "world")]
@@ -73,10 +77,9 @@ pub use hull::{
 };
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
-pub use scene::{Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site};
-#[cfg(feature = "scene")]
-#[doc(hidden)]
-pub use scene::{SpectrumName, SpreadingName, WaveOptions};
+pub use scene::{
+    Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site, SpectrumName, SpreadingName, WaveOptions,
+};
 pub use sea::{
     Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
     Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
@@ -84,6 +87,8 @@ pub use sea::{
 #[cfg(feature = "viewer")]
 #[doc(hidden)]
 pub use text::parse as parse_versioned;
+#[cfg(feature = "world")]
+pub use trials::{RaoConditions, ResponseAmplitudeOperator};
 pub use view::{Camera, Sky};
 pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]

@@ -61,6 +61,8 @@ mod own_renderer;
 #[cfg(all(feature = "render", feature = "backends"))]
 mod pictures;
 #[cfg(feature = "scene")]
+mod response_amplitude_operator;
+#[cfg(feature = "scene")]
 mod sailing;
 #[cfg(feature = "scene")]
 mod scenes;

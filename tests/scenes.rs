@@ -1,52 +1,83 @@
 //! Scene files load, save, and explain what is wrong with them.
 
 use deepswell::glam::{DVec2, DVec3};
-use deepswell::{Depth, ExactWater, Scene, SceneLand, SeaSettings, Shape, Spectrum, Spreading, Transition, Waves};
+use deepswell::{
+    Depth, ErrorKind, ExactWater, Scene, SceneLand, SeaSettings, Shape, Spectrum, Spreading, Transition, Waves,
+};
 
 use crate::common;
 
+/// A file that uses every table, as the first release wrote it.
 const VERSION_1: &str = include_str!("files/scene-v1.toml");
 
+/// The message of the error that a text must cause, which must be one line.
 fn error_of(text: &str) -> String {
     let message = Scene::parse(text).unwrap_err().to_string();
     assert!(!message.contains('\n'), "{message}");
     message
 }
 
+/// A text with a byte-order mark and CRLF line endings.
+fn as_windows_saves_it(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
 #[test]
-fn a_version_1_file_opens_whole() {
-    let Scene { sea, sky, camera, follow, ships, bodies, .. } = Scene::parse(VERSION_1).unwrap();
-    assert_eq!(
-        (ships[0].berth.speed_m_s, ships[0].berth.heel_rad, ships[0].controls.helm),
-        (2.0, 5_f64.to_radians(), -0.25)
-    );
-    assert_eq!((sea.current_m_s, sea.air_m_s), (DVec2::new(0.5, -1.0), Some(DVec2::new(-9.0, 2.0))));
+fn a_version_1_file_keeps_its_sea() {
+    let sea = Scene::parse(VERSION_1).unwrap().sea;
     let waves = Waves::wind(15.0, Some(1e5)).with_spectrum(Spectrum::Tma { gamma: 2.5 });
     assert_eq!(sea.waves, waves.with_spreading(Spreading::Cos2s { s: 12.0 }).coming_from(30_f64.to_radians()));
     assert_eq!(sea.swells[0], Waves::swell(1.5, 13.0).coming_from(100_f64.to_radians()));
-    assert_eq!((sea.depth, sea.chop, sea.gravity_m_s2, sea.density_kg_m3), (Depth::Metres(20.0), 0.8, 9.8, 1000.0));
-    assert_eq!((sea.seed, sea.swells[1].spectrum, sea.tiles[1].length_m), (42, Spectrum::Regular, 100.0));
-    assert_eq!(
-        (sky.gloom, sky.visibility_m, sky.exposure_stops, sky.water_absorption_per_m.z),
-        (0.25, 9000.0, -0.5, 0.2)
-    );
-    assert_eq!((sky.clouds, sky.sun_elevation_rad), (0.7, 12_f64.to_radians()));
-    assert_eq!((camera.position_m, follow.as_deref()), (DVec3::new(-20.0, 6.0, 3.0), Some("launch")));
-    assert_eq!(
-        (bodies[0].shape, bodies[0].berth.position_m, bodies[1].damping),
-        (Shape::Ship, DVec2::new(1.0, -2.0), Some(0.2))
-    );
-    assert_eq!(bodies[0].probes.iter().map(|it| it.volume_m3).collect::<Vec<_>>(), [8.0, 7.0, 8.0]);
+    assert_eq!(sea.swells[1].spectrum, Spectrum::Regular);
+    assert_eq!(sea.current_m_s, DVec2::new(0.5, -1.0));
+    assert_eq!(sea.air_m_s, Some(DVec2::new(-9.0, 2.0)));
+    assert_eq!(sea.depth, Depth::Metres(20.0));
+    assert_eq!(sea.chop, 0.8);
+    assert_eq!(sea.gravity_m_s2, 9.8);
+    assert_eq!(sea.density_kg_m3, 1000.0);
+    assert_eq!(sea.seed, 42);
+    assert_eq!(sea.tiles[1].length_m, 100.0);
+}
+
+#[test]
+fn a_version_1_file_keeps_its_sky_and_camera() {
+    let Scene { sky, camera, follow, .. } = Scene::parse(VERSION_1).unwrap();
+    assert_eq!(sky.sun_elevation_rad, 12_f64.to_radians());
+    assert_eq!(sky.clouds, 0.7);
+    assert_eq!(sky.gloom, 0.25);
+    assert_eq!(sky.visibility_m, 9000.0);
+    assert_eq!(sky.exposure_stops, -0.5);
+    assert_eq!(sky.water_absorption_per_m.z, 0.2);
+    assert_eq!(camera.position_m, DVec3::new(-20.0, 6.0, 3.0));
+    assert_eq!(follow.as_deref(), Some("launch"));
+}
+
+#[test]
+fn a_version_1_file_keeps_its_ships_bodies_and_moorings() {
+    let Scene { ships, bodies, moorings, .. } = Scene::parse(VERSION_1).unwrap();
+    assert_eq!(ships[0].berth.speed_m_s, 2.0);
+    assert_eq!(ships[0].berth.heel_rad, 5_f64.to_radians());
+    assert_eq!(ships[0].controls.helm, -0.25);
+    assert_eq!(bodies[0].shape, Shape::Ship);
+    assert_eq!(bodies[0].berth.position_m, DVec2::new(1.0, -2.0));
+    assert_eq!(bodies[0].probes.iter().map(|probe| probe.volume_m3).collect::<Vec<_>>(), [8.0, 7.0, 8.0]);
+    assert_eq!(bodies[1].damping, Some(0.2));
+    assert_eq!(moorings[0].length_m, 12.0);
 }
 
 #[test]
 fn a_version_1_file_keeps_its_weather_and_land() {
     let scene = Scene::parse(VERSION_1).unwrap();
-    let ([first, second], sky) = (&scene.sea.weather[..].as_array().unwrap(), scene.sky_at(90.0));
-    assert_eq!((first.transition, first.air_m_s), (Transition::new(60.0, 30.0), Some(DVec2::new(3.0, 4.0))));
-    assert_eq!((first.waves.from_rad, &first.swells, second.swells.len()), (80_f64.to_radians(), &scene.sea.swells, 0));
+    let [first, second] = scene.sea.weather[..].as_array().unwrap();
+    assert_eq!(first.transition, Transition::new(60.0, 30.0));
+    assert_eq!(first.air_m_s, Some(DVec2::new(3.0, 4.0)));
+    assert_eq!(first.waves.from_rad, 80_f64.to_radians());
+    assert_eq!(first.swells, scene.sea.swells);
+    assert!(second.swells.is_empty());
     assert_eq!(second.measured.as_ref().unwrap().bands[1].directions.unwrap().r2, 0.5);
-    assert!((sky.clouds - 0.9).abs() < 1e-12 && sky.gloom == 0.25);
+    let later_sky = scene.sky_at(90.0);
+    assert!((later_sky.clouds - 0.9).abs() < 1e-12 && later_sky.gloom == 0.25);
+
     assert!(matches!(
         scene.land[..],
         [
@@ -55,20 +86,19 @@ fn a_version_1_file_keeps_its_weather_and_land() {
             SceneLand::Model { scale: 0.01, shelters: false, .. }
         ]
     ));
-    assert_eq!((scene.moorings[0].length_m, scene.shelter.as_ref().unwrap().size_m.x), (12.0, 2000.0));
+    assert_eq!(scene.shelter.as_ref().unwrap().size_m.x, 2000.0);
     assert_eq!(Scene::parse(&scene.to_toml().unwrap()).unwrap(), scene);
 }
 
 #[test]
-fn a_stored_scene_keeps_its_very_waves() {
-    // Recorded when the format was fixed: a change to the hash or the tiles would move every saved sea. A current only
-    // carries those waves along, so it is left out.
-    let height_m = |scene: Scene| {
-        let still = common::sea(&scene.sea.with_current(DVec2::ZERO));
-        ExactWater::new(&still, 12.0).unwrap().height_m(DVec2::new(30.0, -7.0))
-    };
-    let found_m = DVec2::new(height_m(Scene::parse(VERSION_1).unwrap()), height_m(Scene::demo()));
-    assert!(found_m.abs_diff_eq(DVec2::new(0.706_192, 0.115_761), 1e-6), "{found_m}");
+fn a_stored_scene_keeps_exactly_its_waves() {
+    // These heights were recorded when the format was fixed. A change to the phase hash or to the default tiles would
+    // move every saved sea. A current only carries the waves along, so it is left out.
+    for (scene, expected_m) in [(Scene::parse(VERSION_1).unwrap(), 0.706_192), (Scene::demo(), 0.115_761)] {
+        let sea = common::sea(&scene.sea.with_current(DVec2::ZERO));
+        let height_m = ExactWater::new(&sea, 12.0).unwrap().height_m(DVec2::new(30.0, -7.0));
+        assert!((height_m - expected_m).abs() <= 1e-6, "{height_m}");
+    }
 }
 
 #[test]
@@ -76,7 +106,10 @@ fn a_saved_scene_loads_as_it_was() {
     let mut awkward = Scene::parse(VERSION_1).unwrap();
     awkward.sea.seed = u64::MAX;
     awkward.bodies[1].name = "\"Æ\"\n[[body]]\\".to_owned();
-    (awkward.ships[0].file, awkward.panorama, awkward.shelter) = (None, None, None);
+    // A relative path would come back with the file's folder in front of it.
+    awkward.ships[0].file = None;
+    awkward.panorama = None;
+    awkward.shelter = None;
     awkward.land.truncate(1);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("baie d'été.toml");
@@ -86,6 +119,7 @@ fn a_saved_scene_loads_as_it_was() {
     }
 }
 
+/// A file as a person would write it, with comments, odd spellings and its tables out of order.
 const COMMENTED: &str = "# The bay at dawn.
 version = 1
 
@@ -131,8 +165,7 @@ fn saved_after(text: &str, change: impl FnOnce(&mut Scene)) -> String {
 
 #[test]
 fn saving_a_scene_changes_only_the_values_that_differ() {
-    let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for text in [COMMENTED, &windows(COMMENTED), VERSION_1] {
+    for text in [COMMENTED, &as_windows_saves_it(COMMENTED), VERSION_1] {
         assert_eq!(saved_after(text, |_| {}), text);
     }
     let change = |scene: &mut Scene| {
@@ -149,7 +182,7 @@ fn saving_a_scene_changes_only_the_values_that_differ() {
         .replace("\n# Cargo.\n[[body]]\nsize = [1, 1, 1]\nmass = 1_00\n", "")
         .replace("2, # Long", "3.0, # Long");
     assert_eq!(saved_after(COMMENTED, change), expected);
-    assert_eq!(saved_after(&windows(COMMENTED), change), windows(&expected));
+    assert_eq!(saved_after(&as_windows_saves_it(COMMENTED), change), as_windows_saves_it(&expected));
 }
 
 #[test]
@@ -183,9 +216,10 @@ fn a_failed_save_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("scene.toml");
     Scene::demo().save(&path).unwrap();
-    let mut bad = Scene::demo();
-    bad.sea.chop = f64::NAN;
-    assert!(bad.save(&path).is_err() && Scene::demo().save(folder.path().join("missing/scene.toml")).is_err());
+    let mut invalid = Scene::demo();
+    invalid.sea.chop = f64::NAN;
+    assert_eq!(invalid.save(&path).unwrap_err().kind(), ErrorKind::OutOfRange);
+    assert_eq!(Scene::demo().save(folder.path().join("missing/scene.toml")).unwrap_err().kind(), ErrorKind::Io);
     assert_eq!(Scene::load(&path).unwrap(), Scene::demo());
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
@@ -197,19 +231,19 @@ fn the_demo_has_the_default_sea() {
 
 #[test]
 fn a_file_as_windows_saves_it_reads_like_a_clean_one() {
-    let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
-    assert_eq!(Scene::parse(&windows).unwrap(), Scene::parse(VERSION_1).unwrap());
+    assert_eq!(Scene::parse(&as_windows_saves_it(VERSION_1)).unwrap(), Scene::parse(VERSION_1).unwrap());
 }
 
 #[test]
 fn any_misspelt_key_gets_its_line_and_the_right_spelling() {
     let lines: Vec<&str> = VERSION_1.lines().collect();
-    for (index, (key, _)) in lines.iter().enumerate().filter_map(|(index, line)| Some((index, line.split_once(" = ")?)))
-    {
+    for (index, line) in lines.iter().enumerate() {
+        let Some((key, _)) = line.split_once(" = ") else { continue };
         for misspelt in [format!("{key}e"), key.to_uppercase()] {
-            let (mut spoilt, line) = (lines.clone(), lines[index].replacen(key, &misspelt, 1));
-            spoilt[index] = &line;
-            let message = error_of(&spoilt.join("\n"));
+            let changed_line = line.replacen(key, &misspelt, 1);
+            let mut changed_lines = lines.clone();
+            changed_lines[index] = &changed_line;
+            let message = error_of(&changed_lines.join("\n"));
             let expected = format!("line {}: unknown key `{misspelt}`; the nearest is `{key}`", index + 1);
             assert!(message.starts_with(&expected), "{message}");
         }
@@ -243,38 +277,69 @@ fn each_mistake_is_named() {
 }
 
 #[test]
+fn each_kind_of_mistake_has_its_own_kind_of_error() {
+    let too_many_ships = format!("version = 1\n{}", "[[ship]]\n".repeat(1001));
+    let cases = [
+        ("version = 2", ErrorKind::NewerVersion),
+        ("[sea]", ErrorKind::Malformed),
+        ("version = 1\n[see]", ErrorKind::Malformed),
+        ("version = 1\n[sea", ErrorKind::Malformed),
+        ("version = 1\n[sea]\nwind = -1", ErrorKind::OutOfRange),
+        ("version = 1\n[sea]\nhs = 2", ErrorKind::Invalid),
+        ("version = 1\n[camera]\nfollow = 'nobody'", ErrorKind::UnknownId),
+        (&too_many_ships, ErrorKind::TooLarge),
+    ];
+    for (text, kind) in cases {
+        let error = Scene::parse(text).unwrap_err();
+        assert_eq!(error.kind(), kind, "{error}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(Scene::load(folder.path().join("missing.toml")).unwrap_err().kind(), ErrorKind::NotFound);
+}
+
+#[test]
 fn oversized_deep_and_binary_files_are_refused() {
     error_of(&format!("version = 1\nsea = {}", "[".repeat(100_000)));
     let file = tempfile::NamedTempFile::new().unwrap();
-    for (contents, expected) in [(vec![b'#'; 4_000_001], "4 MB"), (vec![0xff, 0xfe, b'v', 0], "UTF-8")] {
+    for (contents, cause, kind) in [
+        (vec![b'#'; 4_000_001], "4 MB", ErrorKind::TooLarge),
+        (vec![0xff, 0xfe, b'v', 0], "UTF-8", ErrorKind::Malformed),
+    ] {
         std::fs::write(&file, contents).unwrap();
-        assert!(Scene::load(&file).unwrap_err().to_string().contains(expected));
+        let error = Scene::load(&file).unwrap_err();
+        assert!(error.to_string().contains(cause) && error.kind() == kind, "{error}");
     }
 }
 
 #[test]
 fn a_damaged_file_never_panics() {
+    const TRIALS: usize = 1500;
     let mut random = fastrand::Rng::with_seed(9);
-    let refused = (0..1500).filter(|_| {
+    let mut refused = 0;
+    for _ in 0..TRIALS {
         let mut bytes = VERSION_1.as_bytes().to_vec();
-        let at = random.usize(..bytes.len());
-        bytes[at] = random.choice(*b"-0e9.[]=\"\n\xff ").unwrap();
-        Scene::parse(&String::from_utf8_lossy(&bytes)).is_err()
-    });
-    assert!((500..1500).contains(&refused.count()));
+        let index = random.usize(..bytes.len());
+        bytes[index] = random.choice(*b"-0e9.[]=\"\n\xff ").unwrap();
+        if Scene::parse(&String::from_utf8_lossy(&bytes)).is_err() {
+            refused += 1;
+        }
+    }
+    assert!((500..TRIALS).contains(&refused), "some changes must be refused and some accepted: {refused}");
 }
 
 #[test]
 fn the_air_stays_until_a_change_gives_another_size_of_sea() {
     let changes = "[[weather]]\nstart = 1\nduration = 1\nfrom = 10\n[[weather]]\nstart = 5\nduration = 1\nwind = 20";
     let scene = Scene::parse(&format!("version = 1\n[sea]\nair = [8, 0]\n{changes}")).unwrap();
-    for scene in [&scene, &Scene::parse(&scene.to_toml().unwrap()).unwrap()] {
-        assert_eq!(Vec::from_iter(scene.sea.weather.iter().map(|it| it.air_m_s)), [Some(DVec2::X * 8.0), None]);
+    let saved_and_loaded = Scene::parse(&scene.to_toml().unwrap()).unwrap();
+    for scene in [scene, saved_and_loaded] {
+        let airs_m_s: Vec<_> = scene.sea.weather.iter().map(|change| change.air_m_s).collect();
+        assert_eq!(airs_m_s, [Some(DVec2::X * 8.0), None]);
     }
 }
 
 #[test]
-fn a_name_that_nothing_has_is_given_back() {
-    let refusal = Scene::parse("version = 1\n[camera]\nfollow = \"shp\"").unwrap_err().to_string();
-    assert!(refusal.contains("`follow` is \"shp\""), "{refusal}");
+fn an_unknown_name_is_quoted_in_its_error() {
+    let message = error_of("version = 1\n[camera]\nfollow = \"shp\"");
+    assert!(message.contains("`follow` is \"shp\""), "{message}");
 }

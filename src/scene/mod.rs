@@ -1,40 +1,39 @@
 //! Scene files: a sea, a sky, weather, land, a camera, ships and floating bodies, as versioned TOML.
+//!
+//! A scene becomes a running world in three steps:
+//!
+//! 1. [`Scene::parse`] turns text into a [`Scene`], which is plain data. The `format` module has the file's tables.
+//! 2. [`Scene::site`] reads the land's files, and makes the sea that the land shelters.
+//! 3. [`Scene::launch`] reads the ship files, and puts everything afloat in a [`World`](crate::World).
 
-mod body_table;
 mod faults;
-mod land_table;
-mod measured_table;
+mod format;
+mod land;
+mod launch;
 mod mooring;
-mod options;
 mod saving;
-mod sea_table;
-mod ship_table;
-mod sky_table;
-mod tables;
-mod weather_table;
+mod ship;
+mod validation;
+mod wave_options;
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-pub use land_table::{SceneLand, SceneMap};
+use format::SceneTable;
+pub use land::{SceneLand, SceneMap};
+pub use launch::{Launched, Site};
 pub use mooring::Mooring;
-pub use options::{SpectrumName, SpreadingName, WaveOptions};
-pub use ship_table::SceneShip;
-use tables::SceneTable;
+pub use ship::SceneShip;
+pub use wave_options::{SpectrumName, SpreadingName, WaveOptions};
 
-use crate::error::{check, require};
-use crate::import::ShipFile;
-use crate::text::{self, in_file};
-use crate::{
-    BodyId, BodySettings, Camera, Error, Land, LineId, Result, Sea, SeaSettings, Shelter, Sky, Transition, World,
-};
+use crate::{BodySettings, Camera, Error, Result, SeaSettings, Sky, Transition, text};
 
-macro_rules! gallery {
+/// Pairs each name with the text of its file in `assets/scenes/`.
+macro_rules! embed_scenes {
     ($($name:literal),+) => { &[$(($name, include_str!(concat!("../../assets/scenes/", $name, ".toml")))),+] };
 }
-const GALLERY: &[(&str, &str)] = gallery!(
+
+/// The name and the text of each built-in scene.
+const BUILT_IN_SCENES: &[(&str, &str)] = embed_scenes!(
     "demo",
     "calm",
     "breeze",
@@ -48,7 +47,10 @@ const GALLERY: &[(&str, &str)] = gallery!(
     "squall"
 );
 
-/// Everything that `deepswell view` shows.
+/// The description of a level: its sea, sky, weather, land, camera, ships and floating bodies.
+///
+/// A scene is plain data, and names its models and images by their paths. [`site`](Self::site) and
+/// [`launch`](Self::launch) read those files.
 ///
 /// ```
 /// let scene = deepswell::Scene::parse("version = 1\n[sea]\nhs = 3.0\ntp = 8.0")?;
@@ -57,97 +59,80 @@ const GALLERY: &[(&str, &str)] = gallery!(
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "level", alias = "map")]
 pub struct Scene {
-    /// The waves and their changes, with no shelter yet.
+    /// The waves and their changes of weather. These settings hold no shelter, since [`site`](Self::site) adds that.
     pub sea: SeaSettings,
-    /// The light.
+    /// The sky and the light at the start.
     pub sky: Sky,
-    /// Changes to other skies, within the limits of [`SeaSettings::weather`].
+    /// Later skies, each with the transition that leads to it. The limits of [`SeaSettings::weather`] apply.
     pub skies: Vec<(Transition, Sky)>,
-    /// The file of a panorama to stand in for the sky's own sun and clouds.
+    /// The file of a panorama, which is drawn in place of the sky's own sun and clouds.
+    #[doc(alias = "skybox", alias = "hdri")]
     pub panorama: Option<PathBuf>,
     /// Where the camera starts.
     pub camera: Camera,
-    /// The name of the ship or body that the camera keeps up with.
+    /// The name of the ship or body that the camera follows.
     pub follow: Option<String>,
     /// Up to 64 heightfields and models.
     pub land: Vec<SceneLand>,
-    /// A painted [`Shelter`], in place of the one that the land would give.
+    /// An image of a [`Shelter`](crate::Shelter), which replaces the shelter that the land would give.
     pub shelter: Option<SceneMap>,
     /// Up to 1,000 ships.
     pub ships: Vec<SceneShip>,
     /// Up to 10,000 simple floating bodies.
     pub bodies: Vec<BodySettings>,
-    /// Up to 1,000 lines that hold them.
+    /// Up to 1,000 lines that hold ships and bodies in place.
     pub moorings: Vec<Mooring>,
 }
 
-/// A scene's land, read from its files, and its sea as that shelters it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Site {
-    /// The sea.
-    pub sea: Sea,
-    /// The land, which may be none at all.
-    pub land: Land,
-}
-
-/// A scene's ships and bodies, afloat.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Launched {
-    /// Where they float.
-    pub world: World,
-    /// In the scene's order, each with its file.
-    pub ships: Vec<(BodyId, Arc<ShipFile>)>,
-    /// In the scene's order.
-    pub bodies: Vec<BodyId>,
-    /// One for each of the scene's moorings, with the body that it holds.
-    pub lines: Vec<(LineId, BodyId)>,
-    /// What was wrong with where the scene put things, each as one line with what was done and a remedy. A body inside
-    /// the land or another body is moved clear, and a mooring that is too short is let out.
-    pub faults: Vec<String>,
-}
-
 impl Scene {
-    /// A ship among crates and barrels, on the default sea.
+    /// The default built-in scene: a ship among crates and barrels, on the default sea.
     pub fn demo() -> Self {
-        Self::named("demo").expect("the gallery has it")
+        Self::named("demo").expect("the demo is built in")
     }
 
-    /// The built-in scenes' names.
+    /// The names of the built-in scenes.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        GALLERY.iter().map(|it| it.0)
+        BUILT_IN_SCENES.iter().map(|&(name, _)| name)
     }
 
     /// The built-in scene with this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
-        let (_, text) = GALLERY.iter().find(|it| it.0.eq_ignore_ascii_case(name))?;
+        let (_, text) = BUILT_IN_SCENES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
         Some(Self::parse(text).expect("the built-in scenes are valid"))
     }
 
-    /// Reads a scene file. The files that it names are found from its folder, and read when they are needed.
+    /// Reads a scene file. The paths in it start from its folder, and those files are not read until they are needed.
     ///
     /// # Errors
-    /// If it cannot be read, is over 4 MB, or fails to [`parse`](Self::parse).
+    /// [`NotFound`](crate::ErrorKind::NotFound) or [`Io`](crate::ErrorKind::Io) if the file cannot be read,
+    /// [`TooLarge`](crate::ErrorKind::TooLarge) if it is over 4 MB, and any error of [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| in_file(path, &error))?;
+        let scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path))?;
         Ok(scene.in_folder(path.parent().unwrap_or(path)))
     }
 
-    /// Reads the text of a scene file.
+    /// Reads the text of a scene file, with no file system. Its paths are kept as they are written.
     ///
     /// # Errors
-    /// If it is not TOML, is of a newer version, or has a key that is unknown, out of range or contradictory. The
-    /// message gives the line.
+    /// The message gives the line, and the kind is one of these:
+    ///
+    /// - [`Malformed`](crate::ErrorKind::Malformed) if the text is not TOML, or a key is unknown or missing.
+    /// - [`NewerVersion`](crate::ErrorKind::NewerVersion) if the file's version is later than this release reads.
+    /// - [`OutOfRange`](crate::ErrorKind::OutOfRange) or [`Invalid`](crate::ErrorKind::Invalid) if a value is out of
+    ///   range, or keys contradict each other.
+    /// - [`TooLarge`](crate::ErrorKind::TooLarge) if there are too many ships, bodies, moorings or parts of the land.
+    /// - [`UnknownId`](crate::ErrorKind::UnknownId) if a name is not that of exactly one ship or body.
     pub fn parse(text: &str) -> Result<Self> {
-        let scene = text::parse::<SceneTable>(text, tables::VERSION)?.into_scene(text)?;
+        let table: SceneTable = text::parse(text, format::VERSION)?;
+        let scene = table.into_scene(text)?;
         scene.check()?;
         Ok(scene)
     }
 
-    /// The text of its file.
+    /// The text of a new scene file that describes this scene.
     ///
     /// # Errors
     /// If a setting is invalid.
@@ -156,103 +141,39 @@ impl Scene {
         toml::to_string(&SceneTable::from(self)).map_err(|error| Error::Invalid(error.to_string()))
     }
 
-    /// The sky at a time.
+    /// Makes every relative path in the scene start from `folder`, as [`load`](Self::load) does with the file's folder.
+    #[must_use]
+    pub fn in_folder(mut self, folder: impl AsRef<Path>) -> Self {
+        for file in self.files() {
+            *file = text::beside(folder.as_ref(), file);
+        }
+        self
+    }
+
+    /// The sky at a time, blended through each transition that has begun by then.
     pub fn sky_at(&self, time_s: f64) -> Sky {
-        let begun = self.skies.iter().take_while(|it| it.0.start_s < time_s);
+        let begun = self.skies.iter().take_while(|(transition, _)| transition.start_s < time_s);
         begun.fold(self.sky, |sky, (transition, next)| sky.blend(next, transition.progress(time_s)))
     }
 
-    /// The place of the ship or body with this name, among the ships and then the bodies. It must be the only one.
-    #[doc(hidden)]
+    /// The index of the ship or body with this name, counting the ships first and then the bodies.
+    ///
+    /// The result is `None` unless exactly one of them has the name.
     pub fn index_of(&self, name: &str) -> Option<usize> {
-        let names = self.ships.iter().map(|ship| &ship.name).chain(self.bodies.iter().map(|body| &body.name));
-        let mut named = names.enumerate().filter(|it| it.1 == name).map(|it| it.0);
-        named.next().filter(|_| named.next().is_none())
-    }
-
-    /// Reads the land, and makes the sea.
-    ///
-    /// # Errors
-    /// If a setting is invalid, or a file cannot be used.
-    pub fn site(&self) -> Result<Site> {
-        self.check()?;
-        let land = self.land.iter().try_fold(Land::default(), |land, part| part.add_to(land))?;
-        let settings = match &self.shelter {
-            Some(map) => self.sea.clone().with_shelter(Shelter::load(&map.image, map.middle_m, map.size_m)?),
-            None => land.shelter(&self.sea)?,
-        };
-        Ok(Site { sea: Sea::new(&settings)?, land })
-    }
-
-    /// Puts the scene's ships and bodies afloat at `time_s`.
-    ///
-    /// # Errors
-    /// If a ship's file cannot be used, or a body or the time is invalid.
-    pub fn launch(&self, site: &Site, time_s: f64) -> Result<Launched> {
-        self.check()?;
-        let (mut world, mut files, mut ships) = (World::new(&site.sea), HashMap::new(), Vec::new());
-        world.add_land(&site.land)?;
-        world.set_time(time_s)?;
-        for ship in &self.ships {
-            let file: &Arc<ShipFile> = match files.entry(&ship.file) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    entry.insert(ship.file.as_ref().map_or_else(|| Ok(ShipFile::brig()), ShipFile::load)?.into())
-                }
-            };
-            let id = world.add_ship(&file.settings, ship.berth)?;
-            world.ship_mut(id).map(|it| it.set_controls(ship.controls)).transpose()?;
-            ships.push((id, file.clone()));
+        let ship_names = self.ships.iter().map(|ship| &ship.name);
+        let body_names = self.bodies.iter().map(|body| &body.name);
+        let mut matches = ship_names.chain(body_names).enumerate().filter(|&(_, other)| other == name);
+        match (matches.next(), matches.next()) {
+            (Some((index, _)), None) => Some(index),
+            _ => None,
         }
-        let bodies = self.bodies.iter().map(|body| world.add(body)).collect::<Result<_>>()?;
-        let ids: Vec<BodyId> = world.bodies().collect();
-        let moored: Vec<_> = self.moorings.iter().filter_map(|it| Some((it, self.index_of(&it.body)?))).collect();
-        let mut faults = Vec::new();
-        for (number, &(mooring, index)) in (1..).zip(&moored) {
-            faults.extend(self.describe_short_mooring(number, mooring, index, &world, ids[index]));
-        }
-        faults.extend(world.separate_bodies().iter().map(|separation| self.describe_separation(&ids, separation)));
-        let lines = moored.iter().map(|&(mooring, index)| (mooring.tie(&mut world, ids[index]), ids[index])).collect();
-        Ok(Launched { world, ships, bodies, lines, faults })
     }
 
+    /// The path of every file that the scene names.
     pub(crate) fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let maps =
-            self.land.iter_mut().flat_map(SceneLand::files).chain(self.shelter.iter_mut().map(|it| &mut it.image));
-        self.ships.iter_mut().filter_map(|ship| ship.file.as_mut()).chain(&mut self.panorama).chain(maps)
-    }
-
-    fn check(&self) -> Result<()> {
-        self.sea.check()?;
-        let is_open = self.sea.shelter.is_none() && self.sea.weather.iter().all(|change| change.shelter.is_none());
-        require(is_open, "a scene's sea holds no shelter; name an image of it as the scene's own `shelter`")?;
-        self.sky.check()?;
-        Transition::check_all(self.skies.iter().map(|it| it.0))?;
-        self.skies.iter().try_for_each(|it| it.1.check())?;
-        check("the number of parts of the land", self.land.len() as f64, 0.0..=64.0)?;
-        self.land.iter().try_for_each(SceneLand::check)?;
-        self.shelter.iter().try_for_each(SceneMap::check)?;
-        self.camera.check()?;
-        check("the number of bodies", self.bodies.len() as f64, 0.0..=10_000.0)?;
-        check("the number of ships", self.ships.len() as f64, 0.0..=1000.0)?;
-        self.ships.iter().try_for_each(SceneShip::check)?;
-        self.bodies.iter().try_for_each(|body| body.floater().map(drop))?;
-        check("the number of moorings", self.moorings.len() as f64, 0.0..=1000.0)?;
-        self.moorings.iter().try_for_each(Mooring::check)?;
-        self.moorings.iter().try_for_each(|mooring| self.check_moored(mooring))?;
-        self.check_followed()
-    }
-
-    fn check_moored(&self, mooring: &Mooring) -> Result<()> {
-        self.check_name("a mooring's `body`", &mooring.body)
-    }
-
-    fn check_followed(&self) -> Result<()> {
-        self.follow.iter().try_for_each(|name| self.check_name("the camera's `follow`", name))
-    }
-
-    fn check_name(&self, key: &str, name: &str) -> Result<()> {
-        let remedy = format!("{key} is {name:?}; give the name of exactly one ship or body");
-        require(self.index_of(name).is_some(), &remedy)
+        let ship_files = self.ships.iter_mut().filter_map(|ship| ship.file.as_mut());
+        let land_files = self.land.iter_mut().flat_map(SceneLand::file_paths_mut);
+        let shelter_image = self.shelter.as_mut().map(|map| &mut map.image);
+        ship_files.chain(&mut self.panorama).chain(land_files).chain(shelter_image)
     }
 }

@@ -1,25 +1,34 @@
-//! A scene's mooring lines, which are also its `[[mooring]]` tables.
+//! A scene's mooring lines. [`Mooring`] is also the file's `[[mooring]]` table, since it holds no angle to convert.
 
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check, check_position};
-use crate::{BodyId, BodyState, Cleat, Result, Rope, World};
+use crate::{BodyId, BodyState, Cleat, LineId, Result, Rope, World};
 
-/// A line from a ship or a body to a fixed point. It stretches by a tenth under a tenth of that body's weight.
+/// A line's working load, as a share of the weight of the body that it holds. Scaling it so spares the scene's author
+/// from choosing a rope for each body.
+const WORKING_LOAD_PER_WEIGHT: f64 = 0.1;
+
+/// The greatest stretched length at launch, over the slack length. It is half the stretch of the working load.
+const MAX_STARTING_STRETCH: f64 = 1.05;
+
+/// A mooring line from a ship or a body to a fixed point.
+///
+/// The line stretches by a tenth under a tenth of that body's weight.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Mooring {
     /// The name of the ship or the body.
     pub body: String,
-    /// Where it is made fast aboard, along the body's own axes from its centre of mass.
+    /// Where the line is attached aboard, along the body's own axes from its centre of mass.
     #[serde(rename = "cleat")]
     pub cleat_m: DVec3,
-    /// The other end, in the world.
+    /// Where the line's other end is fixed, in world coordinates.
     #[serde(rename = "bollard")]
     pub bollard_m: DVec3,
-    /// When slack.
+    /// The line's length when it is not stretched, from 1 cm to 100 km.
     #[serde(rename = "length")]
     pub length_m: f64,
 }
@@ -30,22 +39,26 @@ impl Mooring {
         Self { body: body.into(), cleat_m, bollard_m, length_m }
     }
 
-    /// How far (m) it has to reach from a body in this state, if it is too short for that.
-    pub(super) fn overreach_m(&self, body: &BodyState) -> Option<f64> {
-        /// A line may start with half the stretch of its working load.
-        const MOST_STRETCH: f64 = 1.05;
+    /// The distance from the cleat to the bollard, if the line would have to stretch too far to span it.
+    pub(super) fn distance_if_too_short_m(&self, body: &BodyState) -> Option<f64> {
         let distance_m = body.to_world(self.cleat_m).distance(self.bollard_m);
-        (distance_m > MOST_STRETCH * self.length_m).then_some(distance_m)
+        (distance_m > MAX_STARTING_STRETCH * self.length_m).then_some(distance_m)
     }
 
-    /// One that is too short is let out until it reaches.
-    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> crate::LineId {
-        let mass = world.ship(id).map(|it| it.hull().mass()).or(world.floater(id).map(|it| it.mass()));
-        let weight_n = mass.map_or(1.0, |it| it.mass_kg) * world.water().settings().gravity_m_s2;
-        let ends = [Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)];
-        let length_m = world.state(id).and_then(|state| self.overreach_m(&state)).unwrap_or(self.length_m);
-        let rope = Rope::new(self.length_m, 0.1 * weight_n);
-        world.tie_unchecked(ends, Rope { length_m, ..rope })
+    /// Ties the line to a body of the world. A line that is too short is let out until it reaches.
+    pub(super) fn tie(&self, world: &mut World, id: BodyId) -> LineId {
+        let mass_kg = match world.ship(id) {
+            Some(ship) => ship.hull().mass().mass_kg,
+            None => world.floater(id).map_or(1.0, |floater| floater.mass().mass_kg),
+        };
+        let weight_n = mass_kg * world.water().settings().gravity_m_s2;
+
+        // The rope keeps the stiffness of the length that was asked for, even if it is then let out.
+        let mut rope = Rope::new(self.length_m, WORKING_LOAD_PER_WEIGHT * weight_n);
+        if let Some(distance_m) = world.state(id).and_then(|state| self.distance_if_too_short_m(&state)) {
+            rope.length_m = distance_m;
+        }
+        world.tie_unchecked([Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)], rope)
     }
 
     pub(super) fn check(&self) -> Result<()> {

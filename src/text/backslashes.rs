@@ -1,4 +1,7 @@
-//! Finds Windows paths that were pasted between double quotes, where TOML takes a backslash to begin an escape.
+//! Finds Windows paths that were pasted between double quotes, where TOML reads a backslash as the start of an escape.
+//!
+//! Such a path goes wrong in one of two ways. `"C:\data"` is a syntax error whose message says nothing of paths.
+//! `"boats\new.obj"` is valid TOML, but holds a line break, and would be reported as a missing file.
 
 use toml::de::{DeTable, DeValue};
 
@@ -12,16 +15,16 @@ const PATH_KEYS: [&str; 8] = ["file", "heightfield", "image", "mesh", "model", "
 const ESCAPE_ERRORS: [&str; 4] =
     ["missing escaped value", "too few unicode value digits", "invalid value", "invalid basic string"];
 
-/// Whether a backslash is the cause of a syntax error on this line.
+/// Whether a backslash is the cause of the syntax error with this message, on the line with this text.
 pub(super) fn is_cause_of(message: &str, line: &str) -> bool {
     line.contains('\\') && ESCAPE_ERRORS.iter().any(|start| message.starts_with(start))
 }
 
-/// The offset of the first path in which a backslash makes a valid escape, such as the newline in `"boats\new.obj"`.
+/// The byte offset of the first path in which a backslash has made a valid escape.
 pub(super) fn first_escaped_path(text: &str, table: &DeTable) -> Option<usize> {
     let offsets = table.iter().filter_map(|(key, value)| match value.get_ref() {
         DeValue::String(path) if PATH_KEYS.contains(&key.get_ref().as_ref()) => {
-            is_escaped(&text[value.span()], path).then_some(value.span().start)
+            has_accidental_escape(&text[value.span()], path).then_some(value.span().start)
         }
         DeValue::Table(inner) => first_escaped_path(text, inner),
         DeValue::Array(items) => items.iter().find_map(|item| first_escaped_path(text, item.get_ref().as_table()?)),
@@ -30,8 +33,10 @@ pub(super) fn first_escaped_path(text: &str, table: &DeTable) -> Option<usize> {
     offsets.min()
 }
 
+/// Whether a path, given as it was `written` and as it was `parsed`, has an escape that nobody would mean.
+///
 /// `\\`, `\"` and `\u00e5` are left alone, since programs that write TOML use them in real paths.
-fn is_escaped(written: &str, path: &str) -> bool {
+fn has_accidental_escape(written: &str, parsed: &str) -> bool {
     let has_hex_escape = written.starts_with('"') && written.replace(r"\\", "").contains(r"\x");
-    has_hex_escape || path.contains(|letter: char| letter.is_ascii_control())
+    has_hex_escape || parsed.contains(|character: char| character.is_ascii_control())
 }

@@ -8,13 +8,15 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, Visitor};
 
+/// Deserializes a value as `T::deserialize` does, but fails if any array in it has items left over.
 pub(crate) fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(toml: D) -> Result<T, D::Error> {
     T::deserialize(Strict(toml))
 }
 
+/// Wraps a deserializer, a visitor, an accessor or a seed, and wraps in turn whatever that hands on.
 struct Strict<T>(T);
 
-/// TOML describes itself, so its deserializer tells apart only the requests that are written out here.
+/// TOML is a self-describing format, so its deserializer treats every request as `deserialize_any` but for these.
 impl<'de, D: Deserializer<'de>> Deserializer<'de> for Strict<D> {
     type Error = D::Error;
 
@@ -54,6 +56,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Strict<D> {
     }
 }
 
+/// Implements the visitor's methods for scalars, which hold no array and so are passed on as they are.
 macro_rules! forward_scalars {
     ($($method:ident($scalar:ty)),*) => {$(
         fn $method<E: Error>(self, value: $scalar) -> Result<V::Value, E> {

@@ -1,11 +1,19 @@
-//! The flags that every command takes.
+//! The flags that every command takes, which choose a scene and override its sea.
+//!
+//! The doc comments of the fields are the text of `--help`. Numbers are given `allow_hyphen_values`, so that a negative
+//! one reaches the range check and its message, and is not mistaken for another flag.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use deepswell::glam::DVec2;
 use deepswell::import::BuoyRecord;
-use deepswell::{Depth, Measured, Scene, Sea, SpectrumName, SpreadingName, WaveOptions, Waves};
+use deepswell::{Depth, Measured, Scene, Sea, SeaSettings, SpectrumName, SpreadingName, WaveOptions, Waves};
+
+use crate::output::note;
+
+/// The FFT sizes that the GPU's ocean runs at.
+pub const OCEAN_SIZES: [u32; 4] = [128, 256, 512, 1024];
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
@@ -53,7 +61,7 @@ pub struct Flags {
     #[arg(long, global = true)]
     tail: bool,
     /// Add a swell of this height, period and bearing; may be repeated
-    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S,DEG", value_parser = swell)]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S,DEG", value_parser = parse_swell)]
     pub swell: Vec<Waves>,
     /// Water depth [default: deep]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
@@ -65,7 +73,7 @@ pub struct Flags {
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S2")]
     gravity: Option<f64>,
     /// A steady current: its speed, and the bearing that it flows toward
-    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S,DEG", value_parser = current)]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M/S,DEG", value_parser = parse_current)]
     current: Option<DVec2>,
     /// Another seed is another sea of the same state [default: 0]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "N")]
@@ -74,7 +82,7 @@ pub struct Flags {
     #[arg(long = "loop", global = true, allow_hyphen_values = true, value_name = "S")]
     loop_s: Option<f64>,
     /// The GPU's FFT size: 128, 256, 512 or 1024. It does not change the waves [default: 256; 128 at low quality; in bake, to suit each cascade]
-    #[arg(long, global = true, allow_hyphen_values = true, value_name = "N", value_parser = ocean_size)]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "N", value_parser = parse_ocean_size)]
     pub size: Option<u32>,
     /// Use the graphics adapter whose name contains this
     #[cfg(feature = "backends")]
@@ -82,87 +90,117 @@ pub struct Flags {
     pub adapter: Option<String>,
 }
 
-pub const OCEAN_SIZES: [u32; 4] = [128, 256, 512, 1024];
-
-fn ocean_size(text: &str) -> Result<u32, &'static str> {
-    text.parse().ok().filter(|size| OCEAN_SIZES.contains(size)).ok_or("give a power of two from 128 to 1024")
-}
-
-fn numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
-    text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<Vec<f64>>>()?.try_into().ok()
-}
-
-pub fn three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
-    numbers(text).ok_or("give three numbers with commas between them")
-}
-
-fn current(text: &str) -> Result<DVec2, &'static str> {
-    let [speed_m_s, degrees] = numbers(text).ok_or("give a speed and a bearing with a comma between them")?;
-    Ok(DVec2::from_angle(degrees.to_radians()) * speed_m_s)
-}
-
-fn swell(text: &str) -> Result<Waves, &'static str> {
-    three_numbers(text).map(|[hs_m, tp_s, degrees]| Waves::swell(hs_m, tp_s).coming_from(degrees.to_radians()))
-}
-
-/// A file comes before a built-in scene of the same name.
-fn scene_at(path: &Path) -> Result<Scene> {
-    if path.is_file() || path.extension().is_some() || path.components().count() > 1 {
-        return Ok(Scene::load(path)?);
-    }
-    let names = || Scene::names().collect::<Vec<_>>().join(", ");
-    path.to_str()
-        .and_then(Scene::named)
-        .ok_or_else(|| anyhow::anyhow!("there is no scene {path:?}; give a file, or one of {}", names()))
-}
-
 impl Flags {
-    /// The scene, changed by the flags.
+    /// The scene that `--scene` names, or else the demo, with its sea overridden by the other flags.
     pub fn scene(&self) -> Result<Scene> {
-        let mut scene = self.scene.as_deref().map_or_else(|| Ok(Scene::demo()), scene_at)?;
-        let mut options = WaveOptions::default();
-        (options.spectrum, options.gamma) = (self.spectrum, self.gamma);
-        (options.hs, options.tp) = (self.hs, self.tp);
-        (options.wind, options.fetch, options.beaufort) = (self.wind, self.fetch, self.beaufort);
-        (options.from, options.spreading, options.spread) = (self.from, self.spreading, self.spread);
-
-        let settings = &mut scene.sea;
-        settings.waves = options.apply(settings.waves)?;
-        settings.measured = self.measured(&options, settings.measured.take())?;
-        settings.loop_s = self.loop_s.or(settings.loop_s);
-        settings.swells.extend(&self.swell);
-        settings.depth = self.depth.map_or(settings.depth, Depth::Metres);
-        settings.chop = self.chop.unwrap_or(settings.chop);
-        settings.gravity_m_s2 = self.gravity.unwrap_or(settings.gravity_m_s2);
-        settings.current_m_s = self.current.unwrap_or(settings.current_m_s);
-        settings.seed = self.seed.unwrap_or(settings.seed);
-        Sea::new(settings)?;
+        let mut scene = match &self.scene {
+            Some(file_or_name) => find_scene(file_or_name)?,
+            None => Scene::demo(),
+        };
+        self.override_sea(&mut scene.sea)?;
+        // Making the sea checks its settings, so a bad flag is refused before any slow work begins.
+        Sea::new(&scene.sea)?;
         Ok(scene)
     }
 
-    fn measured(&self, options: &WaveOptions, of_the_scene: Option<Measured>) -> Result<Option<Measured>> {
-        let mut measured = of_the_scene.filter(|_| !options.has_a_size());
-        if let Some(path) = &self.buoy {
-            let is_shaped = options.has_a_size() || options.spectrum.is_some() || options.gamma.is_some();
-            ensure!(
-                !is_shaped,
-                "--buoy gives the whole spectrum; leave out --hs, --wind, --beaufort, --spectrum and --gamma"
-            );
-            let spectrum = measured.insert(BuoyRecord::load(path, self.record.unwrap_or(1))?.spectrum);
-            match (spectrum.is_directional(), self.from) {
-                (true, Some(_)) => crate::output::note("The record has its own directions, so --from is not used."),
-                (false, None) => crate::output::note("No directions lie beside this record; --from sets its bearing."),
-                _ => {}
-            }
-        }
-        ensure!(self.buoy.is_some() || self.record.is_none(), "--record needs a buoy's file; give --buoy FILE");
-        ensure!(measured.is_some() || !self.tail, "--tail needs a measured sea; give --buoy FILE");
-        measured.iter_mut().for_each(|it| it.has_tail |= self.tail);
-        Ok(measured)
-    }
-
-    /// The open sea, with no land.
+    /// The scene's open sea, with no land to shelter it.
     pub fn sea(&self) -> Result<Sea> {
         Ok(Sea::new(&self.scene()?.sea)?)
     }
+
+    fn override_sea(&self, sea: &mut SeaSettings) -> Result<()> {
+        let options = self.wave_options();
+        sea.waves = options.apply(sea.waves)?;
+        sea.measured = self.measured_spectrum(&options, sea.measured.take())?;
+        sea.loop_s = self.loop_s.or(sea.loop_s);
+        sea.swells.extend(&self.swell);
+        sea.depth = self.depth.map_or(sea.depth, Depth::Metres);
+        sea.chop = self.chop.unwrap_or(sea.chop);
+        sea.gravity_m_s2 = self.gravity.unwrap_or(sea.gravity_m_s2);
+        sea.current_m_s = self.current.unwrap_or(sea.current_m_s);
+        sea.seed = self.seed.unwrap_or(sea.seed);
+        Ok(())
+    }
+
+    fn wave_options(&self) -> WaveOptions {
+        let mut options = WaveOptions::default();
+        options.spectrum = self.spectrum;
+        options.hs = self.hs;
+        options.tp = self.tp;
+        options.gamma = self.gamma;
+        options.wind = self.wind;
+        options.fetch = self.fetch;
+        options.beaufort = self.beaufort;
+        options.from = self.from;
+        options.spreading = self.spreading;
+        options.spread = self.spread;
+        options
+    }
+
+    /// The spectrum of `--buoy`, or else the scene's own measured one unless the flags give the waves another size.
+    fn measured_spectrum(&self, options: &WaveOptions, from_scene: Option<Measured>) -> Result<Option<Measured>> {
+        ensure!(self.buoy.is_some() || self.record.is_none(), "--record needs a buoy's file; give --buoy FILE");
+        let mut measured = match &self.buoy {
+            Some(path) => Some(self.load_buoy_record(path, options)?),
+            None if options.has_a_size() => None,
+            None => from_scene,
+        };
+        if self.tail {
+            let Some(measured) = &mut measured else { bail!("--tail needs a measured sea; give --buoy FILE") };
+            measured.has_tail = true;
+        }
+        Ok(measured)
+    }
+
+    fn load_buoy_record(&self, path: &Path, options: &WaveOptions) -> Result<Measured> {
+        let describes_a_spectrum = options.has_a_size() || options.spectrum.is_some() || options.gamma.is_some();
+        ensure!(
+            !describes_a_spectrum,
+            "--buoy gives the whole spectrum; leave out --hs, --wind, --beaufort, --spectrum and --gamma"
+        );
+        let spectrum = BuoyRecord::load(path, self.record.unwrap_or(1))?.spectrum;
+        match (spectrum.is_directional(), self.from) {
+            (true, Some(_)) => note("The record has its own directions, so --from is not used."),
+            (false, None) => note("No directions lie beside this record; --from sets its bearing."),
+            _ => {}
+        }
+        Ok(spectrum)
+    }
+}
+
+/// Loads a scene file, or finds a built-in scene. A file takes precedence over a built-in scene of the same name.
+fn find_scene(file_or_name: &Path) -> Result<Scene> {
+    let looks_like_a_path = file_or_name.extension().is_some() || file_or_name.components().count() > 1;
+    if looks_like_a_path || file_or_name.is_file() {
+        return Ok(Scene::load(file_or_name)?);
+    }
+    let Some(scene) = file_or_name.to_str().and_then(Scene::named) else {
+        let names = Scene::names().collect::<Vec<_>>().join(", ");
+        bail!("there is no scene {file_or_name:?}; give a file, or one of {names}");
+    };
+    Ok(scene)
+}
+
+fn parse_ocean_size(text: &str) -> Result<u32, &'static str> {
+    text.parse().ok().filter(|size| OCEAN_SIZES.contains(size)).ok_or("give a power of two from 128 to 1024")
+}
+
+/// Parses exactly `N` numbers with commas between them.
+fn parse_numbers<const N: usize>(text: &str) -> Option<[f64; N]> {
+    let numbers: Vec<f64> = text.split(',').map(|part| part.trim().parse().ok()).collect::<Option<_>>()?;
+    numbers.try_into().ok()
+}
+
+pub fn parse_three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
+    parse_numbers(text).ok_or("give three numbers with commas between them")
+}
+
+fn parse_current(text: &str) -> Result<DVec2, &'static str> {
+    let [speed_m_s, toward_deg] = parse_numbers(text).ok_or("give a speed and a bearing with a comma between them")?;
+    Ok(DVec2::from_angle(toward_deg.to_radians()) * speed_m_s)
+}
+
+fn parse_swell(text: &str) -> Result<Waves, &'static str> {
+    let [hs_m, tp_s, from_deg] = parse_three_numbers(text)?;
+    Ok(Waves::swell(hs_m, tp_s).coming_from(from_deg.to_radians()))
 }

@@ -1,23 +1,25 @@
-//! `deepswell float`: one hull's motion, tick by tick.
+//! `deepswell float`: floats one hull on the sea, and writes its motion as CSV with a row for each tick.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use deepswell::glam::{DVec2, DVec3, EulerRot};
-use deepswell::{Berth, BodyState, Controls, Strength, World};
+use deepswell::{Berth, BodyId, BodyState, Controls, Scene, SeaSettings, ShipSettings, Strength, World};
 
 use crate::flags::Flags;
 use crate::hull_flags::{HullFlags, MESH_HELP};
 use crate::output::warn;
+
+const MAX_DURATION_S: f64 = 1e6;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[arg(help = MESH_HELP)]
     mesh: PathBuf,
     /// What floats it
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Model::Hull)]
-    model: Model,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = BuoyancyModel::Hull)]
+    model: BuoyancyModel,
     /// For how long
     #[arg(long, allow_hyphen_values = true, value_name = "S")]
     seconds: f64,
@@ -47,73 +49,100 @@ pub struct Arguments {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Model {
+enum BuoyancyModel {
     /// Pressure, added mass and damping on its panels
     Hull,
     /// Eight probes, or a ship file's own
     Probes,
 }
 
-/// Roll, pitch and yaw (rad): about +X, +Z and +Y, in that order.
-pub fn angles_rad(state: &BodyState) -> DVec3 {
-    let (yaw, pitch, roll) = state.world_from_body.to_euler(EulerRot::YZX);
-    DVec3::new(roll, pitch, yaw)
-}
-
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
+    let duration_s = arguments.seconds;
     ensure!(
-        (0.0..=1e6).contains(&arguments.seconds),
-        "--seconds is {}; give a number from 0 to 1000000",
-        arguments.seconds
+        (0.0..=MAX_DURATION_S).contains(&duration_s),
+        "--seconds is {duration_s}; give a number from 0 to {MAX_DURATION_S}"
     );
     let mut scene = flags.scene()?;
-    let sea = &mut scene.sea;
-    // Waves that are given by their height say nothing of the wind, and it would blow the hull round.
-    if (matches!(sea.waves.strength, Strength::Height { .. }) || sea.measured.is_some()) && arguments.sail == 0.0 {
+    if arguments.sail == 0.0 {
+        remove_implied_wind(&mut scene.sea);
+    }
+    let mut world = empty_world(&scene, arguments.rate)?;
+    let ship = arguments.hull.load(&arguments.mesh, &scene.sea)?.settings;
+    let id = launch(&mut world, &ship, arguments)?;
+    set_controls(&mut world, id, &ship, arguments)?;
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    writeln!(out, "t,x,y,z,roll,pitch,yaw,vx,vy,vz")?;
+    write_row(&mut out, &world, id)?;
+    for _ in 0..(duration_s * arguments.rate).round() as u64 {
+        world.step()?;
+        write_row(&mut out, &world, id)?;
+    }
+    Ok(out.flush()?)
+}
+
+/// Stills the air over waves that were given with no wind. The wind that they imply would blow the hull round.
+fn remove_implied_wind(sea: &mut SeaSettings) {
+    if matches!(sea.waves.strength, Strength::Height { .. }) || sea.measured.is_some() {
         sea.air_m_s.get_or_insert(DVec2::ZERO);
     }
+}
+
+/// A world with the scene's sea and land, and none of its ships or bodies.
+fn empty_world(scene: &Scene, rate_hz: f64) -> Result<World> {
     let site = scene.site()?;
     let mut world = World::new(&site.sea);
     world.add_land(&site.land)?;
-    world.set_rate(arguments.rate)?;
+    world.set_rate(rate_hz)?;
+    Ok(world)
+}
 
-    let settings = arguments.hull.load(&arguments.mesh, &scene.sea)?.settings;
+/// Adds the hull at the origin, or with a warning at the nearest place that is clear of the ground.
+fn launch(world: &mut World, ship: &ShipSettings, arguments: &Arguments) -> Result<BodyId> {
     let berth =
         Berth::default().dropped_from(arguments.drop).heeled(arguments.heel.to_radians()).moving_at(arguments.speed);
     let id = match arguments.model {
-        Model::Hull => world.add_ship(&settings, berth)?,
-        Model::Probes => world.add_hulk(&settings, berth)?,
+        BuoyancyModel::Hull => world.add_ship(ship, berth)?,
+        BuoyancyModel::Probes => world.add_hulk(ship, berth)?,
     };
     for separation in world.separate_bodies() {
         let ground = if separation.obstacle == World::SEABED { "seabed" } else { "land" };
-        let start_m = world.state(id).context("the hull is gone")?.position_m;
+        let start_m = state_of(world, id)?.position_m;
         warn(&format!("the hull would be inside the {ground} at the origin, so it starts at {start_m:.1}"));
     }
-    let orders =
-        Controls::default().with_throttle(arguments.throttle).with_helm(arguments.helm).with_sail(arguments.sail);
-    if orders != Controls::default() {
-        let is_fitted = !(settings.propellers.is_empty() && settings.fins.is_empty() && settings.sails.is_empty());
-        let ship = world.ship_mut(id).filter(|_| is_fitted);
-        ship.context(
-            "--throttle, --helm and --sail need --model hull and a ship file; make one with `deepswell hull --save`",
-        )?
-        .set_controls(orders)?;
-    }
+    Ok(id)
+}
 
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    writeln!(out, "t,x,y,z,roll,pitch,yaw,vx,vy,vz")?;
-    for tick in 0..=(arguments.seconds * arguments.rate).round() as u64 {
-        if tick > 0 {
-            world.step()?;
-        }
-        let state = world.state(id).context("the hull is gone")?;
-        write!(out, "{:.9}", world.time_s())?;
-        for vector in [state.position_m, angles_rad(&state).map(f64::to_degrees), state.velocity_m_s] {
-            // Adding zero turns −0 into 0.
-            let DVec3 { x, y, z } = (vector * 1e9).round() / 1e9 + 0.0;
-            write!(out, ",{x:.9},{y:.9},{z:.9}")?;
-        }
-        writeln!(out)?;
+fn set_controls(world: &mut World, id: BodyId, settings: &ShipSettings, arguments: &Arguments) -> Result<()> {
+    let controls =
+        Controls::default().with_throttle(arguments.throttle).with_helm(arguments.helm).with_sail(arguments.sail);
+    if controls == Controls::default() {
+        return Ok(());
     }
-    Ok(out.flush()?)
+    let has_fittings = !(settings.propellers.is_empty() && settings.fins.is_empty() && settings.sails.is_empty());
+    let ship = world.ship_mut(id).filter(|_| has_fittings).context(
+        "--throttle, --helm and --sail need --model hull and a ship file; make one with `deepswell hull --save`",
+    )?;
+    Ok(ship.set_controls(controls)?)
+}
+
+fn write_row(out: &mut impl Write, world: &World, id: BodyId) -> Result<()> {
+    let state = state_of(world, id)?;
+    write!(out, "{:.9}", world.time_s())?;
+    for vector in [state.position_m, angles_rad(&state).map(f64::to_degrees), state.velocity_m_s] {
+        // Rounding first and then adding zero prints a tiny negative number as 0, and not as −0.
+        let DVec3 { x, y, z } = (vector * 1e9).round() / 1e9 + 0.0;
+        write!(out, ",{x:.9},{y:.9},{z:.9}")?;
+    }
+    Ok(writeln!(out)?)
+}
+
+fn state_of(world: &World, id: BodyId) -> Result<BodyState> {
+    world.state(id).context("the hull is gone")
+}
+
+/// A body's roll, pitch and yaw, which are its Euler angles about +X, +Z and +Y.
+pub fn angles_rad(state: &BodyState) -> DVec3 {
+    let (yaw, pitch, roll) = state.world_from_body.to_euler(EulerRot::YZX);
+    DVec3::new(roll, pitch, yaw)
 }

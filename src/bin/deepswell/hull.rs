@@ -1,16 +1,21 @@
-//! `deepswell hull`: how a ship model floats.
+//! `deepswell hull`: reports a ship model's hydrostatics, its curve of static stability and its natural periods.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use deepswell::Hull;
 use deepswell::import::Prepared;
-use deepswell::{Hydrostatics, NaturalPeriods};
 
 use crate::flags::Flags;
 use crate::hull_flags::{HullFlags, Loaded, LoadedModel, MESH_HELP, describe_size, has_extension, is_ship_file};
 use crate::output::{file_ending_in, note};
-use crate::plot;
+use crate::plot::{self, Axis, Line};
+
+/// The step between the heel angles of the GZ curve, which runs from 0° to 180°.
+const HEEL_STEP_DEG: usize = 5;
+/// The table shows only every third of those angles, so that it fits a terminal.
+const TABLE_HEEL_STRIDE: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +34,27 @@ pub struct Arguments {
     hull: HullFlags,
 }
 
+pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
+    let loaded = arguments.hull.load_with_warnings_only(&arguments.mesh, &flags.scene()?.sea)?;
+    if let Some(path) = &arguments.save {
+        save(path, arguments, &loaded)?;
+    }
+    let gz_curve = gz_curve(&loaded.prepared.hull)?;
+    if let Some(path) = &arguments.plot {
+        let line = Line::new("free to trim", gz_curve.clone());
+        plot::save(path, "Stability", Axis::linear("heel (degrees)"), Axis::linear("righting arm (m)"), &[line])?;
+    }
+
+    let mut out = io::stdout().lock();
+    if arguments.json {
+        writeln!(out, "{}", to_json(&loaded, &gz_curve))?;
+    } else {
+        write_table(&mut out, &loaded, &gz_curve)?;
+    }
+    Ok(())
+}
+
+/// Writes the hull alone, or a first ship file with the hull beside it, as the path's extension asks.
 fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
     if has_extension(path, "hull") {
         return Ok(loaded.prepared.hull.save(path)?);
@@ -45,65 +71,94 @@ fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
     Ok(())
 }
 
-pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let loaded = arguments.hull.load_with_warnings_only(&arguments.mesh, &flags.scene()?.sea)?;
-    arguments.save.iter().try_for_each(|path| save(path, arguments, &loaded))?;
-    let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = loaded.prepared;
-    let righting_arm = |degrees: f64| Ok((degrees, hull.heeled(degrees.to_radians())?.righting_arm_m()));
-    let gz = (0..=180).step_by(5).map(f64::from).map(righting_arm).collect::<Result<Vec<_>>>()?;
-    if let Some(path) = &arguments.plot {
-        let [x_axis, y_axis] = [plot::Axis::linear("heel (degrees)"), plot::Axis::linear("righting arm (m)")];
-        plot::save(path, "Stability", x_axis, y_axis, &[plot::Line::new("free to trim", gz.clone())])?;
+/// The righting arm GZ (m) against the angle of heel (degrees), with the hull free to trim.
+fn gz_curve(hull: &Hull) -> Result<Vec<(f64, f64)>> {
+    let mut curve = Vec::new();
+    for heel_deg in (0..=180).step_by(HEEL_STEP_DEG).map(f64::from) {
+        curve.push((heel_deg, hull.heeled(heel_deg.to_radians())?.righting_arm_m()));
     }
+    Ok(curve)
+}
 
-    let upright: Hydrostatics = hull.hydrostatics();
-    let NaturalPeriods { heave_s, pitch_s, roll_s, .. } = hull.natural_periods();
-    let figures = [
-        ("mass", Some(hull.mass().mass_kg), "kg"),
-        ("volume", Some(upright.volume_m3), "m³"),
-        ("draught", Some(upright.draught_m), "m"),
-        ("trim", Some(upright.trim_rad.to_degrees()), "° bow up"),
-        ("waterplane_area", Some(upright.waterplane_area_m2), "m²"),
-        ("wetted_area", Some(upright.wetted_area_m2), "m²"),
-        ("gm_transverse", Some(upright.gm_transverse_m), "m"),
-        ("gm_longitudinal", Some(upright.gm_longitudinal_m), "m"),
-        ("period_heave", heave_s, "s"),
-        ("period_pitch", pitch_s, "s"),
-        ("period_roll", roll_s, "s"),
-    ];
+/// One number that both forms of the report have.
+struct Figure {
+    name: &'static str,
+    /// A motion in which the hull is unstable has no natural period.
+    value: Option<f64>,
+    unit: &'static str,
+}
+
+fn figures(hull: &Hull) -> [Figure; 11] {
+    let upright = hull.hydrostatics();
+    let periods = hull.natural_periods();
+    let figure = |name, value, unit| Figure { name, value, unit };
+    [
+        figure("mass", Some(hull.mass().mass_kg), "kg"),
+        figure("volume", Some(upright.volume_m3), "m³"),
+        figure("draught", Some(upright.draught_m), "m"),
+        figure("trim", Some(upright.trim_rad.to_degrees()), "° bow up"),
+        figure("waterplane_area", Some(upright.waterplane_area_m2), "m²"),
+        figure("wetted_area", Some(upright.wetted_area_m2), "m²"),
+        figure("gm_transverse", Some(upright.gm_transverse_m), "m"),
+        figure("gm_longitudinal", Some(upright.gm_longitudinal_m), "m"),
+        figure("period_heave", periods.heave_s, "s"),
+        figure("period_pitch", periods.pitch_s, "s"),
+        figure("period_roll", periods.roll_s, "s"),
+    ]
+}
+
+fn to_json(loaded: &Loaded, gz_curve: &[(f64, f64)]) -> serde_json::Value {
+    let Prepared { hull, centre_of_mass_m, repairs, assumptions, warnings, .. } = &loaded.prepared;
     let size_m = loaded.model.as_ref().map_or(hull.size_m(), |model| model.axes.size_m);
-    let mut out = std::io::stdout().lock();
-    if arguments.json {
-        let mut object = serde_json::json!({
-            "com": centre_of_mass_m, "panels": hull.panels().len(), "gz": gz,
-            "repairs": repairs, "assumptions": assumptions, "warnings": warnings,
-            "length": size_m.x, "beam": size_m.z, "height": size_m.y,
-            "axes_certain": loaded.model.as_ref().is_none_or(|model| model.axes.is_certain()),
-        });
-        if let Some(LoadedModel { axes, hull_settings, .. }) = &loaded.model {
-            object["up"] = axes.up.to_string().into();
-            object["bow"] = axes.bow.to_string().into();
-            object["scale"] = hull_settings.scale.into();
-        }
-        figures.iter().for_each(|&(name, value, _)| object[name] = value.into());
-        return Ok(writeln!(out, "{object}")?);
+    let mut object = serde_json::json!({
+        "com": centre_of_mass_m,
+        "panels": hull.panels().len(),
+        "gz": gz_curve,
+        "repairs": repairs,
+        "assumptions": assumptions,
+        "warnings": warnings,
+        "length": size_m.x,
+        "beam": size_m.z,
+        "height": size_m.y,
+        "axes_certain": loaded.model.as_ref().is_none_or(|model| model.axes.is_certain()),
+    });
+    if let Some(LoadedModel { axes, hull_settings, .. }) = &loaded.model {
+        object["up"] = axes.up.to_string().into();
+        object["bow"] = axes.bow.to_string().into();
+        object["scale"] = hull_settings.scale.into();
     }
+    for Figure { name, value, .. } in figures(hull) {
+        object[name] = value.into();
+    }
+    object
+}
+
+fn write_table(out: &mut impl Write, loaded: &Loaded, gz_curve: &[(f64, f64)]) -> io::Result<()> {
+    let Prepared { hull, repairs, assumptions, .. } = &loaded.prepared;
     if let Some(LoadedModel { axes, .. }) = &loaded.model {
         let doubt = if axes.is_certain() { "" } else { " (not certain)" };
         writeln!(out, "{:<16}up {}, bow {}{doubt}", "axes", axes.up, axes.bow)?;
-        writeln!(out, "{:<16}{}", "model", describe_size(size_m))?;
+        writeln!(out, "{:<16}{}", "model", describe_size(axes.size_m))?;
     }
     writeln!(out, "{:<16}{}", "hull", describe_size(hull.size_m()))?;
-    for (name, value, unit) in figures {
-        writeln!(
-            out,
-            "{name:<16}{}",
-            value.map_or("none: it is unstable".to_owned(), |value| format!("{value:14.3} {unit}"))
-        )?;
+    for Figure { name, value, unit } in figures(hull) {
+        match value {
+            Some(value) => writeln!(out, "{name:<16}{value:14.3} {unit}")?,
+            None => writeln!(out, "{name:<16}none: it is unstable")?,
+        }
     }
-    let cells = |cell: fn(&(f64, f64)) -> String| gz.iter().step_by(3).map(cell).collect::<String>();
-    writeln!(out, "heel (°){}", cells(|(heel_deg, _)| format!("{heel_deg:7}")))?;
-    writeln!(out, "gz (m)  {}", cells(|(_, arm_m)| format!("{arm_m:7.3}")))?;
-    repairs.iter().try_for_each(|repair| writeln!(out, "repair: {repair}"))?;
-    Ok(assumptions.iter().try_for_each(|assumption| writeln!(out, "assumed: {assumption}"))?)
+
+    let shown_points = || gz_curve.iter().step_by(TABLE_HEEL_STRIDE);
+    let heel_cells: String = shown_points().map(|(heel_deg, _)| format!("{heel_deg:7}")).collect();
+    let arm_cells: String = shown_points().map(|(_, arm_m)| format!("{arm_m:7.3}")).collect();
+    writeln!(out, "heel (°){heel_cells}")?;
+    writeln!(out, "gz (m)  {arm_cells}")?;
+
+    for repair in repairs {
+        writeln!(out, "repair: {repair}")?;
+    }
+    for assumption in assumptions {
+        writeln!(out, "assumed: {assumption}")?;
+    }
+    Ok(())
 }

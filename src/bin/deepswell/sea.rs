@@ -1,14 +1,14 @@
-//! `deepswell sea`: the sea's figures, and a plot of its spectrum.
+//! `deepswell sea`: prints the sea's significant wave height and periods, and plots its spectrum.
 
-use std::io::Write;
-use std::path::PathBuf;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use deepswell::{Sea, SeaStatistics};
 
 use crate::flags::Flags;
 use crate::output::file_ending_in;
-use crate::plot::{self, Axis};
+use crate::plot::{self, Axis, Line};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,50 +24,67 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    anyhow::ensure!(arguments.time.is_finite(), "--time is {}; give a number", arguments.time);
+    ensure!(arguments.time.is_finite(), "--time is {}; give a number", arguments.time);
     let sea = flags.sea()?.at(arguments.time);
     let statistics = sea.statistics();
-    let SeaStatistics { hs_m: hs, tp_s: tp, tm01_s: tm01, tm02_s: tm02, .. } = statistics;
     if let Some(path) = &arguments.plot {
-        let [x_axis, y_axis] = [Axis::linear("frequency (Hz)"), Axis::linear("variance density (m²/Hz)")];
-        let line = plot::Line::new("the simulated modes", spectrum_curve(&sea, &statistics));
-        plot::save(path, &format!("Hs {hs:.2} m, Tp {tp:.2} s"), x_axis, y_axis, &[line])?;
+        save_plot(path, &sea, &statistics)?;
     }
 
-    let (wind, modes, cascades) = (sea.wind_m_s(), sea.modes().count(), sea.cascades().len());
-    let mut out = std::io::stdout().lock();
+    let mut out = io::stdout().lock();
     if arguments.json {
-        let figures = serde_json::json!({
-            "hs": hs, "tp": tp, "tm01": tm01, "tm02": tm02, "wind": wind, "modes": modes, "cascades": cascades,
-            "chop": sea.chop(),
-        });
-        writeln!(out, "{figures}")?;
+        writeln!(out, "{}", to_json(&sea, &statistics))?;
     } else {
-        writeln!(out, "hs    {hs:8.3} m    significant height")?;
-        writeln!(out, "tp    {tp:8.3} s    peak period")?;
-        writeln!(out, "tm01  {tm01:8.3} s    mean period")?;
-        writeln!(out, "tm02  {tm02:8.3} s    zero-crossing period")?;
-        writeln!(out, "wind  {wind:8.3} m/s  given, or implied by the waves")?;
-        writeln!(out, "chop  {:8.3}      {}", sea.chop(), chop_remark(&sea))?;
-        writeln!(out, "modes {modes:8}      in {cascades} cascades")?;
+        write_table(&mut out, &sea, &statistics)?;
     }
     Ok(())
 }
 
-fn chop_remark(sea: &Sea) -> String {
-    match sea.settings().chop {
-        wanted if sea.chop() < wanted => format!("lowered from {wanted}, at which a sea this steep would fold"),
-        _ => "sideways displacement".to_owned(),
-    }
+fn to_json(sea: &Sea, statistics: &SeaStatistics) -> serde_json::Value {
+    serde_json::json!({
+        "hs": statistics.hs_m,
+        "tp": statistics.tp_s,
+        "tm01": statistics.tm01_s,
+        "tm02": statistics.tm02_s,
+        "wind": sea.wind_m_s(),
+        "modes": sea.modes().count(),
+        "cascades": sea.cascades().len(),
+        "chop": sea.chop(),
+    })
 }
 
-/// Variance density (m²/Hz) against frequency (Hz), out to where little is left. One point falls on the peak.
+fn write_table(out: &mut impl Write, sea: &Sea, statistics: &SeaStatistics) -> io::Result<()> {
+    let wanted_chop = sea.settings().chop;
+    let chop_remark = if sea.chop() < wanted_chop {
+        format!("lowered from {wanted_chop}, at which a sea this steep would fold")
+    } else {
+        "sideways displacement".to_owned()
+    };
+    writeln!(out, "hs    {:8.3} m    significant height", statistics.hs_m)?;
+    writeln!(out, "tp    {:8.3} s    peak period", statistics.tp_s)?;
+    writeln!(out, "tm01  {:8.3} s    mean period", statistics.tm01_s)?;
+    writeln!(out, "tm02  {:8.3} s    zero-crossing period", statistics.tm02_s)?;
+    writeln!(out, "wind  {:8.3} m/s  given, or implied by the waves", sea.wind_m_s())?;
+    writeln!(out, "chop  {:8.3}      {chop_remark}", sea.chop())?;
+    writeln!(out, "modes {:8}      in {} cascades", sea.modes().count(), sea.cascades().len())
+}
+
+fn save_plot(path: &Path, sea: &Sea, statistics: &SeaStatistics) -> Result<()> {
+    let title = format!("Hs {:.2} m, Tp {:.2} s", statistics.hs_m, statistics.tp_s);
+    let line = Line::new("the simulated modes", spectrum_curve(sea, statistics));
+    plot::save(path, &title, Axis::linear("frequency (Hz)"), Axis::linear("variance density (m²/Hz)"), &[line])
+}
+
+/// The variance density (m²/Hz) against frequency (Hz), in even steps of which one ends exactly on the peak.
 pub fn spectrum_curve(sea: &Sea, statistics: &SeaStatistics) -> Vec<(f64, f64)> {
-    const POINTS: u32 = 240;
+    const STEPS: u32 = 240;
+    /// The curve ends at about this multiple of the mean frequency, past which little energy is left.
+    const SPAN_IN_MEAN_FREQUENCIES: f64 = 3.0;
+
     if statistics.hs_m == 0.0 {
         return vec![(0.0, 0.0), (1.0, 0.0)];
     }
-    let steps_to_peak = (f64::from(POINTS) / 3.0 * statistics.tm01_s / statistics.tp_s).ceil();
-    let frequencies_hz = (0..=POINTS).map(|step| f64::from(step) / steps_to_peak / statistics.tp_s);
-    frequencies_hz.map(|hz| (hz, sea.density_m2_hz(hz))).collect()
+    let steps_to_peak = (f64::from(STEPS) / SPAN_IN_MEAN_FREQUENCIES * statistics.tm01_s / statistics.tp_s).ceil();
+    let frequencies_hz = (0..=STEPS).map(|step| f64::from(step) / steps_to_peak / statistics.tp_s);
+    frequencies_hz.map(|frequency_hz| (frequency_hz, sea.density_m2_hz(frequency_hz))).collect()
 }

@@ -1,37 +1,31 @@
-//! `ocean.json`, which says how to add a bake's maps up.
+//! Writes `ocean.json`, which tells another program how to find a bake's maps and add them up.
 
 use deepswell::glam::DVec2;
-use deepswell::{BakedMaps, Chart, Sea, Shelter};
-use serde_json::json;
+use deepswell::{BakedMaps, Cascade, Sea, Shelter};
+use serde_json::{Value, json};
 
-use super::folder::{KINDS, map_name, shelter_name};
+use super::folder::{MapKind, map_name, padded_frame, shelter_name};
+use super::images::ShelterImage;
+use super::timeline::Timeline;
 
-const ANY_FRAME: &str = "{frame}";
+/// What stands for the frame's number in a file's name.
+const FRAME_PLACEHOLDER: &str = "{frame}";
 
-pub fn description(sea: &Sea, maps: &[BakedMaps], frames: u32, fps: f64, start_s: f64) -> serde_json::Value {
-    let cascades = sea.cascades().iter().zip(maps).enumerate().map(|(index, (cascade, maps))| {
-        let (tile, file) = (cascade.tile(), |kind| map_name(kind, index, ANY_FRAME));
-        json!({
-            "length_m": tile.length_m,
-            "rotation_deg": tile.bearing_rad.to_degrees(),
-            "u_axis_xz": DVec2::from_angle(tile.bearing_rad),
-            "v_axis_xz": DVec2::from_angle(tile.bearing_rad).perp(),
-            "size": maps.size,
-            "shelter_channel": &"RGBA"[cascade.shelter_weight()..][..1],
-            "displacement": file(KINDS[0]),
-            "normal": file(KINDS[1]),
-            "foam": file(KINDS[2]),
-        })
-    });
-    let shelter_frame = if sea.settings().weather.is_empty() { "0000" } else { ANY_FRAME };
-    let shelter = sea.settings().shelter.as_ref().map(|shelter| shelter_description(shelter, shelter_frame));
+/// The description of a bake that has the frames of `timeline`.
+pub fn describe(sea: &Sea, maps: &[BakedMaps], timeline: Timeline) -> Value {
+    let mut cascades = Vec::new();
+    for (index, (cascade, maps)) in sea.cascades().iter().zip(maps).enumerate() {
+        cascades.push(describe_cascade(index, cascade, maps.size));
+    }
+    let shelter_frame = if sea.settings().weather.is_empty() { &padded_frame(0) } else { FRAME_PLACEHOLDER };
+    let shelter = sea.settings().shelter.as_ref().map(|shelter| describe_shelter(shelter, shelter_frame));
     json!({
         "version": 1,
-        "frames": frames,
-        "fps": fps,
-        "start_s": start_s,
+        "frames": timeline.frames,
+        "fps": timeline.fps,
+        "start_s": timeline.start_s,
         "loop_s": sea.settings().loop_s,
-        "cascades": cascades.collect::<Vec<_>>(),
+        "cascades": cascades,
         "shelter": shelter,
         "units": "Metres, seconds and degrees. Axes are right-handed: +Y is up, +X north and +Z east. A rotation turns \
                   the tile's u axis from +X toward +Z.",
@@ -54,17 +48,33 @@ pub fn description(sea: &Sea, maps: &[BakedMaps], frames: u32, fps: f64, start_s
     })
 }
 
-/// The chart of each image of a shelter: the whole, and then each of its maps if it has several.
-pub fn shelter_images(shelter: &Shelter) -> impl Iterator<Item = (Option<usize>, Chart)> {
-    let has_several = shelter.charts().len() > 1;
-    let maps = shelter.charts().enumerate().filter(move |_| has_several).map(|(map, chart)| (Some(map), chart));
-    std::iter::once((None, shelter.chart())).chain(maps)
+fn describe_cascade(index: usize, cascade: &Cascade, size: usize) -> Value {
+    let tile = cascade.tile();
+    let u_axis = DVec2::from_angle(tile.bearing_rad);
+    let file_name = |kind| map_name(kind, index, FRAME_PLACEHOLDER);
+    json!({
+        "length_m": tile.length_m,
+        "rotation_deg": tile.bearing_rad.to_degrees(),
+        "u_axis_xz": u_axis,
+        "v_axis_xz": u_axis.perp(),
+        "size": size,
+        "shelter_channel": (["R", "G", "B", "A"][cascade.shelter_weight()]),
+        "displacement": file_name(MapKind::Displacement),
+        "normal": file_name(MapKind::Normal),
+        "foam": file_name(MapKind::Foam),
+    })
 }
 
-fn shelter_description(shelter: &Shelter, frame: &str) -> serde_json::Value {
-    let image = |(map, chart): (Option<usize>, Chart)| json!({ "image": shelter_name(map, frame), "position_xz_m": chart.middle_m, "size_xz_m": chart.size_m });
-    let mut whole = image((None, shelter.chart()));
-    whole["maps"] = shelter_images(shelter).skip(1).map(image).collect();
+fn describe_shelter(shelter: &Shelter, frame: &str) -> Value {
+    let describe_image = |image: ShelterImage| {
+        json!({
+            "image": shelter_name(image.map_index, frame),
+            "position_xz_m": image.chart.middle_m,
+            "size_xz_m": image.chart.size_m,
+        })
+    };
+    let mut whole = describe_image(ShelterImage::overview(shelter));
+    whole["maps"] = ShelterImage::finer_maps(shelter).into_iter().map(describe_image).collect();
     whole["use"] = "The top row lies at the greatest x and the left column at the least z. Corner pixels are centred on \
                     the rectangle's corners. Read it bilinearly, with no gamma, at the displaced position, and multiply \
                     each cascade's displacement by its channel. Outside it the weight is 1. Scattered land also has \

@@ -1,79 +1,116 @@
-//! The files in a bake's folder: their names, and writing and removing whole frames.
+//! The files in a bake's folder: their names, writing a frame atomically, and removing an earlier bake's frames.
 
 use std::path::Path;
+use std::{fs, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-pub const DESCRIPTION: &str = "ocean.json";
-pub const KINDS: [&str; 3] = ["displacement", "normal", "foam"];
-/// As many as a sea can have.
-const MOST_CASCADES: usize = 8;
+/// The name of the file that describes the bake.
+pub const DESCRIPTION_NAME: &str = "ocean.json";
+/// The most cascades that a sea can have.
+const MAX_CASCADES: usize = 8;
 
-/// A file's name and its contents.
-pub type File = (String, Vec<u8>);
+/// The three maps that each cascade has.
+#[derive(Clone, Copy)]
+pub enum MapKind {
+    Displacement,
+    Normal,
+    Foam,
+}
 
-/// As it stands in a name.
-pub fn frame_number(frame: u32) -> String {
+impl MapKind {
+    pub const ALL: [Self; 3] = [Self::Displacement, Self::Normal, Self::Foam];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Displacement => "displacement",
+            Self::Normal => "normal",
+            Self::Foam => "foam",
+        }
+    }
+}
+
+/// A file that is ready to be written into the folder.
+pub struct OutputFile {
+    pub name: String,
+    pub contents: Vec<u8>,
+}
+
+/// A frame's number as it appears in a file's name.
+pub fn padded_frame(frame: u32) -> String {
     format!("{frame:04}")
 }
 
-pub fn map_name(kind: &str, cascade: usize, frame: &str) -> String {
-    format!("{kind}_{cascade}.{frame}.exr")
+/// A name such as `normal_2.0007.exr`.
+pub fn map_name(kind: MapKind, cascade_index: usize, frame: &str) -> String {
+    format!("{}_{cascade_index}.{frame}.exr", kind.name())
 }
 
-/// Of the whole shelter, or of one of its several maps.
-pub fn shelter_name(map: Option<usize>, frame: &str) -> String {
-    map.map_or_else(|| format!("shelter.{frame}.png"), |map| format!("shelter_{map}.{frame}.png"))
+/// A name such as `shelter.0000.png` for a shelter's overview, or `shelter_1.0000.png` for one of its several maps.
+pub fn shelter_name(map_index: Option<usize>, frame: &str) -> String {
+    match map_index {
+        Some(index) => format!("shelter_{index}.{frame}.png"),
+        None => format!("shelter.{frame}.png"),
+    }
 }
 
-/// Whether a bake could have written this very name.
-fn is_a_frame_s_name(name: &str) -> bool {
+/// Whether a bake could have written exactly this name. It reads the name's numbers, and makes a name from them again.
+fn is_frame_file_name(name: &str) -> bool {
     let mut parts = name.split('.');
     let (Some(stem), Some(Ok(frame))) = (parts.next(), parts.next().map(str::parse)) else { return false };
-    let (index, frame) = (stem.rsplit_once('_').and_then(|(_, index)| index.parse().ok()), frame_number(frame));
-    let is_a_map =
-        |cascade| cascade < MOST_CASCADES && KINDS.iter().any(|kind| name == map_name(kind, cascade, &frame));
-    index.is_some_and(is_a_map) || name == shelter_name(index, &frame)
+    let frame = padded_frame(frame);
+    let index = stem.rsplit_once('_').and_then(|(_, index)| index.parse().ok());
+
+    let is_map_of = |cascade_index| {
+        cascade_index < MAX_CASCADES && MapKind::ALL.iter().any(|&kind| name == map_name(kind, cascade_index, &frame))
+    };
+    index.is_some_and(is_map_of) || name == shelter_name(index, &frame)
 }
 
-/// Whether an earlier bake has left its description here. If not, no file here is ours, whatever its name.
+/// Whether an earlier bake has left its description here. If none has, no file here may be removed, whatever its name.
 pub fn holds_a_bake(folder: &Path) -> bool {
-    let Ok(bytes) = crate::files::read_bytes(&folder.join(DESCRIPTION)) else { return false };
+    let Ok(bytes) = crate::files::read_bytes(&folder.join(DESCRIPTION_NAME)) else { return false };
     let description: serde_json::Value = serde_json::from_slice(&bytes).unwrap_or_default();
     description["frames"].is_u64() && description["cascades"].is_array()
 }
 
-/// Removes the files of every frame but those that are `kept`, and says how many there were.
-pub fn remove_frames(folder: &Path, kept: &[File]) -> Result<usize> {
+/// Removes the files of every frame but for those that are `kept`, and says how many it removed.
+pub fn remove_frames_except(folder: &Path, kept: &[OutputFile]) -> Result<usize> {
+    let cannot_list = || format!("{}: cannot list the earlier bake's frames; check its permissions", folder.display());
     let mut removed = 0;
-    let unreadable = || format!("{}: cannot list the earlier bake's frames; check its permissions", folder.display());
-    for entry in std::fs::read_dir(folder).with_context(unreadable)? {
-        let entry = entry.with_context(unreadable)?;
+    for entry in fs::read_dir(folder).with_context(cannot_list)? {
+        let entry = entry.with_context(cannot_list)?;
         let name = entry.file_name().into_string().unwrap_or_default();
-        let is_plain = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_plain && is_a_frame_s_name(&name) && kept.iter().all(|(own, _)| *own != name) {
-            let stuck = || format!("{}: cannot remove this earlier frame; move it away", entry.path().display());
-            std::fs::remove_file(entry.path()).with_context(stuck)?;
+        let is_plain_file = entry.file_type().is_ok_and(|file_type| file_type.is_file());
+        if is_plain_file && is_frame_file_name(&name) && kept.iter().all(|file| file.name != name) {
+            let path = entry.path();
+            fs::remove_file(&path)
+                .with_context(|| format!("{}: cannot remove this earlier frame; move it away", path.display()))?;
             removed += 1;
         }
     }
     Ok(removed)
 }
 
-/// All of the files, or none.
-pub fn write_frame(folder: &Path, files: &[File]) -> Result<()> {
-    let explained = |error: std::io::Error| anyhow::anyhow!(crate::files::cannot_write(&error.kind().into()));
-    std::fs::create_dir_all(folder).map_err(explained)?;
-    let drafts = tempfile::tempdir_in(folder).map_err(explained)?;
-    for (index, (name, contents)) in files.iter().enumerate() {
+/// Writes all of a frame's files or none. They are written in a temporary folder first, and then renamed into place.
+pub fn write_frame(folder: &Path, files: &[OutputFile]) -> Result<()> {
+    // The temporary names would mean nothing to the user, so only the kind of a failure is kept.
+    let explain = |error: io::Error| anyhow!(crate::files::cannot_write(&error.kind().into()));
+    fs::create_dir_all(folder).map_err(explain)?;
+    let staging = tempfile::tempdir_in(folder).map_err(explain)?;
+    let staged_path = |index: usize| staging.path().join(index.to_string());
+
+    for (index, OutputFile { name, contents }) in files.iter().enumerate() {
         ensure!(!folder.join(name).is_dir(), "{name} is a folder; move it away");
-        std::fs::write(drafts.path().join(index.to_string()), contents).map_err(explained)?;
+        fs::write(staged_path(index), contents).map_err(explain)?;
     }
-    for (index, (name, _)) in files.iter().enumerate() {
-        std::fs::rename(drafts.path().join(index.to_string()), folder.join(name)).map_err(|error| {
-            files[..index].iter().for_each(|(name, _)| drop(std::fs::remove_file(folder.join(name))));
-            explained(error)
-        })?;
+    for (index, file) in files.iter().enumerate() {
+        if let Err(error) = fs::rename(staged_path(index), folder.join(&file.name)) {
+            for renamed in &files[..index] {
+                let _ = fs::remove_file(folder.join(&renamed.name));
+            }
+            return Err(explain(error));
+        }
     }
     Ok(())
 }

@@ -1,27 +1,27 @@
 //! Finds a quote that is never closed. The `csv` crate takes every later row as part of that cell, and reports nothing.
 
-/// The offset of the first such quote, in text whose lines end in `\n`.
+/// The byte offset of the first quote that is not closed, in text whose lines end in `\n`.
 pub fn first_unclosed(text: &str, delimiter: u8) -> Option<usize> {
     let bytes = text.as_bytes();
     let ends_a_cell = |byte: &u8| *byte == delimiter || *byte == b'\n';
-    let mut cell = 0;
-    while cell < bytes.len() {
-        let mut after_quotes = cell;
-        if bytes[cell] == b'"' {
-            let Some(closing) = closing_quote(bytes, cell) else { return Some(cell) };
+    let mut cell_start = 0;
+    while cell_start < bytes.len() {
+        let mut after_quotes = cell_start;
+        if bytes[cell_start] == b'"' {
+            let Some(closing) = closing_quote(bytes, cell_start) else { return Some(cell_start) };
             after_quotes = closing + 1;
-            // A quote on a later line that does not end a cell is the one that opens another.
+            // If that quote is on a later line and does not end a cell, it really opens another, and this one is unclosed.
             let is_cell_ended = bytes[after_quotes..].iter().find(|&&byte| byte != b' ').is_none_or(ends_a_cell);
-            if !is_cell_ended && bytes[cell..closing].contains(&b'\n') {
-                return Some(cell);
+            if !is_cell_ended && bytes[cell_start..closing].contains(&b'\n') {
+                return Some(cell_start);
             }
         }
-        cell = after_quotes + bytes[after_quotes..].iter().position(ends_a_cell)? + 1;
+        cell_start = after_quotes + bytes[after_quotes..].iter().position(ends_a_cell)? + 1;
     }
     None
 }
 
-/// Two quotes together stand for one, and close nothing.
+/// The offset of the quote that closes the one at `opening`. Two quotes together stand for one, and close nothing.
 fn closing_quote(bytes: &[u8], opening: usize) -> Option<usize> {
     let mut from = opening + 1;
     loop {

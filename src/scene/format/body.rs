@@ -3,9 +3,10 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::tables::degrees;
+use super::rounded_degrees;
 use crate::{Berth, BodySettings, Probe, Result, Shape};
 
+/// The [`BodySettings`] of a simple floating body, as a file gives them. Only `size` and `mass` are required.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct BodyTable {
@@ -15,6 +16,7 @@ pub(super) struct BodyTable {
     shape: Shape,
     size: DVec3,
     mass: f64,
+    /// The centre of mass, from the body's middle.
     com: Option<DVec3>,
     #[serde(default)]
     position: DVec2,
@@ -32,6 +34,7 @@ pub(super) struct BodyTable {
     probe: Vec<ProbeTable>,
 }
 
+/// One buoyancy [`Probe`] that is placed by hand. A key that is left out has the value that [`Probe::new`] gives it.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct ProbeTable {
@@ -62,7 +65,8 @@ impl BodyTable {
             strength: self.strength.unwrap_or(1.0),
             damping: self.damping,
         };
-        settings.floater().map(|_| settings)
+        settings.floater()?;
+        Ok(settings)
     }
 }
 
@@ -75,9 +79,9 @@ impl From<&BodySettings> for BodyTable {
             mass: body.mass_kg,
             com: (body.centre_of_mass_m != DVec3::ZERO).then_some(body.centre_of_mass_m),
             position: body.berth.position_m,
-            heading: degrees(body.berth.heading_rad),
+            heading: rounded_degrees(body.berth.heading_rad),
             drop: body.berth.drop_m,
-            heel: degrees(body.berth.heel_rad),
+            heel: rounded_degrees(body.berth.heel_rad),
             speed: body.berth.speed_m_s,
             strength: Some(body.strength),
             damping: body.damping,
