@@ -1,4 +1,5 @@
-// Writes one cascade's spectrum as four grids, for an FFT that runs as passes of its own.
+// Writes one cascade's spectrum at the present time as four grids, for an FFT that runs as passes of its own. Each
+// half of `spectrum.wgsl` is two grids, one after the other.
 
 @group(0) @binding(0) var<uniform> cascade: u32;
 @group(0) @binding(3) var<storage, read_write> grids: array<vec2f>;

@@ -1,19 +1,21 @@
-// The fused ocean's second pass: transforms both halves of a row and writes the maps.
+// The fused ocean's second pass, which transforms both halves of a row and writes the maps.
 //
 // Rows come last because the maps are the most that any pass writes, and rows lie along memory.
-// `place` is (row, half, cascade).
+// A line's `place` is (row, half, cascade).
 
 @group(0) @binding(2) var columns: texture_2d_array<u32>;
 
 fn load(index: u32, place: vec3u) -> vec4f {
     let band = evolution.bands[place.z];
     let bin = bin_at(index);
-    if abs(bin) > band.reach {
+    if abs(bin) > band.max_bin {
         return vec4f();
     }
-    return bitcast<vec4f>(textureLoad(columns, vec2i(i32(place.x), band.first_row + band.reach + bin), place.y, 0));
+    let texel = vec2i(i32(place.x), band.first_row + band.max_bin + bin);
+    return bitcast<vec4f>(textureLoad(columns, texel, place.y, 0));
 }
 
+// Writes four of the sixteen texels that one invocation holds.
 fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad) {
     let step = vec2u(TEAM, 0u);
     write_maps(first, cascade, displacements[0], derivatives[0]);

@@ -1,20 +1,35 @@
-//! A description of a sea becomes a list of wave modes.
+//! Turns the description of a sea into a list of wave modes.
 //!
-//! [`SeaSettings`] is the description and [`Sea`] the modes. Every evaluator, on the CPU or the GPU, starts from the
-//! same [`Sea`], which is why they agree.
+//! This is the spectral model of Tessendorf's "Simulating Ocean Water" (2001). The surface is a sum of thousands of
+//! sinusoids, the *modes*, whose amplitudes come from a directional wave spectrum. [`SeaSettings`] is the description
+//! and [`Sea`] holds the modes. Every evaluator, on the CPU or the GPU, starts from the same [`Sea`], which is why they
+//! agree.
+//!
+//! | Files | Their job |
+//! |---|---|
+//! | `settings`, `waves`, `measured`, `change` | The description |
+//! | `spectrum`, `spreading`, `fetch`, `dispersion` | The laws of oceanography |
+//! | `tile`, `binning`, `mode`, `cascade` | A continuous spectrum becomes modes on repeating tiles |
+//! | `harmonic`, `harmonic_mixer` | Modes become the Fourier coefficients that an inverse FFT takes |
+//! | `chop`, `steepness`, `inversion` | Horizontal displacement: its limit, and how a query undoes it |
+//! | `weather` | How the sea changes with time |
+//! | `shelter`, `mixed_shelter`, `chart`, `chart_bvh` | How the sea changes with place |
+//! | `statistics`, `whitecaps` | Figures that follow from the modes |
 
-mod blend;
+mod binning;
 mod cascade;
+mod change;
 mod chart;
-mod chart_tree;
+mod chart_bvh;
 mod chop;
 mod dispersion;
-mod energy;
 mod fetch;
 mod harmonic;
+mod harmonic_mixer;
 mod inversion;
-mod lee;
 mod measured;
+mod mixed_shelter;
+mod mode;
 mod settings;
 mod shelter;
 mod spectrum;
@@ -30,22 +45,24 @@ use std::borrow::Cow;
 
 use glam::{DVec2, Vec4};
 
-pub(crate) use blend::{Blend, LANES};
-pub use cascade::{Cascade, Mode};
+pub use cascade::Cascade;
+pub use change::{Change, Transition};
 pub use chart::Chart;
 #[cfg(feature = "gpu")]
-pub(crate) use chart_tree::TreeNode;
-pub(crate) use chart_tree::rectangle_around;
+pub(crate) use chart_bvh::BvhNode;
+pub(crate) use chart_bvh::rectangle_around;
 pub use dispersion::{Depth, Dispersion};
 #[cfg(feature = "gpu")]
-pub(crate) use harmonic::to_centre;
+pub(crate) use harmonic::half_texel_shift;
 pub(crate) use harmonic::{Harmonic, spline_response};
+pub(crate) use harmonic_mixer::{CoefficientPack, ComplexLanes, HarmonicMixer, LANES};
 pub(crate) use inversion::Inversion;
-pub(crate) use lee::Lee;
 pub use measured::{Band, Directions, Measured};
+pub(crate) use mixed_shelter::MixedShelter;
+pub use mode::Mode;
 pub use settings::SeaSettings;
 pub use shelter::Shelter;
-pub(crate) use shelter::ShelterMap;
+pub(crate) use shelter::{SHELTER_CLASSES, ShelterMap};
 pub use spectrum::Spectrum;
 pub use spreading::Spreading;
 pub use statistics::SeaStatistics;
@@ -53,22 +70,21 @@ pub(crate) use steepness::Steepness;
 pub use tile::Tile;
 pub use waves::{Strength, Waves};
 #[cfg(feature = "gpu")]
-pub(crate) use weather::MOST_AT_ONCE;
-pub use weather::{Change, Transition};
+pub(crate) use weather::MAX_MIXED_STAGES;
 pub(crate) use weather::{Climate, Shares, Weather};
 
 use crate::Result;
 
-/// The most cascades that a sea can have: its tiles and its regular waves together.
+/// The most cascades that a sea can have, counting its tiles and its regular waves together.
 pub(crate) const MAX_CASCADES: usize = 8;
 
-/// The highest bin of the shortest tile that belongs to the sea itself: 10 cm waves, with the default tiles.
+/// The highest bin of the shortest tile that belongs to the sea itself. With the default tiles it holds 10 cm waves.
 const LAST_BIN: u32 = 48;
 
-/// The wave modes of one sea: a pure function of its [`SeaSettings`].
+/// A directional wave spectrum in discrete form: the wave modes of one sea, as a pure function of its [`SeaSettings`].
 ///
-/// Where the weather changes, its modes and figures are those of time zero, or of the time given to [`at`](Self::at).
-/// They are always the open sea's, with no shelter.
+/// If the weather changes, the modes and figures are those of time zero, or of the time given to [`at`](Self::at).
+/// They always describe the open sea, with no shelter.
 ///
 /// ```
 /// use deepswell::{Sea, SeaSettings, Waves};
@@ -78,11 +94,12 @@ const LAST_BIN: u32 = 48;
 /// # Ok::<(), deepswell::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "Tessendorf", alias = "wave field", alias = "directional spectrum")]
 pub struct Sea {
     settings: SeaSettings,
     cascades: Vec<Cascade>,
     pub(crate) weather: Weather,
-    /// The mix of stages that the modes have.
+    /// The mix of the weather's stages that gives the modes their present amplitudes.
     pub(crate) shares: Shares,
 }
 
@@ -100,29 +117,16 @@ impl Sea {
         Ok(Self { settings: settings.clone(), cascades, weather, shares }.mixed(shares))
     }
 
-    /// The same sea, with the modes and figures that its weather gives at a time.
+    /// Returns a copy of this sea with the modes and figures that its weather gives at a time.
     #[must_use]
     pub fn at(&self, time_s: f64) -> Self {
         self.clone().mixed(self.weather.shares(time_s))
     }
 
-    fn mixed(self, shares: Shares) -> Self {
-        Self { cascades: self.cascades.into_iter().map(|it| it.mixed(&shares)).collect(), shares, ..self }
-    }
-
-    /// The same sea in each stage of its weather.
-    pub(crate) fn stages(&self) -> impl Iterator<Item = Cow<'_, Self>> {
-        self.weather.stages().map(|stage| self.with_shares(Shares::only(stage)))
-    }
-
-    pub(crate) fn with_shares(&self, shares: Shares) -> Cow<'_, Self> {
-        if shares == self.shares { Cow::Borrowed(self) } else { Cow::Owned(self.clone().mixed(shares)) }
-    }
-
-    /// The four weights of its [`Shelter`] at each world (x, z).
+    /// Looks up the four weights of this sea's [`Shelter`] at each world (x, z).
     pub fn shelter(&self, positions_m: impl IntoIterator<Item = DVec2>) -> impl Iterator<Item = Vec4> {
-        let lee = self.weather.lee(&self.shares);
-        positions_m.into_iter().map(move |position_m| lee.weights(position_m))
+        let shelter = self.weather.shelter(&self.shares);
+        positions_m.into_iter().map(move |position_m| shelter.weights(position_m))
     }
 
     /// The description that this sea was made from.
@@ -130,7 +134,7 @@ impl Sea {
         &self.settings
     }
 
-    /// The cascades that ever hold any waves: regular waves first, then the tiles from long to short.
+    /// The cascades that hold waves at any time. Regular waves come first, and then the tiles from long to short.
     pub fn cascades(&self) -> &[Cascade] {
         &self.cascades
     }
@@ -140,34 +144,52 @@ impl Sea {
         self.cascades.iter().flat_map(Cascade::modes)
     }
 
-    /// Wave height and periods, from the modes.
+    /// Computes the significant wave height and the periods from the modes.
     pub fn statistics(&self) -> SeaStatistics {
         SeaStatistics::of(self)
     }
 
-    /// The variance density of the modes (m²/Hz) at a frequency, smoothed over 6% of it.
+    /// The spectral density of the modes (m²/Hz) at a frequency, smoothed over 6% of that frequency.
     pub fn density_m2_hz(&self, frequency_hz: f64) -> f64 {
         statistics::density_m2_hz(self, frequency_hz)
     }
 
-    /// The wind 10 m up (m/s): as given, or else the wind that would raise these waves.
+    /// The wind speed 10 m up (m/s). If the waves were given by height, it is the wind that would raise them.
+    #[doc(alias = "U10")]
     pub fn wind_m_s(&self) -> f64 {
         self.weather.climate(&self.shares).wind_m_s
     }
 
-    /// The chop in use: [`SeaSettings::chop`], or less if the sea is so steep that its surface would fold over itself.
+    /// The choppiness in use. It is [`SeaSettings::chop`], or less if the sea is so steep that its surface would fold
+    /// over itself.
+    #[doc(alias = "choppiness")]
     pub fn chop(&self) -> f64 {
         self.weather.chop(&self.shares)
     }
 
-    /// How far (m) each cascade raises the surface, to put back the mean level that chop takes away.
-    pub(crate) fn lifts_m(&self) -> impl Iterator<Item = f64> {
-        let chop = self.chop();
-        self.cascades().iter().map(move |cascade| chop * cascade.modes().iter().map(Mode::sag_m).sum::<f64>())
+    /// This sea as it is in each stage of its weather.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = Cow<'_, Self>> {
+        self.weather.stages().map(|stage| self.with_shares(Shares::only(stage)))
     }
 
-    /// The cascades, with ripples added to the shortest tile up to `last_bin`. They are too small to float anything,
-    /// and are only drawn.
+    /// This sea in another mix of its weather's stages. It is copied only if the mix differs.
+    pub(crate) fn with_shares(&self, shares: Shares) -> Cow<'_, Self> {
+        if shares == self.shares { Cow::Borrowed(self) } else { Cow::Owned(self.clone().mixed(shares)) }
+    }
+
+    fn mixed(self, shares: Shares) -> Self {
+        let cascades = self.cascades.into_iter().map(|cascade| cascade.mixed(&shares)).collect();
+        Self { cascades, shares, ..self }
+    }
+
+    /// How far (m) each cascade raises the surface, to put back the mean level that chop takes away.
+    pub(crate) fn mean_level_corrections_m(&self) -> impl Iterator<Item = f64> {
+        let chop = self.chop();
+        self.cascades.iter().map(move |cascade| chop * cascade.modes().iter().map(Mode::mean_level_drop_m).sum::<f64>())
+    }
+
+    /// Builds the cascades again, with ripples added to the shortest tile up to `last_bin`. The ripples are too small
+    /// to float anything, and are only drawn.
     #[cfg(feature = "gpu")]
     pub(crate) fn cascades_with_ripples(&self, last_bin: u32) -> Vec<Cascade> {
         cascade::build(&self.settings.stages(), last_bin.max(LAST_BIN))

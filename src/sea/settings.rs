@@ -1,12 +1,17 @@
-//! The description of a whole sea.
+//! The description of a whole sea, and the checks that it must pass.
 
 use glam::{DVec2, DVec3};
 
-use super::{Change, Depth, Dispersion, MAX_CASCADES, Measured, Shelter, Tile, Transition, Waves, cascade, tile};
+use super::{
+    Change, Chart, Depth, Dispersion, MAX_CASCADES, Measured, Shelter, Tile, Transition, Waves, cascade, tile,
+};
 use crate::Result;
 use crate::error::{check, require};
 
-/// Everything that decides the waves. Two machines with equal settings have the same sea.
+const SEAWATER_DENSITY_KG_M3: f64 = 1025.0;
+const MAX_SWELLS: usize = 16;
+
+/// The sea state and everything else that decides the waves. Two machines with equal settings have the same sea.
 ///
 /// ```
 /// use deepswell::{Depth, SeaSettings, Waves};
@@ -17,10 +22,11 @@ use crate::error::{check, require};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "sea state")]
 pub struct SeaSettings {
-    /// The wind sea.
+    /// The wind sea, which is the waves that the local wind raises.
     pub waves: Waves,
-    /// Up to 16 more wave systems, added to the wind sea.
+    /// Up to 16 more wave systems, which are added to the wind sea.
     pub swells: Vec<Waves>,
     /// A measured spectrum, which takes the wind sea's place. If it has no directions, it keeps the wind sea's bearing
     /// and spreading.
@@ -29,27 +35,35 @@ pub struct SeaSettings {
     pub weather: Vec<Change>,
     /// A map that lowers the waves from place to place. [`Land::shelter`](crate::Land::shelter) derives one.
     pub shelter: Option<Shelter>,
-    /// A time after which the sea repeats, from 1 to 10⁶. Each wave's frequency is rounded to fit it.
+    /// The time after which the sea repeats, from 1 to 10⁶ s. Each wave's frequency is rounded to fit it.
     pub loop_s: Option<f64>,
     /// The depth of the water.
     pub depth: Depth,
-    /// Sideways displacement, which sharpens crests, from 0 to 3. At 1, the default, it is Gerstner's. A sea that
-    /// is too steep for it uses less, as [`Sea::chop`](crate::Sea::chop) reports.
+    /// The choppiness, from 0 to 3. It scales the horizontal displacement that sharpens crests, and the default of 1
+    /// gives Gerstner waves. A sea that is too steep for it uses less, as [`Sea::chop`](crate::Sea::chop) reports.
+    #[doc(alias = "choppiness", alias = "Gerstner")]
     pub chop: f64,
-    /// From 0.1 to 100.
+    /// The acceleration of gravity, from 0.1 to 100.
     pub gravity_m_s2: f64,
-    /// The water's density, from 1 to 20,000. It changes how things float, and not the waves.
+    /// The water's density, from 1 to 20,000. It changes how things float, and does not change the waves.
     pub density_kg_m3: f64,
-    /// A steady current (x, z), up to 20 m/s. It carries the waves, their foam, and whatever floats.
+    /// A steady current (x, z) of up to 20 m/s. It carries the waves, their foam, and whatever floats.
     pub current_m_s: DVec2,
     /// The velocity (x, z) of the air that pushes on hulls and sails, up to 100 m/s. With `None`, the default, it is
     /// the wind that raises the waves.
     pub air_m_s: Option<DVec2>,
-    /// Chooses the phases: another seed is another sea with the same statistics.
+    /// The seed of the waves' phases. Another seed gives another sea with the same statistics.
     pub seed: u64,
     /// The repeating squares that hold the waves, from long to short, each 2 to 7.5 times as long as the next.
     /// Changing them reshuffles the waves.
     pub tiles: Vec<Tile>,
+}
+
+/// The wind that raises a sea's waves.
+pub(super) struct Wind {
+    pub speed_m_s: f64,
+    /// The unit vector (x, z) along which it blows.
+    pub direction: DVec2,
 }
 
 impl Default for SeaSettings {
@@ -61,7 +75,7 @@ impl Default for SeaSettings {
 impl SeaSettings {
     pub(crate) const EARTH_GRAVITY_M_S2: f64 = 9.81;
 
-    /// These waves on deep salt water.
+    /// Describes these waves on deep salt water.
     pub fn new(waves: Waves) -> Self {
         Self {
             waves,
@@ -73,54 +87,90 @@ impl SeaSettings {
             depth: Depth::Deep,
             chop: 1.0,
             gravity_m_s2: Self::EARTH_GRAVITY_M_S2,
-            density_kg_m3: 1025.0,
+            density_kg_m3: SEAWATER_DENSITY_KG_M3,
             current_m_s: DVec2::ZERO,
             air_m_s: None,
             seed: 0,
-            tiles: tile::usual_tiles(),
+            tiles: tile::default_tiles(),
         }
     }
 
-    /// Still water.
+    /// Describes still water.
     pub fn calm() -> Self {
         Self::new(Waves::wind(0.0, None))
     }
 
-    /// The same sea with one more wave system.
+    /// Adds one more wave system.
     #[must_use]
     pub fn with_swell(mut self, swell: Waves) -> Self {
         self.swells.push(swell);
         self
     }
 
-    /// The same sea with a measured spectrum for its wind sea.
+    /// Replaces the wind sea with a measured spectrum.
     #[must_use]
     pub fn with_measured(self, measured: Measured) -> Self {
         Self { measured: Some(measured), ..self }
     }
 
-    /// The same sea, lowered by a map.
+    /// Sets the map that lowers the waves from place to place.
     #[must_use]
     pub fn with_shelter(self, shelter: Shelter) -> Self {
         Self { shelter: Some(shelter), ..self }
     }
 
-    /// The same sea until a change begins, which is put in its place among the others.
+    /// Adds a change of weather, keeping the changes in order of their starts.
     #[must_use]
     pub fn with_change(mut self, change: Change) -> Self {
-        let place = self.weather.partition_point(|it| it.transition.start_s <= change.transition.start_s);
-        self.weather.insert(place, change);
+        let index = self.weather.partition_point(|other| other.transition.start_s <= change.transition.start_s);
+        self.weather.insert(index, change);
         self
     }
 
-    /// The same sea from `time_s` on, without the changes that are over by then.
+    /// Sets the depth of the water.
     #[must_use]
-    pub fn since(&self, time_s: f64) -> Self {
-        let over = self.weather.iter().rposition(|it| it.transition.end_s() <= time_s).map_or(0, |last| last + 1);
-        Self { weather: self.weather[over..].to_vec(), ..self.stages().swap_remove(over) }
+    pub fn with_depth(self, depth: Depth) -> Self {
+        Self { depth, ..self }
     }
 
-    /// The steady sea before any change, and after each.
+    /// Sets the choppiness.
+    #[must_use]
+    pub fn with_chop(self, chop: f64) -> Self {
+        Self { chop, ..self }
+    }
+
+    /// Sets the current's velocity (x, z).
+    #[must_use]
+    pub fn with_current(self, current_m_s: DVec2) -> Self {
+        Self { current_m_s, ..self }
+    }
+
+    /// Sets the velocity (x, z) of the air, and leaves the waves as they are.
+    #[must_use]
+    pub fn with_air(self, air_m_s: DVec2) -> Self {
+        Self { air_m_s: Some(air_m_s), ..self }
+    }
+
+    /// Sets the seed, which chooses the waves' phases.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Returns settings that give the same sea from `time_s` on, without the changes that are over by then.
+    #[must_use]
+    pub fn since(&self, time_s: f64) -> Self {
+        let last_finished = self.weather.iter().rposition(|change| change.transition.end_s() <= time_s);
+        let dropped = last_finished.map_or(0, |index| index + 1);
+        Self { weather: self.weather[dropped..].to_vec(), ..self.stages().swap_remove(dropped) }
+    }
+
+    /// The dispersion relation, which links wavelength and period in this water.
+    pub fn dispersion(&self) -> Dispersion {
+        Dispersion { gravity_m_s2: self.gravity_m_s2, depth: self.depth }
+    }
+
+    /// The stages of the weather: the steady sea before any change, and then the steady sea after each.
     pub(crate) fn stages(&self) -> Vec<Self> {
         let mut stages = vec![Self { weather: Vec::new(), ..self.clone() }];
         for Change { waves, swells, measured, air_m_s, shelter, .. } in self.weather.iter().cloned() {
@@ -131,54 +181,24 @@ impl SeaSettings {
         stages
     }
 
-    /// The same sea over another depth.
-    #[must_use]
-    pub fn with_depth(self, depth: Depth) -> Self {
-        Self { depth, ..self }
-    }
-
-    /// The same sea with another chop.
-    #[must_use]
-    pub fn with_chop(self, chop: f64) -> Self {
-        Self { chop, ..self }
-    }
-
-    /// The same sea with a current (x, z).
-    #[must_use]
-    pub fn with_current(self, current_m_s: DVec2) -> Self {
-        Self { current_m_s, ..self }
-    }
-
-    /// The same waves under air that moves at this velocity (x, z).
-    #[must_use]
-    pub fn with_air(self, air_m_s: DVec2) -> Self {
-        Self { air_m_s: Some(air_m_s), ..self }
-    }
-
-    /// The same sea state with other phases.
-    #[must_use]
-    pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
-    }
-
-    /// The relation between wavelength and period in this water.
-    pub fn dispersion(&self) -> Dispersion {
-        Dispersion { gravity_m_s2: self.gravity_m_s2, depth: self.depth }
-    }
-
+    /// The current's velocity (m/s) as a world vector.
     pub(crate) fn current(&self) -> DVec3 {
         DVec3::new(self.current_m_s.x, 0.0, self.current_m_s.y)
     }
 
+    /// The wave systems that are given by formula: the swells, and the wind sea unless a measurement replaces it.
     pub(super) fn systems(&self) -> impl Iterator<Item = &Waves> {
-        self.measured.is_none().then_some(&self.waves).into_iter().chain(&self.swells)
+        let wind_sea = self.measured.is_none().then_some(&self.waves);
+        wind_sea.into_iter().chain(&self.swells)
     }
 
-    /// The speed (m/s) of the wind that raises the waves, and the way that it blows.
-    pub(super) fn wind(&self) -> (f64, DVec2) {
+    pub(super) fn wind(&self) -> Wind {
         match &self.measured {
-            Some(it) => (it.wind_m_s(self.gravity_m_s2), it.downwind().unwrap_or(self.waves.direction())),
-            None => (self.waves.wind_m_s(self.dispersion()), self.waves.direction()),
+            Some(measured) => Wind {
+                speed_m_s: measured.wind_m_s(self.gravity_m_s2),
+                direction: measured.downwind().unwrap_or(self.waves.direction()),
+            },
+            None => Wind { speed_m_s: self.waves.wind_m_s(self.dispersion()), direction: self.waves.direction() },
         }
     }
 
@@ -190,26 +210,39 @@ impl SeaSettings {
         check("gravity (m/s²)", self.gravity_m_s2, 0.1..=100.0)?;
         check("density (kg/m³)", self.density_kg_m3, 1.0..=20_000.0)?;
         check("the current's speed (m/s)", self.current_m_s.length(), 0.0..=20.0)?;
-        check("the loop's length (s)", self.loop_s.unwrap_or(1.0), 1.0..=1e6)?;
-        require(
-            self.loop_s.is_none() || self.weather.is_empty(),
-            "a sea whose weather changes cannot loop; choose one",
-        )?;
+        if let Some(loop_s) = self.loop_s {
+            check("the loop's length (s)", loop_s, 1.0..=1e6)?;
+            require(self.weather.is_empty(), "a sea whose weather changes cannot loop; choose one")?;
+        }
         tile::check_tiles(&self.tiles)?;
         Transition::check_all(self.weather.iter().map(|change| change.transition))?;
+
         let stages = self.stages();
-        let charts = |sea: &Self| sea.shelter.iter().flat_map(Shelter::charts).collect::<Vec<_>>();
         for stage in &stages {
-            check("the air's speed (m/s)", stage.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
-            check("the number of swells", stage.swells.len() as f64, 0.0..=16.0)?;
-            [&stage.waves].into_iter().chain(&stage.swells).try_for_each(|waves| waves.check(self.depth))?;
-            stage.measured.iter().try_for_each(Measured::check)?;
-            let is_alike = charts(stage) == charts(self);
-            require(is_alike, "a change's shelter needs the sea to have one on the same chart; give it one")?;
+            stage.check_sea_state()?;
+            require(
+                stage.shelter_charts() == self.shelter_charts(),
+                "a change's shelter needs the sea to have one on the same chart; give it one",
+            )?;
         }
         require(
-            self.tiles.len() + cascade::regular_tiles(&stages).len() <= MAX_CASCADES,
+            self.tiles.len() + cascade::regular_waves(&stages).len() <= MAX_CASCADES,
             "a sea holds at most 8 tiles and regular waves together; remove some",
         )
+    }
+
+    /// Checks the settings that a change of weather can replace.
+    fn check_sea_state(&self) -> Result<()> {
+        check("the air's speed (m/s)", self.air_m_s.unwrap_or_default().length(), 0.0..=100.0)?;
+        check("the number of swells", self.swells.len() as f64, 0.0..=MAX_SWELLS as f64)?;
+        self.waves.check(self.depth)?;
+        for swell in &self.swells {
+            swell.check(self.depth)?;
+        }
+        self.measured.as_ref().map_or(Ok(()), Measured::check)
+    }
+
+    fn shelter_charts(&self) -> Vec<Chart> {
+        self.shelter.iter().flat_map(Shelter::charts).collect()
     }
 }

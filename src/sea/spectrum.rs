@@ -1,26 +1,39 @@
-//! How a wave system's energy is shared among frequencies.
+//! Frequency spectra, which say how a wave system's energy is shared among frequencies.
+//!
+//! The spectra here are one family. Pierson and Moskowitz (1964) give the shape of a fully developed sea. JONSWAP
+//! (Hasselmann et al. 1973) sharpens its peak, and TMA (Bouws et al. 1985) corrects JONSWAP for depth. The Phillips
+//! spectrum that Tessendorf uses has the Pierson-Moskowitz shape when it is written over frequency.
+//!
+//! **To add a spectrum,** add a variant to [`Spectrum`] and its formula to [`SpectralDensity::at`]. Scaling to a given
+//! height, binning and every evaluator then work unchanged. If it grows with the wind by a law of its own, add that to
+//! `fetch.rs`. Check its parameters in `Waves::check`, and give it a name for files and flags in `scene/`.
 
 use std::f64::consts::TAU;
 
 use super::{Dispersion, Strength, Waves, fetch};
 
-/// The shape of a wave spectrum.
+/// Phillips' constant α, the level of a fully developed sea's ω⁻⁵ tail, as Pierson and Moskowitz measured it.
+pub(super) const PHILLIPS_CONSTANT: f64 = 0.0081;
+
+/// The shape of a wave system's frequency spectrum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Spectrum {
-    /// The graphics classic, k⁻⁴·exp(−1/(kL)²) with L = U²/g, spread as cos². Over frequency it has
-    /// Pierson-Moskowitz's shape.
+    /// The Phillips spectrum that Tessendorf uses: k⁻⁴·exp(−1/(kL)²) with L = U²/g, spread as cos². Over frequency it
+    /// has the Pierson-Moskowitz shape.
+    #[doc(alias = "Tessendorf")]
     Phillips,
-    /// A fully developed sea.
+    /// The Pierson-Moskowitz spectrum of a fully developed sea.
+    #[doc(alias = "Bretschneider")]
     PiersonMoskowitz,
-    /// A growing sea, with a sharper peak.
+    /// The JONSWAP spectrum of a growing sea, which has a sharper peak.
     Jonswap {
-        /// Peak enhancement, from 1 to 20. Usually 3.3.
+        /// The peak enhancement factor, from 1 to 20. It is usually 3.3.
         gamma: f64,
     },
-    /// JONSWAP in water of finite depth, which takes energy from the long waves.
+    /// The TMA spectrum, which is JONSWAP in water of finite depth. The depth takes energy from the long waves.
     Tma {
-        /// Peak enhancement, from 1 to 20. Usually 3.3.
+        /// The peak enhancement factor, from 1 to 20. It is usually 3.3.
         gamma: f64,
     },
     /// One long-crested wave, whose crest passes the origin at time zero. Its height is from trough to crest.
@@ -34,10 +47,10 @@ impl Default for Spectrum {
 }
 
 impl Spectrum {
-    /// The mean peak enhancement that JONSWAP measured.
+    /// The mean peak enhancement factor that the JONSWAP experiment measured.
     pub const USUAL_GAMMA: f64 = 3.3;
 
-    /// The peak enhancement, for the spectra that have one.
+    /// The peak enhancement factor γ, for the spectra that have one.
     pub fn gamma(self) -> Option<f64> {
         match self {
             Self::Jonswap { gamma } | Self::Tma { gamma } => Some(gamma),
@@ -46,63 +59,73 @@ impl Spectrum {
     }
 }
 
-/// A spectrum with its level and peak settled: S(ω) = α·g²·ω⁻⁵·exp(−1.25·(ωp/ω)⁴)·γ^r, times TMA's depth factor.
+/// A spectrum whose level and peak are known: S(ω) = α·g²·ω⁻⁵·exp(−1.25·(ωp/ω)⁴)·γ^r, times TMA's depth factor.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Density {
+pub(super) struct SpectralDensity {
     pub spectrum: Spectrum,
     pub dispersion: Dispersion,
-    /// Phillips' constant α, the level of the tail.
+    /// α, the level of the tail.
     pub alpha: f64,
+    /// ωp, the angular frequency of the peak.
     pub peak_rad_s: f64,
 }
 
-impl Density {
+impl SpectralDensity {
     /// The density of a wave system, or `None` if it is calm or a regular wave.
     pub fn of(waves: &Waves, dispersion: Dispersion) -> Option<Self> {
+        if waves.spectrum == Spectrum::Regular {
+            return None;
+        }
         match waves.strength {
-            _ if waves.spectrum == Spectrum::Regular => None,
             Strength::Wind { speed_m_s, fetch_m } => fetch::grow(waves.spectrum, speed_m_s, fetch_m, dispersion),
             Strength::Height { hs_m, tp_s } => {
-                let unit = Self { spectrum: waves.spectrum, dispersion, alpha: 1.0, peak_rad_s: TAU / tp_s };
-                (hs_m > 0.0).then(|| Self { alpha: (hs_m / unit.hs_m()).powi(2), ..unit })
+                let unscaled = Self { spectrum: waves.spectrum, dispersion, alpha: 1.0, peak_rad_s: TAU / tp_s };
+                (hs_m > 0.0).then(|| Self { alpha: (hs_m / unscaled.hs_m()).powi(2), ..unscaled })
             }
         }
     }
 
-    /// Variance density (m²·s/rad) at angular frequency `omega` (rad/s).
+    /// The variance density (m²·s/rad) at the angular frequency `omega` (rad/s).
     pub fn at(&self, omega: f64) -> f64 {
-        let ratio = omega / self.peak_rad_s;
+        let over_peak = omega / self.peak_rad_s;
         let tail = self.alpha * self.dispersion.gravity_m_s2.powi(2) / omega.powi(5);
-        let pierson_moskowitz = tail * (-1.25 / ratio.powi(4)).exp();
+        let pierson_moskowitz = tail * (-1.25 / over_peak.powi(4)).exp();
         match self.spectrum {
-            Spectrum::Jonswap { gamma } => pierson_moskowitz * enhancement(ratio, gamma),
-            Spectrum::Tma { gamma } => pierson_moskowitz * enhancement(ratio, gamma) * self.depth_factor(omega),
-            _ => pierson_moskowitz,
+            Spectrum::Jonswap { gamma } => pierson_moskowitz * peak_enhancement(over_peak, gamma),
+            Spectrum::Tma { gamma } => {
+                pierson_moskowitz * peak_enhancement(over_peak, gamma) * depth_factor(omega, self.dispersion)
+            }
+            Spectrum::Phillips | Spectrum::PiersonMoskowitz | Spectrum::Regular => pierson_moskowitz,
         }
     }
 
-    /// The frequency (rad/s) below which the spectrum holds less than 10⁻⁸ of its energy.
+    /// The angular frequency (rad/s) below which the spectrum holds less than 10⁻⁸ of its energy.
     pub fn lowest_rad_s(&self) -> f64 {
         0.5 * self.peak_rad_s
     }
 
-    /// Significant height (m) over all frequencies.
+    /// The significant wave height (m), which is four times the square root of the density's integral.
     pub fn hs_m(&self) -> f64 {
-        // The midpoint rule in ln ω, out to 75 times the peak.
-        const STEP: f64 = 0.01;
-        let omegas = (0..500).map(|i| self.lowest_rad_s() * (STEP * (f64::from(i) + 0.5)).exp());
-        4.0 * omegas.map(|omega| self.at(omega) * omega * STEP).sum::<f64>().sqrt()
-    }
-
-    /// Kitaigorodskii's factor in full, rather than its usual piecewise fit.
-    fn depth_factor(&self, omega: f64) -> f64 {
-        let k = self.dispersion.wavenumber(omega);
-        self.dispersion.orbit_roundness(k).powi(2) / (1.0 + self.dispersion.shoaling(k))
+        // The midpoint rule in ln ω. These steps reach to about 75 times the peak frequency.
+        const LOG_STEP: f64 = 0.01;
+        const STEPS: i32 = 500;
+        let omegas = (0..STEPS).map(|step| self.lowest_rad_s() * (LOG_STEP * (f64::from(step) + 0.5)).exp());
+        let variance_m2: f64 = omegas.map(|omega| self.at(omega) * omega * LOG_STEP).sum();
+        4.0 * variance_m2.sqrt()
     }
 }
 
-/// JONSWAP's γ^r at `ratio` times the peak frequency (Hasselmann et al. 1973).
-fn enhancement(ratio: f64, gamma: f64) -> f64 {
-    let width = if ratio <= 1.0 { 0.07 } else { 0.09 };
-    gamma.powf((-0.5 * ((ratio - 1.0) / width).powi(2)).exp())
+/// JONSWAP's factor γ^r at `over_peak` times the peak frequency.
+fn peak_enhancement(over_peak: f64, gamma: f64) -> f64 {
+    const WIDTH_BELOW_PEAK: f64 = 0.07;
+    const WIDTH_ABOVE_PEAK: f64 = 0.09;
+    let width = if over_peak <= 1.0 { WIDTH_BELOW_PEAK } else { WIDTH_ABOVE_PEAK };
+    let r = (-0.5 * ((over_peak - 1.0) / width).powi(2)).exp();
+    gamma.powf(r)
+}
+
+/// Kitaigorodskii's depth factor, tanh²(kh) / (1 + 2kh / sinh 2kh), in full rather than as its usual piecewise fit.
+fn depth_factor(omega: f64, dispersion: Dispersion) -> f64 {
+    let k = dispersion.wavenumber(omega);
+    dispersion.tanh_kh(k).powi(2) / (1.0 + dispersion.shallowness(k))
 }

@@ -1,20 +1,37 @@
-//! Figures that sum a sea up, computed from its modes.
+//! The significant height and the periods of a sea, computed from the spectral moments of its modes.
+//!
+//! The moment mₙ is the sum over the modes of variance · frequencyⁿ. The peak period needs a continuous density, which
+//! is a kernel density estimate: each mode's variance is spread over a Gaussian in frequency.
 
 use std::f64::consts::TAU;
 
-use super::Sea;
+use super::{Cascade, Dispersion, Mode, Sea};
 
-/// Wave height and periods, as seen from the water: a current does not change them. On a flat sea all are zero.
+/// The density is smoothed over this share of the frequency, which hides the grid of bins.
+const SMOOTHING: f64 = 0.06;
+
+/// A cascade with one mode is a spectral line, which is drawn with this share of a bin's width.
+const LINE_WIDTH_BINS: f64 = 0.005;
+
+/// A Gaussian is taken to be zero beyond this many standard deviations.
+const MAX_DEVIATIONS: f64 = 5.0;
+
+/// The significant wave height and the periods of a sea. On a flat sea they are all zero.
+///
+/// The periods are those seen from the moving water, so a current does not change them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SeaStatistics {
-    /// Significant height, 4·√m₀. For a regular wave that is √2 times its height from trough to crest.
+    /// The significant wave height, 4·√m₀. For a regular wave that is √2 times its height from trough to crest.
+    #[doc(alias = "significant wave height", alias = "Hm0")]
     pub hs_m: f64,
-    /// The period at which the variance density peaks.
+    /// The peak period, at which the spectral density is greatest.
+    #[doc(alias = "peak period")]
     pub tp_s: f64,
-    /// Mean period, m₀/m₁.
+    /// The mean period, m₀/m₁.
     pub tm01_s: f64,
-    /// Mean zero-crossing period, √(m₀/m₂).
+    /// The mean zero-crossing period, √(m₀/m₂).
+    #[doc(alias = "Tz")]
     pub tm02_s: f64,
 }
 
@@ -29,49 +46,63 @@ impl SeaStatistics {
     }
 }
 
-/// The density is smoothed over this share of the frequency, which hides the grid of bins.
-const SMOOTHING: f64 = 0.06;
-
-/// One mode's variance as a bell curve over frequency.
-struct Bell {
-    centre_hz: f64,
-    width_hz: f64,
-    top_m2_hz: f64,
-}
-
-impl Bell {
-    fn at(&self, frequency_hz: f64) -> f64 {
-        let widths = (frequency_hz - self.centre_hz) / self.width_hz;
-        if widths.abs() > 5.0 { 0.0 } else { self.top_m2_hz * (-0.5 * widths * widths).exp() }
-    }
-}
-
-fn bells(sea: &Sea) -> impl Iterator<Item = Bell> {
-    let dispersion = sea.settings().dispersion();
-    sea.cascades().iter().flat_map(move |cascade| {
-        cascade.modes().iter().map(move |mode| {
-            let bin_hz = dispersion.group_speed(mode.wavevector_rad_m.length()) / cascade.tile().length_m;
-            // Sharing energy among bins has already blurred it by a variance of a sixth of a bin squared. Topping that
-            // up to the same blur everywhere leaves no false peak where a fine cascade meets a coarse one.
-            let top_up_hz2 = (SMOOTHING * mode.intrinsic_hz).powi(2) - bin_hz * bin_hz / 6.0;
-            let is_a_line = cascade.modes().len() == 1;
-            let width_hz = if is_a_line { 0.005 * bin_hz } else { top_up_hz2.max(bin_hz * bin_hz / 6.0).sqrt() };
-            Bell { centre_hz: mode.intrinsic_hz, width_hz, top_m2_hz: mode.variance_m2() / (width_hz * TAU.sqrt()) }
-        })
-    })
-}
-
+/// The smoothed spectral density (m²/Hz) at a frequency.
 pub(super) fn density_m2_hz(sea: &Sea, frequency_hz: f64) -> f64 {
-    bells(sea).map(|bell| bell.at(frequency_hz)).sum()
+    gaussians(sea).map(|gaussian| gaussian.at(frequency_hz)).sum()
 }
 
-/// Searches outward from the tallest single bell, in steps of 0.25% and by up to a factor of 4.5.
+/// The frequency at which the smoothed density peaks, in a sea that has waves.
 fn peak_hz(sea: &Sea) -> f64 {
-    let mut bells: Vec<Bell> = bells(sea).collect();
-    bells.sort_by(|a, b| b.top_m2_hz.total_cmp(&a.top_m2_hz));
-    let (start_hz, top) = (bells[0].centre_hz, bells[0].top_m2_hz);
-    bells.retain(|bell| bell.top_m2_hz > 1e-4 * top);
-    let candidates = (-600..=600).map(|step| start_hz * 1.0025_f64.powi(step));
-    let densities = candidates.map(|hz| (hz, bells.iter().map(|bell| bell.at(hz)).sum::<f64>()));
-    densities.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(start_hz, |(hz, _)| hz)
+    // The search goes outward from the tallest single Gaussian in steps of 0.25%, by up to a factor of 4.5.
+    const STEP_RATIO: f64 = 1.0025;
+    const STEPS: i32 = 600;
+    /// Gaussians lower than this share of the tallest are left out, for speed.
+    const NEGLIGIBLE_SHARE: f64 = 1e-4;
+
+    let mut tallest_first: Vec<Gaussian> = gaussians(sea).collect();
+    tallest_first.sort_by(|a, b| b.peak_m2_hz.total_cmp(&a.peak_m2_hz));
+    let tallest = tallest_first[0];
+    tallest_first.retain(|gaussian| gaussian.peak_m2_hz > NEGLIGIBLE_SHARE * tallest.peak_m2_hz);
+
+    let density_at = |hz: f64| tallest_first.iter().map(|gaussian| gaussian.at(hz)).sum::<f64>();
+    let candidates_hz = (-STEPS..=STEPS).map(|step| tallest.centre_hz * STEP_RATIO.powi(step));
+    let peak = candidates_hz.map(|hz| (hz, density_at(hz))).max_by(|(_, a), (_, b)| a.total_cmp(b));
+    peak.map_or(tallest.centre_hz, |(hz, _)| hz)
+}
+
+fn gaussians(sea: &Sea) -> impl Iterator<Item = Gaussian> {
+    let dispersion = sea.settings().dispersion();
+    sea.cascades()
+        .iter()
+        .flat_map(move |cascade| cascade.modes().iter().map(move |mode| Gaussian::of(mode, cascade, dispersion)))
+}
+
+/// One mode's variance, spread over frequency.
+#[derive(Clone, Copy)]
+struct Gaussian {
+    centre_hz: f64,
+    deviation_hz: f64,
+    peak_m2_hz: f64,
+}
+
+impl Gaussian {
+    fn of(mode: &Mode, cascade: &Cascade, dispersion: Dispersion) -> Self {
+        let bin_hz = dispersion.group_speed(mode.wavevector_rad_m.length()) / cascade.tile().length_m;
+        let deviation_hz = if cascade.modes().len() == 1 {
+            LINE_WIDTH_BINS * bin_hz
+        } else {
+            // Sharing energy among bins has already blurred the spectrum, by a variance of a sixth of a bin squared.
+            // Adding only the rest of the smoothing leaves no false peak where a fine cascade meets a coarse one.
+            let binning_hz2 = bin_hz * bin_hz / 6.0;
+            let rest_hz2 = (SMOOTHING * mode.intrinsic_hz).powi(2) - binning_hz2;
+            rest_hz2.max(binning_hz2).sqrt()
+        };
+        let peak_m2_hz = mode.variance_m2() / (deviation_hz * TAU.sqrt());
+        Self { centre_hz: mode.intrinsic_hz, deviation_hz, peak_m2_hz }
+    }
+
+    fn at(&self, frequency_hz: f64) -> f64 {
+        let deviations = (frequency_hz - self.centre_hz) / self.deviation_hz;
+        if deviations.abs() > MAX_DEVIATIONS { 0.0 } else { self.peak_m2_hz * (-0.5 * deviations * deviations).exp() }
+    }
 }

@@ -1,14 +1,28 @@
-//! The repeating squares that waves live on.
+//! The repeating squares that hold the waves.
+//!
+//! An FFT gives a surface that repeats. One tile cannot hold both swell and ripples at a usable resolution, and its
+//! repeats would show, so a sea has several tiles of unrelated lengths and bearings.
 
 use glam::{DMat2, DVec2};
 
+use super::MAX_CASCADES;
 use crate::Result;
 use crate::error::{check, check_bearing};
 
-/// A square of sea that repeats without end. It holds only waves that fit it a whole number of times each way; those
-/// two numbers are the wave's *bin*.
+/// The length (m) and the bearing (degrees) of each default tile. They are unrelated, so that no two tiles line up.
+const DEFAULT_TILES: [(f64, f64); 5] = [(4001.0, 53.0), (1021.0, 0.0), (167.0, 31.0), (29.0, 67.0), (4.9, 13.0)];
+
+/// A tile's band of waves ends at bin 6 of the next tile. At a greater ratio of their lengths, that band would not fit
+/// the smallest FFT.
+const MAX_LENGTH_RATIO: f64 = 7.5;
+const MIN_LENGTH_RATIO: f64 = 2.0;
+
+/// An FFT patch: a square of sea that repeats without end.
+///
+/// It holds only waves that fit it a whole number of times along each axis. Those two numbers are the wave's *bin*.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "patch", alias = "length scale")]
 pub struct Tile {
     /// The side of the square, from 0.5 to 100,000.
     pub length_m: f64,
@@ -17,7 +31,7 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// A tile with this side, whose first axis points along this bearing.
+    /// Makes a tile with this side, whose first axis points along this bearing.
     pub fn new(length_m: f64, bearing_rad: f64) -> Self {
         Self { length_m, bearing_rad }
     }
@@ -32,26 +46,25 @@ impl Tile {
         self.world_from_axes().transpose() / self.length_m
     }
 
-    /// Where in the tile a world position falls, from 0 to 1.
+    /// Where in the tile a world position falls, from 0 to 1 along each axis.
     pub(crate) fn wrap(self, position_m: DVec2) -> DVec2 {
         (self.tile_from_world() * position_m).fract_gl()
     }
 }
 
-/// Unrelated lengths and bearings, so that no two tiles ever line up.
-pub(super) fn usual_tiles() -> Vec<Tile> {
-    [(4001.0, 53.0), (1021.0, 0.0), (167.0, 31.0), (29.0, 67.0), (4.9, 13.0)]
-        .map(|(length_m, degrees): (f64, f64)| Tile::new(length_m, degrees.to_radians()))
-        .into()
+pub(super) fn default_tiles() -> Vec<Tile> {
+    DEFAULT_TILES.map(|(length_m, bearing_deg)| Tile::new(length_m, bearing_deg.to_radians())).into()
 }
 
 pub(super) fn check_tiles(tiles: &[Tile]) -> Result<()> {
-    check("the number of tiles", tiles.len() as f64, 1.0..=super::MAX_CASCADES as f64)?;
+    check("the number of tiles", tiles.len() as f64, 1.0..=MAX_CASCADES as f64)?;
     for tile in tiles {
         check("a tile's length (m)", tile.length_m, 0.5..=100_000.0)?;
         check_bearing("a tile's bearing (degrees)", tile.bearing_rad)?;
     }
-    // A tile's band ends at bin 6 of the next, and must fit the smallest FFT.
-    let mut ratios = tiles.windows(2).map(|pair| pair[0].length_m / pair[1].length_m);
-    ratios.try_for_each(|ratio| check("a tile's length over the next tile's", ratio, 2.0..=7.5))
+    for (tile, next) in tiles.iter().zip(&tiles[1..]) {
+        let ratio = tile.length_m / next.length_m;
+        check("a tile's length over the next tile's", ratio, MIN_LENGTH_RATIO..=MAX_LENGTH_RATIO)?;
+    }
+    Ok(())
 }

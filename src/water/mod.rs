@@ -1,58 +1,50 @@
-//! The CPU evaluators: height, normal, velocity, pressure and rays, with no GPU.
+//! The CPU evaluators, which give height, normal, velocity, pressure and ray hits with no GPU.
 //!
-//! [`Water`] runs the sea's modes through small FFTs once a tick and then answers any number of queries cheaply.
-//! [`ExactWater`] sums every mode for each query, at any time.
+//! The water is a sum of *layers*, each of which is one kind of wave. The first is the spectral layer, which is
+//! Tessendorf's FFT ocean. [`Water`] updates its layers once a tick and then answers any number of queries cheaply.
+//! [`ExactWater`] has the same layers in slow and exact form, and is the reference for everything else.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `layer` | The contract that a layer keeps. Start here |
+//! | `layer_sum` | Adds the layers up, and inverts their horizontal displacement |
+//! | `spectral/` | The spectral layer: FFTs once a tick, and B-spline lookups for each query |
+//! | `view`, `surface`, `flow`, `ray` | The queries and their answers |
+//! | `exact/` | The reference evaluator, in the same shape |
+//! | `bake/` | The spectral layer as maps for another program |
+//! | `map`, `resolution` | The inverse FFT, and the choice of its size |
 
 mod bake;
-mod drifting_foam;
 mod exact;
 mod flow;
 mod layer;
+mod layer_sum;
 mod map;
-mod profile;
-mod query;
 mod ray;
 mod resolution;
-mod spline;
+mod spectral;
+mod surface;
+mod view;
 
 use fearless_simd::Level;
-use glam::{DMat2, DVec2, DVec3, DVec4};
+use glam::{DVec2, DVec3};
 
 pub use bake::{Bake, BakedMaps};
 pub use exact::ExactWater;
 pub use flow::Flow;
-use layer::Layer;
-pub use query::WaterView;
-use ray::Envelope;
+use layer_sum::Layers;
 pub use ray::{Ray, RayHit};
+pub use surface::WaterSample;
+pub use view::WaterView;
 
 use crate::Result;
-use crate::error::{check, check_time};
-use crate::sea::{Climate, Inversion, Lee, Sea, SeaSettings, Shares, Steepness, Weather};
+use crate::error::{WORLD_REACH_M, check, check_time};
+use crate::sea::{Sea, SeaSettings, Steepness};
 
-/// The surface above or below one position.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct WaterSample {
-    /// Above still water.
-    pub height_m: f64,
-    /// A unit vector, pointing out of the water.
-    pub normal: DVec3,
-    /// Of the water at the surface: the orbital velocity of linear theory, whatever the chop, and the current.
-    pub velocity_m_s: DVec3,
-}
-
-impl Default for WaterSample {
-    /// Still water.
-    fn default() -> Self {
-        Self { height_m: 0.0, normal: DVec3::Y, velocity_m_s: DVec3::ZERO }
-    }
-}
-
-/// The sea's surface at one time, ready for fast queries.
+/// The water at one time, ready for fast queries of height, normal, velocity and pressure on the CPU.
 ///
-/// Queries take `&self`, so many threads can ask at once. Positions are world (x, z). One that is NaN, or more than
-/// a million kilometres out, finds still water.
+/// Queries take `&self`, so many threads can ask at once. Positions are world (x, z). A position that is NaN, or more
+/// than a million kilometres out, finds still water.
 ///
 /// ```
 /// use deepswell::{Sea, SeaSettings, Water, glam::DVec2};
@@ -64,67 +56,45 @@ impl Default for WaterSample {
 /// # Ok::<(), deepswell::Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias = "height query", alias = "wave sampler")]
 pub struct Water {
     settings: SeaSettings,
     time_s: f64,
-    /// From the one with the longest waves down.
-    layers: Vec<Layer>,
-    workspace: map::Workspace,
-    inversion: Inversion,
-    envelope: Envelope,
-    weather: Weather,
-    /// The mix of the weather's stages that the layers have, and what follows from it.
-    shares: Option<Shares>,
-    climate: Climate,
-    lee: Lee,
+    layers: Layers,
+    /// The SIMD instructions that this processor has.
     simd: Level,
 }
 
 impl Water {
-    /// The surface at time zero, with heights within about 5 mm RMS of [`ExactWater`]'s, and closer in a small sea.
+    /// Makes the water at time zero. Its heights are within about 5 mm RMS of [`ExactWater`]'s, and closer in a small
+    /// sea.
     pub fn new(sea: &Sea) -> Self {
         Self::at(sea, 0.0)
     }
 
-    /// As [`new`](Self::new), at a time that is known to be valid.
-    pub(crate) fn at(sea: &Sea, time_s: f64) -> Self {
-        Self::build(sea, Steepness::worst(sea).usual_tolerance_m(), time_s)
-    }
-
-    /// The surface at time zero, aiming at heights within `tolerance_m` RMS of [`ExactWater`]'s. A looser tolerance
+    /// Makes the water at time zero, aiming at heights within `tolerance_m` RMS of [`ExactWater`]'s. A looser tolerance
     /// drops more ripples and costs less.
     ///
     /// # Errors
     /// If the tolerance is not between 0.1 mm and 1 m.
     pub fn with_tolerance(sea: &Sea, tolerance_m: f64) -> Result<Self> {
         check("tolerance (m)", tolerance_m, 1e-4..=1.0)?;
-        Ok(Self::build(sea, tolerance_m, 0.0))
+        Ok(Self::build(sea, tolerance_m, 0.0, Level::new()))
     }
 
-    fn build(sea: &Sea, tolerance_m: f64, time_s: f64) -> Self {
-        // Errors add in squares. A few cascades and the inversion share the tolerance.
-        let sized = sea.cascades().iter().filter_map(|it| Some((it, resolution::size_for(it, 0.6 * tolerance_m)?)));
-        let mut layers: Vec<Layer> = sized.map(|(cascade, size)| Layer::new(cascade, size, sea)).collect();
-        layers.sort_by(|a, b| b.longest_wave_m.total_cmp(&a.longest_wave_m));
-        let mut water = Self {
-            settings: sea.settings().clone(),
-            time_s,
-            workspace: map::Workspace::new(layers.iter().map(|layer| &layer.transform)),
-            layers,
-            inversion: Inversion::new(&Steepness::worst(sea), tolerance_m),
-            envelope: Envelope::of(sea),
-            weather: sea.weather.clone(),
-            shares: None,
-            climate: sea.weather.climate(&sea.shares),
-            lee: Lee::default(),
-            simd: Level::new(),
-        };
-        water.evolve();
-        water
+    /// Makes the water with the default tolerance, at a time that is known to be valid.
+    pub(crate) fn at(sea: &Sea, time_s: f64) -> Self {
+        Self::build(sea, Steepness::worst(sea).default_tolerance_m(), time_s, Level::new())
     }
 
-    /// Moves to another time, earlier or later. It allocates nothing, and the result does not depend on the times
-    /// before.
+    fn build(sea: &Sea, tolerance_m: f64, time_s: f64, simd: Level) -> Self {
+        let mut layers = Layers::new(sea, tolerance_m, simd);
+        layers.advance_to(time_s);
+        Self { settings: sea.settings().clone(), time_s, layers, simd }
+    }
+
+    /// Moves the water to another time, earlier or later. This allocates nothing, and the result does not depend on the
+    /// times that were set before.
     ///
     /// # Errors
     /// If the time is NaN or more than 10¹⁰ s from zero. The water is then unchanged.
@@ -132,21 +102,9 @@ impl Water {
         check_time(time_s)?;
         if time_s != self.time_s {
             self.time_s = time_s;
-            self.evolve();
+            self.layers.advance_to(time_s);
         }
         Ok(())
-    }
-
-    fn evolve(&mut self) {
-        let shares = self.weather.shares(self.time_s);
-        if self.shares.replace(shares) != Some(shares) {
-            let chop = self.weather.chop(&shares);
-            self.layers.iter_mut().for_each(|layer| layer.mix(self.simd, &shares, chop));
-            (self.climate, self.lee) = (self.weather.climate(&shares), self.weather.lee(&shares));
-        }
-        for layer in &mut self.layers {
-            layer.evolve(self.simd, self.time_s, &mut self.workspace);
-        }
     }
 
     /// The time (s) that queries are about.
@@ -159,73 +117,86 @@ impl Water {
         &self.settings
     }
 
-    /// The size of the FFT grid of each cascade, which the tolerance decides. Each cascade takes three complex 2D
-    /// transforms in [`set_time`](Self::set_time), so these sizes say what an update costs.
+    /// The size of each cascade's FFT grid, which the tolerance decides. Each cascade takes three complex 2D transforms
+    /// in [`set_time`](Self::set_time), so these sizes say what an update costs.
     pub fn map_sizes(&self) -> impl Iterator<Item = usize> {
-        self.layers.iter().map(|layer| layer.transform.size())
+        self.layers.spectral.map_sizes()
     }
 
-    /// The same surface without the cascades whose waves are all shorter than `wavelength_m`, and so cheaper. A wide
-    /// hull should not feel ripples.
+    /// A low-pass view of the water, without the cascades whose waves are all shorter than `wavelength_m`. Its queries
+    /// are cheaper, and they suit a wide hull, which should not feel ripples.
+    #[doc(alias = "low-pass", alias = "LOD")]
     pub fn waves_longer_than(&self, wavelength_m: f64) -> WaterView<'_> {
-        let kept = self.layers.partition_point(|layer| layer.longest_wave_m >= wavelength_m);
-        WaterView { water: self, layers: &self.layers[..kept] }
+        WaterView::new(self, wavelength_m)
     }
 
     /// The height (m) of the surface at a position.
+    #[doc(alias = "elevation")]
     pub fn height_m(&self, position_m: DVec2) -> f64 {
-        self.waves_longer_than(0.0).height_m(position_m)
+        self.all_waves().height_m(position_m)
     }
 
-    /// The heights (m) at many positions: the very same values as one at a time, but faster.
+    /// Finds the heights (m) at many positions. The values are exactly those of single queries, and come faster.
     ///
     /// # Errors
     /// If the two slices differ in length.
     pub fn heights_m(&self, positions_m: &[DVec2], heights_m: &mut [f64]) -> Result<()> {
-        self.waves_longer_than(0.0).heights_m(positions_m, heights_m)
+        self.all_waves().heights_m(positions_m, heights_m)
     }
 
-    /// Height, normal and velocity at a position.
+    /// The height, normal and velocity of the surface at a position.
     pub fn sample(&self, position_m: DVec2) -> WaterSample {
-        self.waves_longer_than(0.0).sample(position_m)
+        self.all_waves().sample(position_m)
     }
 
-    /// Height, normal and velocity at many positions: the very same values as one at a time, but faster.
+    /// Finds the height, normal and velocity at many positions. The values are exactly those of single queries, and
+    /// come faster.
     ///
     /// # Errors
     /// If the two slices differ in length.
     pub fn samples(&self, positions_m: &[DVec2], samples: &mut [WaterSample]) -> Result<()> {
-        self.waves_longer_than(0.0).samples(positions_m, samples)
+        self.all_waves().samples(positions_m, samples)
     }
 
-    /// Pressure, velocity and acceleration at a point. From the first such query on, [`set_time`](Self::set_time) keeps
-    /// three more maps for each cascade that was asked, and takes up to twice as long.
+    /// The pressure, velocity and acceleration at a point under the surface.
+    ///
+    /// From the first such query on, [`set_time`](Self::set_time) keeps three more maps for each cascade that was
+    /// asked, and takes up to twice as long.
+    #[doc(alias = "wave kinematics", alias = "pressure")]
     pub fn flow(&self, point_m: DVec3) -> Flow {
-        self.waves_longer_than(0.0).flow(point_m)
+        self.all_waves().flow(point_m)
     }
 
-    /// The same at many points: the very same values as one at a time, but faster.
+    /// Finds the pressure, velocity and acceleration at many points. The values are exactly those of single queries,
+    /// and come faster.
     ///
     /// # Errors
     /// If the two slices differ in length.
     pub fn flows(&self, points_m: &[DVec3], flows: &mut [Flow]) -> Result<()> {
-        self.waves_longer_than(0.0).flows(points_m, flows)
+        self.all_waves().flows(points_m, flows)
     }
 
-    /// The velocity (m/s) of the air over the sea.
+    /// The velocity (m/s) of the wind that pushes on hulls and sails.
+    #[doc(alias = "wind")]
     pub fn air_m_s(&self) -> DVec3 {
-        DVec3::new(self.climate.air_m_s.x, 0.0, self.climate.air_m_s.y)
+        let air_m_s = self.layers.spectral.climate().air_m_s;
+        DVec3::new(air_m_s.x, 0.0, air_m_s.y)
     }
 
-    /// Where a ray first crosses the surface, from above or below.
+    /// Finds where a ray first crosses the surface, from above or below.
+    #[doc(alias = "raycast")]
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
-        self.envelope.cast(ray, |at| self.height_m(at), |at| self.sample(at))
+        let height_at = |position_m| self.height_m(position_m);
+        ray.march(self.layers.bounds(), height_at, |position_m| self.sample(position_m))
     }
 
-    /// The share of the surface's motion that is left `depth_m` down, taking every wave to be of the mean length.
+    /// The share of the surface's motion that is left `depth_m` down, if every wave is taken to be of the mean length.
     pub(crate) fn motion_at_depth(&self, depth_m: f64) -> f64 {
-        let variance_m2 = self.climate.variance_m2.element_sum().max(f64::MIN_POSITIVE);
-        (-self.climate.wavenumber_moment_m / variance_m2 * depth_m).exp()
+        (-self.layers.spectral.climate().mean_wavenumber_rad_m() * depth_m).exp()
+    }
+
+    fn all_waves(&self) -> WaterView<'_> {
+        self.waves_longer_than(0.0)
     }
 }
 
@@ -235,39 +206,20 @@ impl std::fmt::Debug for Water {
     }
 }
 
-/// The unit normal of a displaced surface, from the gradients of its height and its sideways shift with respect to the
-/// undisplaced position.
-fn surface_normal(height_gradient: DVec2, shift_gradient: DMat2) -> DVec3 {
-    let along_x = DVec3::new(1.0 + shift_gradient.x_axis.x, height_gradient.x, shift_gradient.x_axis.y);
-    let along_z = DVec3::new(shift_gradient.y_axis.x, height_gradient.y, 1.0 + shift_gradient.y_axis.y);
-    let normal = along_z.cross(along_x);
-    // Where the surface folds over itself, the outside is still up.
-    normal.with_y(normal.y.max(1e-3)).normalize()
-}
-
-/// A normal, tilted by the way that the shelter changes from place to place. `open_m` is the displacement that each class
-/// of wave would give in the open sea.
-fn sheltered_normal(normal: DVec3, open_m: [DVec3; 4], lee: &Lee, position_m: DVec2) -> DVec3 {
-    let Some(local) = lee.at(position_m) else { return normal };
-    let outward_m = DVec4::from(open_m.map(|it| it.dot(normal)));
-    let [x, z] = local.gradient.map(|per_m| per_m.as_dvec4().dot(outward_m));
-    (normal - DVec3::new(x, 0.0, z)).normalize()
-}
-
+/// Whether a position is one that has waves. A NaN is not.
 fn is_in_the_world(position_m: DVec2) -> bool {
-    position_m.abs().cmple(DVec2::splat(crate::error::WORLD_REACH_M)).all()
+    position_m.abs().cmple(DVec2::splat(WORLD_REACH_M)).all()
 }
 
 #[test]
-fn the_processor_s_baseline_instructions_give_the_same_water_as_its_best() {
-    let best = Water::at(&Sea::new(&SeaSettings::default()).unwrap(), 1e6);
-    let mut baseline = Water { simd: Level::baseline(), ..best.clone() };
-    baseline.evolve();
-    for position_m in (0..200).map(|i| DVec2::new(37.7, -1e4) * f64::from(i)) {
-        let (a, b) = (best.sample(position_m), baseline.sample(position_m));
-        assert!(
-            (a.height_m - b.height_m).abs() < 1e-4 && a.velocity_m_s.abs_diff_eq(b.velocity_m_s, 1e-3),
-            "{a:?}, {b:?}"
-        );
+fn baseline_instructions_give_the_same_water_as_the_best_simd() {
+    let sea = Sea::new(&SeaSettings::default()).unwrap();
+    let tolerance_m = Steepness::worst(&sea).default_tolerance_m();
+    let [best, baseline] = [Level::new(), Level::baseline()].map(|simd| Water::build(&sea, tolerance_m, 1e6, simd));
+    for step in 0..200 {
+        let position_m = DVec2::new(37.7, -1e4) * f64::from(step);
+        let (expected, found) = (best.sample(position_m), baseline.sample(position_m));
+        assert!((found.height_m - expected.height_m).abs() < 1e-4, "{found:?}, {expected:?}");
+        assert!(found.velocity_m_s.abs_diff_eq(expected.velocity_m_s, 1e-3), "{found:?}, {expected:?}");
     }
 }

@@ -1,111 +1,155 @@
-//! Rays against the surface.
+//! Casts rays against the surface, by ray marching.
+//!
+//! A bound on the surface's height says which part of a ray can meet it at all. A bound on its slope (a Lipschitz
+//! bound) says how far the ray can then step without passing through a wave. Bisection refines the step that crosses.
+
+use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::WaterSample;
 use crate::sea::{Sea, Steepness};
 
-/// A half-line, or a length of one.
+/// A ray gives up after this distance (m) among the waves.
+const MAX_MARCH_M: f64 = 100_000.0;
+
+/// A step is at least this long (m), and at least this share of the distance marched so far. A ray can miss a crest
+/// that it cuts for less than a step.
+const MIN_STEP_M: f64 = 0.01;
+const MIN_STEP_OVER_MARCHED: f64 = 1e-3;
+
+/// A step is also at least this share of the distance from the ray's origin, so that rounding cannot swallow it.
+const MIN_STEP_OVER_DISTANCE: f64 = 1e-12;
+
+/// Bisection finds the crossing to a 65,000th of the last step.
+const BISECTIONS: u32 = 16;
+
+/// A ray or a line segment, to cast against the water.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Where it starts.
+    /// The point where the ray starts.
     pub origin_m: DVec3,
-    /// Of any length but zero.
+    /// The ray's direction, which may have any length but zero.
     pub direction: DVec3,
-    /// How far it goes.
+    /// How far the ray goes.
     pub length_m: f64,
 }
 
+/// The place where a ray crosses the surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The distance from the ray's origin.
+    pub distance_m: f64,
+    /// The point of the crossing, in the world.
+    pub position_m: DVec3,
+    /// The surface at that point.
+    pub water: WaterSample,
+}
+
+/// Bounds on the size of the surface's height and of its slope. Each is a sum over the layers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SurfaceBounds {
+    pub max_height_m: f64,
+    pub max_slope: f64,
+}
+
+impl SurfaceBounds {
+    /// Bounds on the waves of a spectrum, in any of its weather. Such waves are Gaussian, so the bounds are statistical.
+    pub fn of_spectrum(sea: &Sea) -> Self {
+        const HEIGHT_DEVIATIONS: f64 = 7.0;
+        const SLOPE_DEVIATIONS: f64 = 4.0;
+        const STRAIN_DEVIATIONS: f64 = 2.0;
+        const MIN_COMPRESSED_LENGTH: f64 = 0.25;
+        /// Even a flat sea gets this much thickness for a ray to cross.
+        const MARGIN_M: f64 = 1e-3;
+
+        let rms = Steepness::worst(sea);
+        let mean_level_m = sea.stages().map(|stage| stage.mean_level_corrections_m().sum()).fold(0.0, f64::max);
+        // Chop steepens the slopes that it compresses.
+        let compressed_length = (1.0 - STRAIN_DEVIATIONS * rms.strain).max(MIN_COMPRESSED_LENGTH);
+        Self {
+            max_height_m: HEIGHT_DEVIATIONS * rms.height_m + mean_level_m + MARGIN_M,
+            max_slope: SLOPE_DEVIATIONS * rms.slope / compressed_length,
+        }
+    }
+
+    /// The distances along a ray between which it is low enough, and high enough, to meet a wave.
+    fn span_m(&self, origin_y_m: f64, direction_y: f64) -> Option<Range<f64>> {
+        if direction_y == 0.0 {
+            return (origin_y_m.abs() <= self.max_height_m).then_some(0.0..f64::INFINITY);
+        }
+        let to_top_m = (self.max_height_m - origin_y_m) / direction_y;
+        let to_bottom_m = (-self.max_height_m - origin_y_m) / direction_y;
+        Some(to_top_m.min(to_bottom_m).max(0.0)..to_top_m.max(to_bottom_m))
+    }
+}
+
+impl std::ops::AddAssign for SurfaceBounds {
+    fn add_assign(&mut self, layer: Self) {
+        self.max_height_m += layer.max_height_m;
+        self.max_slope += layer.max_slope;
+    }
+}
+
 impl Ray {
-    /// A ray with no end.
+    /// Makes a ray with no end.
     pub fn new(origin_m: DVec3, direction: DVec3) -> Self {
         Self { origin_m, direction, length_m: f64::INFINITY }
     }
 
-    /// The segment from one point to another.
+    /// Makes the segment from one point to another.
     pub fn between(start_m: DVec3, end_m: DVec3) -> Self {
         Self { origin_m: start_m, direction: end_m - start_m, length_m: start_m.distance(end_m) }
     }
-}
 
-/// Where a ray crosses the surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RayHit {
-    /// From the ray's origin.
-    pub distance_m: f64,
-    /// In the world.
-    pub position_m: DVec3,
-    /// The water there.
-    pub water: WaterSample,
-}
-
-/// Bounds on a sea's height and slope, which say how far a ray can safely leap.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Envelope {
-    height_m: f64,
-    slope: f64,
-}
-
-impl Envelope {
-    /// A ray gives up after this far among the waves (m).
-    const LONGEST_MARCH_M: f64 = 100_000.0;
-    /// The shortest leap (m). A ray can miss a crest that it cuts for less than this, or for less than a thousandth of
-    /// the way it has come among the waves.
-    const SHORTEST_LEAP_M: f64 = 0.01;
-
-    pub fn of(sea: &Sea) -> Self {
-        let rms = Steepness::worst(sea);
-        // Chop steepens the slopes that it squeezes.
-        let squeeze = (1.0 - 2.0 * rms.strain).max(0.25);
-        let lift_m = sea.stages().map(|stage| stage.lifts_m().sum()).fold(0.0, f64::max);
-        Self { height_m: 7.0 * rms.height_m + lift_m + 1e-3, slope: 4.0 * rms.slope / squeeze }
-    }
-
-    pub fn cast(
-        &self,
-        ray: Ray,
-        height: impl Fn(DVec2) -> f64,
-        sample: impl Fn(DVec2) -> WaterSample,
+    /// Finds the first crossing of a surface that keeps within these bounds.
+    pub(super) fn march(
+        self,
+        bounds: SurfaceBounds,
+        height_at: impl Fn(DVec2) -> f64,
+        sample_at: impl Fn(DVec2) -> WaterSample,
     ) -> Option<RayHit> {
-        let direction = ray.direction.try_normalize().filter(|_| ray.origin_m.is_finite() && ray.length_m >= 0.0)?;
-        let point = |distance_m: f64| ray.origin_m + direction * distance_m;
-        let gap = |distance_m: f64| point(distance_m).y - height(point(distance_m).xz());
-        let (enter_m, leave_m) = self.span(ray.origin_m.y, direction.y)?;
-        let leave_m = leave_m.min(ray.length_m).min(enter_m + Self::LONGEST_MARCH_M);
-        let fastest_closing = direction.y.abs() + self.slope * direction.xz().length();
+        let is_valid = self.origin_m.is_finite() && self.length_m >= 0.0;
+        let direction = self.direction.try_normalize().filter(|_| is_valid)?;
+        let point_at = |distance_m: f64| self.origin_m + direction * distance_m;
+        let clearance_at = |distance_m: f64| point_at(distance_m).y - height_at(point_at(distance_m).xz());
 
-        let (mut near_m, mut near_gap_m) = (enter_m, gap(enter_m));
-        while near_m < leave_m {
-            let shortest_m = Self::SHORTEST_LEAP_M.max(1e-3 * (near_m - enter_m)).max(1e-12 * near_m);
-            let far_m = leave_m.min(near_m + shortest_m.max(near_gap_m.abs() / fastest_closing));
-            let far_gap_m = gap(far_m);
-            if near_gap_m * far_gap_m <= 0.0 {
-                let distance_m = bisect(near_m, far_m, |distance_m| gap(distance_m) * near_gap_m > 0.0);
-                let position_m = point(distance_m);
-                return Some(RayHit { distance_m, position_m, water: sample(position_m.xz()) });
+        let span_m = bounds.span_m(self.origin_m.y, direction.y)?;
+        let end_m = span_m.end.min(self.length_m).min(span_m.start + MAX_MARCH_M);
+        // The clearance changes by no more than this for each metre along the ray.
+        let max_closing_rate = direction.y.abs() + bounds.max_slope * direction.xz().length();
+
+        let mut near_m = span_m.start;
+        let mut near_clearance_m = clearance_at(near_m);
+        while near_m < end_m {
+            let marched_m = near_m - span_m.start;
+            let min_step_m = MIN_STEP_M.max(MIN_STEP_OVER_MARCHED * marched_m).max(MIN_STEP_OVER_DISTANCE * near_m);
+            let safe_step_m = near_clearance_m.abs() / max_closing_rate;
+            let far_m = end_m.min(near_m + min_step_m.max(safe_step_m));
+            let far_clearance_m = clearance_at(far_m);
+            if near_clearance_m * far_clearance_m <= 0.0 {
+                let distance_m = bisect(near_m, far_m, |distance_m| clearance_at(distance_m) * near_clearance_m > 0.0);
+                let position_m = point_at(distance_m);
+                return Some(RayHit { distance_m, position_m, water: sample_at(position_m.xz()) });
             }
-            (near_m, near_gap_m) = (far_m, far_gap_m);
+            near_m = far_m;
+            near_clearance_m = far_clearance_m;
         }
         None
     }
-
-    /// The distances along a ray between which it is low enough, and high enough, to meet a wave.
-    fn span(&self, start_m: f64, climb: f64) -> Option<(f64, f64)> {
-        if climb == 0.0 {
-            return (start_m.abs() <= self.height_m).then_some((0.0, f64::INFINITY));
-        }
-        let (top_m, bottom_m) = ((self.height_m - start_m) / climb, (-self.height_m - start_m) / climb);
-        Some((top_m.min(bottom_m).max(0.0), top_m.max(bottom_m)))
-    }
 }
 
-/// Where `before` stops being true, to a 65,000th of the interval.
-fn bisect(mut low: f64, mut high: f64, before: impl Fn(f64) -> bool) -> f64 {
-    for _ in 0..16 {
+/// Finds where `is_before` stops being true, between `low` and `high`.
+fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..BISECTIONS {
         let middle = 0.5 * (low + high);
-        *(if before(middle) { &mut low } else { &mut high }) = middle;
+        if is_before(middle) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     0.5 * (low + high)
 }

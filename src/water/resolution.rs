@@ -1,35 +1,58 @@
-//! Chooses the smallest map that holds a cascade well enough.
+//! Chooses the smallest FFT size that holds a cascade to a given error.
+//!
+//! The error of interpolating one sinusoid is known in closed form, and the modes are independent, so the RMS error of
+//! a map can be summed from its spectrum without building the map.
+
+use std::f64::consts::TAU;
 
 use crate::sea::{Cascade, Mode};
 
-const SIZES: [usize; 5] = [16, 32, 64, 128, 256];
-
-/// The smallest map whose RMS error in height is under `tolerance_m` in all weathers, or `None` if the whole cascade is.
-pub(super) fn size_for(cascade: &Cascade, tolerance_m: f64) -> Option<usize> {
+/// The smallest map that a cubic B-spline can read with an RMS error in height under `tolerance_m`, in all weathers.
+/// Returns `None` if the whole cascade is lower than the tolerance, and can be left out.
+pub(super) fn spline_map_size(cascade: &Cascade, tolerance_m: f64) -> Option<usize> {
+    const SMALLER_SIZES: [usize; 4] = [16, 32, 64, 128];
+    const MAX_SIZE: usize = 256;
     if is_within(cascade, tolerance_m, |_| 1.0) {
         return None;
     }
-    let enough = SIZES.into_iter().find(|&size| is_within(cascade, tolerance_m, |mode| squared_error(mode, size)));
-    enough.or(SIZES.last().copied())
+    let is_enough = |&size: &usize| is_within(cascade, tolerance_m, |mode| spline_error(mode, size));
+    Some(SMALLER_SIZES.into_iter().find(is_enough).unwrap_or(MAX_SIZE))
 }
 
-/// Whether losing a share of each mode's variance leaves an RMS error under `tolerance_m`.
-pub(super) fn is_within(cascade: &Cascade, tolerance_m: f64, lost: impl Fn(&Mode) -> f64) -> bool {
-    let error_m2 = |stage| cascade.in_stage(stage).map(|(mode, variance_m2)| variance_m2 * lost(mode)).sum::<f64>();
-    cascade.stages().all(|stage| error_m2(stage) <= tolerance_m * tolerance_m)
+/// The smallest map from 256 up that bilinear sampling can read with an RMS error in height under `tolerance_m`.
+pub(super) fn bilinear_map_size(cascade: &Cascade, tolerance_m: f64) -> usize {
+    const SMALLER_SIZES: [usize; 2] = [256, 512];
+    const MAX_SIZE: usize = 1024;
+    let is_enough = |&size: &usize| is_within(cascade, tolerance_m, |mode| bilinear_error(mode, size));
+    SMALLER_SIZES.into_iter().find(is_enough).unwrap_or(MAX_SIZE)
 }
 
-/// The highest bin that a map holds.
-pub(super) fn reach_of(size: usize) -> i32 {
+/// The highest bin that a map holds, which is one under its Nyquist limit.
+pub(super) fn max_bin(size: usize) -> i32 {
     size as i32 / 2 - 1
 }
 
-/// A mode's error variance over its own. A B-spline adds to a wave of f cycles a texel an alias of 1 − f cycles,
-/// (f / (1 − f))⁴ as high, on each axis.
-fn squared_error(mode: &Mode, size: usize) -> f64 {
-    if mode.bin.abs().max_element() > reach_of(size) {
+/// Whether the RMS error is under `tolerance_m` in every stage of the weather. `relative_error` gives the variance of a
+/// mode's error, as a share of the mode's own variance.
+fn is_within(cascade: &Cascade, tolerance_m: f64, relative_error: impl Fn(&Mode) -> f64) -> bool {
+    cascade.stages().all(|stage| {
+        let errors_m2 = cascade.modes_in_stage(stage).map(|(mode, variance_m2)| variance_m2 * relative_error(mode));
+        errors_m2.sum::<f64>() <= tolerance_m * tolerance_m
+    })
+}
+
+/// To a wave of f cycles a texel, a cubic B-spline adds an alias of 1 − f cycles along each axis. The alias is
+/// (f / (1 − f))⁴ times as high as the wave. A wave that is too short for the map is lost altogether.
+fn spline_error(mode: &Mode, size: usize) -> f64 {
+    if mode.bin.abs().max_element() > max_bin(size) {
         return 1.0;
     }
-    let cycles = mode.bin.abs().as_dvec2() / size as f64;
-    (cycles / (1.0 - cycles)).to_array().iter().map(|ratio| ratio.powi(8)).sum()
+    let cycles_per_texel = mode.bin.abs().as_dvec2() / size as f64;
+    (cycles_per_texel / (1.0 - cycles_per_texel)).map(|ratio| ratio.powi(8)).element_sum()
+}
+
+/// Bilinear sampling of a wave of θ radians a texel has an RMS error of θ²/√120 of the wave's own RMS height.
+fn bilinear_error(mode: &Mode, size: usize) -> f64 {
+    let radians_per_texel = mode.bin.as_dvec2() * TAU / size as f64;
+    radians_per_texel.length_squared().powi(2) / 120.0
 }

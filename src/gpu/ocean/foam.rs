@@ -1,90 +1,118 @@
-//! The foam maps that follow the camera, and the pass that ages them.
+//! The foam maps, and the pass that ages them.
+//!
+//! The maps are a clipmap: nested squares round the camera, each with texels four times as wide as the one before. They
+//! use toroidal addressing, so no texel is ever copied as the camera moves. The texels drift with the current, so foam
+//! is carried along without being blurred by advection.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
+use wgpu::BindingResource::TextureView;
 
 use super::sampling::sampling_kernel;
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
 use crate::gpu::resources::{Dispatch, Slot, buffer, texture_bytes, uniform, wgsl};
-use crate::sea::whitecaps::{BUILD_S, DECAY_S};
+use crate::sea::whitecaps::{FOAM_BUILD_S, FOAM_DECAY_S};
 
+/// The number of nested maps, which is `OCEAN_FOAM_LEVELS` in the shaders.
 const LEVELS: u32 = 3;
 const FINEST_TEXEL_M: f64 = 0.25;
 const COARSEST_TEXEL_M: f64 = FINEST_TEXEL_M * 4_u32.pow(LEVELS - 1) as f64;
 
+/// The side of a workgroup in `ocean/foam.wgsl`.
+const WORKGROUP_SIDE: u32 = 8;
+
+/// Moving the maps this far leaves no old foam on them.
+const FAR_AWAY_M: f32 = 1e9;
+
+/// The twin of the struct in `ocean/foam.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct FoamStep {
     moved_m: Vec2,
-    seconds: f32,
+    elapsed_s: f32,
     build_s: f32,
     decay_s: f32,
     padding: f32,
 }
 
 #[derive(Debug)]
-pub(super) struct Foam {
+pub(super) struct FoamMaps {
     pub map: Mipmapped,
-    pub step: Dispatch,
-    /// The middle of the maps, in whole metres.
+    /// The pass that ages the foam by one step.
+    pub dispatch: Dispatch,
+    /// The centre of the maps in the world, in whole metres.
     pub anchor_m: DVec2,
-    /// The same place in the water, which the current carries along with the maps' texels.
+    /// That centre in the frame of the moving water, to which the texels are fixed.
     anchor_in_water_m: DVec2,
+    /// The time of the last step.
     time_s: Option<f64>,
-    uniform: wgpu::Buffer,
+    step_uniform: wgpu::Buffer,
+    /// Each texel's cover in full precision.
     covers: wgpu::Buffer,
 }
 
-impl Foam {
+impl FoamMaps {
     pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, size: u32) -> Self {
         let map = mipmapper.texture(device, "ocean foam", [size, size, LEVELS]);
-        let covers = buffer(device, "ocean foam", u64::from(4 * size * size * LEVELS), wgpu::BufferUsages::STORAGE);
-        let uniform = uniform::<FoamStep>(device, "ocean foam step");
-        let kernel =
-            sampling_kernel(device, "ocean foam", wgsl!("ocean/foam"), &[Slot::Uniform, Slot::Output, Slot::OutputMap]);
-        let resources =
-            [uniform.as_entire_binding(), covers.as_entire_binding(), wgpu::BindingResource::TextureView(&map.top)];
-        let step = kernel.dispatch(device, &resources, [size / 8, size / 8, LEVELS]);
-        Self { map, step, anchor_m: DVec2::ZERO, anchor_in_water_m: DVec2::ZERO, time_s: None, uniform, covers }
+        let cover_bytes = u64::from(size * size * LEVELS) * size_of::<f32>() as u64;
+        let covers = buffer(device, "ocean foam", cover_bytes, wgpu::BufferUsages::STORAGE);
+        let step_uniform = uniform::<FoamStep>(device, "ocean foam step");
+
+        let slots = [Slot::Uniform, Slot::Output, Slot::OutputMap];
+        let kernel = sampling_kernel(device, "ocean foam", wgsl!("ocean/foam"), &slots);
+        let resources = [step_uniform.as_entire_binding(), covers.as_entire_binding(), TextureView(&map.top)];
+        let dispatch = kernel.dispatch(device, &resources, [size / WORKGROUP_SIDE, size / WORKGROUP_SIDE, LEVELS]);
+        Self {
+            map,
+            dispatch,
+            anchor_m: DVec2::ZERO,
+            anchor_in_water_m: DVec2::ZERO,
+            time_s: None,
+            step_uniform,
+            covers,
+        }
     }
 
-    /// Readies the next step.
+    /// Centres the maps on the focus, and uploads the step that brings them to `time_s`.
     pub fn advance(&mut self, queue: &wgpu::Queue, time_s: f64, focus_m: DVec2, current_m_s: DVec2) {
         let anchor_m = (focus_m / COARSEST_TEXEL_M).round() * COARSEST_TEXEL_M;
-        let (moved_m, seconds) = match self.time_s {
-            Some(before_s) if before_s <= time_s => {
-                let moved_m = anchor_m - self.anchor_m - current_m_s * (time_s - before_s);
+        let mut step = FoamStep { build_s: FOAM_BUILD_S as f32, decay_s: FOAM_DECAY_S as f32, ..FoamStep::zeroed() };
+        match self.time_s {
+            Some(last_s) if last_s <= time_s => {
+                let elapsed_s = time_s - last_s;
+                let moved_m = anchor_m - self.anchor_m - current_m_s * elapsed_s;
                 self.anchor_in_water_m += moved_m;
-                (moved_m.as_vec2(), (time_s - before_s) as f32)
+                step.moved_m = moved_m.as_vec2();
+                step.elapsed_s = elapsed_s as f32;
             }
             _ => {
                 self.anchor_in_water_m = anchor_m - current_m_s * time_s;
-                // As if the maps had come from far away, which leaves nothing on them.
-                (Vec2::splat(1e9), 0.0)
+                step.moved_m = Vec2::splat(FAR_AWAY_M);
             }
-        };
-        (self.anchor_m, self.time_s) = (anchor_m, Some(time_s));
-        let step = FoamStep { moved_m, seconds, build_s: BUILD_S as f32, decay_s: DECAY_S as f32, padding: 0.0 };
-        queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&step));
+        }
+        self.anchor_m = anchor_m;
+        self.time_s = Some(time_s);
+        queue.write_buffer(&self.step_uniform, 0, bytemuck::bytes_of(&step));
     }
 
     /// The side (m) of the finest map.
-    pub fn span_m(&self) -> f64 {
+    pub fn finest_span_m(&self) -> f64 {
         FINEST_TEXEL_M * f64::from(self.map.texture.width())
     }
 
-    /// Where the anchor falls in the coarsest map.
+    /// The texture coordinates of the anchor in the coarsest map.
     pub fn anchor_uv(&self) -> Vec2 {
-        (self.anchor_in_water_m / (COARSEST_TEXEL_M * f64::from(self.map.texture.width()))).fract_gl().as_vec2()
+        let coarsest_span_m = COARSEST_TEXEL_M * f64::from(self.map.texture.width());
+        (self.anchor_in_water_m / coarsest_span_m).fract_gl().as_vec2()
     }
 
-    pub fn bytes(&self) -> u64 {
+    pub fn memory_bytes(&self) -> u64 {
         texture_bytes(&self.map.texture) + self.covers.size()
     }
 }
 
 #[test]
-fn the_shader_s_structs_have_the_same_layout() {
+fn structs_match_their_wgsl_twins() {
     use crate::gpu::twins::assert_twins;
-    assert_twins!(FoamStep, "FoamStep", wgsl!("ocean/foam"); moved_m, seconds, build_s, decay_s);
+    assert_twins!(FoamStep, "FoamStep", wgsl!("ocean/foam"); moved_m, elapsed_s, build_s, decay_s);
 }

@@ -1,20 +1,23 @@
-//! A sea's shelters as the layers of one texture, and what the shaders need to read it.
+//! Uploads a sea's shelters as the array layers of one texture, for `ocean/shelter.wgsl`.
 //!
-//! A layer is an atlas of one shelter's maps. The tree that finds them has its root in the uniform, and its other nodes
-//! in the first rows of the first layer, so that there can be any number with no more bindings.
+//! Each layer is a texture atlas of one shelter's maps. The BVH that finds the maps has its root in the uniform, and its
+//! other nodes in the first rows of the first layer. So there can be any number of maps with no more bindings.
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2, UVec2, Vec2};
+use wgpu::util::DeviceExt;
 
 use crate::gpu::mipmap::view;
-use crate::sea::{Chart, MOST_AT_ONCE, Shares, Shelter, TreeNode, Weather};
+use crate::gpu::resources::texture_bytes;
+use crate::sea::{BvhNode, Chart, MAX_MIXED_STAGES, SHELTER_CLASSES, Shares, Shelter, Weather};
 
-const OPEN_SEA: [u8; 4] = [255; 4];
-const NODE_TEXELS: u32 = (size_of::<ShelterNode>() / size_of::<[u8; 4]>()) as u32;
+type Texel = [u8; SHELTER_CLASSES];
 
-/// `ocean/shelter.wgsl` says what each field is.
+const TEXELS_PER_NODE: u32 = (size_of::<ShelterNode>() / size_of::<Texel>()) as u32;
+
+/// The twin of `OceanShelterNode` in `ocean/shelter.wgsl`, which says what each field is.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 struct ShelterNode {
@@ -27,71 +30,162 @@ struct ShelterNode {
     skip_to: u32,
 }
 
+/// The twin of `OceanShelter` in `ocean/shelter.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(super) struct ShelterUniform {
-    shares: [[f32; 4]; MOST_AT_ONCE],
-    layers: [u32; MOST_AT_ONCE],
+    shares: [[f32; SHELTER_CLASSES]; MAX_MIXED_STAGES],
+    layers: [u32; MAX_MIXED_STAGES],
     root: ShelterNode,
-    count: u32,
-    row_shift: u32,
+    layer_count: u32,
+    log2_nodes_per_row: u32,
     padding: [u32; 2],
 }
 
-/// Where a shelter's maps lie in a layer.
+/// The shelters of every stage of a sea's weather. In the open sea the texture is one texel.
+#[derive(Debug)]
+pub(super) struct ShelterTexture {
+    pub view: wgpu::TextureView,
+    /// The array layer of each stage's shelter. It is empty in the open sea.
+    layer_by_stage: Vec<u32>,
+    /// The parts of the uniform that never change.
+    steady_uniform: ShelterUniform,
+}
+
+impl ShelterTexture {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, weather: &Weather) -> Self {
+        // Stages that follow one another with the same shelter share a layer.
+        let mut shelters: Vec<&Shelter> = Vec::new();
+        let mut layer_by_stage = Vec::new();
+        for shelter in weather.shelters.iter().flatten() {
+            let is_repeated = shelters.last().is_some_and(|last| Arc::ptr_eq(&last.texels, &shelter.texels));
+            if !is_repeated {
+                shelters.push(shelter);
+            }
+            layer_by_stage.push(shelters.len() as u32 - 1);
+        }
+        let Some(first) = shelters.first() else {
+            let view = upload(device, queue, UVec2::ONE, 1, &[Shelter::OPEN_SEA]);
+            return Self { view, layer_by_stage, steady_uniform: ShelterUniform::zeroed() };
+        };
+
+        // Every stage's shelter lies on the same charts, so one atlas layout and one BVH serve them all.
+        let atlas = Atlas::new(first);
+        let nodes: Vec<ShelterNode> = first.bvh.nodes.iter().map(|node| atlas.encode_node(first, node)).collect();
+        let mut texels: Vec<Texel> = shelters.iter().flat_map(|shelter| atlas.layer(shelter)).collect();
+        atlas.write_nodes(&nodes[1..], &mut texels);
+        Self {
+            view: upload(device, queue, atlas.size, shelters.len() as u32, &texels),
+            layer_by_stage,
+            steady_uniform: ShelterUniform {
+                root: nodes[0],
+                log2_nodes_per_row: atlas.nodes_per_row.ilog2(),
+                ..Zeroable::zeroed()
+            },
+        }
+    }
+
+    /// The uniform for a mix of the weather's stages.
+    pub fn uniform(&self, weather: &Weather, shares: &Shares) -> ShelterUniform {
+        let mut uniform = self.steady_uniform;
+        if self.layer_by_stage.is_empty() {
+            return uniform;
+        }
+        for (slot, (stage, class_shares)) in weather.shelter_shares(shares).enumerate() {
+            uniform.shares[slot] = class_shares.into();
+            uniform.layers[slot] = self.layer_by_stage[stage];
+            uniform.layer_count += 1;
+        }
+        uniform
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        texture_bytes(self.view.texture())
+    }
+}
+
+fn upload(device: &wgpu::Device, queue: &wgpu::Queue, size: UVec2, layers: u32, texels: &[Texel]) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: Some("ocean shelter"),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), texels.as_flattened());
+    view(&texture, 0, None)
+}
+
+/// Where a shelter's maps and BVH nodes lie in a layer.
 struct Atlas {
     size: UVec2,
-    /// How many of the tree's nodes a row holds: a power of two.
-    nodes_a_row: u32,
-    /// Each map's first texel.
+    /// How many of the BVH's nodes a row holds. It is a power of two.
+    nodes_per_row: u32,
+    /// The first texel of each map.
     origins: Vec<UVec2>,
 }
 
 impl Atlas {
-    /// Packs the maps on shelves, tallest first, under the rows that the tree takes.
+    /// Places the maps by shelf packing, tallest first, under the rows that the BVH takes.
     fn new(shelter: &Shelter) -> Self {
-        /// Shelves waste at most half their area, so an atlas this much wider than a square is never the taller.
-        const WIDER_THAN_A_SQUARE: f64 = 1.6;
-        let charts: Vec<Chart> = shelter.charts().collect();
-        let stored_nodes = shelter.tree.nodes.len() as u32 - 1;
-        let area = charts.iter().map(|chart| chart.len() as u32).sum::<u32>() + stored_nodes * NODE_TEXELS;
-        let columns = || charts.iter().map(|chart| chart.nodes.x);
-        let widest = columns().max().unwrap_or(1);
-        let width = ((WIDER_THAN_A_SQUARE * f64::from(area).sqrt()) as u32).clamp(widest, columns().sum());
-        let nodes_a_row = 1 << (width / NODE_TEXELS).max(1).ilog2();
+        /// Shelves waste at most half their area, so an atlas this much wider than a square is never taller than wide.
+        const WIDTH_OVER_SQUARE: f64 = 1.6;
+        let map_sizes: Vec<UVec2> = shelter.charts().map(|chart| chart.nodes).collect();
+        let stored_nodes = shelter.bvh.nodes.len() as u32 - 1;
 
-        let mut tallest_first: Vec<usize> = (0..charts.len()).collect();
-        tallest_first.sort_by_key(|&map| std::cmp::Reverse(charts[map].nodes.y));
-        let mut origins = vec![UVec2::ZERO; charts.len()];
-        let mut next = UVec2::new(0, stored_nodes.div_ceil(nodes_a_row));
-        let mut height = next.y;
+        let area = map_sizes.iter().map(|size| size.element_product()).sum::<u32>() + stored_nodes * TEXELS_PER_NODE;
+        let widest = map_sizes.iter().map(|size| size.x).max().unwrap_or(1);
+        let side_by_side = map_sizes.iter().map(|size| size.x).sum();
+        let width = ((WIDTH_OVER_SQUARE * f64::from(area).sqrt()) as u32).clamp(widest, side_by_side);
+        let nodes_per_row = 1 << (width / TEXELS_PER_NODE).max(1).ilog2();
+
+        let mut tallest_first: Vec<usize> = (0..map_sizes.len()).collect();
+        tallest_first.sort_by_key(|&map| std::cmp::Reverse(map_sizes[map].y));
+        let mut origins = vec![UVec2::ZERO; map_sizes.len()];
+        let mut height = stored_nodes.div_ceil(nodes_per_row);
+        let mut cursor = UVec2::new(0, height);
         for map in tallest_first {
-            if next.x + charts[map].nodes.x > width {
-                next = UVec2::new(0, height);
+            if cursor.x + map_sizes[map].x > width {
+                cursor = UVec2::new(0, height);
             }
-            origins[map] = next;
-            next.x += charts[map].nodes.x;
-            height = height.max(next.y + charts[map].nodes.y);
+            origins[map] = cursor;
+            cursor.x += map_sizes[map].x;
+            height = height.max(cursor.y + map_sizes[map].y);
         }
-        Self { size: UVec2::new(width, height), nodes_a_row, origins }
+        Self { size: UVec2::new(width, height), nodes_per_row, origins }
     }
 
-    fn layer(&self, shelter: &Shelter) -> Vec<[u8; 4]> {
-        let mut texels = vec![OPEN_SEA; self.size.element_product() as usize];
+    /// The texels of one shelter's layer.
+    fn layer(&self, shelter: &Shelter) -> Vec<Texel> {
+        let mut texels = vec![Shelter::OPEN_SEA; self.size.element_product() as usize];
         for (map, origin) in self.origins.iter().enumerate() {
-            let rows = shelter.texels_of(map).chunks_exact(shelter.chart_of(map).nodes.x as usize);
-            for (row, weights) in (origin.y..).zip(rows) {
-                texels[(row * self.size.x + origin.x) as usize..][..weights.len()].copy_from_slice(weights);
+            let map_rows = shelter.texels_of(map).chunks_exact(shelter.chart_of(map).nodes.x as usize);
+            for (atlas_row, map_row) in (origin.y..).zip(map_rows) {
+                let start = (atlas_row * self.size.x + origin.x) as usize;
+                texels[start..][..map_row.len()].copy_from_slice(map_row);
             }
         }
         texels
     }
 
-    fn node(&self, shelter: &Shelter, node: &TreeNode) -> ShelterNode {
-        let [least_m, greatest_m] = node.bounds_m;
-        let rectangle = Chart::new(least_m.midpoint(greatest_m), greatest_m - least_m, UVec2::splat(2));
+    /// Writes nodes into the first rows of a layer, with one 32-bit word to a texel.
+    fn write_nodes(&self, nodes: &[ShelterNode], texels: &mut [Texel]) {
+        let rows = texels.chunks_exact_mut(self.size.x as usize);
+        for (row, row_nodes) in rows.zip(nodes.chunks(self.nodes_per_row as usize)) {
+            let words: &[Texel] = bytemuck::cast_slice(row_nodes);
+            row[..words.len()].copy_from_slice(words);
+        }
+    }
+
+    fn encode_node(&self, shelter: &Shelter, node: &BvhNode) -> ShelterNode {
+        // On a chart of one cell, grid positions are texture coordinates from 0 to 1.
+        let [min_m, max_m] = node.bounds_m;
+        let rectangle = Chart::new(min_m.midpoint(max_m), max_m - min_m, UVec2::splat(2));
         let corner_m = rectangle.north_west_m().round();
-        let mut found = ShelterNode {
+        let mut encoded = ShelterNode {
             corner: corner_m.as_ivec2(),
             corner_uv: rectangle.place(corner_m).as_vec2(),
             uv_per_m: (DVec2::new(1.0, -1.0) / rectangle.cell_m()).as_vec2(),
@@ -100,74 +194,18 @@ impl Atlas {
         };
         if let Some(map) = node.chart {
             let chart = shelter.chart_of(map);
-            found.atlas_uv = (self.origins[map].as_vec2() + 0.5) / self.size.as_vec2();
-            found.atlas_span = (chart.nodes - 1).as_vec2() / self.size.as_vec2();
-            found.cell_m = chart.cell_m().max_element() as f32;
+            encoded.atlas_uv = (self.origins[map].as_vec2() + 0.5) / self.size.as_vec2();
+            encoded.atlas_span = (chart.nodes - 1).as_vec2() / self.size.as_vec2();
+            encoded.cell_m = chart.cell_m().max_element() as f32;
         }
-        found
-    }
-}
-
-#[derive(Debug)]
-pub(super) struct ShelterMaps {
-    pub view: wgpu::TextureView,
-    /// For each stage of the weather.
-    layers: Vec<u32>,
-    /// The parts of the uniform that never change.
-    placed: ShelterUniform,
-}
-
-impl ShelterMaps {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, weather: &Weather) -> Self {
-        let (mut shelters, mut layers) = (Vec::<&Shelter>::new(), Vec::new());
-        for shelter in weather.shelters.iter().flatten() {
-            if !shelters.last().is_some_and(|last| Arc::ptr_eq(&last.texels, &shelter.texels)) {
-                shelters.push(shelter);
-            }
-            layers.push(shelters.len() as u32 - 1);
-        }
-        let (mut placed, mut size, mut texels) = (ShelterUniform::zeroed(), UVec2::ONE, vec![OPEN_SEA]);
-        if let Some(first) = shelters.first() {
-            let atlas = Atlas::new(first);
-            let nodes: Vec<ShelterNode> = first.tree.nodes.iter().map(|node| atlas.node(first, node)).collect();
-            texels = shelters.iter().flat_map(|shelter| atlas.layer(shelter)).collect();
-            let rows = texels.chunks_exact_mut(atlas.size.x as usize);
-            for (row, nodes) in rows.zip(nodes[1..].chunks(atlas.nodes_a_row as usize)) {
-                let words: &[[u8; 4]] = bytemuck::cast_slice(nodes);
-                row[..words.len()].copy_from_slice(words);
-            }
-            (placed.root, placed.row_shift, size) = (nodes[0], atlas.nodes_a_row.ilog2(), atlas.size);
-        }
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some("ocean shelter"),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: shelters.len().max(1) as u32 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        };
-        let bytes = texels.as_flattened();
-        let texture =
-            wgpu::util::DeviceExt::create_texture_with_data(device, queue, &descriptor, Default::default(), bytes);
-        Self { view: view(&texture, 0, None), layers, placed }
-    }
-
-    pub fn uniform(&self, weather: &Weather, shares: &Shares) -> ShelterUniform {
-        let mut uniform = self.placed;
-        for (slot, (stage, shares)) in weather.shelter_shares(shares).filter(|_| !self.layers.is_empty()).enumerate() {
-            (uniform.shares[slot], uniform.layers[slot]) = (shares.into(), self.layers[stage]);
-            uniform.count += 1;
-        }
-        uniform
+        encoded
     }
 }
 
 #[test]
-fn the_shader_s_structs_have_the_same_layout() {
+fn structs_match_their_wgsl_twins() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(ShelterNode, "OceanShelterNode", "";
         corner, corner_uv, uv_per_m, atlas_uv, atlas_span, cell_m, skip_to);
-    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, layers, root, count, row_shift);
+    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, layers, root, layer_count, log2_nodes_per_row);
 }
