@@ -18,6 +18,7 @@
 //! | Get maps for another program | [`Bake`] | |
 //! | Get textures, or just the FFT | `gpu::Ocean`, `gpu::Fft` | `gpu` |
 //! | Get a picture | `render::Renderer` | `render` |
+//! | Show a scene in a window, and steer in it | `viewer::Viewer` | `window` |
 //!
 //! # Conventions
 //!
@@ -33,6 +34,8 @@ mod character;
 pub mod check;
 #[cfg(feature = "combat")]
 pub mod combat;
+#[cfg(all(feature = "window", feature = "combat"))]
+pub mod combo_editor;
 mod error;
 #[cfg(any(feature = "import", feature = "combat"))]
 mod files;
@@ -48,6 +51,8 @@ mod land;
 mod model;
 #[cfg(feature = "net")]
 pub mod net;
+#[cfg(feature = "net")]
+pub mod play;
 #[cfg(feature = "render")]
 pub mod render;
 #[cfg(feature = "scene")]
@@ -58,7 +63,11 @@ mod text;
 #[cfg(feature = "world")]
 mod trials;
 mod view;
+#[cfg(feature = "window")]
+pub mod viewer;
 mod water;
+#[cfg(feature = "window")]
+mod window;
 #[cfg(feature = "world")]
 mod world;
 
@@ -84,9 +93,6 @@ pub use sea::{
     Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
     Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
 };
-#[cfg(feature = "viewer")]
-#[doc(hidden)]
-pub use text::parse as parse_versioned;
 #[cfg(feature = "world")]
 pub use trials::{RaoConditions, ResponseAmplitudeOperator};
 pub use view::{Camera, Sky};
@@ -102,6 +108,9 @@ pub use world::{
 /// Compiles and runs the code in the README and the manual.
 #[cfg(all(doctest, feature = "viewer"))]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/tutorial.md")]
+#[doc = include_str!("../docs/viewer.md")]
+#[doc = include_str!("../docs/play.md")]
 #[doc = include_str!("../docs/sea.md")]
 #[doc = include_str!("../docs/water.md")]
 #[doc = include_str!("../docs/land.md")]

@@ -81,5 +81,7 @@ mod ships;
 mod steep_seas;
 #[cfg(feature = "scene")]
 mod symmetry;
+#[cfg(feature = "scene")]
+mod tutorial;
 mod water;
 mod weather;

@@ -1,4 +1,7 @@
-//! The `deepswell` command.
+//! The `deepswell` command. It parses flags, calls the library and prints the result.
+//!
+//! Each subcommand is a module with its `Arguments` and a `run` function. A failure is one line on standard error. The
+//! exit status is then 2 for a mistake in the flags, and 1 for anything else.
 
 mod bake;
 #[cfg(feature = "backends")]
@@ -7,11 +10,9 @@ mod check;
 #[cfg(feature = "viewer")]
 mod combo;
 #[cfg(feature = "viewer")]
-mod display;
-#[cfg(feature = "viewer")]
-mod editing;
+mod display_flags;
 #[path = "../../files.rs"]
-#[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the windows edit files"))]
+#[expect(dead_code, reason = "the command uses only a part of this file")]
 mod files;
 mod flags;
 mod float;
@@ -32,12 +33,15 @@ mod sea;
 mod serve;
 mod soak;
 #[cfg(feature = "viewer")]
-mod viewer;
+mod view;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, Subcommand};
+
+const USAGE_ERROR_STATUS: u8 = 2;
 
 /// An ocean and buoyancy engine for games. With no command, it opens the ocean in a window.
 #[derive(Parser)]
@@ -47,7 +51,7 @@ struct Cli {
     command: Option<Command>,
     #[cfg(feature = "viewer")]
     #[command(flatten)]
-    view: viewer::Arguments,
+    view: view::Arguments,
     #[command(flatten)]
     flags: flags::Flags,
 }
@@ -56,7 +60,7 @@ struct Cli {
 enum Command {
     /// Open the ocean in a window, or save a picture of it
     #[cfg(feature = "viewer")]
-    View(viewer::Arguments),
+    View(view::Arguments),
     /// Sail a ship and fight it, or run the same game with no window
     Play(Box<play::Arguments>),
     /// Run a match for others to join, with no window or GPU
@@ -85,16 +89,23 @@ enum Command {
     Bench(bench::Arguments),
 }
 
-fn run(cli: Cli) -> Result<()> {
-    let flags = cli.flags;
+/// Refuses flags before the command that clap would accept and then ignore.
+fn check_flag_positions(cli: &Cli) -> Result<()> {
     #[cfg(feature = "viewer")]
     ensure!(
-        cli.command.is_none() || cli.view == viewer::Arguments::default(),
+        cli.command.is_none() || cli.view == view::Arguments::default(),
         "only the sea's flags can come before the command; put the others after it"
     );
     // Of a list that is given on both sides of the command, clap keeps only the later part.
-    let swells = std::env::args_os().filter(|it| it == "--swell" || it.as_encoded_bytes().starts_with(b"--swell="));
-    ensure!(swells.count() <= flags.swell.len(), "give every --swell on the same side of the command");
+    let is_swell = |word: &OsString| word == "--swell" || word.as_encoded_bytes().starts_with(b"--swell=");
+    let swells_given = std::env::args_os().filter(is_swell).count();
+    ensure!(swells_given <= cli.flags.swell.len(), "give every --swell on the same side of the command");
+    Ok(())
+}
+
+fn run(cli: Cli) -> Result<()> {
+    check_flag_positions(&cli)?;
+    let flags = cli.flags;
     match cli.command {
         Some(Command::Play(arguments)) => play::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
@@ -111,9 +122,9 @@ fn run(cli: Cli) -> Result<()> {
         #[cfg(feature = "backends")]
         Some(Command::Bench(arguments)) => bench::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
-        Some(Command::View(arguments)) => viewer::run(&arguments, &flags),
+        Some(Command::View(arguments)) => view::run(&arguments, &flags),
         #[cfg(feature = "viewer")]
-        None => viewer::run(&cli.view, &flags),
+        None => view::run(&cli.view, &flags),
         #[cfg(not(feature = "viewer"))]
         None => {
             anyhow::bail!("this build has no window; give a command (see --help), or build with the viewer feature")
@@ -121,18 +132,23 @@ fn run(cli: Cli) -> Result<()> {
     }
 }
 
-fn main() -> ExitCode {
-    // Without this folder, as in a container, Mesa's device-select layer prints lines that look like errors of ours.
+/// Turns off Mesa's device-select layer if there is no runtime folder, as in a container. It would print lines that look
+/// like errors of ours. This must be called before any other thread is started.
+fn silence_mesa() {
     #[expect(unsafe_code, reason = "no safe call sets the environment that a C library reads")]
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: there is no other thread yet.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
+}
+
+fn main() -> ExitCode {
+    silence_mesa();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             output::report(&output::usage_error(&error));
-            return ExitCode::from(2);
+            return ExitCode::from(USAGE_ERROR_STATUS);
         }
         Err(help) => help.exit(),
     };

@@ -1,6 +1,6 @@
 //! `--ship`: the user's own ship, in place of the scene's first.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use deepswell::glam::DVec3;
@@ -11,7 +11,9 @@ use crate::flags::Flags;
 use crate::hull_flags::HullFlags;
 
 /// The length (m) of the ship that the built-in scenes are laid out round.
-const USUAL_LENGTH_M: f64 = 24.0;
+const BRIG_LENGTH_M: f64 = 24.0;
+/// The default camera looks up at the brig's sails. For another ship its target is lowered to this share of that height.
+const TARGET_HEIGHT_SHARE: f64 = 0.4;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct OwnShip {
@@ -23,45 +25,51 @@ pub struct OwnShip {
 }
 
 impl OwnShip {
-    /// The flags' scene with this ship in it, and a folder that must be kept for as long as the scene is used.
+    /// The flags' scene with this ship in it.
+    ///
+    /// A scene can name only ship files, so a bare model is given one in a temporary folder. That folder is returned
+    /// too, and must be kept for as long as the scene is used.
     pub fn scene(&self, flags: &Flags) -> Result<(Scene, Option<TempDir>)> {
         let mut scene = flags.scene()?;
-        ensure!(
-            self.ship.is_some() || self.hull == HullFlags::default(),
-            "the hull flags need a model; give --ship FILE"
-        );
-        let folder = self.ship.as_ref().map(|path| put_in(&mut scene, path, &self.hull, flags.scene.is_none()));
-        Ok((scene, folder.transpose()?.flatten()))
+        let has_hull_flags = self.hull != HullFlags::default();
+        let Some(path) = &self.ship else {
+            ensure!(!has_hull_flags, "the hull flags need a model; give --ship FILE");
+            return Ok((scene, None));
+        };
+
+        let loaded = self.hull.load(path, &scene.sea)?;
+        let (ship_file, temporary_folder) = match &loaded.model {
+            Some(model) => {
+                let folder = tempfile::tempdir()?;
+                let ship_file = folder.path().join("ship.toml");
+                model.draft(path, &self.hull, &loaded.settings).save(&ship_file)?;
+                (ship_file, Some(folder))
+            }
+            None => {
+                ensure!(!has_hull_flags, "a scene takes a ship file as it is; set roll_damping in its [hull] table");
+                (path.clone(), None)
+            }
+        };
+        if scene.ships.is_empty() {
+            scene.ships.push(SceneShip::default());
+        }
+        scene.ships[0].file = Some(ship_file);
+        if flags.scene.is_none() {
+            rescale_layout(&mut scene, loaded.settings.hull.size_m().max_element() / BRIG_LENGTH_M);
+        }
+        Ok((scene, temporary_folder))
     }
 }
 
-/// A bare model is given a ship file in a temporary folder. With `refit`, the camera and the flotsam move in or out to
-/// suit the ship's size.
-fn put_in(scene: &mut Scene, path: &Path, flags: &HullFlags, refit: bool) -> Result<Option<TempDir>> {
-    let loaded = flags.load(path, &scene.sea)?;
-    ensure!(
-        loaded.model.is_some() || *flags == HullFlags::default(),
-        "a scene takes a ship file as it is; set roll_damping in its [hull] table"
-    );
-    let (mut file, mut folder) = (path.to_owned(), None);
-    if let Some(model) = &loaded.model {
-        file = folder.insert(tempfile::tempdir()?).path().join("ship.toml");
-        model.draft(path, flags, &loaded.settings).save(&file)?;
+/// Moves the camera in or out to suit a first ship of another size, and moves the floating bodies clear of a larger one.
+fn rescale_layout(scene: &mut Scene, scale: f64) {
+    let ship_m = scene.ships[0].berth.position_m;
+    let centre_m = DVec3::new(ship_m.x, 0.0, ship_m.y);
+    let camera = &mut scene.camera;
+    let lowered_target_m = camera.target_m.with_y(TARGET_HEIGHT_SHARE * camera.target_m.y);
+    camera.position_m = centre_m.lerp(camera.position_m, scale);
+    camera.target_m = centre_m.lerp(lowered_target_m, scale);
+    for body in &mut scene.bodies {
+        body.berth.position_m = ship_m.lerp(body.berth.position_m, scale.max(1.0));
     }
-    if scene.ships.is_empty() {
-        scene.ships.push(SceneShip::default());
-    }
-    scene.ships[0].file = Some(file);
-
-    if refit {
-        let (scale, berth_m) =
-            (loaded.settings.hull.size_m().max_element() / USUAL_LENGTH_M, scene.ships[0].berth.position_m);
-        let middle_m = DVec3::new(berth_m.x, 0.0, berth_m.y);
-        scene.camera.position_m = middle_m.lerp(scene.camera.position_m, scale);
-        scene.camera.target_m = middle_m.lerp(scene.camera.target_m.with_y(0.4 * scene.camera.target_m.y), scale);
-        for body in &mut scene.bodies {
-            body.berth.position_m = berth_m.lerp(body.berth.position_m, scale.max(1.0));
-        }
-    }
-    Ok(folder)
 }

@@ -1,24 +1,34 @@
 //! `deepswell play`: the game, alone, with others or from a replay, in a window or with none.
 
-mod headless;
+mod listen_server;
+mod observer;
+mod report;
 mod seat_token;
-mod session;
 #[cfg(feature = "viewer")]
-mod window;
+mod window_flags;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use deepswell::Scene;
+use deepswell::game::Subject;
 use deepswell::import::ShipFile;
 use deepswell::net::{ClientSettings, Conditions, JoinCode};
+use deepswell::play::Session;
 
 use crate::flags::Flags;
 use crate::match_flags::{LinkFlags, MatchFlags, Tape};
-use crate::output::{NetMode, warn};
+use crate::output::{NetMode, log, warn};
 use crate::serve::{Host, HostFlags};
+use listen_server::ListenServer;
+use observer::Observer;
 use seat_token::SeatToken;
-use session::{Hosted, Online, Playback, Session};
+#[cfg(feature = "viewer")]
+use window_flags::WindowFlags;
+
+const DEFAULT_PORT: u16 = 7777;
+/// With this, the system chooses a free port.
+const ANY_PORT: u16 = 0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,7 +62,7 @@ pub struct Arguments {
     json: bool,
     #[cfg(feature = "viewer")]
     #[command(flatten)]
-    window: window::WindowFlags,
+    window: WindowFlags,
     #[command(flatten)]
     hosting: HostFlags,
     #[command(flatten)]
@@ -61,69 +71,85 @@ pub struct Arguments {
     game: MatchFlags,
 }
 
-impl Arguments {
-    fn session(&self, scene: &Scene) -> Result<Session> {
-        let HostFlags { listen, advertise, key, .. } = &self.hosting;
-        let is_a_server_s = listen.is_some() || advertise.is_some() || key.is_some();
-        ensure!(self.host || !is_a_server_s, "--listen, --advertise and --key are for a server; give --host too");
-        if let Some(path) = &self.replay {
-            return Ok(Session::Replay(Playback::open(path, scene, &self.game.combat()?)?.into()));
-        }
-        let (conditions, mut settings) = (self.link.conditions(), ClientSettings::new(&self.name));
-        let (server, code) = match &self.join {
-            Some(code) => (None, code.clone()),
-            None if self.is_online() => {
-                let host = Host::new(
-                    self.game.game(scene, self.bots)?,
-                    &self.hosting,
-                    if self.host { 7777 } else { 0 },
-                    NetMode::ListenServer,
-                )?;
-                self.host.then(|| host.announce(&self.hosting)).transpose()?;
-                let (server, code) = Hosted::start(host);
-                (Some(server), code)
-            }
-            None => {
-                let game = self.game.game(scene, self.bots)?;
-                let tape = Tape::new(self.hosting.save_replay.as_deref(), &game)?;
-                return Ok(Session::Standalone(game.into(), tape.into()));
-            }
-        };
-        (settings.password, settings.ticket) = (self.hosting.password.clone(), self.ticket.clone());
-        (settings.scene, settings.data) = (scene.clone(), self.game.combat()?);
-        if scene.ships.iter().any(|ship| ship.file.is_none()) {
-            // The first call prepares the hull. On a slow machine, a connection could time out while that is done.
-            ShipFile::brig();
-        }
-        // A server in this process stops with it, so there is no seat to come back to.
-        let token = if server.is_none() { self.stored_token(&code, settings.secret) } else { None };
-        settings.secret = token.as_ref().map_or(settings.secret, |token| token.secret);
-        Ok(Session::Online(Online::join(&code, settings, conditions, server, token)?.into()))
-    }
-
-    fn stored_token(&self, code: &JoinCode, fresh: [u8; 32]) -> Option<SeatToken> {
-        let claimed = SeatToken::claim(code, &self.name, fresh);
-        claimed.inspect_err(|error| warn(&format!("your seat will not be kept after a restart: {error:#}"))).ok()
-    }
-
-    fn is_online(&self) -> bool {
-        self.join.is_some() || self.host || self.link.conditions() != Conditions::default()
-    }
-}
-
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     ensure!(
         arguments.headless || cfg!(feature = "viewer"),
         "this build has no window; give --headless, or build with the viewer feature"
     );
-    let (scene, _draft) = arguments.game.own.scene(flags)?;
+    let (scene, _temporary_folder) = arguments.game.own.scene(flags)?;
     if arguments.is_online() {
         crate::interrupt::catch()?;
     }
-    let session = arguments.session(&scene)?;
+    let session = arguments.start_session(&scene)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {
-        return window::open(session, (&arguments.window, arguments.game.data.clone()), flags);
+        return Ok(arguments.window.game_window(flags, arguments.game.data.clone()).run(session)?);
     }
-    headless::run(session, arguments.seconds, arguments.json)
+    report::run_headless(session, arguments.seconds, arguments.json)
+}
+
+impl Arguments {
+    /// A simulated link needs a server to be at the other end of it, so it counts as online too.
+    fn is_online(&self) -> bool {
+        self.join.is_some() || self.host || self.link.conditions() != Conditions::default()
+    }
+
+    fn start_session(&self, scene: &Scene) -> Result<Session> {
+        let HostFlags { listen, advertise, key, .. } = &self.hosting;
+        let has_server_flags = listen.is_some() || advertise.is_some() || key.is_some();
+        ensure!(self.host || !has_server_flags, "--listen, --advertise and --key are for a server; give --host too");
+
+        if let Some(path) = &self.replay {
+            Ok(Session::replay(path, scene, &self.game.combat()?, Observer::default())?)
+        } else if let Some(code) = &self.join {
+            self.join_server(code, scene, None)
+        } else if self.is_online() {
+            let (server, code) = self.start_listen_server(scene)?;
+            self.join_server(&code, scene, Some(server))
+        } else {
+            let game = self.game.game(scene, self.bots)?;
+            let tape = Tape::new(self.hosting.save_replay.as_deref(), &game)?;
+            Ok(Session::standalone(game, Observer { tape: Some(tape), ..Observer::default() }))
+        }
+    }
+
+    fn start_listen_server(&self, scene: &Scene) -> Result<(ListenServer, JoinCode)> {
+        let port = if self.host { DEFAULT_PORT } else { ANY_PORT };
+        let host = Host::new(self.game.game(scene, self.bots)?, &self.hosting, port, NetMode::ListenServer)?;
+        if self.host {
+            host.announce(&self.hosting)?;
+        }
+        Ok(ListenServer::start(host))
+    }
+
+    fn join_server(&self, code: &JoinCode, scene: &Scene, listen_server: Option<ListenServer>) -> Result<Session> {
+        let mut settings = ClientSettings::new(&self.name);
+        settings.password = self.hosting.password.clone();
+        settings.ticket = self.ticket.clone();
+        settings.scene = scene.clone();
+        settings.data = self.game.combat()?;
+        if scene.ships.iter().any(|ship| ship.file.is_none()) {
+            // The first call prepares the hull. On a slow machine, a connection could time out while that is done.
+            ShipFile::brig();
+        }
+        // A server in this process stops with it, so there is no seat to come back to.
+        let seat_token = if listen_server.is_none() { self.claim_seat_token(code, settings.secret) } else { None };
+        if let Some(token) = &seat_token {
+            settings.secret = token.secret;
+        }
+
+        let observer = Observer { tape: None, seat_token, _listen_server: listen_server };
+        let session = Session::join(code, settings, self.link.conditions(), observer)?;
+        if let Some((client, player)) = session.client() {
+            let message = format!("joined {} as player {}", code.address(), player.index());
+            log(NetMode::Client, client.role(Subject::Player(player)), &message);
+        }
+        Ok(session)
+    }
+
+    /// The player can still join if this fails.
+    fn claim_seat_token(&self, code: &JoinCode, new_secret: [u8; 32]) -> Option<SeatToken> {
+        let claimed = SeatToken::claim(code, &self.name, new_secret);
+        claimed.inspect_err(|error| warn(&format!("your seat will not be kept after a restart: {error:#}"))).ok()
+    }
 }

@@ -1,0 +1,177 @@
+//! Turns a world into things to draw: a mesh instance for each ship, body and mooring line, and spray where they hit
+//! the water.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use crate::import::{Look, Model, ShipFile};
+use crate::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
+use crate::{BodyId, BodyState, Floater, LineId, Mooring, Result, Scene, Shape, World};
+
+/// The colour of a ship that has no model, and so is drawn as its hull's panels.
+const BARE_HULL_COLOUR: Vec3 = Vec3::splat(0.3);
+
+/// A floating body throws spray if it falls faster than this (m/s). This and the next three are tuned values.
+const MIN_SPLASH_SPEED_M_S: f64 = 3.0;
+/// A probe throws spray while the share of it that is under water is in this range.
+const SPLASHING_FILL: Range<f64> = 0.01..0.6;
+/// The spray's outward speed, as a share of the body's speed of fall.
+const SPLASH_OUTWARD_SHARE: f64 = 0.35;
+/// The spray's upward speed, as a share of the body's speed of fall.
+const SPLASH_UPWARD_SHARE: f64 = 0.8;
+
+/// How one ship or body is drawn.
+#[derive(Clone)]
+enum Appearance {
+    /// The built-in ship, whose sails, rudder and guns move.
+    Brig(Brig),
+    Rigid {
+        mesh: MeshId,
+        scale: DVec3,
+        /// From the mesh's origin.
+        centre_of_mass_m: DVec3,
+    },
+}
+
+struct MooringLine {
+    line: LineId,
+    body: BodyId,
+    mooring: Mooring,
+}
+
+/// The meshes of a scene's ships, bodies and mooring lines.
+pub struct BodyMeshes {
+    appearances: Vec<(BodyId, Appearance)>,
+    mooring_lines: Vec<MooringLine>,
+    rope: MeshId,
+}
+
+impl BodyMeshes {
+    /// Gives the renderer the meshes that a launched scene needs.
+    ///
+    /// `ships`, `bodies` and `lines` are in the scene's order. A game may use only the scene's first few ships, and
+    /// then has no lines for the rest.
+    pub fn new(
+        renderer: &mut Renderer,
+        scene: &Scene,
+        ships: &[(BodyId, Arc<ShipFile>)],
+        bodies: &[BodyId],
+        lines: &[(LineId, BodyId)],
+    ) -> Result<Self> {
+        let mut appearances: Vec<(BodyId, Appearance)> = Vec::new();
+        for (index, (id, file)) in ships.iter().enumerate() {
+            let sister_ship = ships[..index].iter().position(|(_, other_file)| Arc::ptr_eq(file, other_file));
+            let appearance = match sister_ship {
+                Some(sister_index) => appearances[sister_index].1.clone(),
+                None => ship_appearance(renderer, file)?,
+            };
+            appearances.push((*id, appearance));
+        }
+
+        let mut shape_meshes = HashMap::new();
+        for (&id, body) in bodies.iter().zip(&scene.bodies) {
+            let mesh = *shape_meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&shape_mesh(body.shape)));
+            appearances
+                .push((id, Appearance::Rigid { mesh, scale: body.size_m, centre_of_mass_m: body.centre_of_mass_m }));
+        }
+
+        let unused_ships = scene.ships.get(ships.len()..).unwrap_or_default();
+        let moorings =
+            scene.moorings.iter().filter(|mooring| unused_ships.iter().all(|ship| ship.name != mooring.body));
+        let mooring_lines = lines
+            .iter()
+            .zip(moorings)
+            .map(|(&(line, body), mooring)| MooringLine { line, body, mooring: mooring.clone() })
+            .collect();
+        Ok(Self { appearances, mooring_lines, rope: renderer.add_mesh(&Mesh::hawser()) })
+    }
+
+    /// Points the guns of a ship that is drawn as the brig. There is a rotation for each gun.
+    #[cfg(feature = "net")]
+    pub fn aim_guns(&mut self, ship: BodyId, rotations: impl Iterator<Item = glam::DQuat>) {
+        if let Some((_, Appearance::Brig(brig))) = self.appearances.iter_mut().find(|(id, _)| *id == ship) {
+            brig.train_guns(rotations);
+        }
+    }
+
+    /// Replaces `instances` with everything as it is at `time_s`, which lies within the world's latest tick.
+    pub fn collect_instances(&self, world: &World, time_s: f64, instances: &mut Vec<Instance>) {
+        instances.clear();
+        for (id, appearance) in &self.appearances {
+            let Some(mut state) = world.state_at(*id, time_s) else { continue };
+            match appearance {
+                Appearance::Brig(brig) => {
+                    if let Some(ship) = world.ship(*id) {
+                        instances.extend(brig.instances(ship, state, world.water().air_m_s()));
+                    }
+                }
+                &Appearance::Rigid { mesh, scale, centre_of_mass_m } => {
+                    state.position_m = state.to_world(-centre_of_mass_m);
+                    instances.push(Instance::new(mesh, state, scale));
+                }
+            }
+        }
+        for MooringLine { line, body, mooring } in &self.mooring_lines {
+            let is_tied = world.tension_n(*line).is_some();
+            if is_tied && let Some(state) = world.state_at(*body, time_s) {
+                let ends_m = [state.to_world(mooring.cleat_m), mooring.bollard_m];
+                instances.extend(Instance::line(self.rope, ends_m, mooring.length_m));
+            }
+        }
+    }
+}
+
+fn ship_appearance(renderer: &mut Renderer, file: &ShipFile) -> Result<Appearance> {
+    let hull = &file.settings.hull;
+    let mesh = match &file.look {
+        Look::Brig => return Ok(Appearance::Brig(Brig::new(renderer))),
+        Look::Model { path, nodes, .. } => {
+            let model = Model::load(path)?.only(nodes)?;
+            Mesh::from_model(&model).map_err(|error| error.in_file(path))?.transformed(file.hull_from_model)
+        }
+        _ => Mesh::from_triangles(hull.panels(), BARE_HULL_COLOUR),
+    };
+    let mesh = renderer.add_mesh(&mesh.with_hull(hull.panels()));
+    Ok(Appearance::Rigid { mesh, scale: DVec3::ONE, centre_of_mass_m: DVec3::ZERO })
+}
+
+/// A mesh of unit size, which each body's instance stretches.
+fn shape_mesh(shape: Shape) -> Mesh {
+    match shape {
+        Shape::Barrel => Mesh::barrel(),
+        Shape::Ship => Mesh::brig(),
+        _ => Mesh::wooden_crate(),
+    }
+}
+
+/// Throws spray for the world's latest tick: where a hull has slammed, and where a body is plunging in.
+pub fn emit_splashes(world: &World, renderer: &mut Renderer) {
+    for id in world.bodies() {
+        let Some(state) = world.state(id) else { continue };
+        if let Some(ship) = world.ship(id) {
+            for slam in ship.slams() {
+                renderer.splash(Splash::of_slam(slam));
+            }
+        }
+        if let Some(floater) = world.floater(id)
+            && state.velocity_m_s.y < -MIN_SPLASH_SPEED_M_S
+        {
+            splash_round_probes(floater, &state, renderer);
+        }
+    }
+}
+
+fn splash_round_probes(floater: &Floater, state: &BodyState, renderer: &mut Renderer) {
+    let fall_speed_m_s = -state.velocity_m_s.y;
+    for (probe, reading) in floater.probes().iter().zip(floater.readings()) {
+        if SPLASHING_FILL.contains(&reading.fill) {
+            let outward = (reading.position_m - state.position_m).with_y(0.0).normalize_or_zero();
+            let velocity_m_s = (SPLASH_OUTWARD_SHARE * outward + SPLASH_UPWARD_SHARE * DVec3::Y) * fall_speed_m_s;
+            let surface_m = reading.position_m.with_y(reading.water_height_m);
+            renderer.splash(Splash::new(surface_m, velocity_m_s, probe.size_m.x));
+        }
+    }
+}
