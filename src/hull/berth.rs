@@ -1,73 +1,77 @@
-//! Where and how a body starts.
+//! A body's spawn pose, given as a place on the sea rather than as a height and a rotation.
 
 use glam::{DQuat, DVec2, DVec3};
 
 use crate::error::{check, check_bearing, check_position};
 use crate::{BodyState, Hull, Result, Water};
 
-/// Where a ship or a simple body is put into the water. By default it lies at rest at the origin, with its bow to the north.
+/// The spawn pose of a ship or a simple body: where and how it is put into the water.
+///
+/// By default the body floats at rest at the origin, with its bow to the north.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "spawn pose", alias = "spawn point")]
 pub struct Berth {
-    /// Of its centre of mass, as world (x, z).
+    /// The position of the centre of mass, as world (x, z).
     pub position_m: DVec2,
-    /// The bearing of its bow.
+    /// The bearing of the bow.
     pub heading_rad: f64,
-    /// How far above its floating height it starts.
+    /// How far above its floating height the body starts.
     pub drop_m: f64,
-    /// Starboard down is positive. A hull starts as deep as it would float if held at that heel.
+    /// The angle of heel, which is positive with starboard down. A hull starts as deep as it floats at that heel.
     pub heel_rad: f64,
-    /// Along its bow.
+    /// The speed in the direction of the bow.
     pub speed_m_s: f64,
 }
 
 impl Berth {
-    /// At rest here.
+    /// Creates a berth at this world (x, z), at rest and facing north.
     pub fn at(position_m: DVec2) -> Self {
         Self { position_m, ..Self::default() }
     }
 
-    /// The same, with its bow on another bearing.
+    /// Sets the bearing of the bow.
     #[must_use]
     pub fn heading(self, heading_rad: f64) -> Self {
         Self { heading_rad, ..self }
     }
 
-    /// The same, starting this far above its floating height.
+    /// Sets how far above its floating height the body starts.
     #[must_use]
     pub fn dropped_from(self, drop_m: f64) -> Self {
         Self { drop_m, ..self }
     }
 
-    /// The same, starting at this heel.
+    /// Sets the angle of heel at which the body starts.
     #[must_use]
     pub fn heeled(self, heel_rad: f64) -> Self {
         Self { heel_rad, ..self }
     }
 
-    /// The same, already under way.
+    /// Sets the speed ahead at which the body starts.
     #[must_use]
     pub fn moving_at(self, speed_m_s: f64) -> Self {
         Self { speed_m_s, ..self }
     }
 
-    /// A hull's state in this berth, on the waves that are longer than it is.
+    /// Returns a hull's starting state in this berth, afloat on the waves that are longer than it is.
     ///
     /// # Errors
     /// If a number is out of range.
     pub fn state(&self, hull: &Hull, water: &Water) -> Result<BodyState> {
         self.check()?;
-        let lying = hull.heeled(self.heel_rad)?;
-        Ok(self.place(hull.size_m(), lying.height_m, DQuat::from_mat3(&lying.world_from_hull()), water))
+        let afloat = hull.heeled(self.heel_rad)?;
+        let attitude = DQuat::from_mat3(&afloat.world_from_hull());
+Ok(self.place(hull.size_m(), afloat.height_m, attitude, water))
     }
 
-    /// For a body of this size, that floats at this height and attitude.
-    pub(crate) fn place(&self, size_m: DVec3, height_m: f64, lying: DQuat, water: &Water) -> BodyState {
+    /// Returns the starting state of a body of this size, which floats at this height and attitude in still water.
+    pub(crate) fn place(&self, size_m: DVec3, height_m: f64, attitude: DQuat, water: &Water) -> BodyState {
         let surface_m = water.waves_longer_than(size_m.max_element()).height_m(self.position_m);
         let position_m = DVec3::new(self.position_m.x, surface_m + height_m + self.drop_m, self.position_m.y);
         // A bearing runs clockwise seen from above, and a rotation about +Y the other way.
         let heading = DQuat::from_rotation_y(-self.heading_rad);
-        let state = BodyState::at(position_m).with_rotation(heading * lying);
+        let state = BodyState::at(position_m).with_rotation(heading * attitude);
         state.with_velocities(heading * DVec3::X * self.speed_m_s, DVec3::ZERO)
     }
 

@@ -1,29 +1,30 @@
-//! The plain data that passes between a physics engine and the water.
-
-use std::ops::{Add, AddAssign, Mul, Sub};
+//! The plain data that a physics engine gives to the water: a rigid body's mass, its state and the time step.
 
 use glam::{DMat3, DQuat, DVec3};
 
 use crate::Result;
 use crate::error::{check, check_position, require};
 
-/// How hard a body is to move and to turn.
+/// The farthest (m) that a fitting, a hole or a station may be from its body's centre of mass.
+const MAX_BODY_REACH_M: f64 = 1e4;
+
+/// A rigid body's mass and inertia tensor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MassProperties {
-    /// From 1 g up.
+    /// The mass, from 1 g up.
     pub mass_kg: f64,
-    /// About the centre of mass, along the body's own axes.
+    /// The inertia tensor about the centre of mass, along the body's own axes.
     pub inertia_kg_m2: DMat3,
 }
 
 impl MassProperties {
-    /// A mass with this inertia about its centre, along the body's own axes.
+    /// Creates mass properties from a mass and its inertia tensor about its centre, along the body's own axes.
     pub fn new(mass_kg: f64, inertia_kg_m2: DMat3) -> Self {
         Self { mass_kg, inertia_kg_m2 }
     }
 
-    /// A uniform box with these sides.
+    /// Returns the mass properties of a uniform box with these sides.
     pub fn solid_box(size_m: DVec3, mass_kg: f64) -> Self {
         let squares = size_m * size_m;
         Self::new(mass_kg, DMat3::from_diagonal((squares.element_sum() - squares) * mass_kg / 12.0))
@@ -32,66 +33,67 @@ impl MassProperties {
     pub(crate) fn check(&self) -> Result<()> {
         check("mass (kg)", self.mass_kg, 1e-3..=1e12)?;
         let DMat3 { x_axis: x, y_axis: y, .. } = self.inertia_kg_m2;
-        let positive = x.x > 0.0 && x.x * y.y > x.y * y.x && self.inertia_kg_m2.determinant() > 0.0;
+// Sylvester's criterion: every leading principal minor is positive.
+let is_positive_definite = x.x > 0.0 && x.x * y.y > x.y * y.x && self.inertia_kg_m2.determinant() > 0.0;
         let is_finite = self.inertia_kg_m2.determinant().is_normal() && self.inertia_kg_m2.inverse().is_finite();
-        require(positive && is_finite, "the inertia must be finite and positive about every axis")
+        require(is_positive_definite && is_finite, "the inertia must be finite and positive about every axis")
     }
 }
 
-/// Names one body, or one piece of ground. A `World` never reuses one.
+/// The identifier of one body or one piece of ground. A `World` never reuses one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BodyId(pub(crate) u64);
 
 impl BodyId {
-    /// For a host that numbers its own bodies.
+    /// Creates an identifier, for a host that numbers its own bodies.
     pub const fn new(number: u64) -> Self {
         Self(number)
     }
 
-    /// That number.
+    /// Returns the identifier as a number.
     pub const fn number(self) -> u64 {
         self.0
     }
 }
 
-/// Where a rigid body is and how it moves, in the world.
+/// A rigid body's pose and velocity, in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BodyState {
-    /// Of the centre of mass.
+    /// The position of the centre of mass.
     pub position_m: DVec3,
-    /// The body's bow is +X, its up +Y and its starboard +Z.
+    /// The orientation. The body's bow is +X, its up +Y and its starboard +Z.
     pub world_from_body: DQuat,
-    /// Of the centre of mass.
+    /// The velocity of the centre of mass.
     pub velocity_m_s: DVec3,
-    /// About world axes.
+    /// The angular velocity, about world axes.
     pub angular_velocity_rad_s: DVec3,
 }
 
 impl BodyState {
-    /// At rest and upright with its centre of mass here, its bow to the north.
+    /// Creates the state of a body that is upright and at rest, with its centre of mass here and its bow to the north.
     pub fn at(position_m: DVec3) -> Self {
         Self { position_m, ..Self::default() }
     }
 
-    /// The same body, turned this way.
+    /// Sets the orientation.
     #[must_use]
     pub fn with_rotation(self, world_from_body: DQuat) -> Self {
         Self { world_from_body, ..self }
     }
 
-    /// The same body, moving this way.
+    /// Sets the linear and the angular velocity.
     #[must_use]
     pub fn with_velocities(self, velocity_m_s: DVec3, angular_velocity_rad_s: DVec3) -> Self {
         Self { velocity_m_s, angular_velocity_rad_s, ..self }
     }
 
-    /// Where a point of the body is in the world.
+    /// Transforms a point from the body's frame to the world's.
     pub fn to_world(&self, point_in_body_m: DVec3) -> DVec3 {
         self.position_m + self.world_from_body * point_in_body_m
     }
 
-    /// Where a point of the world is in the body.
+    /// Transforms a point from the world's frame to the body's.
     pub fn to_body(&self, point_m: DVec3) -> DVec3 {
         self.world_from_body.inverse() * (point_m - self.position_m)
     }
@@ -101,7 +103,8 @@ impl BodyState {
         self.velocity_m_s + self.angular_velocity_rad_s.cross(point_m - self.position_m)
     }
 
-    /// The state `share` of the way to `next`, for drawing between ticks.
+    /// Interpolates `share` of the way to `next`, for drawing between ticks.
+#[doc(alias = "lerp", alias = "interpolate")]
     #[must_use]
     pub fn blend(&self, next: &Self, share: f64) -> Self {
         Self {
@@ -112,7 +115,7 @@ impl BodyState {
         }
     }
 
-    /// Checks that a body can be in it.
+    /// Checks that a body can be in this state.
     ///
     /// # Errors
     /// If a number is NaN or out of range, or the rotation is not of unit length.
@@ -124,23 +127,23 @@ impl BodyState {
     }
 }
 
-/// How the host's integrator will apply a force.
+/// The time step over which the host's integrator will apply a force.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TimeStep {
-    /// For how long the force is held, from 10 µs to 1 s.
+    /// The time for which the force is held, from 10 µs to 1 s.
     pub seconds: f64,
-    /// In how many semi-implicit Euler steps. rapier takes 4 by default.
+    /// The number of semi-implicit Euler steps into which that time is divided. rapier takes 4 by default.
     pub substeps: u32,
 }
 
 impl TimeStep {
-    /// One semi-implicit Euler step: velocity first, then position.
+    /// Describes one semi-implicit Euler step, which updates the velocity first and then the position.
     pub fn new(seconds: f64) -> Self {
         Self { seconds, substeps: 1 }
     }
 
-    /// The same time, in this many substeps.
+    /// Sets the number of substeps.
     #[must_use]
     pub fn with_substeps(self, substeps: u32) -> Self {
         Self { substeps, ..self }
@@ -151,7 +154,7 @@ impl TimeStep {
     /// A force held over n substeps moves the body less than a single step would, which feeds energy into every
     /// oscillation. Measured at x + v·dt·(n − 1)/2n, the motion is that of a single step again, and neither gains nor
     /// loses any.
-    pub(super) fn lead_s(self) -> f64 {
+    pub(super) fn look_ahead_s(self) -> f64 {
         0.5 * self.seconds * (1.0 - 1.0 / f64::from(self.substeps))
     }
 
@@ -161,74 +164,8 @@ impl TimeStep {
     }
 }
 
-/// A force through the centre of mass and a torque about it, in world axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Wrench {
-    /// Without the body's weight, which the host's gravity supplies.
-    pub force_n: DVec3,
-    /// About the centre of mass.
-    pub torque_n_m: DVec3,
-}
 
-impl Wrench {
-    /// This force and this torque.
-    pub fn new(force_n: DVec3, torque_n_m: DVec3) -> Self {
-        Self { force_n, torque_n_m }
-    }
-
-    /// Adds a force that acts `arm_m` from the centre of mass.
-    #[inline]
-    pub(crate) fn push(&mut self, arm_m: DVec3, force_n: DVec3) {
-        self.force_n += force_n;
-        self.torque_n_m += arm_m.cross(force_n);
-    }
-
-    pub(super) fn from_array([x, y, z, about @ ..]: [f64; 6]) -> Self {
-        Self { force_n: DVec3::new(x, y, z), torque_n_m: about.into() }
-    }
-
-    pub(super) fn turned(self, rotation: DMat3) -> Self {
-        Self { force_n: rotation * self.force_n, torque_n_m: rotation * self.torque_n_m }
-    }
-}
-
-impl Add for Wrench {
-    type Output = Self;
-
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self { force_n: self.force_n + other.force_n, torque_n_m: self.torque_n_m + other.torque_n_m }
-    }
-}
-
-impl AddAssign for Wrench {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl Sub for Wrench {
-    type Output = Self;
-
-    #[inline]
-    fn sub(self, other: Self) -> Self {
-        self + other * -1.0
-    }
-}
-
-impl Mul<f64> for Wrench {
-    type Output = Self;
-
-    #[inline]
-    fn mul(self, factor: f64) -> Self {
-        Self { force_n: self.force_n * factor, torque_n_m: self.torque_n_m * factor }
-    }
-}
-
-impl std::iter::Sum for Wrench {
-    fn sum<I: Iterator<Item = Self>>(wrenches: I) -> Self {
-        wrenches.fold(Self::default(), Self::add)
-    }
+/// Passes if a point along a body's axes is within [`MAX_BODY_REACH_M`] of its centre of mass.
+pub(super) fn check_position_aboard(position_m: DVec3) -> Result<()> {
+    check("a part's distance from the centre of mass (m)", position_m.length(), 0.0..=MAX_BODY_REACH_M)
 }

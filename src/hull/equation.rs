@@ -1,88 +1,109 @@
-//! Gathers one tick's forces on a ship into (M + A + dt·damping)·Δv = dt·force.
+//! A ship's equation of motion over one tick, solved by linearly implicit Euler.
+//!
+//! Water is stiff beside a light body: a force that is right at the start of a tick is far too strong by its end. So
+//! each force that depends on the change of velocity moves to the left of the equation, beside the mass:
+//!
+//! (mass + added mass + dt·damping + dt²·stiffness)·Δv = dt·force
 
 use glam::{DMat3, DVec3};
 
 use super::Wrench;
-use super::solve::{Inertia, Twist};
+use super::spatial_algebra::{SpatialMatrix, Twist};
 
-/// An acceleration that a game wants of a ship, whatever physics says.
+/// An acceleration that a game demands of a ship, whatever the physical forces are.
 #[derive(Clone, Copy)]
-pub(super) struct Aim {
+pub(super) struct AccelerationTarget {
     /// The unit force or torque that brings it about, and along which it is measured.
-    pub unit: Wrench,
+    pub axis: Wrench,
     pub acceleration: f64,
-    /// How far to go from what physics would give, from 0 to 1.
-    pub share: f64,
+    /// How far to go from the physical acceleration toward the target, from 0 to 1.
+    pub weight: f64,
 }
 
-pub(super) struct Equation {
-    pub inertia: Inertia,
-    pub wrench: Wrench,
+/// The two sides of the equation, to which each force adds its terms.
+pub(super) struct MotionEquation {
+    /// The matrix on the left.
+    effective_mass: SpatialMatrix,
+    /// The force on the right.
+    wrench: Wrench,
     seconds: f64,
 }
 
-impl Equation {
-    pub fn new(inertia: Inertia, seconds: f64) -> Self {
-        Self { inertia, wrench: Wrench::default(), seconds }
+impl MotionEquation {
+    pub fn new(mass: SpatialMatrix, seconds: f64) -> Self {
+        Self { effective_mass: mass, wrench: Wrench::ZERO, seconds }
     }
 
-    /// A force that stays as it is through the tick.
-    pub fn push(&mut self, wrench: Wrench) {
+    /// Returns the mass, with every term that has been added to it so far.
+    pub fn effective_mass(&self) -> SpatialMatrix {
+        self.effective_mass
+    }
+
+    /// Adds a wrench that is constant through the tick.
+    pub fn add_wrench(&mut self, wrench: Wrench) {
         self.wrench += wrench;
     }
 
-    /// A mass that goes with the hull, and would otherwise have this acceleration.
-    pub fn carry(&mut self, mass: Inertia, acceleration: Twist) {
-        self.inertia += mass;
-        self.wrench += mass.times(acceleration);
+    /// Adds a force at one point, which is constant through the tick.
+    pub fn add_force_at(&mut self, arm_m: DVec3, force_n: DVec3) {
+        self.wrench.add_force_at(arm_m, force_n);
     }
 
-    /// A force that falls off by `damping` times the change of velocity.
-    pub fn resist(&mut self, wrench: Wrench, damping: Inertia) {
-        self.inertia += damping * self.seconds;
+    /// Adds a mass that moves with the hull, and that would have `free_acceleration` if the hull were not there.
+    pub fn add_mass(&mut self, mass: SpatialMatrix, free_acceleration: Twist) {
+        self.effective_mass += mass;
+        self.wrench += mass.times(free_acceleration);
+    }
+
+    /// Adds a wrench that falls off by `damping` times the change of velocity.
+    pub fn add_implicit_wrench(&mut self, wrench: Wrench, damping: SpatialMatrix) {
+        self.effective_mass += damping * self.seconds;
         self.wrench += wrench;
     }
 
-    /// A force at one point, that falls off as that point gains speed along `direction`.
-    pub fn resist_at(&mut self, arm_m: DVec3, force_n: DVec3, direction: DVec3, damping_kg_s: f64) {
-        self.inertia.add_point_along(arm_m, direction, damping_kg_s * self.seconds);
-        self.wrench.push(arm_m, force_n);
+    /// Adds a force at one point, which falls off as that point gains speed along `direction`.
+    pub fn add_implicit_force_at(&mut self, arm_m: DVec3, force_n: DVec3, direction: DVec3, damping_kg_s: f64) {
+        self.effective_mass.add_point_along(arm_m, direction, damping_kg_s * self.seconds);
+        self.wrench.add_force_at(arm_m, force_n);
     }
 
-    /// Linear damping of a relative motion. Gives its force at the start of the tick.
-    pub fn damp(&mut self, damping: Inertia, relative: Twist) -> Wrench {
+    /// Adds linear damping of a relative velocity, and returns its wrench at the start of the tick.
+    pub fn add_damping(&mut self, damping: SpatialMatrix, relative: Twist) -> Wrench {
         let wrench = damping.times(relative) * -1.0;
-        self.resist(wrench, damping);
+        self.add_implicit_wrench(wrench, damping);
         wrench
     }
 
-    /// Adds the multiples of up to three unit wrenches that meet all their aims at once.
-    pub fn impose(&mut self, aims: [Option<Aim>; 3]) {
-        let aims = aims.map(|aim| aim.filter(|aim| aim.share > 0.0));
-        if aims.iter().all(Option::is_none) {
+    /// Meets up to three targets at once, as constraints: it adds a multiple of each one's axis, and solves for those
+    /// Lagrange multipliers together. Forces that are added later are not corrected for.
+    pub fn impose(&mut self, targets: [Option<AccelerationTarget>; 3]) {
+        let targets = targets.map(|target| target.filter(|target| target.weight > 0.0));
+        if targets.iter().all(Option::is_none) {
             return;
         }
-        let units = aims.map(|aim| aim.map_or_else(Wrench::default, |aim| aim.unit));
-        let along_units = |wrench: Wrench| {
-            let acceleration = self.inertia.response(wrench, 1.0);
-            DVec3::from(units.map(|unit| acceleration.power(unit)))
+        let axes = targets.map(|target| target.map_or(Wrench::ZERO, |target| target.axis));
+        let acceleration_along_axes = |wrench: Wrench| {
+            let acceleration = self.effective_mass.velocity_change(wrench, 1.0);
+            DVec3::from(axes.map(|axis| acceleration.power(axis)))
         };
-        let free = along_units(self.wrench);
-        // An aim that is not given keeps a row of the identity, and so gets no force.
-        let (mut mobility, mut shortfalls) = (DMat3::IDENTITY, DVec3::ZERO);
-        for (index, aim) in aims.into_iter().enumerate() {
-            if let Some(aim) = aim {
-                *mobility.col_mut(index) = along_units(aim.unit);
-                shortfalls[index] = aim.share * (aim.acceleration - free[index]);
+        let unconstrained = acceleration_along_axes(self.wrench);
+
+        // An absent target keeps its column of the identity, and so gets no force.
+        let (mut inverse_mass, mut shortfalls) = (DMat3::IDENTITY, DVec3::ZERO);
+        for (index, target) in targets.into_iter().enumerate() {
+            if let Some(target) = target {
+                *inverse_mass.col_mut(index) = acceleration_along_axes(target.axis);
+                shortfalls[index] = target.weight * (target.acceleration - unconstrained[index]);
             }
         }
-        let multiples = (mobility.inverse() * shortfalls).to_array();
-        for (unit, multiple) in units.into_iter().zip(multiples) {
-            self.wrench += unit * multiple;
+        let multipliers = inverse_mass.inverse() * shortfalls;
+        for (axis, multiplier) in axes.into_iter().zip(multipliers.to_array()) {
+            self.wrench += axis * multiplier;
         }
     }
 
+    /// Returns the change of velocity over the tick.
     pub fn solve(&self) -> Twist {
-        self.inertia.response(self.wrench, self.seconds)
+        self.effective_mass.velocity_change(self.wrench, self.seconds)
     }
 }

@@ -1,46 +1,66 @@
-//! Floating: a body's pose and velocity go in, and a force and a torque come out. No physics engine is involved, so a
-//! game can keep its own.
+//! Buoyancy and ship dynamics: a body's pose and velocity go in, and a force and a torque come out.
+//!
+//! No physics engine is involved, so a game can keep its own. There are two models:
+//!
+//! - A [`Floater`] samples the water at a few probes. It is the cheap model, for debris and buoys.
+//! - A [`Ship`] integrates the water's pressure over a [`Hull`], and adds the other terms in [`forces`].
+//!
+//! Both solve for their force implicitly, so that a body of any density is stable at any tick rate.
 
 mod axes;
 mod berth;
 mod body;
-mod creep;
-mod cuboid;
+mod deck;
+mod disturbance;
+mod drag;
+mod enclosure;
 mod equation;
 mod floater;
+mod forces;
+mod geometry;
+mod hydro_mesh;
 mod hydrostatics;
 mod prepared;
 mod probes;
+mod rope;
 mod shape;
 mod ship;
-mod situation;
-mod skin;
-mod solve;
+mod spatial_algebra;
+mod stations;
 mod stored;
-mod unseen;
+mod symmetry;
+mod weak_cache;
+mod wrench;
 
 pub use axes::{Axes, Spatial};
 pub use berth::Berth;
-pub use body::{BodyId, BodyState, MassProperties, TimeStep, Wrench};
+pub use body::{BodyId, BodyState, MassProperties, TimeStep};
+pub use deck::{Deck, Ladder};
+#[cfg(feature = "combat")]
+pub(crate) use drag::AIR_DENSITY_KG_M3;
 #[cfg(feature = "world")]
-pub(crate) use floater::{DragAreas, Inboard};
+pub(crate) use floater::{DragAreas, HullInterior};
 pub use floater::{Floater, ProbeReading};
-pub use hydrostatics::Hydrostatics;
-#[cfg(feature = "import")]
-pub(crate) use prepared::{Afloat, Share};
-pub use prepared::{Hull, NaturalPeriods};
-pub use probes::Probe;
+pub use forces::{Anchor, Damping, Displacement, Fin, Handling, Propeller, Rig, Sail, Slam};
+#[cfg(feature = "world")]
+pub(crate) use forces::{GroundHeight, seabed_height_m};
 #[cfg(any(feature = "import", feature = "world"))]
-pub(crate) use shape::{Shape, area_vector};
-pub(crate) use shape::{box_around, checked_triangles, height_above};
+pub(crate) use geometry::area_vector;
+pub(crate) use geometry::{box_around, checked_triangles, height_above};
+pub use hydrostatics::Hydrostatics;
+pub use prepared::{Hull, NaturalPeriods};
+#[cfg(feature = "import")]
+pub(crate) use prepared::{LoadingCondition as Afloat, PanelCoefficients as Share};
+pub use probes::Probe;
+pub use rope::Rope;
+#[cfg(any(feature = "import", feature = "world"))]
+pub(crate) use shape::Shape;
 #[cfg(feature = "net")]
 pub(crate) use ship::FloodSurface;
+pub use ship::{Compartment, Controls, Flood, Force, ForceKind, Hole, HoleId, Ship, ShipSettings};
 #[cfg(feature = "world")]
-pub(crate) use ship::GroundHeight;
-pub use ship::{
-    Anchor, Compartment, Controls, Damping, Deck, Fin, Flood, Force, ForceKind, Handling, Hole, HoleId, Ladder,
-    Propeller, Rig, Rope, Sail, Ship, ShipSettings, Station, StationKind,
-};
-#[cfg(feature = "combat")]
-pub(crate) use situation::AIR_DENSITY_KG_M3;
-pub use skin::{Displacement, Slam};
+pub(crate) use spatial_algebra::Twist;
+pub use stations::{Station, StationKind};
+#[cfg(feature = "world")]
+pub(crate) use weak_cache::WeakCache;
+pub use wrench::Wrench;

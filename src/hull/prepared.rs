@@ -1,36 +1,44 @@
-//! A hull that is ready to float.
+//! A prepared hull: its panels, its loading, and the hydrodynamic coefficients that the panel solve found.
+//!
+//! Nothing in it changes, so identical hulls share one copy of it and of everything that is derived from it.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use glam::DVec3;
 
+use super::deck::DeckMesh;
+use super::enclosure::Enclosure;
+use super::hydro_mesh::HydroMesh;
 use super::shape::Shape;
-use super::skin::Skin;
+use super::ship::CompartmentGrid;
+use super::weak_cache::WeakCache;
 use super::{Hydrostatics, MassProperties, Probe};
 use crate::Result;
 use crate::error::check;
 
-/// The periods (s) at which a hull swings by itself, with the water that it carries along and no damping. A motion in
-/// which it is unstable has none.
+/// The undamped natural periods (s) of a hull, with its added mass. A motion in which it is unstable has none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct NaturalPeriods {
-    /// Up and down.
+    /// The period of heave, in which the hull moves up and down.
     pub heave_s: Option<f64>,
-    /// Bow up and down.
+    /// The period of pitch, in which the bow rises and falls.
     pub pitch_s: Option<f64>,
-    /// From side to side.
+    /// The period of roll, in which the hull tilts from side to side.
     pub roll_s: Option<f64>,
 }
 
 impl NaturalPeriods {
-    /// The frequency (rad/s) of roll. A hull with none of its own is given a tender ship's.
+    /// Returns the natural frequency (rad/s) of roll. A hull with none is given that of a slowly rolling ship.
     pub(crate) fn roll_rad_s(&self, gravity_m_s2: f64, beam_m: f64) -> f64 {
-        self.roll_s.map_or(0.5 * (gravity_m_s2 / beam_m).sqrt(), |period_s| std::f64::consts::TAU / period_s)
+        self.roll_s.map_or(0.5 * (gravity_m_s2 / beam_m).sqrt(), |period_s| TAU / period_s)
     }
 }
 
-/// A shape with its mass, as it floats.
-#[derive(Clone, Debug)]
-pub(crate) struct Afloat {
+/// A hull's shape and mass, and how they float upright. The shape's origin is the centre of mass.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LoadingCondition {
     pub shape: Shape,
     pub mass: MassProperties,
     pub upright: Hydrostatics,
@@ -38,74 +46,111 @@ pub(crate) struct Afloat {
     pub origin_m: DVec3,
 }
 
-impl Afloat {
-    /// Makes a symmetric hull exactly so. Many hulls are unstable in yaw, above all going astern, and would turn the
-    /// least difference between their sides into a veer.
-    fn without_rounding_errors(self) -> Self {
-        let symmetric = self.shape.is_symmetric_about_its_origin().then(|| self.shape.exactly_symmetric());
-        match symmetric {
-            Some(shape) if shape != self.shape => {
-                Self { upright: Hydrostatics::settle(&shape, self.upright.volume_m3, 0.0), shape, ..self }
-            }
-            _ => self,
+impl LoadingCondition {
+    /// Makes a hull that is symmetric but for rounding [exactly so](super::symmetry).
+    fn with_exact_symmetry(self) -> Self {
+        if !self.shape.is_symmetric_about_its_origin() {
+            return self;
         }
+        let shape = self.shape.exactly_symmetric();
+        if shape == self.shape {
+            return self;
+        }
+        Self { upright: Hydrostatics::settle(&shape, self.upright.volume_m3, 0.0), shape, ..self }
     }
 }
 
-/// What the panel solve found for one panel, over its area and the water's density.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Share {
+/// One panel's part in the hull's added mass and radiation damping, per unit of its area and of the water's density.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct PanelCoefficients {
     /// The force along x, y and z and the torque about them, for each unit of its acceleration through the water.
     pub added_m: [f32; 6],
-    /// The same for each unit of its velocity.
+    /// The force and the torque for each unit of its velocity through the water.
     pub damping_m_s: [f32; 6],
-    /// The depth of the water that it carries along when the hull is sunk.
+    /// The thickness of the layer of water that it carries along when the hull is deeply sunk.
     pub thickness_m: f32,
 }
 
-/// A closed, evenly panelled hull with its mass. Its origin is its centre of mass, its bow +X and its up +Y.
+/// The large parts of a hull, of which identical hulls and all their ships share one copy.
+pub(super) struct SharedHull {
+    loading: Arc<LoadingCondition>,
+    pub coefficients: Vec<PanelCoefficients>,
+    pub mesh: HydroMesh,
+    pub enclosure: Arc<Enclosure>,
+    pub deck_meshes: WeakCache<DeckMesh>,
+    pub compartment_grids: WeakCache<CompartmentGrid>,
+}
+
+impl SharedHull {
+    /// Returns the copy that is already in use, as when one file is loaded many times, or else builds one.
+    fn intern(loading: LoadingCondition, coefficients: Vec<PanelCoefficients>) -> Arc<Self> {
+        static IN_USE: WeakCache<SharedHull> = WeakCache::new();
+        if let Some(shared) = IN_USE.find(|shared| *shared.loading == loading && shared.coefficients == coefficients) {
+            return shared;
+        }
+        let loading = Arc::new(loading);
+        IN_USE.insert(Self {
+            mesh: HydroMesh::new(&loading, &coefficients),
+            enclosure: Enclosure::new(&loading).into(),
+            deck_meshes: WeakCache::new(),
+            compartment_grids: WeakCache::new(),
+            loading,
+            coefficients,
+        })
+    }
+}
+
+/// A closed, evenly panelled hull with its mass and its hydrodynamic coefficients, ready for a [`Ship`](crate::Ship).
 ///
-/// A [`Ship`](crate::Ship) floats it.
+/// Its origin is its centre of mass, its bow is +X and its up is +Y. Clones share their data.
 #[derive(Clone)]
 pub struct Hull {
-    pub(crate) afloat: Afloat,
+    pub(crate) afloat: Arc<LoadingCondition>,
     pub(super) periods: NaturalPeriods,
-    pub(super) shares: Vec<Share>,
-    pub(crate) skin: Skin,
+    pub(super) shared: Arc<SharedHull>,
     /// A fingerprint of the model and the settings that it was prepared from.
     pub(crate) source: u32,
     /// The triangles of that model, about the centre of mass. They are not stored with the hull.
-    pub(crate) model_m: Option<std::sync::Arc<[[DVec3; 3]]>>,
+    pub(crate) model_m: Option<Arc<[[DVec3; 3]]>>,
 }
 
 impl Hull {
-    pub(crate) fn new(afloat: Afloat, periods: NaturalPeriods, shares: Vec<Share>, source: u32) -> Self {
-        let afloat = afloat.without_rounding_errors();
-        Self { skin: Skin::new(&afloat, &shares), afloat, periods, shares, source, model_m: None }
+    pub(crate) fn new(
+        loading: LoadingCondition,
+        periods: NaturalPeriods,
+        coefficients: Vec<PanelCoefficients>,
+        source: u32,
+    ) -> Self {
+        let shared = SharedHull::intern(loading.with_exact_symmetry(), coefficients);
+        Self { afloat: shared.loading.clone(), periods, shared, source, model_m: None }
     }
 
-    /// Its mass and inertia.
+    pub(super) fn mesh(&self) -> &HydroMesh {
+        &self.shared.mesh
+    }
+
+    /// Returns its mass and inertia.
     pub fn mass(&self) -> MassProperties {
         self.afloat.mass
     }
 
-    /// Its length, height and beam (m).
+    /// Returns its length, height and beam (m).
     pub fn size_m(&self) -> DVec3 {
-        self.skin.size_m
+        self.mesh().size_m
     }
 
-    /// Where its origin was in the model that it was made from, after scaling and along its own axes. Draw the model
-    /// moved back by this much.
+    /// Returns where its centre of mass was in the model that it was made from, after scaling and along its own axes.
+    /// Draw the model moved back by this much.
     pub fn centre_in_model_m(&self) -> DVec3 {
         self.afloat.origin_m
     }
 
-    /// How it floats upright.
+    /// Returns its hydrostatics when it floats upright.
     pub fn hydrostatics(&self) -> Hydrostatics {
         self.afloat.upright
     }
 
-    /// How it floats when held at a heel, with its deck watertight.
+    /// Returns its hydrostatics when it is held at a heel, with its deck watertight.
     ///
     /// # Errors
     /// If the heel is NaN, or more than a turn.
@@ -114,33 +159,40 @@ impl Hull {
         Ok(Hydrostatics::settle(&self.afloat.shape, self.afloat.upright.volume_m3, heel_rad))
     }
 
-    /// Its natural periods in deep water.
+    /// Returns its natural periods in deep water.
     pub fn natural_periods(&self) -> NaturalPeriods {
         self.periods
     }
 
-    /// The corners (m) of its panels, anticlockwise seen from outside.
+    /// Returns the corners (m) of its panels, anticlockwise as seen from outside.
     pub fn panels(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> {
         self.afloat.shape.triangles.iter().map(|&triangle| self.afloat.shape.corners(triangle))
     }
 
-    /// Eight probes with its volume, its waterplane and its metacentric heights: the cheap way to float it.
+    /// Returns eight probes with its volume, its waterplane area and its metacentric heights, to float it cheaply.
     pub fn probes(&self) -> Vec<Probe> {
-        let Hydrostatics { volume_m3, height_m, gm_transverse_m, gm_longitudinal_m, .. } = self.afloat.upright;
-        let (size_m, whole_m3) = (self.size_m(), self.afloat.shape.solid().0);
-        let area_m2 = self.afloat.upright.waterplane_area_m2.max(0.1 * whole_m3 / size_m.y);
-        let (draught_m, tall_m) = (volume_m3 / area_m2, whole_m3 / area_m2);
-        let middle_m = 0.5 * tall_m - draught_m - height_m;
-        let side_m =
-            |gm_m: f64, whole_m: f64| (12.0 * draught_m * (gm_m - middle_m)).max(0.01 * whole_m * whole_m).sqrt();
-        let ring = Probe::around_box(DVec3::new(
-            side_m(gm_longitudinal_m, size_m.x),
-            tall_m,
-            side_m(gm_transverse_m, size_m.z),
-        ));
-        let place =
-            |probe: Probe| Probe { position_m: probe.position_m.with_y(middle_m), volume_m3: whole_m3 / 8.0, ..probe };
-        ring.into_iter().map(place).collect()
+        // The probes stand for a prism with the hull's waterplane area, which is kept from vanishing.
+        let (upright, size_m) = (self.afloat.upright, self.size_m());
+        let whole_m3 = self.afloat.shape.volume_m3();
+        let area_m2 = upright.waterplane_area_m2.max(0.1 * whole_m3 / size_m.y);
+        let draught_m = upright.volume_m3 / area_m2;
+        let height_m = whole_m3 / area_m2;
+        let middle_y_m = 0.5 * height_m - draught_m - upright.height_m;
+
+        // A box has BM = side² / (12·draught). Each side is chosen for the hull's GM, but is at least a tenth of its own.
+        let side_m = |gm_m: f64, hull_side_m: f64| {
+            (12.0 * draught_m * (gm_m - middle_y_m)).max(0.01 * hull_side_m * hull_side_m).sqrt()
+        };
+        let length_m = side_m(upright.gm_longitudinal_m, size_m.x);
+        let beam_m = side_m(upright.gm_transverse_m, size_m.z);
+
+        let mut probes = Probe::around_box(DVec3::new(length_m, height_m, beam_m));
+        let volume_m3 = whole_m3 / probes.len() as f64;
+        for probe in &mut probes {
+            probe.position_m.y = middle_y_m;
+            probe.volume_m3 = volume_m3;
+        }
+        probes
     }
 }
 

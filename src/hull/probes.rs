@@ -1,38 +1,42 @@
-//! Probes: points that each stand for a share of a body's volume.
+//! Buoyancy probes, which Unreal calls pontoons: points that each stand for a part of a body's volume.
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::geometry::submerged_fraction;
 use crate::Result;
 use crate::error::check;
 
-/// A point of a body that the water pushes on.
+const DEFAULT_DAMPING_RATIO: f64 = 0.3;
+
+/// A buoyancy probe: a point of a body on which the water pushes.
 ///
 /// It stands for a box of volume around it, its *cell*. It pushes up in proportion to how much of the cell's height is
 /// under water, until the cell is covered. It damps its own bobbing, and has its share of the body's drag.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "pontoon", alias = "buoyancy point")]
 pub struct Probe {
-    /// For people and debug views: "bow", "port quarter".
+    /// A name for display and debugging, such as "bow" or "port quarter".
     pub name: String,
     /// The middle of its cell, from the centre of mass along the body's axes.
     pub position_m: DVec3,
     /// The sides of its cell. Whichever of them stands upright is the depth over which it goes from dry to covered.
     pub size_m: DVec3,
-    /// The water that it displaces when covered.
+    /// The volume that it displaces when covered.
     pub volume_m3: f64,
-    /// Scales its lift, from 0 to 100. At 1, the default, it is Archimedes'.
+    /// A factor on its buoyancy, from 0 to 100. The default, 1, gives Archimedes' force.
     pub strength: f64,
-    /// As a share of critical damping in heave, whatever the load: from 0 to 10, and 0.3 by default.
+    /// Its damping ratio in heave, at any load. It is from 0 to 10, and 0.3 by default.
     pub damping: f64,
 }
 
 impl Probe {
-    /// A probe that displaces the whole of its cell.
+    /// Creates a probe that displaces the whole of its cell.
     pub fn new(name: impl Into<String>, position_m: DVec3, size_m: DVec3) -> Self {
-        Self { name: name.into(), position_m, size_m, volume_m3: size_m.element_product(), strength: 1.0, damping: 0.3 }
+        Self { name: name.into(), position_m, size_m, volume_m3: size_m.element_product(), strength: 1.0, damping: DEFAULT_DAMPING_RATIO }
     }
 
-    /// Eight probes that float like a box with these sides, centred on the centre of mass.
+    /// Returns eight probes that float like a box with these sides, centred on the centre of mass.
     ///
     /// They ring the box a third of its length and beam from the middle, which gives them its volume, its waterplane
     /// area and that area's second moments. So they float any mass at Archimedes' draught.
@@ -52,8 +56,8 @@ impl Probe {
         RING.map(|(name, x, z)| Self { volume_m3, ..Self::new(name, cell_m * DVec3::new(x, 0.0, z), cell_m) }).into()
     }
 
-    /// Eight probes that sample the water over a box with this middle. They ring its two longest sides, so that they
-    /// are spread over the surface when it lies flat.
+    /// Returns eight probes that sample the water over a box with this middle. They ring its largest face, so that
+/// they are spread over the surface when it lies flat.
     pub(crate) fn sampling_box(size_m: DVec3, middle_m: DVec3) -> Vec<Self> {
         let is_flat = size_m.y <= size_m.xz().min_element();
         let lay_flat = |vector: DVec3| match (is_flat, size_m.z <= size_m.x) {
@@ -63,7 +67,8 @@ impl Probe {
         };
         let mut probes = Self::around_box(lay_flat(size_m));
         for (probe, number) in probes.iter_mut().zip(1..) {
-            (probe.position_m, probe.size_m) = (middle_m + lay_flat(probe.position_m), lay_flat(probe.size_m));
+            probe.position_m = middle_m + lay_flat(probe.position_m);
+probe.size_m = lay_flat(probe.size_m);
             if !is_flat {
                 probe.name = format!("probe {number}");
             }
@@ -71,7 +76,7 @@ impl Probe {
         probes
     }
 
-    /// The same probe, with whichever of these a file gives.
+    /// Overrides whichever of these properties a file gives.
     #[cfg(feature = "import")]
     pub(crate) fn tuned(self, volume_m3: Option<f64>, strength: Option<f64>, damping: Option<f64>) -> Self {
         Self {
@@ -82,14 +87,15 @@ impl Probe {
         }
     }
 
-    /// The upright extent (m) of the cell when the body is turned: that of the upright cell with the same variance.
+    /// Returns the vertical extent (m) of the tilted cell, as that of an upright cell with the same variance.
     pub(super) fn height_m(&self, up_in_body: DVec3) -> f64 {
         (self.size_m * up_in_body).length()
     }
 
-    /// The volume (m³) that gives it lift when the body is upright in still water, its centre of mass this high.
+    /// Returns the volume (m³) that gives it buoyancy, when the body is upright in still water with its centre of mass
+/// at this height.
     pub(super) fn displacement_m3(&self, centre_height_m: f64) -> f64 {
-        self.strength * self.volume_m3 * super::shape::share_under(-centre_height_m - self.position_m.y, self.size_m.y)
+        self.strength * self.volume_m3 * submerged_fraction(-centre_height_m - self.position_m.y, self.size_m.y)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -1,212 +1,143 @@
-//! A closed hull as triangles, and exact integrals over the part of it below a level.
+//! A closed triangle mesh, and exact integrals over the part of it that is below a level surface.
+//!
+//! The divergence theorem turns the displaced volume and its moments into sums over the wet triangles. The fields are
+//! chosen to vanish on the waterplane, so the clipped mesh needs no lid.
 
-use std::sync::Arc;
+use glam::{BVec3, DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
 
-use glam::{DMat2, DMat3, DVec2, DVec3, Vec3Swizzles};
+use super::geometry::{area_vector, box_around, edge_midpoints, submerged_part};
 
-use crate::Result;
-use crate::error::{check, check_position};
+/// A waterplane that is less than this fraction of the wetted area is only rounding error: the shape is fully sunk.
+pub(super) const MIN_WATERPLANE_FRACTION: f64 = 1e-9;
 
-/// The share of its beam by which rounding may have moved a symmetric shape, as `f32` does in a model's file.
-const MIRROR_TOLERANCE: f64 = 1e-5;
-
-/// A closed surface, wound anticlockwise seen from outside.
+/// A closed triangle mesh, wound anticlockwise as seen from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Shape {
     pub vertices_m: Vec<DVec3>,
     pub triangles: Vec<[u32; 3]>,
 }
 
-/// What lies below still water, in world axes and measured from the point of the surface above the shape's origin.
+/// The part of a shape below still water. It is in world axes, from the point of the surface above the shape's origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Immersion {
     pub volume_m3: f64,
+    /// The centre of buoyancy.
     pub centre_m: DVec3,
     pub wetted_area_m2: f64,
     pub waterplane_area_m2: f64,
-    /// The waterplane's centroid (x, z), and its second moments about that.
+    /// The centre of flotation, which is the waterplane's centroid, as (x, z).
     pub flotation_m: DVec2,
+    /// The waterplane's second moments of area about the centre of flotation.
     pub waterplane_moments_m4: DMat2,
 }
 
-/// A triangle's normal, as long as its area.
-pub(crate) fn area_vector([a, b, c]: [DVec3; 3]) -> DVec3 {
-    0.5 * (b - a).cross(c - a)
-}
-
-/// The least and greatest corner of the box around some points.
-pub(crate) fn box_around(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
-    points.into_iter().fold([DVec3::MAX, DVec3::MIN], |[least, greatest], it| [least.min(it), greatest.max(it)])
-}
-
-/// The height at which an upright line through (x, z) meets a triangle.
-pub(crate) fn height_above(corners_m: [DVec3; 3], line_m: DVec2) -> Option<f64> {
-    let [a, b, c] = corners_m.map(|corner_m| corner_m.xz() - line_m);
-    let weights = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / (-2.0 * area_vector(corners_m).y);
-    weights.cmpgt(DVec3::ZERO).all().then(|| weights.dot(corners_m.map(|corner_m| corner_m.y).into()))
-}
-
-/// The part of a triangle where a linear `depth` is positive, as up to two triangles wound the same way.
-pub(crate) fn wet_part<F: Fn(DVec3) -> f64>(
-    mut corners: [DVec3; 3],
-    depth: F,
-) -> impl Iterator<Item = [DVec3; 3]> + use<F> {
-    let wet = corners.map(|corner| depth(corner) > 0.0);
-    let Some(odd) = (0..3).find(|&i| wet[i] != wet[(i + 1) % 3] && wet[i] != wet[(i + 2) % 3]) else {
-        return [wet[0].then_some(corners), None].into_iter().flatten();
-    };
-    corners.rotate_left(odd);
-    let [a, b, c] = corners;
-    let [ab, ac] = [b, c].map(|end| a.lerp(end, depth(a) / (depth(a) - depth(end))));
-    if wet[odd] { [Some([a, ab, ac]), None] } else { [Some([ab, b, c]), Some([ab, c, ac])] }.into_iter().flatten()
-}
-
 impl Shape {
+    /// Creates a box with these sides and this middle.
+    pub fn cuboid(size_m: DVec3, middle_m: DVec3) -> Self {
+        /// The bits of a corner's index say whether it is on the positive side along x, y and z.
+        const FACES: [[u32; 4]; 6] =
+            [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+        let corner_m = |bits: u32| {
+            let is_positive = BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
+            middle_m + 0.5 * DVec3::select(is_positive, size_m, -size_m)
+        };
+        Self {
+            vertices_m: (0..8).map(corner_m).collect(),
+            triangles: FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]).collect(),
+        }
+    }
+
     pub fn corners(&self, triangle: [u32; 3]) -> [DVec3; 3] {
         triangle.map(|index| self.vertices_m[index as usize])
     }
 
-    /// The whole hull of which this is the starboard half, open along z = 0, moved so that its middle is at
-    /// `plane_z_m`. Each triangle is followed by its mirror image, which is how a symmetric shape is known.
-    #[cfg(feature = "import")]
-    pub fn with_port_half(mut self, plane_z_m: f64) -> Self {
-        let mut images: Vec<u32> = (0..self.vertices_m.len() as u32).collect();
-        for (vertex, image) in images.iter_mut().enumerate() {
-            let vertex_m = self.vertices_m[vertex];
-            if vertex_m.z != 0.0 {
-                *image = self.vertices_m.len() as u32;
-                self.vertices_m.push(vertex_m.with_z(-vertex_m.z));
-            }
-        }
-        let image_of = |[a, b, c]: [u32; 3]| [a, c, b].map(|vertex| images[vertex as usize]);
-        // A triangle that lies in the plane and its image would cancel each other.
-        self.triangles.retain(|triangle| triangle.iter().any(|&vertex| images[vertex as usize] != vertex));
-        Self {
-            vertices_m: self.vertices_m.iter().map(|&vertex_m| vertex_m + DVec3::Z * plane_z_m).collect(),
-            triangles: self.triangles.iter().flat_map(|&triangle| [triangle, image_of(triangle)]).collect(),
-        }
-    }
-
-    /// Each corner of every other triangle, with the corner of the next triangle that would be its mirror image.
-    fn facing_vertices(&self) -> impl Iterator<Item = [usize; 2]> {
-        let facing = |&[[a, b, c], [d, e, f]]: &[[u32; 3]; 2]| [[a, d], [b, f], [c, e]];
-        self.triangles.as_chunks().0.iter().flat_map(facing).map(|pair| pair.map(|vertex| vertex as usize))
-    }
-
-    /// How far apart (m) two places across it may be, and count as the same.
-    fn mirror_tolerance_m(&self) -> f64 {
-        let [least_m, greatest_m] = self.bounds_m(DMat3::IDENTITY);
-        MIRROR_TOLERANCE * (greatest_m.z - least_m.z)
-    }
-
-    /// The z of its mirror plane, if each of its starboard triangles is followed by its mirror image.
-    pub fn mirror_plane_z_m(&self) -> Option<f64> {
-        let [least_m, greatest_m] = self.bounds_m(DMat3::IDENTITY);
-        let (plane_z_m, tolerance_m) = (least_m.z.midpoint(greatest_m.z), self.mirror_tolerance_m());
-        let is_mirrored = |pair: [usize; 2]| {
-            let [vertex_m, image_m] = pair.map(|vertex| self.vertices_m[vertex]);
-            vertex_m.with_z(2.0 * plane_z_m - vertex_m.z).abs_diff_eq(image_m, tolerance_m)
-        };
-        (self.triangles.len().is_multiple_of(2) && self.facing_vertices().all(is_mirrored)).then_some(plane_z_m)
-    }
-
-    /// Whether it is symmetric about z = 0, but for rounding.
-    pub fn is_symmetric_about_its_origin(&self) -> bool {
-        self.mirror_plane_z_m().is_some_and(|plane_z_m| plane_z_m.abs() <= self.mirror_tolerance_m())
-    }
-
-    /// The same shape, with the rounding taken out of its symmetry about z = 0.
-    pub fn exactly_symmetric(&self) -> Self {
-        let mut shape = self.clone();
-        for [vertex, image] in self.facing_vertices() {
-            let outboard_m = 0.5 * (self.vertices_m[vertex].z - self.vertices_m[image].z);
-            shape.vertices_m[image] = self.vertices_m[vertex].with_z(-outboard_m);
-            shape.vertices_m[vertex].z = outboard_m;
-        }
-        shape
-    }
-
-    /// The least and greatest corner of its box, once turned.
+    /// Returns the minimum and the maximum corner of the rotated shape's bounding box.
     pub fn bounds_m(&self, world_from_shape: DMat3) -> [DVec3; 2] {
         box_around(self.vertices_m.iter().map(|&vertex_m| world_from_shape * vertex_m))
     }
 
-    /// The triangles under still water, when the shape is turned and its origin is `height_m` up, each with the index
-    /// of the triangle that it was cut from.
+    /// Returns the triangles under still water, when the shape is rotated and its origin is at `height_m`. Each comes
+    /// with the index of the triangle that it was cut from.
     pub fn wetted(&self, world_from_shape: DMat3, height_m: f64) -> impl Iterator<Item = (usize, [DVec3; 3])> {
-        let placed = move |corner_m| world_from_shape * corner_m + DVec3::Y * height_m;
+        let to_world = move |corner_m| world_from_shape * corner_m + DVec3::Y * height_m;
         self.triangles.iter().enumerate().flat_map(move |(index, &triangle)| {
-            wet_part(self.corners(triangle).map(placed), |point_m| -point_m.y).map(move |part_m| (index, part_m))
+            let parts_m = submerged_part(self.corners(triangle).map(to_world), |point_m| -point_m.y);
+            parts_m.map(move |part_m| (index, part_m))
         })
     }
 
-    /// By the divergence theorem, with fields that vanish on the waterplane, so that it needs no lid. The mean over a
-    /// triangle's edge midpoints is exact for these quadratics.
+    /// Integrates over the part under still water, when the shape is rotated and its origin is at `height_m`.
     pub fn immersion(&self, world_from_shape: DMat3, height_m: f64) -> Immersion {
-        let (mut volume_m3, mut wetted_area_m2, mut waterplane_area_m2) = (0.0, 0.0, 0.0);
-        let (mut moment_m4, mut first_m3, mut second_m4) = (DVec3::ZERO, DVec2::ZERO, DMat2::ZERO);
-        let outer = |it: DVec2| DMat2::from_cols(it * it.x, it * it.y);
-        for (_, [a, b, c]) in self.wetted(world_from_shape, height_m) {
-            let area_m2 = area_vector([a, b, c]);
+        let (mut volume_m3, mut volume_moment_m4) = (0.0, DVec3::ZERO);
+        let (mut wetted_area_m2, mut waterplane_area_m2) = (0.0, 0.0);
+        let (mut first_moment_m3, mut second_moment_m4) = (DVec2::ZERO, DMat2::ZERO);
+        for (_, triangle_m) in self.wetted(world_from_shape, height_m) {
+            let area_m2 = area_vector(triangle_m);
             wetted_area_m2 += area_m2.length();
             waterplane_area_m2 -= area_m2.y;
             let weight_m2 = area_m2.y / 3.0;
-            for point_m in [a.midpoint(b), b.midpoint(c), c.midpoint(a)] {
+            for point_m in edge_midpoints(triangle_m) {
                 volume_m3 += weight_m2 * point_m.y;
-                moment_m4 += weight_m2 * point_m.y * point_m.with_y(0.5 * point_m.y);
-                first_m3 -= weight_m2 * point_m.xz();
-                second_m4 -= outer(point_m.xz()) * weight_m2;
+                volume_moment_m4 += weight_m2 * point_m.y * point_m.with_y(0.5 * point_m.y);
+                first_moment_m3 -= weight_m2 * point_m.xz();
+                second_moment_m4 -= outer_square(point_m.xz()) * weight_m2;
             }
         }
-        let flotation_m = first_m3 / waterplane_area_m2.max(1e-9 * wetted_area_m2).max(f64::MIN_POSITIVE);
+        let nonzero_area_m2 = waterplane_area_m2.max(MIN_WATERPLANE_FRACTION * wetted_area_m2).max(f64::MIN_POSITIVE);
+        let flotation_m = first_moment_m3 / nonzero_area_m2;
         Immersion {
             volume_m3,
-            centre_m: moment_m4 / volume_m3.max(f64::MIN_POSITIVE),
+            centre_m: volume_moment_m4 / volume_m3.max(f64::MIN_POSITIVE),
             wetted_area_m2,
             waterplane_area_m2,
             flotation_m,
-            waterplane_moments_m4: second_m4 - outer(flotation_m) * waterplane_area_m2,
+            // The parallel axis theorem moves them to the centroid.
+            waterplane_moments_m4: second_moment_m4 - outer_square(flotation_m) * waterplane_area_m2,
         }
     }
 
-    /// The whole shape's volume (m³) and its centroid.
+    /// Returns the whole shape's volume (m³) and its centroid.
     pub fn solid(&self) -> (f64, DVec3) {
-        let depth_m = self.bounds_m(DMat3::IDENTITY)[1].y + 1.0;
+        let [_, max_m] = self.bounds_m(DMat3::IDENTITY);
+        let depth_m = max_m.y + 1.0;
         let sunk = self.immersion(DMat3::IDENTITY, -depth_m);
         (sunk.volume_m3, sunk.centre_m + DVec3::Y * depth_m)
     }
 
-    /// The height (m) of its origin at which it displaces `volume_m3`: Newton's method, kept inside a bracket.
+    /// Returns the whole shape's volume (m³).
+    pub fn volume_m3(&self) -> f64 {
+        let (volume_m3, _) = self.solid();
+        volume_m3
+    }
+
+    /// Returns the height (m) of its origin at which it displaces `volume_m3`. This is Newton's method, which falls
+    /// back on bisection when a step would leave the bracket.
     pub fn floating_height_m(&self, world_from_shape: DMat3, volume_m3: f64) -> f64 {
-        let [least_m, greatest_m] = self.bounds_m(world_from_shape);
-        let (mut sunk_m, mut dry_m) = (-greatest_m.y, -least_m.y);
-        let mut height_m = 0.5 * (sunk_m + dry_m);
-        for _ in 0..60 {
+        const MAX_ITERATIONS: usize = 60;
+        const RELATIVE_TOLERANCE: f64 = 1e-11;
+        let [min_m, max_m] = self.bounds_m(world_from_shape);
+        let (mut too_low_m, mut too_high_m) = (-max_m.y, -min_m.y);
+        let mut height_m = 0.5 * (too_low_m + too_high_m);
+        for _ in 0..MAX_ITERATIONS {
             let immersion = self.immersion(world_from_shape, height_m);
             let excess_m3 = immersion.volume_m3 - volume_m3;
-            if excess_m3.abs() < 1e-11 * volume_m3 {
+            if excess_m3.abs() < RELATIVE_TOLERANCE * volume_m3 {
                 break;
             }
-            *(if excess_m3 > 0.0 { &mut sunk_m } else { &mut dry_m }) = height_m;
+            if excess_m3 > 0.0 {
+                too_low_m = height_m;
+            } else {
+                too_high_m = height_m;
+            }
             let newton_m = height_m + excess_m3 / immersion.waterplane_area_m2;
-            height_m = if sunk_m < newton_m && newton_m < dry_m { newton_m } else { 0.5 * (sunk_m + dry_m) };
+            let is_in_bracket = too_low_m < newton_m && newton_m < too_high_m;
+            height_m = if is_in_bracket { newton_m } else { 0.5 * (too_low_m + too_high_m) };
         }
         height_m
     }
 }
 
-/// The share of something upright that is under water, when its middle is `depth_m` down.
-pub(super) fn share_under(depth_m: f64, height_m: f64) -> f64 {
-    (0.5 + depth_m / height_m).clamp(0.0, 1.0)
-}
-
-/// Up to 4 million, with every corner in the world's reach. The names are those of their number and of a corner.
-pub(crate) fn checked_triangles(
-    [number, corner]: [&'static str; 2],
-    triangles_m: impl IntoIterator<Item = [DVec3; 3]>,
-) -> Result<Arc<[[DVec3; 3]]>> {
-    let triangles_m: Arc<[_]> = triangles_m.into_iter().take(4_000_001).collect();
-    check(number, triangles_m.len() as f64, 1.0..=4e6)?;
-    triangles_m.as_flattened().iter().try_for_each(|it| check_position(corner, &it.to_array()))?;
-    Ok(triangles_m)
+/// Returns the outer product of a vector with itself.
+pub(super) fn outer_square(vector: DVec2) -> DMat2 {
+    DMat2::from_cols(vector * vector.x, vector * vector.y)
 }

@@ -1,102 +1,159 @@
-//! A prepared hull as bytes, which load at once and need no importer.
+//! The binary format of a prepared hull, which loads at once and needs no importer.
 //!
-//! After the mark come little-endian words: the version, the source's fingerprint and the two counts (`u32`); the mass,
-//! the inertia, the volume, the origin and the three periods (`f64`); the vertices (`f64`); each panel's corners
-//! (`u32`) and shares (`f32`); and a CRC-32 of all that.
+//! Numbers are little-endian. In order, a file holds:
+//!
+//! 1. the magic bytes;
+//! 2. the version, the source's fingerprint, and the numbers of vertices and of panels (`u32`);
+//! 3. the mass, the inertia, the displaced volume, the origin, and the periods of heave, pitch and roll (`f64`);
+//! 4. the vertices (`f64`);
+//! 5. each panel's corners (`u32`) and coefficients (`f32`);
+//! 6. a CRC-32 of all that.
 
 use glam::{DMat3, DVec3};
 
-use super::prepared::{Afloat, Share};
+use super::prepared::{LoadingCondition, PanelCoefficients};
 use super::shape::Shape;
 use super::{Hull, Hydrostatics, MassProperties, NaturalPeriods};
-use crate::error::require;
-use crate::{Error, Result};
+use crate::error::require_or;
+use crate::{Error, ErrorKind, Result};
 
-const MARK: &[u8] = b"deepswell hull\r\n";
+const MAGIC: &[u8] = b"deepswell hull\r\n";
 const VERSION: u32 = 1;
-const MOST_BYTES: usize = 1_000_000;
-
-fn damaged() -> Error {
-    Error::Invalid("the prepared hull is damaged or cut short; save it again with `deepswell hull --save`".to_owned())
-}
-
-struct Words<'a>(&'a [u8]);
-
-impl Words<'_> {
-    fn take<T, const BYTES: usize, const N: usize>(&mut self, word: fn([u8; BYTES]) -> T) -> Result<[T; N]> {
-        let (taken, rest) = self.0.split_at_checked(BYTES * N).ok_or_else(damaged)?;
-        self.0 = rest;
-        Ok(std::array::from_fn(|index| word(taken.as_chunks().0[index])))
-    }
-
-    /// No number in a hull is NaN or astronomical.
-    fn numbers<T: Copy + Into<f64>, const BYTES: usize, const N: usize>(
-        &mut self,
-        word: fn([u8; BYTES]) -> T,
-    ) -> Result<[T; N]> {
-        let numbers = self.take(word)?;
-        if numbers.iter().all(|&it| it.into().abs() < 1e24) { Ok(numbers) } else { Err(damaged()) }
-    }
-}
+const MAX_BYTES: usize = 1_000_000;
+/// No number in a sound hull is this large.
+const MAX_MAGNITUDE: f64 = 1e24;
+/// The period that is stored for a motion which has none.
+const NO_PERIOD_S: f64 = 0.0;
 
 impl Hull {
-    /// The hull as a file's contents: about 45 kB, with the usual 600 panels.
+    /// Serialises the hull. With the usual 600 panels it takes about 45 kB.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Afloat { shape, mass, upright, origin_m } = &self.afloat;
+        let LoadingCondition { shape, mass, upright, origin_m } = &*self.afloat;
         let NaturalPeriods { heave_s, pitch_s, roll_s } = self.periods;
-        let header = [VERSION, self.source, shape.vertices_m.len() as u32, shape.triangles.len() as u32];
-        let numbers = [mass.mass_kg].into_iter().chain(mass.inertia_kg_m2.to_cols_array()).chain([upright.volume_m3]);
-        let numbers = numbers.chain(origin_m.to_array()).chain([heave_s, pitch_s, roll_s].map(|it| it.unwrap_or(0.0)));
-
-        let mut bytes = MARK.to_vec();
-        bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(numbers.chain(shape.vertices_m.iter().flat_map(DVec3::to_array)).flat_map(f64::to_le_bytes));
-        for (triangle, share) in shape.triangles.iter().zip(&self.shares) {
-            bytes.extend(triangle.iter().copied().flat_map(u32::to_le_bytes));
-            let numbers = share.added_m.into_iter().chain(share.damping_m_s).chain([share.thickness_m]);
-            bytes.extend(numbers.flat_map(f32::to_le_bytes));
+        let mut writer = Writer(MAGIC.to_vec());
+        writer.u32s([VERSION, self.source, shape.vertices_m.len() as u32, shape.triangles.len() as u32]);
+        writer.f64s([mass.mass_kg]);
+        writer.f64s(mass.inertia_kg_m2.to_cols_array());
+        writer.f64s([upright.volume_m3]);
+        writer.f64s(origin_m.to_array());
+        writer.f64s([heave_s, pitch_s, roll_s].map(|period_s| period_s.unwrap_or(NO_PERIOD_S)));
+        for vertex_m in &shape.vertices_m {
+            writer.f64s(vertex_m.to_array());
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        for (&triangle, coefficients) in shape.triangles.iter().zip(&self.shared.coefficients) {
+            writer.u32s(triangle);
+            writer.f32s(coefficients.added_m);
+            writer.f32s(coefficients.damping_m_s);
+            writer.f32s([coefficients.thickness_m]);
+        }
+        writer.u32s([crc32fast::hash(&writer.0)]);
+        writer.0
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote, in a few milliseconds.
     ///
     /// # Errors
-    /// If it is not a prepared hull, is damaged, or is of a newer version.
+    /// [`ErrorKind::Malformed`] if the bytes are not a prepared hull or are damaged, and [`ErrorKind::NewerVersion`] if
+    /// a newer release wrote them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let is_hull = bytes.starts_with(MARK) && bytes.len() <= MOST_BYTES;
-        require(is_hull, "it is not a prepared hull; make one with `deepswell hull --save`")?;
-        let (checked, sum) = bytes.split_last_chunk().ok_or_else(damaged)?;
-        let mut words = Words(checked.get(MARK.len()..).ok_or_else(damaged)?);
-        let [version, source, vertices, panels] = words.take(u32::from_le_bytes)?;
-        require(version <= VERSION, "the prepared hull is newer than this deepswell reads; upgrade deepswell")?;
-        if crc32fast::hash(checked) != u32::from_le_bytes(*sum) {
-            return Err(damaged());
+        let mut reader = Reader::open(bytes)?;
+        let [source, vertex_count, panel_count] = reader.u32s()?;
+        let [mass_kg] = reader.f64s()?;
+        let mass = MassProperties::new(mass_kg, DMat3::from_cols_array(&reader.f64s()?));
+        let [volume_m3] = reader.f64s()?;
+        let origin_m = DVec3::from_array(reader.f64s()?);
+        let [heave_s, pitch_s, roll_s] = reader.f64s()?.map(|period_s| (period_s > NO_PERIOD_S).then_some(period_s));
+
+        let mut shape = Shape::default();
+        for _ in 0..vertex_count {
+            shape.vertices_m.push(DVec3::from_array(reader.f64s()?));
+        }
+        let mut coefficients = Vec::new();
+        for _ in 0..panel_count {
+            shape.triangles.push(reader.u32s()?);
+            let added_m = reader.f32s()?;
+            let damping_m_s = reader.f32s()?;
+            let [thickness_m] = reader.f32s()?;
+            coefficients.push(PanelCoefficients { added_m, damping_m_s, thickness_m });
         }
 
-        let [mass_kg, inertia @ .., volume_m3, x, y, z, heave_s, pitch_s, roll_s]: [f64; 17] =
-            words.numbers(f64::from_le_bytes)?;
-        let vertices_m = (0..vertices).map(|_| words.numbers(f64::from_le_bytes).map(DVec3::from));
-        let mut shape = Shape { vertices_m: vertices_m.collect::<Result<_>>()?, triangles: Vec::new() };
-        let mut shares = Vec::new();
-        for _ in 0..panels {
-            shape.triangles.push(words.take(u32::from_le_bytes)?);
-            let (added_m, damping_m_s) = (words.numbers(f32::from_le_bytes)?, words.numbers(f32::from_le_bytes)?);
-            let [thickness_m] = words.numbers(f32::from_le_bytes)?;
-            shares.push(Share { added_m, damping_m_s, thickness_m });
-        }
-
-        let mass = MassProperties::new(mass_kg, DMat3::from_cols_array(&inertia));
-        let is_sound = shape.triangles.as_flattened().iter().all(|&index| index < vertices)
-            && shares.iter().all(|share| share.thickness_m > 0.0)
-            && mass.check().is_ok();
-        if !(is_sound && 0.0 < volume_m3 && volume_m3 < shape.solid().0) {
+        let is_sound = shape.triangles.as_flattened().iter().all(|&index| index < vertex_count)
+            && coefficients.iter().all(|panel| panel.thickness_m > 0.0)
+            && mass.check().is_ok()
+            && 0.0 < volume_m3
+            && volume_m3 < shape.volume_m3();
+        if !is_sound {
             return Err(damaged());
         }
-        let [heave_s, pitch_s, roll_s] = [heave_s, pitch_s, roll_s].map(|it| (it > 0.0).then_some(it));
         let upright = Hydrostatics::settle(&shape, volume_m3, 0.0);
-        let afloat = Afloat { shape, mass, upright, origin_m: DVec3::new(x, y, z) };
-        Ok(Self::new(afloat, NaturalPeriods { heave_s, pitch_s, roll_s }, shares, source))
+        let loading = LoadingCondition { shape, mass, upright, origin_m };
+        Ok(Self::new(loading, NaturalPeriods { heave_s, pitch_s, roll_s }, coefficients, source))
+    }
+}
+
+fn damaged() -> Error {
+    let message = "the prepared hull is damaged or cut short; save it again with `deepswell hull --save`";
+    Error::new(ErrorKind::Malformed, message)
+}
+
+struct Writer(Vec<u8>);
+
+impl Writer {
+    fn u32s<const N: usize>(&mut self, numbers: [u32; N]) {
+        self.0.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn f32s<const N: usize>(&mut self, numbers: [f32; N]) {
+        self.0.extend(numbers.into_iter().flat_map(f32::to_le_bytes));
+    }
+
+    fn f64s<const N: usize>(&mut self, numbers: [f64; N]) {
+        self.0.extend(numbers.into_iter().flat_map(f64::to_le_bytes));
+    }
+}
+
+struct Reader<'a> {
+    unread: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    /// Checks the magic bytes, the version and the checksum, and starts after the version.
+    fn open(bytes: &'a [u8]) -> Result<Self> {
+        let is_hull = bytes.starts_with(MAGIC) && bytes.len() <= MAX_BYTES;
+        require_or(is_hull, ErrorKind::Malformed, "it is not a prepared hull; make one with `deepswell hull --save`")?;
+        let (contents, checksum) = bytes.split_last_chunk().ok_or_else(damaged)?;
+        let mut reader = Self { unread: contents.get(MAGIC.len()..).ok_or_else(damaged)? };
+        let [version] = reader.u32s()?;
+        let too_new = "the prepared hull is newer than this deepswell reads; upgrade deepswell";
+        require_or(version <= VERSION, ErrorKind::NewerVersion, too_new)?;
+        if crc32fast::hash(contents) != u32::from_le_bytes(*checksum) {
+            return Err(damaged());
+        }
+        Ok(reader)
+    }
+
+    fn u32s<const N: usize>(&mut self) -> Result<[u32; N]> {
+        self.numbers(u32::from_le_bytes)
+    }
+
+    fn f32s<const N: usize>(&mut self) -> Result<[f32; N]> {
+        self.numbers(f32::from_le_bytes)
+    }
+
+    fn f64s<const N: usize>(&mut self) -> Result<[f64; N]> {
+        self.numbers(f64::from_le_bytes)
+    }
+
+    /// Reads `N` numbers, and refuses any that is NaN or absurdly large.
+    fn numbers<T: Copy + Into<f64>, const SIZE: usize, const N: usize>(
+        &mut self,
+        decode: fn([u8; SIZE]) -> T,
+    ) -> Result<[T; N]> {
+        let (taken, rest) = self.unread.split_at_checked(SIZE * N).ok_or_else(damaged)?;
+        self.unread = rest;
+        let (chunks, _) = taken.as_chunks();
+        let numbers: [T; N] = std::array::from_fn(|index| decode(chunks[index]));
+        let are_plausible = numbers.iter().all(|&number| number.into().abs() < MAX_MAGNITUDE);
+        if are_plausible { Ok(numbers) } else { Err(damaged()) }
     }
 }

@@ -1,193 +1,168 @@
-//! Compartments, the holes that let water into them, and the pumps that take it out.
+//! Progressive flooding: the holes that let water into a ship's compartments, and the pumps that take it out.
+//!
+//! The flow through a hole follows Torricelli's law, discharge coefficient·area·√(2·g·head), where the head is the
+//! difference between the wave's pressure outside and the level inside. The water settles at once, and does not slosh.
 
-use glam::{DMat3, DVec3, Vec3Swizzles};
+use glam::{DVec3, Vec3Swizzles};
 
 use super::Ship;
-use super::cells::{Cells, Pool};
-use super::settings::check_aboard;
-use crate::error::{check, require};
-use crate::hull::equation::Equation;
-use crate::hull::situation::Situation;
-use crate::hull::solve::{Inertia, Twist};
-use crate::{Error, Hull, Result};
+use super::compartment::{CompartmentModel, Pool};
+use crate::error::{check, require_or};
+use crate::hull::body::check_position_aboard;
+use crate::hull::forces::ForceContext;
+use crate::hull::geometry::box_contains;
+use crate::{Error, ErrorKind, Result};
 
-const MOST_HOLES: usize = 256;
+const MAX_HOLES: usize = 256;
+/// The discharge coefficient of a sharp-edged orifice.
+const SHARP_EDGED_DISCHARGE: f64 = 0.6;
+/// A compartment that holds this fraction of its capacity counts as full.
+const FULL_FRACTION: f64 = 0.99;
 
-/// A watertight room: the part of a box that lies inside the hull.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Compartment {
-    /// For people: "forepeak", "hold".
-    pub name: String,
-    /// The middle of its box.
-    pub position_m: DVec3,
-    /// The sides of its box.
-    pub size_m: DVec3,
-    /// The share of it that water can fill, from 0.01 to 1, the default.
-    pub permeability: f64,
-    /// What its pumps lift when worked in full. The default is nothing.
-    pub pump_m3_s: f64,
-}
-
-impl Compartment {
-    /// An empty room with no pumps.
-    pub fn new(name: impl Into<String>, position_m: DVec3, size_m: DVec3) -> Self {
-        Self { name: name.into(), position_m, size_m, permeability: 1.0, pump_m3_s: 0.0 }
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_aboard(self.position_m)?;
-        self.size_m
-            .to_array()
-            .into_iter()
-            .try_for_each(|side_m| check("a compartment's size (m)", side_m, 1e-3..=1e4))?;
-        check("a compartment's permeability", self.permeability, 0.01..=1.0)?;
-        check("a compartment's pump (m³/s)", self.pump_m3_s, 0.0..=1e4)
-    }
-}
-
-/// An opening to the sea, from the compartment nearest to it. Water runs through it either way.
+/// A breach in the hull, which opens the nearest compartment to the sea. Water runs through it either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "breach", alias = "leak")]
 pub struct Hole {
-    /// From the centre of mass, along the hull's axes.
+    /// Its position from the centre of mass, along the hull's axes.
     pub position_m: DVec3,
-    /// What is open of it.
+    /// Its open area.
     pub area_m2: f64,
-    /// The flow over what Torricelli's law gives for its whole area. The default is a sharp-edged hole's, 0.6.
+    /// Its discharge coefficient: the flow over what Torricelli's law gives. The default is a sharp-edged hole's, 0.6.
     pub discharge: f64,
 }
 
 impl Hole {
-    /// A sharp-edged hole.
+    /// Creates a sharp-edged hole.
     pub fn new(position_m: DVec3, area_m2: f64) -> Self {
-        Self { position_m, area_m2, discharge: 0.6 }
+        Self { position_m, area_m2, discharge: SHARP_EDGED_DISCHARGE }
+    }
+
+    fn check(&self) -> Result<()> {
+        check_position_aboard(self.position_m)?;
+        check("a hole's area (m²)", self.area_m2, 0.0..=1e4)?;
+        check("a hole's discharge coefficient", self.discharge, 0.0..=1.0)
     }
 }
 
-/// The water in one [`Compartment`].
+/// The amount of flood water in one [`Compartment`](crate::Compartment).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Flood {
-    /// What it holds.
+    /// The volume of water that it holds.
     pub water_m3: f64,
-    /// The most that it can.
+    /// The greatest volume that it can hold.
     pub capacity_m3: f64,
 }
 
-/// Names one hole of a [`Ship`]. It is never reused.
+/// The identifier of one hole of a [`Ship`]. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct HoleId(u64);
 
 impl HoleId {
-    /// Holes are numbered from 1, in the order in which they were made.
+    /// Returns its number. Holes are numbered from 1, in the order in which they were made.
     pub const fn number(self) -> u64 {
         self.0
     }
 }
 
+/// A ship's holes, and the water in each of its compartments.
 #[derive(Clone, Debug)]
-struct Room {
-    bounds_m: [DVec3; 2],
-    cells: Cells,
-    permeability: f64,
-    pump_m3_s: f64,
-    water_m3: f64,
-    weight_n: f64,
-    pool: Pool,
-    /// The height above the centre of mass of the surface that things float on there.
-    surface_m: f64,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Flooding {
-    rooms: Vec<Room>,
-    /// Each with the index of its room.
-    holes: Vec<(HoleId, Hole, usize)>,
+pub(super) struct FloodState {
+    water: Vec<CompartmentWater>,
+    holes: Vec<OpenHole>,
     holes_made: u64,
-    reach_m: f64,
 }
 
-impl Flooding {
-    pub fn new(hull: &Hull, compartments: &[Compartment]) -> Result<Self> {
-        let [least_m, greatest_m] = hull.afloat.shape.bounds_m(DMat3::IDENTITY);
-        let whole = [Compartment::new("", least_m.midpoint(greatest_m), greatest_m - least_m)];
-        let room = |it: &Compartment| {
-            let bounds_m = [-0.5, 0.5].map(|side| (it.position_m + side * it.size_m).clamp(least_m, greatest_m));
-            let cells = Cells::within(hull, bounds_m);
-            let outside = || Error::Invalid(format!("the compartment {:?} lies outside the hull; move it", it.name));
-            let (permeability, pump_m3_s, pool) = (it.permeability, it.pump_m3_s, Pool::default());
-            let room =
-                Room { bounds_m, cells, permeability, pump_m3_s, water_m3: 0.0, weight_n: 0.0, pool, surface_m: 0.0 };
-            if room.capacity_m3() > 0.0 || compartments.is_empty() { Ok(room) } else { Err(outside()) }
-        };
-        let rooms =
-            if compartments.is_empty() { &whole } else { compartments }.iter().map(room).collect::<Result<_>>()?;
-        Ok(Self { rooms, holes: Vec::new(), holes_made: 0, reach_m: hull.skin.reach_m })
-    }
-
-    /// Lets water in and out, and adds its weight and its inertia. It settles at once, and does not slosh.
-    pub fn step(&mut self, pump: f64, flood_rate: f64, now: &Situation, equation: &mut Equation) {
-        for &(_, hole, index) in &self.holes {
-            let room = &mut self.rooms[index];
-            let outside_m =
-                now.water.flow(now.to_world(hole.position_m)).pressure_pa / (now.density_kg_m3 * now.gravity_m_s2);
-            let inside_m =
-                if room.water_m3 > 0.0 { (room.pool.level_m - hole.position_m.dot(now.up)).max(0.0) } else { 0.0 };
-            let speed_m_s =
-                (2.0 * now.gravity_m_s2 * (outside_m - inside_m).abs()).sqrt().copysign(outside_m - inside_m);
-            room.water_m3 += flood_rate * hole.discharge * hole.area_m2 * speed_m_s * now.seconds;
-        }
-        for room in &mut self.rooms {
-            room.water_m3 = (room.water_m3 - pump * room.pump_m3_s * now.seconds).clamp(0.0, room.capacity_m3());
-            room.weight_n = room.water_m3 * now.density_kg_m3 * now.gravity_m_s2;
-            if room.water_m3 > 0.0 {
-                room.pool =
-                    room.cells.settle(room.water_m3 / room.permeability, now.up, room.pool.level_m, self.reach_m);
-                room.surface_m = room.floating_surface_m(now);
-                let mut water_kg = Inertia::ZERO;
-                water_kg.add_point(room.pool.centre_m, room.water_m3 * now.density_kg_m3);
-                equation.carry(water_kg, Twist::linear(-now.up * now.gravity_m_s2));
-            }
-        }
-    }
-
-    /// Where the water in each wet compartment lies, and what it weighs (N).
-    pub fn weights(&self) -> impl Iterator<Item = (DVec3, f64)> {
-        self.rooms.iter().filter(|room| room.weight_n > 0.0).map(|room| (room.pool.centre_m, room.weight_n))
-    }
+#[derive(Clone, Copy, Debug)]
+struct OpenHole {
+    id: HoleId,
+    hole: Hole,
+    /// The index of the compartment that it floods.
+    compartment: usize,
 }
 
-impl Room {
-    fn capacity_m3(&self) -> f64 {
-        self.cells.volume_m3 * self.permeability
+/// The water in one compartment. All but its volume is as the last tick left it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct CompartmentWater {
+    pub volume_m3: f64,
+    pub weight_n: f64,
+    pub pool: Pool,
+    /// The height above the centre of mass of the surface that things float on there.
+    floating_level_m: f64,
+}
+
+impl CompartmentWater {
+    fn is_wet(&self) -> bool {
+        self.weight_n > 0.0
     }
 
-    /// A full room under the sea has no surface of its own, so what floats in it makes for the sea's.
-    fn floating_surface_m(&self, now: &Situation) -> f64 {
-        const FULL: f64 = 0.99;
-        if self.water_m3 < FULL * self.capacity_m3() {
+    /// Returns its pressure head (m) at a point of the ship.
+    fn head_at_m(&self, point_m: DVec3, up: DVec3) -> f64 {
+        if self.volume_m3 > 0.0 { (self.pool.level_m - point_m.dot(up)).max(0.0) } else { 0.0 }
+    }
+
+    /// A full compartment under the sea has no surface of its own, so what floats in it rises toward the sea's.
+    fn find_floating_level_m(&self, context: &ForceContext, compartment: &CompartmentModel) -> f64 {
+        if self.volume_m3 < FULL_FRACTION * compartment.capacity_m3() {
             return self.pool.level_m;
         }
-        let [low_m, high_m] = self.bounds_m.map(|corner_m| corner_m * now.up);
-        let top_m = low_m.max(high_m).element_sum();
-        let sea_m = now.water.height_m(now.to_world(self.pool.centre_m).xz()) - now.pose.position_m.y;
+        let [from_min_m, from_max_m] = compartment.grid.bounds_m.map(|corner_m| corner_m * context.up);
+        let top_m = from_min_m.max(from_max_m).element_sum();
+        let sea_m = context.water.height_m(context.to_world(self.pool.centre_m).xz()) - context.pose.position_m.y;
         self.pool.level_m.min(top_m).max(sea_m)
     }
 }
 
-/// The flood water in one compartment, as those in it find it.
+impl FloodState {
+    pub fn dry(compartment_count: usize) -> Self {
+        Self { water: vec![CompartmentWater::default(); compartment_count], holes: Vec::new(), holes_made: 0 }
+    }
+
+    /// Lets one tick's water in or out through each hole.
+    pub fn flow_through_holes(&mut self, context: &ForceContext, flood_rate: f64) {
+        for &OpenHole { hole, compartment, .. } in &self.holes {
+            let water = &mut self.water[compartment];
+            let outside_pa = context.water.flow(context.to_world(hole.position_m)).pressure_pa;
+            let outside_m = outside_pa / (context.density_kg_m3 * context.gravity_m_s2);
+            let head_m = outside_m - water.head_at_m(hole.position_m, context.up);
+            let inflow_m_s = (2.0 * context.gravity_m_s2 * head_m.abs()).sqrt().copysign(head_m);
+            water.volume_m3 += flood_rate * hole.discharge * hole.area_m2 * inflow_m_s * context.seconds;
+        }
+    }
+
+    /// Works the pumps at this fraction of their rate for one tick, and finds where the remaining water lies.
+    pub fn pump_and_settle(&mut self, context: &ForceContext, compartments: &[CompartmentModel], pump: f64) {
+        for (water, compartment) in self.water.iter_mut().zip(compartments) {
+            let pumped_m3 = pump * compartment.pump_m3_s * context.seconds;
+            water.volume_m3 = (water.volume_m3 - pumped_m3).clamp(0.0, compartment.capacity_m3());
+            water.weight_n = water.volume_m3 * context.density_kg_m3 * context.gravity_m_s2;
+            if water.volume_m3 > 0.0 {
+                let space_m3 = water.volume_m3 / compartment.permeability;
+                water.pool = compartment.grid.settle(space_m3, context.up, water.pool.level_m, context.mesh.reach_m);
+                water.floating_level_m = water.find_floating_level_m(context, compartment);
+            }
+        }
+    }
+
+    /// Returns the water in each compartment that was wet on the last tick.
+    pub fn wet_compartments(&self) -> impl Iterator<Item = &CompartmentWater> {
+        self.water.iter().filter(|water| water.is_wet())
+    }
+}
+
+/// The surface of the flood water in one compartment, for the characters and the cargo in it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FloodSurface {
     bounds_m: [DVec3; 2],
-    /// Above the centre of mass.
+    /// Its height above the ship's centre of mass.
     level_m: f64,
 }
 
 impl FloodSurface {
-    /// Its level, if this point of the ship is in its compartment.
+    /// Returns its level, if this point of the ship is in its compartment.
     pub fn level_at_m(&self, point_m: DVec3) -> Option<f64> {
-        (point_m.cmpge(self.bounds_m[0]).all() && point_m.cmple(self.bounds_m[1]).all()).then_some(self.level_m)
+        box_contains(self.bounds_m, point_m).then_some(self.level_m)
     }
 }
 
@@ -195,67 +170,74 @@ impl Ship {
     /// Opens a hole.
     ///
     /// # Errors
-    /// If a number is out of range, or the ship has 256 holes already.
+    /// If a number is out of range, or [`ErrorKind::TooLarge`] if the ship has 256 holes already.
     pub fn add_hole(&mut self, hole: Hole) -> Result<HoleId> {
-        let Flooding { rooms, holes, holes_made, .. } = &mut self.flooding;
-        check_aboard(hole.position_m)?;
-        check("a hole's area (m²)", hole.area_m2, 0.0..=1e4)?;
-        check("a hole's discharge coefficient", hole.discharge, 0.0..=1.0)?;
-        require(holes.len() < MOST_HOLES, "the ship has 256 holes already; patch some first")?;
-        let gaps_m =
-            rooms.iter().map(|it| hole.position_m.distance(hole.position_m.clamp(it.bounds_m[0], it.bounds_m[1])));
-        let nearest = gaps_m.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |it| it.0);
-        *holes_made += 1;
-        holes.push((HoleId(*holes_made), hole, nearest));
-        Ok(HoleId(*holes_made))
+        hole.check()?;
+        let compartment = self.nearest_compartment(hole.position_m);
+        let flood = &mut self.state.flood;
+        let too_many = "the ship has 256 holes already; patch some first";
+        require_or(flood.holes.len() < MAX_HOLES, ErrorKind::TooLarge, too_many)?;
+        flood.holes_made += 1;
+        let id = HoleId(flood.holes_made);
+        flood.holes.push(OpenHole { id, hole, compartment });
+        Ok(id)
     }
 
-    /// Its open holes, oldest first.
+    fn nearest_compartment(&self, point_m: DVec3) -> usize {
+        let distances_m = self.compartments.iter().map(|compartment| {
+            let [min_m, max_m] = compartment.grid.bounds_m;
+            point_m.distance(point_m.clamp(min_m, max_m))
+        });
+        distances_m.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(index, _)| index)
+    }
+
+    /// Returns its open holes, oldest first.
     pub fn holes(&self) -> impl ExactSizeIterator<Item = (HoleId, Hole)> {
-        self.flooding.holes.iter().map(|&(id, hole, _)| (id, hole))
+        self.state.flood.holes.iter().map(|open| (open.id, open.hole))
     }
 
-    /// Covers this much of a hole. One that is wholly covered is gone.
+    /// Covers this much of a hole. A hole that is wholly covered is removed.
     ///
     /// # Errors
-    /// If the area is negative or NaN, or the hole is gone already.
+    /// If the area is negative or NaN, or [`ErrorKind::UnknownId`] if the hole has been removed already.
     pub fn patch(&mut self, id: HoleId, area_m2: f64) -> Result<()> {
         check("a patch's area (m²)", area_m2, 0.0..=f64::INFINITY)?;
-        let holes = &mut self.flooding.holes;
-        let found = holes.iter_mut().find(|it| it.0 == id);
-        found
-            .ok_or_else(|| Error::Invalid("the ship has no such hole; it may be patched already".into()))?
-            .1
-            .area_m2 -= area_m2;
-        holes.retain(|it| it.0 != id || it.1.area_m2 > 0.0);
+        let holes = &mut self.state.flood.holes;
+        let Some(index) = holes.iter().position(|open| open.id == id) else {
+            return Err(Error::new(ErrorKind::UnknownId, "the ship has no such hole; it may be patched already"));
+        };
+        holes[index].hole.area_m2 -= area_m2;
+        if holes[index].hole.area_m2 <= 0.0 {
+            holes.remove(index);
+        }
         Ok(())
     }
 
-    /// The water in each compartment.
+    /// Returns the amount of water in each compartment.
     pub fn floods(&self) -> impl ExactSizeIterator<Item = Flood> {
-        self.flooding.rooms.iter().map(|room| Flood { water_m3: room.water_m3, capacity_m3: room.capacity_m3() })
+        let compartments = self.state.flood.water.iter().zip(&self.compartments);
+        compartments.map(|(water, compartment)| Flood { water_m3: water.volume_m3, capacity_m3: compartment.capacity_m3() })
     }
 
-    /// How far above the centre of mass the flood water's surface was on the last tick, in the compartment that holds
-    /// this point of the ship. A dry one has none.
+    /// Returns how far above the centre of mass the flood water's surface was on the last tick, in the compartment
+    /// that holds this point of the ship. A dry compartment has none.
     pub fn flood_level_m(&self, point_m: DVec3) -> Option<f64> {
         self.flood_surfaces().find_map(|surface| surface.level_at_m(point_m))
     }
 
     pub(crate) fn flood_surfaces(&self) -> impl Iterator<Item = FloodSurface> {
-        let wet = self.flooding.rooms.iter().filter(|room| room.weight_n > 0.0);
-        wet.map(|room| FloodSurface { bounds_m: room.bounds_m, level_m: room.surface_m })
+        let wet = self.state.flood.water.iter().zip(&self.compartments).filter(|(water, _)| water.is_wet());
+        wet.map(|(water, compartment)| FloodSurface { bounds_m: compartment.grid.bounds_m, level_m: water.floating_level_m })
     }
 
-    /// Puts this much water in a compartment, or as much as it holds: for ballast, a repair or a saved game.
+    /// Sets the volume of water in a compartment, up to its capacity. This serves for ballast, repairs and saved games.
     ///
     /// # Errors
     /// If the volume is negative or NaN, or there is no such compartment.
     pub fn set_flood(&mut self, compartment: usize, water_m3: f64) -> Result<()> {
         check("flood water (m³)", water_m3, 0.0..=f64::INFINITY)?;
-        check("the compartment's index", compartment as f64, 0.0..=(self.flooding.rooms.len() - 1) as f64)?;
-        let room = &mut self.flooding.rooms[compartment];
-        room.water_m3 = water_m3.min(room.capacity_m3());
+        check("the compartment's index", compartment as f64, 0.0..=(self.compartments.len() - 1) as f64)?;
+        self.state.flood.water[compartment].volume_m3 = water_m3.min(self.compartments[compartment].capacity_m3());
         Ok(())
     }
 }

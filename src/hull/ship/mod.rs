@@ -1,128 +1,129 @@
-//! A hull afloat, with what drives, steers, holds and sinks it.
+//! A ship: a hull afloat, with the fittings that drive, steer and hold it, and the water that can sink it.
+//!
+//! A [`Ship`] keeps three things apart. Its settings say what it is, and their large parts are shared with its sister
+//! ships. Its [`ShipState`] is plain data, and is all that one tick passes on to the next. Its report says what the
+//! last tick found, and is overwritten by the next. [`tick`] lists the forces.
 
-mod anchor;
-mod cells;
-mod deck;
-mod enclosure;
-mod fin;
+mod compartment;
+mod controls;
 mod flooding;
-mod foil;
-mod governor;
-mod handling;
-mod propeller;
 mod report;
-mod rope;
-mod sail;
 mod settings;
+mod tick;
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DVec2, DVec3};
 
-pub use anchor::Anchor;
-pub(crate) use anchor::GroundHeight;
-pub use deck::{Deck, Ladder, Station, StationKind};
-pub use fin::Fin;
+pub use compartment::Compartment;
+use compartment::CompartmentModel;
+pub(super) use compartment::CompartmentGrid;
+pub use controls::Controls;
 #[cfg(feature = "net")]
 pub(crate) use flooding::FloodSurface;
-use flooding::Flooding;
-pub use flooding::{Compartment, Flood, Hole, HoleId};
-use governor::Governor;
-pub use handling::{Damping, Handling};
-pub use propeller::Propeller;
+use flooding::FloodState;
+pub use flooding::{Flood, Hole, HoleId};
+use report::TickReport;
 pub use report::{Force, ForceKind};
-pub use rope::Rope;
-pub use sail::{Rig, Sail};
-pub use settings::{Controls, ShipSettings};
+pub use settings::ShipSettings;
 
-use super::equation::Equation;
-use super::situation::Situation;
-use super::skin::{Wake, Wetting};
-use super::solve::{Inertia, Twist};
-use super::unseen::Unseen;
-use super::{BodyState, Hull, TimeStep, Wrench};
-use crate::{Result, Slam, Water};
+use super::disturbance::DisturbanceObserver;
+use super::forces::radiation::RadiationFilter;
+use super::forces::{WettedSurface, WettingHistory};
+use super::{BodyState, Handling, Hull, TimeStep, Wrench};
+use crate::{Result, Water};
 
-/// One ship: its hull and fittings, its controls, the water in it, and what it must remember between ticks.
+/// A simulated ship: a hull with its fittings, its controls and its flood water.
 ///
 /// Call [`wrench`](Self::wrench) once a tick and apply the result, in any physics engine. The engine's body has the
-/// hull's [mass](Hull::mass), whatever water the ship takes in.
+/// hull's [mass](Hull::mass), whatever water the ship takes in. Ships with equal hulls share that hull's memory.
 #[derive(Clone, Debug)]
+#[doc(alias = "boat", alias = "vessel")]
 pub struct Ship {
     settings: ShipSettings,
+    compartments: Vec<CompartmentModel>,
+    state: ShipState,
+    /// What the hull found in the water on the last tick.
+    wetted: WettedSurface,
+    report: TickReport,
+}
+
+/// Everything that a ship carries from one tick to the next, besides the pose and velocity that its host keeps.
+#[derive(Clone, Debug)]
+struct ShipState {
     controls: Controls,
-    wetting: Wetting,
-    wake: Wake,
-    unseen: Unseen,
-    flooding: Flooding,
-    /// Where the anchor lies in the world, while it is down.
-    anchored_m: Option<DVec3>,
-    /// Of the last tick.
-    pose: BodyState,
-    forces: Vec<Force>,
-    /// Each sail's angle from the centreline.
-    sheets_rad: Vec<f64>,
+    wetting: WettingHistory,
+    radiation_filter: RadiationFilter,
+    disturbance: DisturbanceObserver,
+    flood: FloodState,
+    /// Where the anchor lies in the world, while it is on the bottom.
+    anchor_m: Option<DVec3>,
 }
 
 impl Ship {
-    /// A dry ship with its engines stopped, its sails furled and its helm amidships.
+    /// Creates a dry ship with its engines stopped, its sails furled and its helm amidships.
     ///
     /// # Errors
     /// If a setting is out of range, or a compartment lies outside the hull.
     pub fn new(settings: &ShipSettings) -> Result<Self> {
         settings.check()?;
-        Ok(Self {
+        let compartments = CompartmentModel::all(&settings.hull, &settings.compartments)?;
+        let state = ShipState {
             controls: Controls::default(),
-            wetting: Wetting::new(&settings.hull.skin),
-            wake: Wake::default(),
-            unseen: Unseen::default(),
-            flooding: Flooding::new(&settings.hull, &settings.compartments)?,
-            anchored_m: None,
-            pose: BodyState::default(),
-            forces: Vec::with_capacity(settings.propellers.len() + settings.fins.len() + settings.sails.len() + 4),
-            sheets_rad: vec![0.0; settings.sails.len()],
-            settings: settings.clone(),
-        })
+            wetting: WettingHistory::default(),
+            radiation_filter: RadiationFilter::default(),
+            disturbance: DisturbanceObserver::default(),
+            flood: FloodState::dry(compartments.len()),
+            anchor_m: None,
+        };
+        let wetted = WettedSurface::new(settings.hull.mesh());
+        Ok(Self { settings: settings.clone(), compartments, state, wetted, report: TickReport::new(settings) })
     }
 
-    /// What it was made from, with its present handling.
+    /// Returns the settings that it was made from, with its present handling.
     pub fn settings(&self) -> &ShipSettings {
         &self.settings
     }
 
-    /// Its hull.
+    /// Returns its hull.
     pub fn hull(&self) -> &Hull {
         &self.settings.hull
     }
 
-    /// Its present orders.
+    /// Returns its present controls.
     pub fn controls(&self) -> Controls {
-        self.controls
+        self.state.controls
     }
 
-    /// Gives new orders.
+    /// Replaces its controls.
     ///
     /// # Errors
     /// If one is out of range. Nothing is then changed.
     pub fn set_controls(&mut self, controls: Controls) -> Result<()> {
-        controls.check().map(|()| self.controls = controls)
+        controls.check()?;
+        self.state.controls = controls;
+        Ok(())
     }
 
-    /// Changes its feel, at any time.
+    /// Replaces its handling, which can be done at any time.
     ///
     /// # Errors
     /// If a setting is out of range. Nothing is then changed.
     pub fn set_handling(&mut self, handling: Handling) -> Result<()> {
-        handling.check().map(|()| self.settings.handling = handling)
+        handling.check()?;
+        self.settings.handling = handling;
+        Ok(())
     }
 
     /// Forgets the last tick. Call this after teleporting the ship or setting its velocity. A dropped anchor is dropped
     /// afresh, and flood water stays.
     pub fn reset(&mut self) {
-        (self.unseen, self.wake, self.anchored_m) = Default::default();
-        (self.wetting.has_past, self.wetting.velocity_m_s) = (false, DVec3::ZERO);
+        self.state.wetting = WettingHistory::default();
+        self.state.radiation_filter = RadiationFilter::default();
+        self.state.disturbance = DisturbanceObserver::default();
+        self.state.anchor_m = None;
     }
 
-    /// The force and torque of the water, the air, the fittings and the flood water, to hold for the step that begins
-    /// at the water's time.
+    /// Returns the force and torque of the water, the air, the fittings and the flood water. Hold them for the step
+    /// that begins at the water's time.
     ///
     /// # Errors
     /// If the state or the step is NaN or out of range. Nothing is then changed.
@@ -130,8 +131,10 @@ impl Ship {
         self.wrench_over_ground(water, body, step, |_| None)
     }
 
-    /// As [`wrench`](Self::wrench), over ground that its anchor can land on. `ground_height_m` gives the ground's height
-    /// at a world (x, z), if there is any. It is asked once, and only while the anchor is down.
+    /// Returns the [`wrench`](Self::wrench) for a ship over ground that its anchor can land on.
+    ///
+    /// `ground_height_m` gives the ground's height at a world (x, z), if there is any. It is called once, and only
+    /// while the anchor is down.
     ///
     /// # Errors
     /// If the state or the step is NaN or out of range. Nothing is then changed.
@@ -147,107 +150,40 @@ impl Ship {
         self.slams_mut().clear();
         self.tick(water, body, step, &ground_height_m)
     }
+}
 
-    pub(crate) fn slams_mut(&mut self) -> &mut Vec<Slam> {
-        &mut self.wetting.slams
-    }
+#[cfg(test)]
+mod tests {
+    use glam::DQuat;
 
-    /// Works out one tick's wrench for a valid state and step, and adds its slams to those that it has.
-    pub(crate) fn tick(
-        &mut self,
-        water: &Water,
-        body: &BodyState,
-        step: TimeStep,
-        ground_height_m: GroundHeight,
-    ) -> Result<Wrench> {
-        let (mass, skin) = (self.hull().mass(), &self.settings.hull.skin);
-        let drift_m_s = self.pose.world_from_body * self.wetting.velocity_m_s;
-        let mut now = Situation::new(water, skin.shortest_wave_m, body, drift_m_s, step);
-        now.wave_response = self.settings.handling.wave_response;
-        self.pose = now.pose;
+    use super::*;
+    use crate::{Anchor, Sea, SeaSettings};
 
-        let bare = Inertia::rigid(mass.mass_kg, mass.inertia_kg_m2).turned(DMat3::from_quat(body.world_from_body));
-        let weight = Wrench { force_n: DVec3::NEG_Y * mass.mass_kg * now.gravity_m_s2, ..Wrench::default() };
-        let burden = self.unseen.burden(bare, Twist::of(body), now.gravity_m_s2, skin.reach_m);
-        let others = weight + burden.wrench;
-
-        let mut equation = Equation::new(burden.inertia.turned(now.hull_from_world), step.seconds);
-        self.wetting.feel(skin, &now)?;
-        let moving_mass = self.meet_the_water(&now, &mut equation);
-        let drive = self.work_the_fittings(&now, &mut equation);
-        self.settings.handling.damp_and_right(self, moving_mass, &now, &mut equation);
-        self.flooding.step(self.controls.pump, self.settings.handling.flood_rate, &now, &mut equation);
-        equation.push(self.wetting.pressure + weight.turned(now.hull_from_world));
-        let governor = Governor::new(self, &now);
-        let strain = governor.strain();
-        governor.apply(drive, &mut equation);
-        self.drop_anchor(ground_height_m, &now, &mut equation);
-        equation.push(burden.wrench.turned(now.hull_from_world));
-        self.settings.handling.limit_tilt(strain, &now, &mut equation);
-        let change = equation.solve().turned(now.world_from_hull);
-
-        let wrench = burden.inertia.effort(change, step.seconds) - others;
-        self.unseen.expect(Twist::of(body), bare.response(weight + wrench, step.seconds), step.seconds);
-        Ok(wrench)
-    }
-
-    /// Every force on the bare hull but the pressure. Gives its inertia with the water that it carries along.
-    fn meet_the_water(&mut self, now: &Situation, equation: &mut Equation) -> Inertia {
-        let Hull { afloat, periods, skin, .. } = &*self.settings.hull;
-        let roll_rad_s = periods.roll_rad_s(now.gravity_m_s2, skin.size_m.z);
-        skin.radiate(&self.wetting, now, (&mut self.wake, roll_rad_s), equation);
-        let moving_mass = equation.inertia;
-
-        // Critical damping is twice the stiffness over the frequency.
-        let stiffness_n_m = afloat.mass.mass_kg * now.gravity_m_s2 * afloat.upright.gm_transverse_m;
-        let critical = 2.0 * (stiffness_n_m / roll_rad_s).max(afloat.mass.inertia_kg_m2.x_axis.x * roll_rad_s);
-        let viscous =
-            Inertia::diagonal(DVec3::ZERO, DVec3::X * self.settings.roll_damping * critical * self.wetting.grip(skin));
-        equation.resist(viscous.times(now.velocity) * -1.0, viscous * 0.5);
-
-        skin.drag(&self.wetting, now, equation);
-        skin.creep(&self.wetting, moving_mass, now, equation);
-        skin.slam(&mut self.wetting, now, equation);
-        self.forces.clear();
-        self.forces.push(Force::new(ForceKind::Windage, now, DVec3::ZERO, skin.windage(&self.wetting, now, equation)));
-        moving_mass
-    }
-
-    /// Gives the share of its full drive that the ship has, from −1 to 1.
-    fn work_the_fittings(&mut self, now: &Situation, equation: &mut Equation) -> f64 {
-        let (ShipSettings { propellers, fins, sails, .. }, controls) = (&self.settings, self.controls);
-        // A turn rate takes over from the rudders as the ship gathers way.
-        let helm = controls.helm * (1.0 - Governor::new(self, now).steerage().abs());
-        let (mut canvas_m2, mut drawing_m2) = (0.0, 0.0);
-        for propeller in propellers {
-            let force_n = propeller.drive(controls.throttle, now, equation);
-            self.forces.push(Force::new(ForceKind::Propeller, now, propeller.position_m, force_n));
-        }
-        for fin in fins {
-            let wash_m_s = propellers.iter().map(|it| it.wash_m_s(controls.throttle, fin.position_m, now)).sum();
-            let force_n = fin.bite(helm, wash_m_s, now, equation);
-            self.forces.push(Force::new(ForceKind::Fin, now, fin.position_m, force_n));
-        }
-        for (sail, sheet_rad) in sails.iter().zip(&mut self.sheets_rad) {
-            let drawn = sail.draw(controls.sail, now, equation);
-            self.forces.push(Force::new(ForceKind::Sail, now, sail.position_m, drawn.force_n));
-            *sheet_rad = drawn.sheet_rad;
-            canvas_m2 += sail.area_m2;
-            if self.settings.handling.top_speed_m_s.is_some() {
-                drawing_m2 += drawn.area_m2 * sail.rig.point_of_sail(now.air_m_s);
-            }
-        }
-        let engines = if propellers.is_empty() { 0.0 } else { controls.throttle };
-        (engines + drawing_m2 / f64::max(canvas_m2, 1e-9)).clamp(-1.0, 1.0)
-    }
-
-    fn drop_anchor(&mut self, ground_height_m: GroundHeight, now: &Situation, equation: &mut Equation) {
-        let Some(anchor) = self.settings.anchor.filter(|_| self.controls.anchor) else {
-            self.anchored_m = None;
-            return;
+    #[test]
+    fn restoring_the_state_repeats_the_next_tick_exactly() {
+        let hull = Hull::from_bytes(include_bytes!("../../../assets/ships/barge.hull")).unwrap();
+        let mut settings = ShipSettings::new(hull);
+        settings.anchor = Some(Anchor::new(DVec3::X, 30.0, 1e4));
+        let mut ship = Ship::new(&settings).unwrap();
+        ship.set_controls(Controls::default().with_anchor(true)).unwrap();
+        ship.add_hole(Hole::new(DVec3::NEG_Y, 0.5)).unwrap();
+        let water = Water::new(&Sea::new(&SeaSettings::default()).unwrap());
+        let tick = |ship: &mut Ship, time: f64| {
+            let body = BodyState::at(DVec3::new(10.0 * time, -0.1 * time, 0.0))
+                .with_rotation(DQuat::from_rotation_x(0.05 * time))
+                .with_velocities(DVec3::new(1.0, -time, 0.5), DVec3::X * 0.1 * time);
+            ship.wrench(&water, &body, TimeStep::new(1.0 / 60.0).with_substeps(4)).unwrap()
         };
-        let force_n =
-            anchor.hold(&mut self.anchored_m, ground_height_m, self.settings.hull.mass().mass_kg, now, equation);
-        self.forces.push(Force::new(ForceKind::Anchor, now, anchor.position_m, force_n));
+
+        for time in 0..5 {
+            tick(&mut ship, time.into());
+        }
+        let saved = ship.state.clone();
+        let expected = tick(&mut ship, 5.0);
+        for time in 6..10 {
+            tick(&mut ship, time.into());
+        }
+        ship.state = saved;
+        assert_eq!(tick(&mut ship, 5.0), expected);
     }
 }

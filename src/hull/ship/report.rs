@@ -1,16 +1,16 @@
-//! What a ship found on its last tick, for gameplay, effects and debug views.
+//! What a ship found on its last tick, for gameplay, effects and debug views. No later tick depends on it.
 
 use glam::DVec3;
 
-use super::Ship;
-use crate::hull::situation::Situation;
-use crate::{Displacement, Slam};
+use super::{Ship, ShipSettings};
+use crate::hull::forces::{ForceContext, pressure};
+use crate::{BodyState, Displacement, Slam};
 
-/// What a [`Force`] comes from.
+/// The source of a [`Force`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ForceKind {
-    /// The water's pressure on the hull, waves included.
+    /// The water's pressure on the hull: buoyancy and the Froude-Krylov force of the waves.
     Pressure,
     /// The wind on the hull.
     Windage,
@@ -20,78 +20,116 @@ pub enum ForceKind {
     Fin,
     /// A sail's lift and drag.
     Sail,
-    /// The anchor's cable.
+    /// The pull of the anchor's cable.
     Anchor,
     /// The weight of the water in a compartment.
     Flood,
 }
 
-/// One force on a ship, in the world.
+/// One force on a ship, in world axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Force {
-    /// What it comes from.
+    /// Its source.
     pub kind: ForceKind,
-    /// Where it acts.
+    /// The point at which it acts.
     pub position_m: DVec3,
     /// Its size and direction.
     pub force_n: DVec3,
 }
 
-impl Force {
-    pub(super) fn new(kind: ForceKind, now: &Situation, position_m: DVec3, force_n: DVec3) -> Self {
-        Self { kind, position_m: now.to_world(position_m), force_n: now.world_from_hull * force_n }
+#[derive(Clone, Debug)]
+pub(super) struct TickReport {
+    /// The pose at which the forces were measured.
+    pose: BodyState,
+    forces: Vec<Force>,
+    pub slams: Vec<Slam>,
+    /// Each sail's angle from the centreline.
+    pub sheets_rad: Vec<f64>,
+}
+
+impl TickReport {
+    /// Makes room for all that one tick can report, so that a tick never allocates.
+    pub fn new(settings: &ShipSettings) -> Self {
+        /// The windage and the anchor.
+        const OTHER_FORCES: usize = 2;
+        let fittings = settings.propellers.len() + settings.fins.len() + settings.sails.len();
+        Self {
+            pose: BodyState::default(),
+            forces: Vec::with_capacity(fittings + OTHER_FORCES),
+            slams: Vec::with_capacity(settings.hull.mesh().patches.len()),
+            sheets_rad: vec![0.0; settings.sails.len()],
+        }
+    }
+
+    pub fn begin_tick(&mut self, context: &ForceContext) {
+        self.pose = context.pose;
+        self.forces.clear();
+    }
+
+    /// Records a force that is given in the hull's axes.
+    pub fn record(&mut self, context: &ForceContext, kind: ForceKind, position_m: DVec3, force_n: DVec3) {
+        let (position_m, force_n) = (context.to_world(position_m), context.world_from_hull * force_n);
+        self.forces.push(Force { kind, position_m, force_n });
     }
 }
 
 impl Ship {
-    /// The part of the hull that was under water.
+    /// Returns the displaced volume and the centre of buoyancy on the last tick.
     pub fn displacement(&self) -> Displacement {
-        self.hull().skin.displacement(&self.wetting, &self.pose)
+        pressure::displacement(self.hull().mesh(), &self.wetted, &self.report.pose)
     }
 
-    /// Where the hull struck the water in the last tick. In a `World`, it is in all the ticks of the last `step` or
-    /// `advance_to`.
+    /// Returns where the hull struck the water in the last tick. In a `World`, it covers all the ticks of the last
+    /// `step` or `advance_to`.
     pub fn slams(&self) -> &[Slam] {
-        &self.wetting.slams
+        &self.report.slams
     }
 
-    /// The pieces of line (m) where the surface met the hull, in the hull's own axes.
+    pub(crate) fn slams_mut(&mut self) -> &mut Vec<Slam> {
+        &mut self.report.slams
+    }
+
+    /// Returns the line segments (m) where the surface met the hull on the last tick, in the hull's own axes.
     pub fn waterline(&self) -> impl Iterator<Item = [DVec3; 2]> {
-        self.hull().skin.waterline(&self.wetting)
+        pressure::waterline(self.hull().mesh(), &self.wetted)
     }
 
-    /// The chief forces on it.
+    /// Returns the main forces on it in the last tick.
     pub fn forces(&self) -> impl Iterator<Item = Force> {
-        let force_n = self.pose.world_from_body * self.wetting.pressure.force_n;
-        let pressure = Force { kind: ForceKind::Pressure, position_m: self.displacement().centre_m, force_n };
-        let floods = self.flooding.weights().map(|(centre_m, weight_n)| Force {
+        let pose = &self.report.pose;
+        let pressure = Force {
+            kind: ForceKind::Pressure,
+            position_m: self.displacement().centre_m,
+            force_n: pose.world_from_body * self.wetted.pressure.force_n,
+        };
+        let flood_weights = self.state.flood.wet_compartments().map(move |water| Force {
             kind: ForceKind::Flood,
-            position_m: self.pose.to_world(centre_m),
-            force_n: DVec3::NEG_Y * weight_n,
+            position_m: pose.to_world(water.pool.centre_m),
+            force_n: DVec3::NEG_Y * water.weight_n,
         });
-        self.forces.iter().copied().chain([pressure]).chain(floods)
+        self.report.forces.iter().copied().chain([pressure]).chain(flood_weights)
     }
 
-    /// Each sail's angle (rad) from the centreline, as the crew trimmed it. It is positive with the wind from
-    /// starboard.
+    /// Returns each sail's angle (rad) from the centreline, as it was last trimmed. The angle is positive with the wind
+    /// from starboard.
     pub fn sheets_rad(&self) -> &[f64] {
-        &self.sheets_rad
+        &self.report.sheets_rad
     }
 
-    /// Where its anchor lies in the world, if it is on the bottom.
+    /// Returns where its anchor lies in the world, if it is on the bottom.
     pub fn anchored_m(&self) -> Option<DVec3> {
-        self.anchored_m
+        self.state.anchor_m
     }
 
-    /// The world points (m) at which the hull sampled the water in its last tick, one for each patch of its surface.
+    /// Returns the world points (m) at which the hull sampled the water in its last tick, one for each of its patches.
     pub fn sample_points_m(&self) -> impl Iterator<Item = DVec3> {
-        self.hull().skin.centres_m().map(|centre_m| self.pose.to_world(centre_m))
+        self.hull().mesh().patches.iter().map(|patch| self.report.pose.to_world(patch.centre_m))
     }
 
-    /// The shortest wavelength (m) that the hull responds to. It samples
+    /// Returns the shortest wavelength (m) that the hull responds to. It samples
     /// [`Water::waves_longer_than`](crate::Water::waves_longer_than) this length.
     pub fn shortest_wave_m(&self) -> f64 {
-        self.hull().skin.shortest_wave_m
+        self.hull().mesh().shortest_wave_m
     }
 }

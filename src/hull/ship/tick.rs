@@ -1,0 +1,158 @@
+//! One tick of a ship: the list of its [forces](crate::hull::forces), and the solve that turns them into one wrench.
+//!
+//! The solve includes added mass, flood water and damping, of which the host's rigid body knows nothing. So the wrench
+//! that is returned is not the sum of the forces. It is whatever gives the host's body the solved change of velocity.
+
+use glam::{DMat3, DVec3};
+
+use super::compartment::CompartmentModel;
+use super::report::{ForceKind, TickReport};
+use super::{Ship, ShipSettings, ShipState};
+use crate::hull::equation::MotionEquation;
+use crate::hull::forces::{
+    ForceContext, Governor, GroundHeight, drift_damping, flood_water, friction, pressure, radiation, roll_damping,
+    slamming, tilt_limits, wave_making, windage,
+};
+use crate::hull::spatial_algebra::{SpatialMatrix, Twist};
+use crate::{BodyState, Result, TimeStep, Water, Wrench};
+
+impl Ship {
+    /// Returns one tick's wrench for a valid state and step. Its slams are added to those that the ship has already.
+    pub(crate) fn tick(
+        &mut self,
+        water: &Water,
+        body: &BodyState,
+        step: TimeStep,
+        ground_height_m: GroundHeight,
+    ) -> Result<Wrench> {
+        let Self { settings, compartments, state, wetted, report } = self;
+        let context = &ForceContext::new(settings, water, body, step, &state.wetting, wetted)?;
+        state.wetting = context.wetted.history(&context.pose);
+        report.begin_tick(context);
+
+        // The host's side of the tick is in world axes.
+        let velocity = Twist::of(body);
+        let own_mass = SpatialMatrix::rigid(context.mass.mass_kg, context.mass.inertia_kg_m2)
+            .rotated(DMat3::from_quat(body.world_from_body));
+        let weight = Wrench::new(DVec3::NEG_Y * context.mass.mass_kg * context.gravity_m_s2, DVec3::ZERO);
+        let load = state.disturbance.estimate(own_mass, velocity, context.gravity_m_s2, context.mesh.reach_m);
+
+        let mut equation = MotionEquation::new(load.mass.rotated(context.hull_from_world), step.seconds);
+        let mut tick = Tick { context, settings, compartments, state, report, equation: &mut equation };
+        tick.apply_forces(weight, load.wrench, ground_height_m);
+        let change = equation.solve().rotated(context.world_from_hull);
+
+        // The host applies the weight and the disturbance itself.
+        let wrench = load.mass.wrench_for(change, step.seconds) - (weight + load.wrench);
+        state.disturbance.predict(velocity, own_mass.velocity_change(weight + wrench, step.seconds), step.seconds);
+        Ok(wrench)
+    }
+}
+
+/// The parts of a ship that one tick reads and writes.
+struct Tick<'a> {
+    context: &'a ForceContext<'a>,
+    settings: &'a ShipSettings,
+    compartments: &'a [CompartmentModel],
+    state: &'a mut ShipState,
+    report: &'a mut TickReport,
+    equation: &'a mut MotionEquation,
+}
+
+impl Tick<'_> {
+    /// Adds every force to the equation. The weight and the disturbance are in world axes.
+    fn apply_forces(&mut self, weight: Wrench, disturbance: Wrench, ground_height_m: GroundHeight) {
+        let (context, settings, helm) = (self.context, self.settings, self.state.controls.helm);
+        let handling = &settings.handling;
+        let governor = Governor::new(context, handling, helm);
+
+        radiation::apply(context, &mut self.state.radiation_filter, self.equation);
+        let virtual_mass = self.equation.effective_mass();
+        roll_damping::apply(context, settings.roll_damping, self.equation);
+        friction::apply(context, self.equation);
+        wave_making::apply(context, self.equation);
+        drift_damping::apply(context, virtual_mass, self.equation);
+        slamming::apply(context, &mut self.report.slams, self.equation);
+        self.apply_windage();
+        let engine_drive = self.apply_propellers();
+        self.apply_fins(governor.as_ref().map_or(helm, Governor::rudder_helm));
+        let sail_drive = self.apply_sails();
+        handling.apply_damping(context, virtual_mass, self.equation);
+        handling.apply_self_righting(context, self.equation);
+        self.apply_flood_water();
+        pressure::apply(context, weight, self.equation);
+
+        // The governor overrules every force before it, and none after it.
+        if let Some(governor) = &governor {
+            governor.apply((engine_drive + sail_drive).clamp(-1.0, 1.0), self.equation);
+        }
+        self.apply_anchor(ground_height_m);
+        self.equation.add_wrench(disturbance.rotated(context.hull_from_world));
+        let stability_assist = governor.as_ref().map_or(0.0, Governor::stability_assist);
+        tilt_limits::apply(context, handling.heel_limit_rad, stability_assist, self.equation);
+    }
+
+    fn apply_windage(&mut self) {
+        let force_n = windage::apply(self.context, self.equation);
+        self.report.record(self.context, ForceKind::Windage, DVec3::ZERO, force_n);
+    }
+
+    /// Returns the fraction of a governed top speed that the engines ask for.
+    fn apply_propellers(&mut self) -> f64 {
+        let throttle = self.state.controls.throttle;
+        for propeller in &self.settings.propellers {
+            let force_n = propeller.apply_force(self.context, throttle, self.equation);
+            self.report.record(self.context, ForceKind::Propeller, propeller.position_m, force_n);
+        }
+        if self.settings.propellers.is_empty() { 0.0 } else { throttle }
+    }
+
+    fn apply_fins(&mut self, helm: f64) {
+        let (context, throttle) = (self.context, self.state.controls.throttle);
+        for fin in &self.settings.fins {
+            let propellers = self.settings.propellers.iter();
+            let slipstream_m_s =
+                propellers.map(|propeller| propeller.slipstream_at_m_s(context, throttle, fin.position_m)).sum();
+            let force_n = fin.apply_force(context, helm, slipstream_m_s, self.equation);
+            self.report.record(context, ForceKind::Fin, fin.position_m, force_n);
+        }
+    }
+
+    /// Returns the fraction of a governed top speed that the sails ask for.
+    fn apply_sails(&mut self) -> f64 {
+        let (mut total_m2, mut driving_m2) = (0.0_f64, 0.0);
+        for (index, sail) in self.settings.sails.iter().enumerate() {
+            let output = sail.apply_force(self.context, self.state.controls.sail, self.equation);
+            self.report.record(self.context, ForceKind::Sail, sail.position_m, output.force_n);
+            self.report.sheets_rad[index] = output.sheet_rad;
+            total_m2 += sail.area_m2;
+            if self.settings.handling.top_speed_m_s.is_some() {
+                driving_m2 += output.drawing_area_m2 * sail.rig.drive_fraction(self.context.wind_m_s);
+            }
+        }
+        if self.settings.sails.is_empty() { 0.0 } else { driving_m2 / total_m2 }
+    }
+
+    fn apply_flood_water(&mut self) {
+        let ShipState { flood, controls, .. } = &mut *self.state;
+        flood.flow_through_holes(self.context, self.settings.handling.flood_rate);
+        flood.pump_and_settle(self.context, self.compartments, controls.pump);
+        for water in flood.wet_compartments() {
+            flood_water::apply(self.context, water.volume_m3, water.pool.centre_m, self.equation);
+        }
+    }
+
+    fn apply_anchor(&mut self, ground_height_m: GroundHeight) {
+        let (context, state) = (self.context, &mut *self.state);
+        let Some(anchor) = self.settings.anchor.filter(|_| state.controls.anchor) else {
+            state.anchor_m = None;
+            return;
+        };
+        state.anchor_m = anchor.position_on_bottom_m(context, state.anchor_m, ground_height_m);
+        let force_n = match state.anchor_m {
+            Some(on_bottom_m) => anchor.apply_force(context, on_bottom_m, self.equation),
+            None => DVec3::ZERO,
+        };
+        self.report.record(context, ForceKind::Anchor, anchor.position_m, force_n);
+    }
+}
