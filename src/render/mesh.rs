@@ -1,6 +1,6 @@
-//! Coloured and textured triangles.
+//! Triangle meshes on the CPU, with vertex colours and textures, before they are given to a renderer.
 
-use std::ops::Range;
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -10,26 +10,45 @@ use image::RgbaImage;
 use crate::land::Look;
 use crate::{Result, Structure};
 
+/// The alpha under which a cutout material has a hole. `render/mesh_vertex.wgsl` has the same constant.
+pub(super) const CUTOUT_ALPHA: f32 = 0.5;
+const LATHE_SIDES: u32 = 12;
+/// The colour of a structure that has no model.
+const PLAIN_STRUCTURE_COLOUR: Vec3 = Vec3::splat(0.3);
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(super) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Linear, and then how much light shines through.
+    /// Linear red, green and blue, and then translucency: the share of light that shines through from behind.
     pub colour: [f32; 4],
     pub uv: Vec2,
 }
 
-/// Something to draw. The built-in meshes fit a body whose size is 1 each way, and are stretched to the real one.
+impl Vertex {
+    fn untextured(position: Vec3, normal: Vec3, colour: Vec3) -> Self {
+        Self { position, normal, colour: colour.extend(0.0).into(), uv: Vec2::ZERO }
+    }
+}
+
+/// A triangle mesh to draw. The built-in meshes fit a unit cube, and an instance scales them to a body's size.
 #[derive(Clone, Debug)]
 pub struct Mesh {
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u32>,
-    /// For each vertex, what its texture's alpha is multiplied by. Past the end of the list it is 1.
+    /// For each vertex, what its texture's alpha is multiplied by. Vertices past the end of the list have 1.
     pub(super) opacities: Vec<f32>,
-    /// Each material, and the first index that it is for.
-    pub(super) materials: Vec<(u32, Material)>,
+    /// The materials, in order. Each applies up to the next one's first index.
+    pub(super) materials: Vec<MaterialRun>,
+    /// The closed surface that keeps the sea out and makes a wake, if there is one.
     pub(super) hull: Vec<[DVec3; 3]>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MaterialRun {
+    pub first_index: usize,
+    pub material: Material,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,68 +57,73 @@ pub(super) struct Material {
     pub transparency: Transparency,
 }
 
-/// What alpha does to a surface.
+/// What alpha does to a surface. These are glTF's three alpha modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Transparency {
     /// Alpha is ignored.
     Opaque,
-    /// There is a hole where alpha is under `CUTOUT_ALPHA`.
+    /// There is a hole where alpha is under [`CUTOUT_ALPHA`].
     Cutout,
     /// The surface is blended over what lies behind it.
     Blended,
 }
 
-/// As in `render/mesh_vertex.wgsl`.
-pub(super) const CUTOUT_ALPHA: f32 = 0.5;
+/// A mesh with a fixed place in the world.
+pub(super) struct PlacedMesh {
+    pub mesh: Mesh,
+    pub world_from_mesh: DAffine3,
+}
 
-pub(super) fn white() -> Arc<RgbaImage> {
+/// The texture of a material that has none of its own.
+pub(super) fn white_texture() -> Arc<RgbaImage> {
     RgbaImage::from_pixel(1, 1, [255; 4].into()).into()
 }
 
 impl Mesh {
-    pub(super) fn with_texture(texture: Arc<RgbaImage>) -> Self {
-        let materials = vec![(0, Material { texture, transparency: Transparency::Opaque })];
-        Self { vertices: Vec::new(), indices: Vec::new(), opacities: Vec::new(), materials, hull: Vec::new() }
-    }
-
-    /// Flat-shaded triangles of one linear colour. They may be wound either way.
+    /// Makes flat-shaded triangles of one linear colour. They may be wound either way.
     pub fn from_triangles(triangles: impl IntoIterator<Item = [DVec3; 3]>, colour: Vec3) -> Self {
-        let vertices = triangles.into_iter().flat_map(|corners @ [a, b, c]| {
-            let (normal, colour) = ((b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3(), colour.extend(0.0).into());
-            corners.map(|corner| Vertex { position: corner.as_vec3(), normal, colour, uv: Vec2::ZERO })
-        });
-        let vertices: Vec<_> = vertices.collect();
-        Self { indices: (0..vertices.len() as u32).collect(), vertices, ..Self::with_texture(white()) }
+        let mut mesh = Self::empty(white_texture());
+        for corners @ [a, b, c] in triangles {
+            let normal = (b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3();
+            mesh.vertices.extend(corners.map(|corner| Vertex::untextured(corner.as_vec3(), normal, colour)));
+        }
+        mesh.indices = (0..mesh.vertices.len() as u32).collect();
+        mesh
     }
 
-    /// A smooth shape turned about +Y, of one linear colour. Each point of its profile is a radius and a height, from
-    /// the bottom up.
+    /// Makes a smooth surface of revolution about +Y, of one linear colour. Each point of its profile is a radius and a
+    /// height, from the bottom up.
+    #[doc(alias = "revolve")]
     pub fn lathe(profile: &[[f32; 2]], colour: Vec3) -> Self {
-        const SIDES: u32 = 12;
-        let mut mesh = Self::with_texture(white());
+        let mut mesh = Self::empty(white_texture());
         for (ring, &[radius, height]) in profile.iter().enumerate() {
-            let along =
-                Vec2::from(profile[(ring + 1).min(profile.len() - 1)]) - Vec2::from(profile[ring.saturating_sub(1)]);
-            for side in 0..SIDES {
-                let round = Vec2::from_angle(std::f32::consts::TAU * side as f32 / SIDES as f32);
-                let turned = |out: f32, up: f32| Vec3::new(round.x * out, up, round.y * out);
-                let (normal, colour) = (turned(along.y, -along.x).normalize_or(Vec3::Y), colour.extend(0.0).into());
-                mesh.vertices.push(Vertex { position: turned(radius, height), normal, colour, uv: Vec2::ZERO });
-                let [here, next] = [side, (side + 1) % SIDES].map(|it| ring as u32 * SIDES + it);
-                mesh.indices.extend(
-                    (ring > 0).then(|| [here - SIDES, here, next, here - SIDES, next, next - SIDES]).iter().flatten(),
-                );
+            let below = Vec2::from(profile[ring.saturating_sub(1)]);
+            let above = Vec2::from(profile[(ring + 1).min(profile.len() - 1)]);
+            let tangent = above - below;
+            for side in 0..LATHE_SIDES {
+                let outward = Vec2::from_angle(TAU * side as f32 / LATHE_SIDES as f32);
+                let revolved = |out: f32, up: f32| Vec3::new(outward.x * out, up, outward.y * out);
+                let normal = revolved(tangent.y, -tangent.x).normalize_or(Vec3::Y);
+                mesh.vertices.push(Vertex::untextured(revolved(radius, height), normal, colour));
+                if ring > 0 {
+                    let here = ring as u32 * LATHE_SIDES + side;
+                    let next = ring as u32 * LATHE_SIDES + (side + 1) % LATHE_SIDES;
+                    let (below_here, below_next) = (here - LATHE_SIDES, next - LATHE_SIDES);
+                    mesh.indices.extend([below_here, here, next, below_here, next, below_next]);
+                }
             }
         }
         mesh
     }
 
-    /// Both meshes as one.
+    /// Merges another mesh into this one.
+    #[doc(alias = "merge")]
     #[must_use]
     pub fn joined(mut self, other: &Self) -> Self {
-        for (first, material) in &other.materials {
-            if self.materials.last().is_none_or(|(_, last)| last != material) {
-                self.materials.push((first + self.indices.len() as u32, material.clone()));
+        for run in &other.materials {
+            if self.materials.last().is_none_or(|last| last.material != run.material) {
+                let first_index = run.first_index + self.indices.len();
+                self.materials.push(MaterialRun { first_index, material: run.material.clone() });
             }
         }
         self.opacities.resize(self.vertices.len(), 1.0);
@@ -110,47 +134,67 @@ impl Mesh {
         self
     }
 
-    /// The same mesh with a closed hull, such as [`Hull::panels`](crate::Hull::panels). No sea is drawn between that
-    /// hull's bottom and its top, and it makes a wake.
+    /// Gives the mesh a closed hull, such as [`Hull::panels`](crate::Hull::panels). No sea is drawn between that hull's
+    /// bottom and its top, and it makes a wake.
+    #[doc(alias = "water_mask")]
     #[must_use]
     pub fn with_hull(self, triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Self {
-        Self { hull: triangles.into_iter().filter(|corners| corners.iter().all(|it| it.is_finite())).collect(), ..self }
+        let is_finite = |corners: &[DVec3; 3]| corners.iter().all(|corner| corner.is_finite());
+        Self { hull: triangles.into_iter().filter(is_finite).collect(), ..self }
     }
 
-    /// The same mesh, moved, turned or stretched.
+    /// Moves, turns or stretches the mesh, with its normals and its hull.
     #[must_use]
     pub fn transformed(mut self, transform: DAffine3) -> Self {
-        let for_normals: Mat3 = transform.matrix3.inverse().transpose().as_mat3();
+        let normal_matrix: Mat3 = transform.matrix3.inverse().transpose().as_mat3();
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position.as_dvec3()).as_vec3();
-            vertex.normal = (for_normals * vertex.normal).normalize_or(Vec3::Y);
+            vertex.normal = (normal_matrix * vertex.normal).normalize_or(Vec3::Y);
         }
-        self.hull.as_flattened_mut().iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
+        for corner in self.hull.as_flattened_mut() {
+            *corner = transform.transform_point3(*corner);
+        }
         self
     }
 
-    /// How a structure is drawn, and where that mesh goes in the world.
-    pub(super) fn of_structure(structure: &Structure) -> Result<(Self, DAffine3)> {
-        Ok(match &structure.look {
-            Look::Harbour => (Self::harbour(), DAffine3::IDENTITY),
+    /// A mesh with no triangles yet, and one opaque material.
+    pub(super) fn empty(texture: Arc<RgbaImage>) -> Self {
+        let material = Material { texture, transparency: Transparency::Opaque };
+        let materials = vec![MaterialRun { first_index: 0, material }];
+        Self { vertices: Vec::new(), indices: Vec::new(), opacities: Vec::new(), materials, hull: Vec::new() }
+    }
+
+    /// The mesh that a structure on land is drawn with.
+    pub(super) fn of_structure(structure: &Structure) -> Result<PlacedMesh> {
+        let (mesh, world_from_mesh) = match &structure.look {
+            Look::Harbour => (super::models::harbour(), DAffine3::IDENTITY),
             #[cfg(feature = "import")]
             Look::Model(model, world_from_model) => (Self::from_model(model)?, *world_from_model),
             Look::Plain => {
+                // Vertices are `f32`, so they are measured from a corner of the structure and not from the origin.
                 let origin_m = structure.bounds_m()[0];
-                let triangles = structure.triangles_m().iter().map(|it| it.map(|corner_m| corner_m - origin_m));
-                (Self::from_triangles(triangles, Vec3::splat(0.3)), DAffine3::from_translation(origin_m))
+                let from_origin = |corners_m: &[DVec3; 3]| corners_m.map(|corner_m| corner_m - origin_m);
+                let mesh = Self::from_triangles(structure.triangles_m().iter().map(from_origin), PLAIN_STRUCTURE_COLOUR);
+                (mesh, DAffine3::from_translation(origin_m))
             }
-        })
+        };
+        Ok(PlacedMesh { mesh, world_from_mesh })
     }
 
+    /// The least and greatest corner of the mesh's bounding box.
     pub(super) fn bounds(&self) -> [DVec3; 2] {
         crate::hull::box_around(self.vertices.iter().map(|vertex| vertex.position.as_dvec3()))
     }
 
-    /// Each run of indices that has any, with its material.
-    pub(super) fn parts(&self) -> impl Iterator<Item = (Range<u32>, &Material)> {
-        let ends = self.materials.iter().skip(1).map(|&(first, _)| first).chain([self.indices.len() as u32]);
-        let runs = self.materials.iter().zip(ends).map(|((first, material), end)| (*first..end, material));
-        runs.filter(|(run, _)| !run.is_empty())
+    pub(super) fn opacity(&self, vertex: usize) -> f32 {
+        self.opacities.get(vertex).copied().unwrap_or(1.0)
+    }
+
+    /// The indices of each material that has any triangles.
+    pub(super) fn submeshes(&self) -> impl Iterator<Item = (&[u32], &Material)> {
+        let ends = self.materials.iter().skip(1).map(|run| run.first_index).chain([self.indices.len()]);
+        let runs = self.materials.iter().zip(ends);
+        runs.map(|(run, end)| (&self.indices[run.first_index..end], &run.material))
+            .filter(|(indices, _)| !indices.is_empty())
     }
 }

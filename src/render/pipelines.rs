@@ -1,158 +1,212 @@
-//! Makes the pipeline of each drawing stage, and begins the passes that they draw in.
+//! Creates the render pipelines, and begins the render passes that they draw in.
+//!
+//! WGSL has no `#include`, so a pipeline's source is joined from the ocean's sampling functions, the files in
+//! [`SHADER_LIBRARY`], and the stage's own files.
 
-use super::bindings::SLOTS;
+use super::bindings::{FRAME_LAYOUT, HULL_MASK_BINDING};
 use super::{DepthDirection, Quality, Targets};
 use crate::gpu::Ocean;
 use crate::gpu::resources::{Slot, buffer, group_layout, module, pipeline_layout, wgsl};
 
-pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-pub(super) const RADIANCE: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+pub(super) const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
-/// What a stage draws on.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Onto {
-    Picture,
-    /// Blended over the picture, leaving its depth.
-    Over,
-    Mirror,
-    Shadows,
-    /// The shadow map, through a fragment stage that may discard by the texture in group 1.
-    CutoutShadows,
+/// The functions and bindings that every drawing stage may use.
+const SHADER_LIBRARY: &str = wgsl!(
+    "render/frame",
+    "render/common",
+    "render/patterns",
+    "render/terrain_maps",
+    "render/lighting",
+    "render/tone_mapping",
+    "render/water_optics",
+    "render/caustics",
+    "render/wake_map",
+    "render/hull_masks"
+);
+
+/// The ways in which opaque things are seen. The numbers are those of `VIEW` in `render/mesh.wgsl`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum View {
+    /// Straight from the camera, in the main pass.
+    Direct = 0,
+    /// Mirrored in the sea's surface.
+    Reflection = 1,
+    /// Through the sea's surface, from above.
+    Refraction = 2,
 }
 
-pub(super) struct Pipelines {
+/// Where a pipeline's output goes, which decides its formats, its blending and its bind groups.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Output {
+    /// The main pass, with depth writes.
+    Opaque,
+    /// The main pass, blended by premultiplied alpha and with no depth writes.
+    Blended,
+    /// The reflection or the refraction.
+    WaterView,
+    /// The shadow map, with no fragment stage.
+    Shadow,
+    /// The shadow map, through a fragment stage that alpha-tests the texture in group 1.
+    AlphaTestedShadow,
+}
+
+/// What differs from one render pipeline to the next.
+pub(super) struct PipelineSpec<'a> {
+    pub label: &'a str,
+    pub output: Output,
+    /// The stage's own WGSL, with one vertex and one fragment entry point.
+    pub source: &'a str,
+    pub vertex_buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+}
+
+/// Holds what all of one renderer's pipelines have in common.
+pub(super) struct PipelineFactory {
     pub device: wgpu::Device,
     pub quality: Quality,
-    /// The picture's. It is developed before its samples are merged, which keeps bright edges smooth.
+    /// The main pass's targets. Shaders tone-map before the samples are resolved, which keeps bright edges smooth.
     pub targets: Targets,
+    /// Group 0 of every pipeline but those for shadows.
     pub frame_layout: wgpu::BindGroupLayout,
-    /// Group 2: one texture array, which differs from stage to stage.
-    pub map_layout: wgpu::BindGroupLayout,
+    /// One texture array, which is the usual layout of a pipeline's own group.
+    pub texture_layout: wgpu::BindGroupLayout,
+    /// Group 0 of the shadow pipelines. It holds only the frame uniform, since they draw on a texture in the full group.
     pub shadow_layout: wgpu::BindGroupLayout,
 }
 
-impl Pipelines {
+impl PipelineFactory {
     pub fn new(device: &wgpu::Device, targets: Targets, quality: Quality) -> Self {
         let layout = |slots| group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, slots);
         Self {
             device: device.clone(),
             quality,
             targets,
-            frame_layout: layout(&SLOTS),
-            map_layout: layout(&[Slot::Map]),
+            frame_layout: layout(&FRAME_LAYOUT),
+            texture_layout: layout(&[Slot::Map]),
             shadow_layout: layout(&[Slot::Uniform]),
         }
     }
 
-    /// `source` comes after the functions that every stage may use.
-    pub fn make(
-        &self,
-        label: &str,
-        onto: Onto,
-        source: &str,
-        buffers: &[Option<wgpu::VertexBufferLayout>],
-    ) -> wgpu::RenderPipeline {
-        self.make_with(label, onto, source, buffers, &self.map_layout)
+    /// Creates a pipeline whose own bind group holds one texture array.
+    pub fn create(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
+        self.create_with_layout(spec, &self.texture_layout)
     }
 
-    /// The same, with another layout for group 2.
-    pub fn make_with(
-        &self,
-        label: &str,
-        onto: Onto,
-        source: &str,
-        buffers: &[Option<wgpu::VertexBufferLayout>],
-        own: &wgpu::BindGroupLayout,
-    ) -> wgpu::RenderPipeline {
-        let shared = wgsl!(
-            "render/frame",
-            "render/patterns",
-            "render/ground",
-            "render/lighting",
-            "render/optics",
-            "render/sunbeams",
-            "render/wakes",
-            "render/hulls"
-        );
-        let module =
-            &module(&self.device, label, &format!("const OUTLINE_BINDING = 8;\n{}{shared}{source}", Ocean::wgsl(1)));
-        let groups = [&self.frame_layout, &Ocean::bind_group_layout(&self.device), own];
-        let layout = match onto {
-            Onto::Shadows => pipeline_layout(&self.device, &[&self.shadow_layout]),
-            Onto::CutoutShadows => pipeline_layout(&self.device, &[&self.shadow_layout, own]),
-            _ => pipeline_layout(&self.device, &groups),
+    /// Creates a pipeline whose own bind group has the given layout.
+    pub fn create_with_layout(&self, spec: &PipelineSpec, own_layout: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
+        let prelude = format!("const HULL_MASK_BINDING = {HULL_MASK_BINDING};\n");
+        let source = prelude + &Ocean::wgsl(1) + SHADER_LIBRARY + spec.source;
+        let module = &module(&self.device, spec.label, &source);
+
+        let targets = self.targets_of(spec.output);
+        let is_blended = spec.output == Output::Blended;
+        let blend = is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let colour_target = [Some(wgpu::ColorTargetState { blend, ..targets.colour.into() })];
+        let fragment = wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: if spec.output == Output::AlphaTestedShadow { &[] } else { &colour_target },
         };
-        let Targets { colour, depth, direction, samples: count, .. } = match onto {
-            Onto::Picture | Onto::Over => self.targets,
-            Onto::Mirror => Targets::new(RADIANCE, DEPTH).with_direction(self.targets.direction),
-            Onto::Shadows | Onto::CutoutShadows => Targets::new(RADIANCE, DEPTH),
-        };
-        let blend = (onto == Onto::Over).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let colour_target = [Some(wgpu::ColorTargetState { blend, ..colour.into() })];
-        let targets = if onto == Onto::CutoutShadows { &[][..] } else { &colour_target };
-        let fragment =
-            wgpu::FragmentState { module, entry_point: None, compilation_options: Default::default(), targets };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(label),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+            label: Some(spec.label),
+            layout: Some(&self.layout_of(spec.output, own_layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: spec.vertex_buffers,
+            },
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
-                format: depth,
-                depth_write_enabled: Some(onto != Onto::Over),
-                depth_compare: Some(direction.compare()),
+                format: targets.depth,
+                depth_write_enabled: Some(!is_blended),
+                depth_compare: Some(targets.direction.compare()),
                 stencil: wgpu::StencilState::default(),
                 bias: wgpu::DepthBiasState::default(),
             }),
-            multisample: wgpu::MultisampleState { count, ..Default::default() },
-            fragment: (onto != Onto::Shadows).then_some(fragment),
+            multisample: wgpu::MultisampleState { count: targets.samples, ..Default::default() },
+            fragment: (spec.output != Output::Shadow).then_some(fragment),
             multiview_mask: None,
             cache: None,
         })
     }
+
+    fn targets_of(&self, output: Output) -> Targets {
+        let offscreen = Targets::new(HDR_FORMAT, DEPTH_FORMAT);
+        match output {
+            Output::Opaque | Output::Blended => self.targets,
+            Output::WaterView => offscreen.with_direction(self.targets.direction),
+            Output::Shadow | Output::AlphaTestedShadow => offscreen,
+        }
+    }
+
+    fn layout_of(&self, output: Output, own_layout: &wgpu::BindGroupLayout) -> wgpu::PipelineLayout {
+        let device = &self.device;
+        match output {
+            Output::Shadow => pipeline_layout(device, &[&self.shadow_layout]),
+            Output::AlphaTestedShadow => pipeline_layout(device, &[&self.shadow_layout, own_layout]),
+            Output::Opaque | Output::Blended | Output::WaterView => {
+                pipeline_layout(device, &[&self.frame_layout, &Ocean::bind_group_layout(device), own_layout])
+            }
+        }
+    }
 }
 
-/// Begins a pass on cleared targets. `colour` is a target, and where to merge its samples.
-pub(super) fn begin<'a>(
+/// A colour attachment, and where to resolve its samples if it is multisampled.
+pub(super) struct ColourTarget<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub resolve_target: Option<&'a wgpu::TextureView>,
+}
+
+/// Begins a render pass that clears its colour to transparent black and its depth to the farthest.
+pub(super) fn begin_cleared_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
-    colour: Option<(&wgpu::TextureView, Option<&wgpu::TextureView>)>,
-    (depth, direction): (&wgpu::TextureView, DepthDirection),
-    groups: &[&wgpu::BindGroup],
+    colour: Option<ColourTarget>,
+    depth: &wgpu::TextureView,
+    depth_direction: DepthDirection,
 ) -> wgpu::RenderPass<'a> {
-    let attachment = colour.map(|(view, resolve_target)| {
+    let colour_attachment = colour.map(|ColourTarget { view, resolve_target }| {
         let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), store };
         Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })
     });
     let depth_ops =
-        Some(wgpu::Operations { load: wgpu::LoadOp::Clear(direction.farthest()), store: wgpu::StoreOp::Store });
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        wgpu::Operations { load: wgpu::LoadOp::Clear(depth_direction.farthest()), store: wgpu::StoreOp::Store };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
-        color_attachments: attachment.as_slice(),
+        color_attachments: colour_attachment.as_slice(),
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: depth,
-            depth_ops,
+            depth_ops: Some(depth_ops),
             stencil_ops: None,
         }),
         ..Default::default()
-    });
-    (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
-    pass
+    })
 }
 
-/// A vertex buffer that is refilled every frame, and grows when it must.
-pub(super) struct InstanceBuffer(pub wgpu::Buffer);
+/// A vertex buffer of per-instance data that is refilled every frame, and grows when it must.
+pub(super) struct InstanceBuffer {
+    pub buffer: wgpu::Buffer,
+}
 
 impl InstanceBuffer {
-    pub fn new(device: &wgpu::Device, bytes: u64) -> Self {
-        Self(buffer(device, "instances", bytes, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST))
+    const INITIAL_BYTES: u64 = 16 * 1024;
+
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self::with_capacity(device, Self::INITIAL_BYTES)
     }
 
-    pub fn fill<T: bytemuck::Pod>(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, items: &[T]) {
-        if size_of_val(items) as u64 > self.0.size() {
-            *self = Self::new(device, 2 * size_of_val(items) as u64);
+    fn with_capacity(device: &wgpu::Device, bytes: u64) -> Self {
+        Self { buffer: buffer(device, "instances", bytes, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST) }
+    }
+
+    pub fn fill<T: bytemuck::Pod>(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, instances: &[T]) {
+        let bytes = size_of_val(instances) as u64;
+        if bytes > self.buffer.size() {
+            *self = Self::with_capacity(device, 2 * bytes);
         }
-        queue.write_buffer(&self.0, 0, bytemuck::cast_slice(items));
+        queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(instances));
     }
 }

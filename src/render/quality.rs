@@ -1,22 +1,25 @@
-//! What each level of quality spends.
+//! The quality presets, and the resolution that each gives to each part of the picture.
 
 use crate::gpu::OceanSettings;
 
-/// How much a picture may cost. The waves are the same at every level.
+/// The most pixels that a software adapter draws at low quality. The picture is scaled up to fit a larger target.
+const MAX_SOFTWARE_PIXELS: u32 = 640 * 360;
+
+/// A graphics quality preset. The waves are the same at every level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Quality {
     /// For weak GPUs: a coarse mesh and one sample a pixel. A software adapter draws at most 640 × 360 pixels' worth.
     Low,
-    /// For integrated GPUs.
+    /// For integrated GPUs: four samples a pixel, and clouds that come from the baked sky map.
     Medium,
-    /// A fine mesh, four samples a pixel, and sharp clouds.
+    /// For discrete GPUs: a fine mesh, four samples a pixel, and clouds that are ray-marched for each pixel.
     #[default]
     High,
 }
 
 impl Quality {
-    /// The level that suits a kind of adapter.
+    /// Chooses the level that suits a kind of adapter.
     pub fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
         match info.device_type {
             wgpu::DeviceType::Cpu => Self::Low,
@@ -25,52 +28,64 @@ impl Quality {
         }
     }
 
-    /// Ocean settings of a cost to match.
+    /// Settings for an [`Ocean`](crate::gpu::Ocean) whose cost matches this level.
     pub fn ocean_settings(self) -> OceanSettings {
-        let (size, foam_size, anisotropy) = self.pick([(128, 128, 2), (256, 256, 4), (256, 512, 8)]);
-        OceanSettings { size, foam_size, anisotropy, ..OceanSettings::default() }
+        OceanSettings {
+            size: self.choose(128, 256, 256),
+            foam_size: self.choose(128, 256, 512),
+            anisotropy: self.choose(2, 4, 8),
+            ..OceanSettings::default()
+        }
     }
 
-    /// Quads along a patch of the surface's grid.
+    /// The quads along the side of one patch of the sea's mesh.
     pub(super) fn patch_quads(self) -> u32 {
-        self.pick([8, 16, 32])
+        self.choose(8, 16, 32)
     }
 
+    /// The samples in each pixel, for multisample anti-aliasing.
     pub(super) fn samples(self) -> u32 {
-        self.pick([1, 4, 4])
+        self.choose(1, 4, 4)
     }
 
-    pub(super) fn most_pixels(self, device: &wgpu::Device) -> u32 {
+    pub(super) fn max_pixels(self, device: &wgpu::Device) -> u32 {
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
-        if self == Self::Low && is_software { 640 * 360 } else { u32::MAX }
+        if self == Self::Low && is_software { MAX_SOFTWARE_PIXELS } else { u32::MAX }
     }
 
-    pub(super) fn has_sharp_clouds(self) -> bool {
-        self.pick([false, false, true])
+    /// Whether the visible sky is ray-marched for each pixel, instead of being read from the sky map.
+    pub(super) fn has_per_pixel_clouds(self) -> bool {
+        self.choose(false, false, true)
     }
 
+    /// High quality needs a smaller map than medium, since it uses the map only for reflections and lighting.
     pub(super) fn sky_map_width(self) -> u32 {
-        self.pick([1024, 2048, 1024])
+        self.choose(1024, 2048, 1024)
     }
 
     /// The most steps that a ray takes through the clouds.
     pub(super) fn cloud_steps(self) -> u32 {
-        self.pick([64, 96, 96])
+        self.choose(64, 96, 96)
     }
 
-    pub(super) fn shadow_size(self) -> u32 {
-        self.pick([512, 1024, 2048])
+    pub(super) fn shadow_map_size(self) -> u32 {
+        self.choose(512, 1024, 2048)
     }
 
-    pub(super) fn wake_size(self) -> u32 {
-        self.pick([128, 256, 512])
+    pub(super) fn wake_map_size(self) -> u32 {
+        self.choose(128, 256, 512)
     }
 
-    pub(super) fn crest_puffs(self) -> u32 {
-        self.pick([1024, 4096, 16_384])
+    /// The spray particles that breaking crests can have in the air at once.
+    pub(super) fn crest_particles(self) -> u32 {
+        self.choose(1024, 4096, 16_384)
     }
 
-    fn pick<T: Copy>(self, by_level: [T; 3]) -> T {
-        by_level[self as usize]
+    fn choose<T>(self, low: T, medium: T, high: T) -> T {
+        match self {
+            Self::Low => low,
+            Self::Medium => medium,
+            Self::High => high,
+        }
     }
 }

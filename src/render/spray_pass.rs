@@ -1,46 +1,83 @@
-//! Spray from breaking crests and from splashes.
+//! Spray from breaking crests and from splashes, as a GPU particle system.
+//!
+//! One buffer holds every particle. Its first part is a ring that splashes overwrite in turn, and the rest respawn on
+//! breaking crests near the camera. A compute shader moves them, and each is drawn as a billboard.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
-use super::bindings::Bindings;
-use super::pipelines::{Onto, Pipelines};
+use super::bindings::FrameBindings;
+use super::pipelines::{Output, PipelineFactory, PipelineSpec};
 use crate::Slam;
 use crate::gpu::resources::{Dispatch, Slot, buffer, uniform, wgsl};
 use crate::gpu::{Ocean, sampling_kernel};
 
-const MOST_SPLASHES: usize = 32;
-/// `render/spray_step.wgsl` has the same.
-const SPLASH_PUFFS: u32 = 4096;
-const PUFFS_A_SPLASH: u32 = 12;
-const PUFF_BYTES: u64 = 48;
+// `render/spray_step.wgsl` has the same five values.
+const MAX_SPLASHES: usize = 32;
+const SPLASH_PARTICLES: u32 = 4096;
+const PARTICLES_PER_SPLASH: u32 = 12;
+const PARTICLE_BYTES: u64 = 48;
+const WORKGROUP_SIZE: u32 = 64;
 
-/// Water thrown into the air.
+/// The seed wraps here, so that the shader can multiply it by 64 in an `i32`.
+const SEED_PERIOD: i32 = 1 << 24;
+/// A splash beyond any of these bounds is a mistake, and is not shown.
+const MAX_DISTANCE_M: f64 = 2e9;
+const MAX_SPEED_M_S: f64 = 1e3;
+const MAX_SIZE_M: f64 = 1e3;
+
+const STEP_SOURCE: &str = wgsl!("render/frame", "render/common", "render/noise", "render/spray_step");
+
+/// `Particle` in `render/spray_step.wgsl`, as the vertex shader reads it.
+const PARTICLE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: PARTICLE_BYTES,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
+};
+
+/// A burst of spray particles: water thrown into the air.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Splash {
-    /// Where it leaves the surface.
+    /// Where the water leaves the surface.
     pub position_m: DVec3,
-    /// How it leaves.
+    /// The velocity that it leaves with.
     pub velocity_m_s: DVec3,
-    /// How wide it starts.
+    /// How wide the burst is at first.
     pub size_m: f64,
 }
 
 impl Splash {
-    /// A splash. One with a NaN in it is never shown.
+    /// Makes a splash. One with a NaN in it is never shown.
     pub fn new(position_m: DVec3, velocity_m_s: DVec3, size_m: f64) -> Self {
         Self { position_m, velocity_m_s, size_m }
     }
 
-    /// What a hull throws up and outward when it slams.
+    /// The splash that a hull throws up and outward when it slams.
     pub fn of_slam(slam: &Slam) -> Self {
+        // These are all tuned by eye.
+        const OUTWARD_SPEED_SHARE: f64 = 0.9;
+        const UPWARD_SPEED_SHARE: f64 = 1.4;
+        const CLEARANCE_FROM_HULL_M: f64 = 0.4;
+        const SIZE_PER_SLAM_WIDTH: f64 = 1.5;
+        const MAX_SLAM_SIZE_M: f64 = 4.0;
+
         let outward = slam.normal.with_y(0.0).normalize_or_zero();
-        let thrown_m_s = (0.9 * outward + 1.4 * DVec3::Y) * slam.speed_m_s;
-        Self::new(slam.position_m + 0.4 * outward, thrown_m_s, (1.5 * slam.area_m2.sqrt()).min(4.0))
+        Self {
+            position_m: slam.position_m + CLEARANCE_FROM_HULL_M * outward,
+            velocity_m_s: (OUTWARD_SPEED_SHARE * outward + UPWARD_SPEED_SHARE * DVec3::Y) * slam.speed_m_s,
+            size_m: (SIZE_PER_SLAM_WIDTH * slam.area_m2.sqrt()).min(MAX_SLAM_SIZE_M),
+        }
+    }
+
+    fn is_valid(&self) -> bool {
+        self.position_m.length() < MAX_DISTANCE_M
+            && self.velocity_m_s.length() < MAX_SPEED_M_S
+            && (0.0..MAX_SIZE_M).contains(&self.size_m)
     }
 }
 
+/// The twin of `Splash` in `render/spray_step.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct SplashUniform {
@@ -50,80 +87,84 @@ struct SplashUniform {
     padding: f32,
 }
 
+/// The twin of `SprayStep` in `render/spray_step.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct SprayStep {
-    splashes: [SplashUniform; MOST_SPLASHES],
-    moved_m: Vec2,
+    splashes: [SplashUniform; MAX_SPLASHES],
+    anchor_shift_m: Vec2,
     seed: i32,
     splash_count: u32,
-    first_puff: u32,
+    first_particle: u32,
     padding: [u32; 3],
 }
 
 pub(super) struct SprayPass {
     uniform: wgpu::Buffer,
-    puffs: wgpu::Buffer,
+    particles: wgpu::Buffer,
     step: Dispatch,
     pipeline: wgpu::RenderPipeline,
-    waiting: Vec<Splash>,
+    /// The splashes for the next frame, the largest first.
+    pending: Vec<Splash>,
+    /// The anchor that the particles' positions are measured from.
     anchor_m: DVec2,
-    steps: i32,
-    next_puff: u32,
+    seed: i32,
+    /// Where the next splash begins in the ring.
+    next_particle: u32,
 }
 
 impl SprayPass {
-    pub fn new(pipelines: &Pipelines, bindings: &Bindings) -> Self {
-        let (device, count) = (&pipelines.device, SPLASH_PUFFS + pipelines.quality.crest_puffs());
+    pub fn new(pipelines: &PipelineFactory, bindings: &FrameBindings) -> Self {
+        let device = &pipelines.device;
+        let particle_count = SPLASH_PARTICLES + pipelines.quality.crest_particles();
         let uniform = uniform::<SprayStep>(device, "spray step");
-        let puffs = buffer(
-            device,
-            "spray",
-            PUFF_BYTES * u64::from(count),
-            wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX,
-        );
-        let source = wgsl!("render/frame", "render/noise", "render/spray_step");
-        let kernel = sampling_kernel(device, "spray step", source, &[Slot::Uniform, Slot::Uniform, Slot::Output]);
-        let puff = wgpu::VertexBufferLayout {
-            array_stride: PUFF_BYTES,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
-        };
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
+        let particles = buffer(device, "spray", PARTICLE_BYTES * u64::from(particle_count), usage);
+
+        let kernel = sampling_kernel(device, "spray step", STEP_SOURCE, &[Slot::Uniform, Slot::Uniform, Slot::Output]);
+        let resources = [&bindings.frame, &uniform, &particles].map(wgpu::Buffer::as_entire_binding);
         Self {
-            step: kernel.dispatch(
-                device,
-                &[&bindings.frame, &uniform, &puffs].map(wgpu::Buffer::as_entire_binding),
-                [count / 64, 1, 1],
-            ),
-            pipeline: pipelines.make("spray", Onto::Over, wgsl!("render/noise", "render/spray"), &[Some(puff)]),
-            waiting: Vec::with_capacity(MOST_SPLASHES + 1),
+            step: kernel.dispatch(device, &resources, [particle_count / WORKGROUP_SIZE, 1, 1]),
+            pipeline: pipelines.create(&PipelineSpec {
+                label: "spray",
+                output: Output::Blended,
+                source: wgsl!("render/noise", "render/spray"),
+                vertex_buffers: &[Some(PARTICLE_LAYOUT)],
+            }),
+            pending: Vec::with_capacity(MAX_SPLASHES + 1),
             anchor_m: DVec2::ZERO,
-            steps: 0,
-            next_puff: 0,
+            seed: 0,
+            next_particle: 0,
             uniform,
-            puffs,
+            particles,
         }
     }
 
     pub fn add(&mut self, splash: Splash) {
-        if splash.position_m.length() < 2e9 && splash.velocity_m_s.length() < 1e3 && (0.0..1e3).contains(&splash.size_m)
-        {
-            self.waiting.insert(self.waiting.partition_point(|it| it.size_m >= splash.size_m), splash);
-            self.waiting.truncate(MOST_SPLASHES);
+        if splash.is_valid() {
+            let rank = self.pending.partition_point(|other| other.size_m >= splash.size_m);
+            self.pending.insert(rank, splash);
+            self.pending.truncate(MAX_SPLASHES);
         }
     }
 
+    /// Uploads the pending splashes, and how far the anchor has moved.
     pub fn prepare(&mut self, queue: &wgpu::Queue, anchor_m: DVec2) {
-        self.steps = (self.steps + 1) % (1 << 24);
-        let moved_m = (anchor_m - std::mem::replace(&mut self.anchor_m, anchor_m)).as_vec2();
-        let splash_count = self.waiting.len() as u32;
-        let mut step =
-            SprayStep { moved_m, seed: self.steps, splash_count, first_puff: self.next_puff, ..Zeroable::zeroed() };
-        for (uniform, splash) in step.splashes.iter_mut().zip(self.waiting.drain(..)) {
+        self.seed = (self.seed + 1) % SEED_PERIOD;
+        let mut step = SprayStep {
+            anchor_shift_m: (anchor_m - self.anchor_m).as_vec2(),
+            seed: self.seed,
+            splash_count: self.pending.len() as u32,
+            first_particle: self.next_particle,
+            ..Zeroable::zeroed()
+        };
+        for (uniform, splash) in step.splashes.iter_mut().zip(self.pending.drain(..)) {
             uniform.position_m = (splash.position_m - DVec3::new(anchor_m.x, 0.0, anchor_m.y)).as_vec3();
-            (uniform.size_m, uniform.velocity_m_s) = (splash.size_m as f32, splash.velocity_m_s.as_vec3());
+            uniform.size_m = splash.size_m as f32;
+            uniform.velocity_m_s = splash.velocity_m_s.as_vec3();
         }
-        self.next_puff = (self.next_puff + splash_count * PUFFS_A_SPLASH) % SPLASH_PUFFS;
+        self.anchor_m = anchor_m;
+        self.next_particle = (self.next_particle + step.splash_count * PARTICLES_PER_SPLASH) % SPLASH_PARTICLES;
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&step));
     }
 
@@ -131,22 +172,23 @@ impl SprayPass {
         self.step.record_sampling(encoder, "spray", ocean.bind_group());
     }
 
+    /// Draws two triangles for every particle. The shader collapses those of the dead ones.
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_vertex_buffer(0, self.puffs.slice(..));
-        pass.draw(0..6, 0..(self.puffs.size() / PUFF_BYTES) as u32);
+        pass.set_vertex_buffer(0, self.particles.slice(..));
+        pass.draw(0..6, 0..(self.particles.size() / PARTICLE_BYTES) as u32);
     }
 
     pub fn bytes(&self) -> u64 {
-        self.puffs.size()
+        self.particles.size()
     }
 }
 
 #[test]
-fn the_shader_s_structs_have_the_same_layout() {
+fn the_spray_s_structs_have_the_same_layout_in_wgsl() {
     use crate::gpu::twins::{assert_twins, wgsl_layout};
-    let source = wgsl!("render/frame", "render/noise", "render/spray_step");
-    assert_twins!(SplashUniform, "Splash", source; position_m, size_m, velocity_m_s);
-    assert_twins!(SprayStep, "SprayStep", source; splashes, moved_m, seed, splash_count, first_puff);
-    assert_eq!(wgsl_layout(source, "Puff").0 as u64, PUFF_BYTES);
+    assert_twins!(SplashUniform, "Splash", STEP_SOURCE; position_m, size_m, velocity_m_s);
+    assert_twins!(SprayStep, "SprayStep", STEP_SOURCE; splashes, anchor_shift_m, seed, splash_count, first_particle);
+    let (particle_bytes, _) = wgsl_layout(STEP_SOURCE, "Particle");
+    assert_eq!(particle_bytes as u64, PARTICLE_BYTES);
 }

@@ -1,11 +1,13 @@
-//! Textures to draw on, and textures made from images.
+//! Creates the renderer's textures: attachments, a volume for noise, and textures uploaded from images.
 
 use glam::UVec2;
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::pipelines::HDR_FORMAT;
 use crate::gpu::mipmap::view;
 
+/// Describes a 2D texture with one level and one sample, which shaders can read and which has `usage` as well.
 pub(super) fn descriptor(format: TextureFormat, size: UVec2, usage: TextureUsages) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
@@ -19,6 +21,7 @@ pub(super) fn descriptor(format: TextureFormat, size: UVec2, usage: TextureUsage
     }
 }
 
+/// Creates a texture for a render pass to draw on.
 pub(super) fn attachment(
     device: &wgpu::Device,
     format: TextureFormat,
@@ -30,32 +33,44 @@ pub(super) fn attachment(
     device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-/// A cube of texels, for a shader to fill.
+/// Creates a cubic 3D texture for a compute shader to fill.
 pub(super) fn volume(device: &wgpu::Device, side: u32) -> wgpu::TextureView {
-    let mut descriptor = descriptor(TextureFormat::Rgba16Float, UVec2::splat(side), TextureUsages::STORAGE_BINDING);
-    (descriptor.dimension, descriptor.size.depth_or_array_layers) = (wgpu::TextureDimension::D3, side);
+    let mut descriptor = descriptor(HDR_FORMAT, UVec2::splat(side), TextureUsages::STORAGE_BINDING);
+    descriptor.dimension = wgpu::TextureDimension::D3;
+    descriptor.size.depth_or_array_layers = side;
     device.create_texture(&descriptor).create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-/// `texels` holds each level in turn.
-pub(super) fn uploaded(
+/// Uploads half-precision radiance, with no mip levels.
+pub(super) fn from_radiance(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    format: TextureFormat,
-    (size, mip_level_count): (UVec2, u32),
-    texels: &[u8],
+    size: UVec2,
+    texels: &[[half::f16; 4]],
 ) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor { mip_level_count, ..descriptor(format, size, TextureUsages::empty()) };
-    view(&device.create_texture_with_data(queue, &descriptor, Default::default(), texels), 0, None)
+    upload(device, queue, &descriptor(HDR_FORMAT, size, TextureUsages::empty()), bytemuck::cast_slice(texels))
 }
 
-/// An sRGB image, with every smaller level.
-pub(super) fn of_image(device: &wgpu::Device, queue: &wgpu::Queue, image: &image::RgbaImage) -> wgpu::TextureView {
+/// Uploads an sRGB image with a full chain of mip levels, which are made on the CPU.
+pub(super) fn from_image(device: &wgpu::Device, queue: &wgpu::Queue, image: &image::RgbaImage) -> wgpu::TextureView {
     let size = UVec2::from(image.dimensions());
-    let (levels, mut texels, mut smaller) = (size.max_element().ilog2() + 1, image.to_vec(), image.clone());
-    for level in 1..levels {
-        smaller = image::imageops::thumbnail(&smaller, (size.x >> level).max(1), (size.y >> level).max(1));
-        texels.extend_from_slice(&smaller);
+    let mut descriptor = descriptor(TextureFormat::Rgba8UnormSrgb, size, TextureUsages::empty());
+    descriptor.mip_level_count = size.max_element().ilog2() + 1;
+
+    let mut all_levels = image.to_vec();
+    let mut mip = image.clone();
+    for level in 1..descriptor.mip_level_count {
+        mip = image::imageops::thumbnail(&mip, (size.x >> level).max(1), (size.y >> level).max(1));
+        all_levels.extend_from_slice(&mip);
     }
-    uploaded(device, queue, TextureFormat::Rgba8UnormSrgb, (size, levels), &texels)
+    upload(device, queue, &descriptor, &all_levels)
+}
+
+fn upload(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    descriptor: &wgpu::TextureDescriptor,
+    bytes: &[u8],
+) -> wgpu::TextureView {
+    view(&device.create_texture_with_data(queue, descriptor, Default::default(), bytes), 0, None)
 }

@@ -1,25 +1,30 @@
-//! The camera.
+//! A look-at perspective camera, with a camera-relative, reversed-Z projection.
+//!
+//! The projection takes positions from which the camera's own has been subtracted in `f64`, so it loses no precision
+//! far from the origin. Reversed depth allows a far plane at infinity.
 
 use glam::{DMat3, DMat4, DVec3};
 
 use crate::Result;
 use crate::error::{check, check_position};
 
-/// A perspective camera.
+/// A perspective camera that looks at a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where it is.
+    /// The camera's position in the world.
     pub position_m: DVec3,
     /// The point in the middle of the picture.
     pub target_m: DVec3,
-    /// The picture's height as an angle, from 1° to 150°.
+    /// The vertical field of view, from 1° to 150°.
+    #[doc(alias = "fov")]
     pub field_of_view_rad: f64,
-    /// What the top of the picture leans toward: +Y by default, which keeps the horizon level.
+    /// The direction that the top of the picture leans toward. The default is +Y, which keeps the horizon level.
     pub up: DVec3,
-    /// Nothing nearer is drawn: from 1 mm to 100 m, and 0.1 m by default.
+    /// The distance of the near clipping plane, from 1 mm to 100 m. The default is 0.1 m.
     pub near_m: f64,
-    /// Where depth ends, which by default it never does. The sea is drawn beyond it, at the farthest depth.
+    /// The distance of the far clipping plane, which is infinite by default. The sea is still drawn beyond it, at the
+    /// farthest depth.
     pub far_m: f64,
 }
 
@@ -30,7 +35,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// A camera with a 45° field of view.
+    /// Makes a camera with a 45° field of view.
     pub fn new(position_m: DVec3, target_m: DVec3) -> Self {
         Self {
             position_m,
@@ -42,28 +47,30 @@ impl Camera {
         }
     }
 
-    /// The picture's right, its up and the way the camera looks, as columns. Looking straight down, north is up.
+    /// The camera's right, up and forward unit vectors, as columns. When it looks straight down, north is up.
+    #[doc(alias = "basis")]
     pub fn axes(&self) -> DMat3 {
         let forward = (self.target_m - self.position_m).normalize_or(DVec3::X);
-        let right = forward
-            .cross(self.up)
-            .try_normalize()
-            .unwrap_or_else(|| DVec3::Z.reject_from_normalized(forward).normalize_or(DVec3::X));
+        let east = || DVec3::Z.reject_from_normalized(forward).normalize_or(DVec3::X);
+        let right = forward.cross(self.up).try_normalize().unwrap_or_else(east);
         DMat3::from_cols(right, right.cross(forward), forward)
     }
 
-    /// Projects a point given *relative to the camera*, for a picture `aspect` times as wide as it is high. Depth runs
-    /// from 1 at `near_m` to 0 at `far_m`.
+    /// The view-projection matrix for positions *relative to the camera*, in a picture `aspect` times as wide as it is
+    /// high. Depth is reversed: it runs from 1 at `near_m` to 0 at `far_m`.
+    #[doc(alias = "view_projection")]
     pub fn clip_from_relative(&self, aspect: f64) -> DMat4 {
-        let zoom = 1.0 / (0.5 * self.field_of_view_rad).tan();
+        let focal_length = 1.0 / (0.5 * self.field_of_view_rad).tan();
         let DMat3 { x_axis: right, y_axis: up, z_axis: forward } = self.axes();
-        let (x, y) = ((right * zoom / aspect).extend(0.0), (up * zoom).extend(0.0));
-        let ratio = self.near_m / self.far_m;
-        let z = (forward * -ratio).extend(self.near_m) / (1.0 - ratio);
-        DMat4::from_cols(x, y, z, forward.extend(0.0)).transpose()
+        let near_over_far = self.near_m / self.far_m;
+        let x_row = (right * focal_length / aspect).extend(0.0);
+        let y_row = (up * focal_length).extend(0.0);
+        let z_row = (forward * -near_over_far).extend(self.near_m) / (1.0 - near_over_far);
+        let w_row = forward.extend(0.0);
+        DMat4::from_cols(x_row, y_row, z_row, w_row).transpose()
     }
 
-    /// Checks that a picture can be taken with it.
+    /// Checks that a picture can be drawn from this camera.
     ///
     /// # Errors
     /// If a number is out of range, or the camera is at its target.

@@ -1,4 +1,4 @@
-//! Where a picture is taken from, and under what sky. Plain data, so that scene files need no GPU.
+//! The camera and the sky's settings. They are plain data, so that scene files can be read with no GPU.
 
 mod camera;
 mod sky;

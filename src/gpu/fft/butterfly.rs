@@ -1,83 +1,106 @@
-//! The butterfly kernel: one ping-pong pass for each radix-2 stage.
+//! The butterfly kernel: Cooley and Tukey's radix-2 FFT, decimating in time, with one dispatch for each stage.
+//!
+//! A precomputed table tells each output which two inputs to combine, as the "butterfly texture" of many ocean
+//! renderers does. Stages ping-pong between the caller's buffer and a scratch buffer. This kernel is the yardstick and
+//! the cross-check for the fused one.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
+use wgpu::BufferUsages;
 
-use super::{FftBatch, FftDirection, FftSettings, Part, root_of_unity};
+use super::{Chunk, FftBatch, FftDirection, FftSettings, root_of_unity};
 use crate::gpu::resources::{Kernel, buffer, buffer_of, wgsl};
 
+/// The side of a workgroup in `fft/butterfly.wgsl`.
 const WORKGROUP_SIDE: u32 = 16;
 
-/// Output = first input + twiddle · second input.
+/// One entry of the table: output = first input + twiddle · second input.
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Entry {
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Butterfly {
     twiddle: Vec2,
     inputs: UVec2,
 }
 
+/// The uniform of one dispatch.
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 struct Stage {
+    /// Where this stage's entries start in the table.
     first_entry: u32,
+    /// 0 for rows and 1 for columns.
     axis: u32,
 }
 
 #[derive(Debug)]
-pub(super) struct Butterfly {
+pub(super) struct ButterflyPlan {
     size: u32,
     kernel: Kernel,
     table: wgpu::Buffer,
+    /// A [`Stage`] uniform for each dispatch, in order.
     stages: Vec<wgpu::Buffer>,
 }
 
-impl Butterfly {
+impl ButterflyPlan {
     pub fn new(device: &wgpu::Device, settings: FftSettings) -> Self {
         let size = settings.size;
-        let stages = 0..size.ilog2();
-        let entries = stages.clone().flat_map(|stage| (0..size).map(move |output| entry(settings, stage, output)));
-        let stages = (0..2).flat_map(|axis| stages.clone().map(move |stage| Stage { first_entry: stage * size, axis }));
+        let mut table = Vec::new();
+        for stage in 0..size.ilog2() {
+            table.extend((0..size).map(|output| butterfly(settings, stage, output)));
+        }
+        let mut stages = Vec::new();
+        for axis in 0..2 {
+            for stage in 0..size.ilog2() {
+                let uniform = Stage { first_entry: stage * size, axis };
+                stages.push(buffer_of(device, "butterfly stage", &[uniform], BufferUsages::UNIFORM));
+            }
+        }
+        let source = format!("const SIZE = {size}u;\n{}", wgsl!("fft/butterfly"));
         Self {
             size,
-            kernel: Kernel::new(device, "butterfly fft", &source(size)),
-            table: buffer_of(device, "butterfly table", &entries.collect::<Vec<_>>(), wgpu::BufferUsages::STORAGE),
-            stages: stages.map(|it| buffer_of(device, "butterfly stage", &[it], wgpu::BufferUsages::UNIFORM)).collect(),
+            kernel: Kernel::new(device, "butterfly fft", &source),
+            table: buffer_of(device, "butterfly table", &table, BufferUsages::STORAGE),
+            stages,
         }
     }
 
-    pub fn bind<'a>(&self, device: &wgpu::Device, parts: impl Iterator<Item = Part<'a>>, part_bytes: u64) -> FftBatch {
-        let scratch = buffer(device, "butterfly scratch", part_bytes, wgpu::BufferUsages::STORAGE);
-        let side = self.size / WORKGROUP_SIDE;
+    pub fn bind<'a>(&self, device: &wgpu::Device, chunks: impl Iterator<Item = Chunk<'a>>, chunk_bytes: u64) -> FftBatch {
+        let scratch = buffer(device, "butterfly scratch", chunk_bytes, BufferUsages::STORAGE);
+        let workgroups = self.size / WORKGROUP_SIDE;
         let mut dispatches = Vec::new();
-        for Part { cells, grids } in parts {
+        for Chunk { binding, grid_count } in chunks {
             // Two axes make the number of stages even, so the result lands where the input was.
-            let (mut from, mut to) = (cells, scratch.as_entire_binding());
+            let (mut source, mut destination) = (binding, scratch.as_entire_binding());
             for stage in &self.stages {
-                let resources = [self.table.as_entire_binding(), stage.as_entire_binding(), from.clone(), to.clone()];
-                dispatches.push(self.kernel.dispatch(device, &resources, [side, side, grids]));
-                std::mem::swap(&mut from, &mut to);
+                let resources =
+                    [self.table.as_entire_binding(), stage.as_entire_binding(), source.clone(), destination.clone()];
+                dispatches.push(self.kernel.dispatch(device, &resources, [workgroups, workgroups, grid_count]));
+                std::mem::swap(&mut source, &mut destination);
             }
         }
         FftBatch { dispatches, working_bytes: scratch.size() + self.table.size() }
     }
 }
 
-fn source(size: u32) -> String {
-    format!("const SIZE = {size}u;\n{}", wgsl!("fft/butterfly"))
-}
-
-/// Stage `stage` joins transforms of 2^stage points into ones twice as long.
-fn entry(settings: FftSettings, stage: u32, output: u32) -> Entry {
-    let span = 1 << stage;
-    let turn = root_of_unity(output, 2 * span);
-    let twiddle = if settings.direction == FftDirection::Inverse { turn } else { turn.with_y(-turn.y) };
-    let inputs = UVec2::new(output & !span, output | span);
-    let reversed = |index: u32| index.reverse_bits() >> (32 - settings.size.ilog2());
-    Entry { twiddle, inputs: if stage == 0 { inputs.map(reversed) } else { inputs } }
+/// The table's entry for one output of a stage. Stage `s` joins pairs of 2^s-point transforms into ones twice as long.
+fn butterfly(settings: FftSettings, stage: u32, output: u32) -> Butterfly {
+    let half_length = 1 << stage;
+    let root = root_of_unity(output, 2 * half_length);
+    let twiddle = match settings.direction {
+        FftDirection::Inverse => root,
+        FftDirection::Forward => root.with_y(-root.y),
+    };
+    let mut inputs = UVec2::new(output & !half_length, output | half_length);
+    // Decimation in time takes its input in bit-reversed order, so the first stage does that permutation as it reads.
+    if stage == 0 {
+        inputs = inputs.map(|index| index.reverse_bits() >> (u32::BITS - settings.size.ilog2()));
+    }
+    Butterfly { twiddle, inputs }
 }
 
 #[test]
-fn the_shader_s_structs_have_the_same_layout() {
+fn the_table_and_the_stage_have_the_same_layout_in_wgsl() {
     use crate::gpu::twins::assert_twins;
-    assert_twins!(Entry, "Butterfly", wgsl!("fft/butterfly"); twiddle, inputs);
+    assert_twins!(Butterfly, "Butterfly", wgsl!("fft/butterfly"); twiddle, inputs);
     assert_twins!(Stage, "Stage", wgsl!("fft/butterfly"); first_entry, axis);
 }

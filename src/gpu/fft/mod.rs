@@ -1,30 +1,42 @@
-//! A batched 2D complex FFT on the GPU.
+//! A batched, in-place 2D complex FFT on the GPU.
+//!
+//! A 2D transform is a 1D transform of every row and then of every column. There are two kernels: `fused` is the fast
+//! one, a radix-16 Stockham FFT in workgroup memory, and `butterfly` is the textbook radix-2 Cooley–Tukey FFT.
 
 mod butterfly;
 mod fused;
 
 use std::num::NonZeroU64;
 
-use butterfly::Butterfly;
-use fused::Fused;
+use butterfly::ButterflyPlan;
+use fused::FusedPlan;
 pub(crate) use fused::LineShape;
 
 use super::resources::{Dispatch, check_limit, check_size, record};
 use crate::Result;
 use crate::error::require;
 
-/// How the transform is computed. The results agree to rounding.
+const MIN_SIZE: u32 = 16;
+const MAX_SIZE: u32 = 2048;
+/// A complex number is two `f32`s.
+const ELEMENT_BYTES: u64 = 8;
+
+/// The algorithm that computes an FFT. The results agree to rounding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FftKernel {
-    /// Two passes, each doing whole lines in radix-16 steps held in registers. It works in place.
+    /// A Stockham FFT in two dispatches, each of which transforms whole lines by radix-16 steps held in registers. It
+    /// needs no scratch buffer.
+    #[doc(alias = "Stockham")]
     #[default]
     Fused,
-    /// The textbook way: one pass for each radix-2 stage, through a lookup table, back and forth between two buffers.
+    /// The textbook Cooley–Tukey FFT: one dispatch for each radix-2 stage, through a lookup table, back and forth
+    /// between two buffers.
+    #[doc(alias = "Cooley-Tukey")]
     Butterfly,
 }
 
-/// The sign of the exponent. Neither direction scales its result.
+/// The direction of an FFT, which is the sign of its exponent. Neither direction scales its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum FftDirection {
     /// From a spectrum to a field: Σ X(k)·e^(+2πi·k·x/N).
@@ -34,31 +46,31 @@ pub enum FftDirection {
     Forward,
 }
 
-/// The description of an [`Fft`].
+/// The size, kernel and direction of an [`Fft`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FftSettings {
     /// The side of each square grid: a power of two from 16 to 2048.
     pub size: u32,
-    /// How it is computed.
+    /// The algorithm that computes the transform.
     pub kernel: FftKernel,
-    /// Which way it goes.
+    /// Whether the transform is forward or inverse.
     pub direction: FftDirection,
 }
 
 impl FftSettings {
-    /// The fused inverse transform of this size.
+    /// Describes an inverse transform of this size, by the fused kernel.
     pub fn new(size: u32) -> Self {
         Self { size, kernel: FftKernel::default(), direction: FftDirection::default() }
     }
 
-    /// The same transform by another kernel.
+    /// Sets the kernel.
     #[must_use]
     pub fn with_kernel(self, kernel: FftKernel) -> Self {
         Self { kernel, ..self }
     }
 
-    /// The same transform in another direction.
+    /// Sets the direction.
     #[must_use]
     pub fn with_direction(self, direction: FftDirection) -> Self {
         Self { direction, ..self }
@@ -66,7 +78,7 @@ impl FftSettings {
 
     /// The bytes in one grid.
     pub fn grid_bytes(&self) -> u64 {
-        8 * u64::from(self.size).pow(2)
+        ELEMENT_BYTES * u64::from(self.size).pow(2)
     }
 
     /// Checks the settings without a device.
@@ -74,11 +86,11 @@ impl FftSettings {
     /// # Errors
     /// If the size is not a power of two from 16 to 2048.
     pub fn check(&self) -> Result<()> {
-        check_size("the FFT size", self.size, 16..=2048)
+        check_size("the FFT size", self.size, MIN_SIZE..=MAX_SIZE)
     }
 }
 
-/// The pipelines for 2D transforms of one size.
+/// An FFT plan: the compiled pipelines for 2D transforms of one size.
 ///
 /// ```
 /// use deepswell::gpu::{Fft, FftSettings};
@@ -99,8 +111,8 @@ pub struct Fft {
 
 #[derive(Debug)]
 enum Plan {
-    Fused(Fused),
-    Butterfly(Butterfly),
+    Fused(FusedPlan),
+    Butterfly(ButterflyPlan),
 }
 
 impl Fft {
@@ -113,16 +125,16 @@ impl Fft {
         let limit = device.limits().max_storage_buffer_binding_size;
         check_limit(settings.size, "bytes in one storage binding", settings.grid_bytes(), limit)?;
         let plan = match settings.kernel {
-            FftKernel::Fused => Plan::Fused(Fused::new(device, settings)?),
-            FftKernel::Butterfly => Plan::Butterfly(Butterfly::new(device, settings)),
+            FftKernel::Fused => Plan::Fused(FusedPlan::new(device, settings)?),
+            FftKernel::Butterfly => Plan::Butterfly(ButterflyPlan::new(device, settings)),
         };
         Ok(Self { device: device.clone(), settings, plan })
     }
 
-    /// Readies the transform of every grid in a storage buffer, in place.
+    /// Prepares the in-place transform of every grid in a storage buffer.
     ///
     /// A grid is rows of (re, im) `f32` pairs, with frequency zero first. A buffer larger than one storage binding is
-    /// done in parts.
+    /// transformed in chunks.
     ///
     /// # Errors
     /// If the buffer lacks the `STORAGE` usage, or does not hold a whole number of grids.
@@ -134,33 +146,33 @@ impl Fft {
             "the FFT's buffer must hold one or more whole grids, of size² × 8 bytes each",
         )?;
         let limits = self.device.limits();
-        let most = (limits.max_storage_buffer_binding_size / grid_bytes)
+        let max_grids = (limits.max_storage_buffer_binding_size / grid_bytes)
             .min(limits.max_compute_workgroups_per_dimension.into());
-        let part_bytes = grids.size().min(most * grid_bytes);
-        let parts = (0..grids.size()).step_by(part_bytes as usize).map(|offset| {
-            let bytes = part_bytes.min(grids.size() - offset);
+        let chunk_bytes = grids.size().min(max_grids * grid_bytes);
+        let chunks = (0..grids.size()).step_by(chunk_bytes as usize).map(|offset| {
+            let bytes = chunk_bytes.min(grids.size() - offset);
             let binding = wgpu::BufferBinding { buffer: grids, offset, size: NonZeroU64::new(bytes) };
-            Part { cells: wgpu::BindingResource::Buffer(binding), grids: (bytes / grid_bytes) as u32 }
+            Chunk { binding: wgpu::BindingResource::Buffer(binding), grid_count: (bytes / grid_bytes) as u32 }
         });
         Ok(match &self.plan {
-            Plan::Fused(fused) => fused.bind(&self.device, parts),
-            Plan::Butterfly(butterfly) => butterfly.bind(&self.device, parts, part_bytes),
+            Plan::Fused(fused) => fused.bind(&self.device, chunks),
+            Plan::Butterfly(butterfly) => butterfly.bind(&self.device, chunks, chunk_bytes),
         })
     }
 }
 
-/// e^(2πi·n/order), rounded once from `f64`.
+/// The twiddle factor e^(2πi·n/order), rounded once from `f64`.
 fn root_of_unity(n: u32, order: u32) -> glam::Vec2 {
     glam::DVec2::from_angle(std::f64::consts::TAU * f64::from(n % order) / f64::from(order)).as_vec2()
 }
 
 /// As many grids of a buffer as one dispatch can take.
-struct Part<'a> {
-    cells: wgpu::BindingResource<'a>,
-    grids: u32,
+struct Chunk<'a> {
+    binding: wgpu::BindingResource<'a>,
+    grid_count: u32,
 }
 
-/// An [`Fft`] bound to a buffer.
+/// An [`Fft`] that is bound to a buffer of grids, and ready to be recorded.
 #[derive(Debug)]
 pub struct FftBatch {
     pub(super) dispatches: Vec<Dispatch>,
@@ -173,7 +185,7 @@ impl FftBatch {
         record(encoder, "fft", &self.dispatches);
     }
 
-    /// The GPU memory that it uses besides the buffer itself.
+    /// The GPU memory in the tables and scratch space that the transform uses, besides the buffer itself.
     pub fn working_bytes(&self) -> u64 {
         self.working_bytes
     }

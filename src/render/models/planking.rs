@@ -1,4 +1,8 @@
-//! The brig's hull and decks, in metres. `along` runs from 0 at the stern to 1 at the bow.
+//! The brig's hull, decks and cabin, plank by plank.
+//!
+//! Points on the hull come from `crate::brig`, whose lines the physics uses too. `along` runs from 0 at the stern to 1
+//! at the bow, `up` from 0 at the keel to 1 at the rail, and `across` from −1 to 1. A *strake* is one line of planks
+//! from bow to stern.
 
 use glam::{Vec3, Vec4};
 
@@ -8,99 +12,138 @@ use crate::brig::{BREAK, main_deck, planking, quarterdeck};
 use crate::render::Mesh;
 
 const GLASS: Vec4 = Vec4::new(0.03, 0.05, 0.07, 0.0);
+const CABIN_BLUE: Vec4 = Vec4::new(0.02, 0.045, 0.09, 0.0);
+const HULL_STRAKES: u32 = 26;
 
-impl Mesh {
-    pub(super) fn plank_the_hull(&mut self) {
-        const STRAKES: u32 = 26;
-        for strake in 0..STRAKES {
-            let colour = match strake {
-                ..=12 => TALLOW,
-                13 => TAR,
-                20..=23 => OCHRE,
-                14..=16 | 19 => OAK * 0.55,
-                _ => TAR,
-            };
-            let up = |v: f32| (strake as f32 + v) / STRAKES as f32;
-            // Planks end on different frames from one strake to the next.
-            let butts = [0.0, 0.2, 0.45, 0.7, 1.0]
-                .map(|it: f32| if it.fract() == 0.0 { it } else { it + 0.05 * (strake % 3) as f32 });
-            for (side, (index, ends)) in
-                SIDES.into_iter().flat_map(|side| butts.windows(2).enumerate().map(move |it| (side, it)))
-            {
-                let plank = |u: f32, v: f32| planking(ends[0] + (ends[1] - ends[0]) * u, up(v), side);
-                self.sheet([8, 1], weathered(colour, 5 * strake + 2 * index as u32), |u, v| plank(u, 0.93 * v));
-                self.sheet([8, 1], colour * 0.35, |u, v| plank(u, 0.93 + 0.07 * v));
-            }
-            self.sheet([1, 1], weathered(colour, strake), |u, v| planking(0.0, up(v), 2.0 * u - 1.0));
-        }
-        for side in SIDES {
-            for up in [0.67, 0.72, 0.935] {
-                self.rail(32, [0.06, 0.055], TAR, |u| planking(u, up, side));
-            }
-            self.rail(32, [0.17, 0.04], OAK, |u| planking(u, 1.0, 0.97 * side));
-            self.sheet([32, 1], RED, |u, v| planking(u, main_deck(u) + (1.0 - main_deck(u)) * v, 0.95 * side));
-            for along in GUNS {
-                let port = planking(along, 0.89, 0.975 * side).with_y(on_deck(along, 0.0).y + 0.42);
-                self.lump(port, [0.27, 0.22, 0.16], IRON * 0.3);
-                self.lump(port + Vec3::new(0.0, 0.27, 0.3 * side), [0.29, 0.02, 0.2], RED);
-            }
-        }
-        let stem = |up: f32| planking(1.0, 0.97 * up, 0.0) + Vec3::X * (0.25 + 1.7 * up.powi(4));
-        for side in SIDES {
-            self.sheet([14, 1], OAK * 0.6, |u, v| planking(0.99, 0.97 * u, side).lerp(stem(u), v));
-        }
-        self.rail(8, [0.12, 0.16], TALLOW, |u| planking(u, 0.0, 0.0));
+pub(super) fn add_hull_and_decks(mesh: &mut Mesh) {
+    for strake in 0..HULL_STRAKES {
+        add_strake(mesh, strake);
     }
-
-    pub(super) fn lay_the_decks(&mut self) {
-        const PLANKS: u32 = 26;
-        for plank in 0..PLANKS {
-            let across = |v: f32| 2.0 * (plank as f32 + v) / PLANKS as f32 - 1.0;
-            for (colour, from, to) in [(weathered(PINE, plank), 0.0, 0.92), (TAR * 2.0, 0.92, 1.0)] {
-                self.sheet([20, 1], colour, |u, v| on_deck(BREAK + (1.0 - BREAK) * u, across(from + (to - from) * v)));
-                self.sheet([6, 1], colour, |u, v| on_quarterdeck(BREAK * u, across(from + (to - from) * v)));
-            }
-            self.sheet([1, 1], weathered(RED, plank), |u, v| {
-                on_deck(BREAK, across(u)).lerp(on_quarterdeck(BREAK, across(u)), v)
-            });
-        }
-        self.lump(on_deck(BREAK, 0.0) + Vec3::Y * 0.6, [0.04, 0.6, 0.4], OAK * 0.6);
-        self.build_the_cabin();
+    for side in SIDES {
+        add_topsides_trim(mesh, side);
     }
+    add_stem_and_keel(mesh);
+    add_decks(mesh);
+    add_cabin_walls(mesh);
+    add_cabin_windows(mesh);
+    add_quarterdeck_rails(mesh);
+    add_stairs(mesh);
+}
 
-    /// The sides and the stern of the cabin, and the rail round the quarterdeck above it.
-    fn build_the_cabin(&mut self) {
-        for strake in 0..5 {
-            let up = |along: f32, v: f32| 1.0 + (quarterdeck(along) + 0.03 - 1.0) * (strake as f32 + v) / 5.0;
-            let colour = weathered(if strake == 4 { OCHRE } else { Vec4::new(0.02, 0.045, 0.09, 0.0) }, strake);
-            SIDES
-                .into_iter()
-                .for_each(|side| self.sheet([6, 1], colour, |u, v| planking(BREAK * u, up(BREAK * u, v), side)));
-            self.sheet([1, 1], colour, |u, v| planking(0.0, up(0.0, v), 2.0 * u - 1.0));
+/// Adds one strake on both sides and across the transom. Each plank has a dark seam along its top.
+fn add_strake(mesh: &mut Mesh, strake: u32) {
+    let colour = match strake {
+        ..=12 => TALLOW,
+        14..=16 | 19 => OAK * 0.55,
+        20..=23 => OCHRE,
+        _ => TAR,
+    };
+    let up = |v: f32| (strake as f32 + v) / HULL_STRAKES as f32;
+    // The joints between planks are staggered from one strake to the next.
+    let stagger = 0.05 * (strake % 3) as f32;
+    let joints = [0.0, 0.2 + stagger, 0.45 + stagger, 0.7 + stagger, 1.0];
+    for side in SIDES {
+        for (plank, &[aft, fore]) in (0..).zip(joints.array_windows()) {
+            let point = |u: f32, v: f32| planking(aft + (fore - aft) * u, up(v), side);
+            mesh.add_surface([8, 1], weathered(colour, 5 * strake + 2 * plank), |u, v| point(u, 0.93 * v));
+            mesh.add_surface([8, 1], colour * 0.35, |u, v| point(u, 0.93 + 0.07 * v));
         }
-        let windows = [-0.68, -0.34, 0.0, 0.34, 0.68].map(|across| (planking(0.0, 0.99, across), [0.0, 0.26]));
-        let quarters =
-            SIDES.into_iter().flat_map(|side| [0.07, 0.17].map(|along| (planking(along, 1.055, side), [0.3, 0.0])));
-        for (middle, [x, z]) in windows.into_iter().chain(quarters) {
-            self.lump(middle, [x + 0.09, 0.25, z + 0.09], OCHRE);
-            self.lump(middle, [(x + 0.03).max(0.11), 0.19, (z + 0.03).max(0.11)], GLASS);
-        }
+    }
+    mesh.add_surface([1, 1], weathered(colour, strake), |u, v| planking(0.0, up(v), 2.0 * u - 1.0));
+}
 
-        for [from, to] in quarterdeck_rails() {
-            self.spar(from + Vec3::Y * 0.9, to + Vec3::Y * 0.9, [0.06; 2], OAK);
-            let posts = (from.distance(to) / 0.4).ceil();
-            for foot in (0..=posts as u8).map(|post| from.lerp(to, f32::from(post) / posts)) {
-                self.spar(foot, foot + Vec3::Y * 0.9, [0.045, 0.03], OAK * 1.3);
-            }
+/// Adds one side's rubbing strakes, its cap rail, the red inner face of its bulwark, and its gun ports.
+fn add_topsides_trim(mesh: &mut Mesh, side: f32) {
+    for up in [0.67, 0.72, 0.935] {
+        mesh.add_beam(32, [0.06, 0.055], TAR, |along| planking(along, up, side));
+    }
+    mesh.add_beam(32, [0.17, 0.04], OAK, |along| planking(along, 1.0, 0.97 * side));
+    mesh.add_surface([32, 1], RED, |along, v| {
+        planking(along, main_deck(along) + (1.0 - main_deck(along)) * v, 0.95 * side)
+    });
+    for along in GUNS {
+        let port = planking(along, 0.89, 0.975 * side).with_y(on_deck(along, 0.0).y + 0.42);
+        let open_lid = port + Vec3::new(0.0, 0.27, 0.3 * side);
+        mesh.add_centred_box(port, [0.27, 0.22, 0.16], IRON * 0.3);
+        mesh.add_centred_box(open_lid, [0.29, 0.02, 0.2], RED);
+    }
+}
+
+fn add_stem_and_keel(mesh: &mut Mesh) {
+    let leading_edge = |up: f32| planking(1.0, 0.97 * up, 0.0) + Vec3::X * (0.25 + 1.7 * up.powi(4));
+    for side in SIDES {
+        mesh.add_surface([14, 1], OAK * 0.6, |up, v| planking(0.99, 0.97 * up, side).lerp(leading_edge(up), v));
+    }
+    mesh.add_beam(8, [0.12, 0.16], TALLOW, |along| planking(along, 0.0, 0.0));
+}
+
+/// Adds the main deck, the raised quarterdeck aft, and the bulkhead and cabin door between them.
+fn add_decks(mesh: &mut Mesh) {
+    const PLANKS: u32 = 26;
+    const SEAM_START: f32 = 0.92;
+    for plank in 0..PLANKS {
+        let across = |v: f32| 2.0 * (plank as f32 + v) / PLANKS as f32 - 1.0;
+        for (colour, from, to) in [(weathered(PINE, plank), 0.0, SEAM_START), (TAR * 2.0, SEAM_START, 1.0)] {
+            let across_strip = |v: f32| across(from + (to - from) * v);
+            mesh.add_surface([20, 1], colour, |u, v| on_deck(BREAK + (1.0 - BREAK) * u, across_strip(v)));
+            mesh.add_surface([6, 1], colour, |u, v| on_quarterdeck(BREAK * u, across_strip(v)));
         }
-        let floor = on_deck(BREAK, 0.0).y;
-        for (step, tread) in (0..).zip(treads()) {
-            self.lump(tread - Vec3::Y * 0.015, [0.155, 0.02, 0.52], weathered(PINE, step));
-            self.block(
-                tread.with_y(floor - 0.1) - Vec3::new(0.135, 0.0, 0.5),
-                tread + Vec3::new(0.135, 0.0, 0.5),
-                OAK * 0.7,
-            );
+        mesh.add_surface([1, 1], weathered(RED, plank), |u, v| {
+            on_deck(BREAK, across(u)).lerp(on_quarterdeck(BREAK, across(u)), v)
+        });
+    }
+    let door = on_deck(BREAK, 0.0) + Vec3::Y * 0.6;
+    mesh.add_centred_box(door, [0.04, 0.6, 0.4], OAK * 0.6);
+}
+
+/// Adds the sides and the stern of the cabin, from the hull's rail up to the quarterdeck.
+fn add_cabin_walls(mesh: &mut Mesh) {
+    const STRAKES: u32 = 5;
+    for strake in 0..STRAKES {
+        let up = |along: f32, v: f32| 1.0 + (quarterdeck(along) + 0.03 - 1.0) * (strake as f32 + v) / STRAKES as f32;
+        let colour = weathered(if strake == STRAKES - 1 { OCHRE } else { CABIN_BLUE }, strake);
+        for side in SIDES {
+            mesh.add_surface([6, 1], colour, |u, v| planking(BREAK * u, up(BREAK * u, v), side));
         }
+        mesh.add_surface([1, 1], colour, |u, v| planking(0.0, up(0.0, v), 2.0 * u - 1.0));
+    }
+}
+
+fn add_cabin_windows(mesh: &mut Mesh) {
+    // A window is a frame with a pane that stands proud of it. One of its half sizes is zero, by which way it faces.
+    let mut add_window = |centre: Vec3, half_x: f32, half_z: f32| {
+        mesh.add_centred_box(centre, [half_x + 0.09, 0.25, half_z + 0.09], OCHRE);
+        mesh.add_centred_box(centre, [(half_x + 0.03).max(0.11), 0.19, (half_z + 0.03).max(0.11)], GLASS);
+    };
+    for across in [-0.68, -0.34, 0.0, 0.34, 0.68] {
+        add_window(planking(0.0, 0.99, across), 0.0, 0.26);
+    }
+    for side in SIDES {
+        for along in [0.07, 0.17] {
+            add_window(planking(along, 1.055, side), 0.3, 0.0);
+        }
+    }
+}
+
+fn add_quarterdeck_rails(mesh: &mut Mesh) {
+    const HEIGHT_M: f32 = 0.9;
+    const MAX_POST_SPACING_M: f32 = 0.4;
+    for [from, to] in quarterdeck_rails() {
+        mesh.add_pole(from + Vec3::Y * HEIGHT_M, to + Vec3::Y * HEIGHT_M, [0.06; 2], OAK);
+        let gaps = (from.distance(to) / MAX_POST_SPACING_M).ceil();
+        for post in 0..=gaps as u8 {
+            let foot = from.lerp(to, f32::from(post) / gaps);
+            mesh.add_pole(foot, foot + Vec3::Y * HEIGHT_M, [0.045, 0.03], OAK * 1.3);
+        }
+    }
+}
+
+/// Adds each tread of the stairs to the quarterdeck, on a block that reaches down into the main deck.
+fn add_stairs(mesh: &mut Mesh) {
+    let deck_y = on_deck(BREAK, 0.0).y;
+    let half_block = Vec3::new(0.135, 0.0, 0.5);
+    for (step, tread) in (0..).zip(treads()) {
+        mesh.add_centred_box(tread - Vec3::Y * 0.015, [0.155, 0.02, 0.52], weathered(PINE, step));
+        mesh.add_box(tread.with_y(deck_y - 0.1) - half_block, tread + half_block, OAK * 0.7);
     }
 }

@@ -1,0 +1,295 @@
+//! The renderer: what it holds, how a host sets up a scene, and the CPU half of a frame.
+
+use glam::UVec2;
+
+use super::attachments::Attachments;
+use super::bindings::{FrameBindings, SceneBindings};
+use super::frame::{Frame, RESET_TIME_STEP_S, WindAlignedAnchor};
+use super::hull_masks::HullMasks;
+use super::mesh_pass::MeshPass;
+use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT, PipelineFactory};
+use super::sky_pass::SkyPass;
+use super::spray_pass::SprayPass;
+use super::surface_pass::SurfacePass;
+use super::targets::is_hdr;
+use super::terrain_maps::TerrainMaps;
+use super::terrain_pass::TerrainPass;
+use super::wake_pass::WakePass;
+use super::{Instance, Mesh, MeshId, Panorama, Pass, Quality, Splash, Targets};
+use crate::error::{require, require_or};
+use crate::gpu::Ocean;
+use crate::gpu::mipmap::Mipmapper;
+use crate::gpu::resources::texture_bytes;
+use crate::{Camera, ErrorKind, Land, Result, Sky};
+
+/// Draws an [`Ocean`] under a sky, with land and with meshes afloat on it.
+///
+/// Drawing writes to buffers through the queue, so submit each frame before recording the next.
+/// `examples/ocean.rs` shows a renderer in a window.
+pub struct Renderer {
+    queue: wgpu::Queue,
+    pub(super) pipelines: PipelineFactory,
+    pub(super) bindings: FrameBindings,
+    /// Bind group 0 of every drawing pipeline. It is dropped when a resource in it is replaced, and made again when the
+    /// next frame is prepared.
+    pub(super) frame_group: Option<wgpu::BindGroup>,
+    pub(super) attachments: Attachments,
+    hull_masks: HullMasks,
+    pub(super) terrain_maps: TerrainMaps,
+    pub(super) sky: SkyPass,
+    pub(super) surface: SurfacePass,
+    pub(super) terrain: Option<TerrainPass>,
+    pub(super) meshes: MeshPass,
+    pub(super) wakes: WakePass,
+    pub(super) spray: SprayPass,
+    wind_aligned_anchor: WindAlignedAnchor,
+    last_frame_time_s: Option<f64>,
+}
+
+impl Renderer {
+    /// Compiles the shaders for targets of this format. An sRGB target gets a tone-mapped picture. A floating-point
+    /// target gets exposed HDR radiance, for the host's own tone mapping.
+    ///
+    /// # Errors
+    /// If the format is neither, or the device cannot draw on it.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: wgpu::TextureFormat,
+        quality: Quality,
+    ) -> Result<Self> {
+        let usages = format.guaranteed_format_features(device.features()).allowed_usages;
+        require(
+            (format.is_srgb() || is_hdr(format)) && usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT),
+            &format!("the sea cannot be drawn on {format:?}; give a view in an sRGB format, or Rgba16Float"),
+        )?;
+        let colour = if is_hdr(format) { HDR_FORMAT } else { wgpu::TextureFormat::Rgba8UnormSrgb };
+        let targets = Targets::new(colour, DEPTH_FORMAT).with_samples(quality.samples());
+        Ok(Self::build(PipelineFactory::new(device, targets, quality), queue, Some(format)))
+    }
+
+    /// `output_format` is the format of the targets that pictures are copied to. A hosted renderer has none.
+    pub(super) fn build(
+        pipelines: PipelineFactory,
+        queue: &wgpu::Queue,
+        output_format: Option<wgpu::TextureFormat>,
+    ) -> Self {
+        let (device, quality) = (&pipelines.device, pipelines.quality);
+        let mipmapper = Mipmapper::new(device);
+        let bindings = FrameBindings::new(device, &mipmapper, quality);
+        Self {
+            queue: queue.clone(),
+            frame_group: None,
+            hull_masks: HullMasks::new(device),
+            terrain_maps: TerrainMaps::new(device, queue, &mipmapper, &bindings, None),
+            sky: SkyPass::new(&pipelines, queue, &bindings),
+            surface: SurfacePass::new(&pipelines),
+            terrain: None,
+            meshes: MeshPass::new(&pipelines, &bindings),
+            wakes: WakePass::new(device, &mipmapper, &bindings, quality),
+            spray: SprayPass::new(&pipelines, &bindings),
+            attachments: Attachments::new(&pipelines, mipmapper, output_format),
+            wind_aligned_anchor: WindAlignedAnchor::default(),
+            last_frame_time_s: None,
+            pipelines,
+            bindings,
+        }
+    }
+
+    /// Uploads a mesh, and returns the id by which an [`Instance`] refers to it.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> MeshId {
+        self.hull_masks.add(&self.pipelines.device, mesh);
+        self.frame_group = None;
+        self.meshes.add(&self.pipelines, &self.queue, mesh)
+    }
+
+    /// Draws this land from now on, in place of any other. Waves keep off it only if the sea has that land's
+    /// [shelter](Land::shelter).
+    ///
+    /// # Errors
+    /// If the land is spread over more than 500 km, or a model's texture cannot be used.
+    #[doc(alias = "terrain")]
+    pub fn set_land(&mut self, land: &Land) -> Result<()> {
+        let has_land = land.bounds_m()?.is_some();
+        let structures = land.structures.iter().map(Mesh::of_structure).collect::<Result<Vec<_>>>()?;
+        self.meshes.set_structures(&self.pipelines, &self.queue, &structures);
+
+        let (device, mipmapper) = (&self.pipelines.device, self.attachments.mipmapper());
+        self.terrain_maps = TerrainMaps::new(device, &self.queue, mipmapper, &self.bindings, has_land.then_some(land));
+        self.terrain = (!land.heightfields.is_empty()).then(|| TerrainPass::new(&self.pipelines, &land.heightfields));
+        self.surface.set_has_land(has_land);
+        self.frame_group = None;
+        Ok(())
+    }
+
+    /// Changes the lighting from the next frame on.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn set_sky(&mut self, sky: Sky) -> Result<()> {
+        sky.check()?;
+        self.sky.set(sky);
+        Ok(())
+    }
+
+    /// Uses an environment map in place of the sky's own sun and clouds, or stops using one. The panorama is turned so
+    /// that its sun stands at the sky's bearing.
+    pub fn set_panorama(&mut self, panorama: Option<&Panorama>) {
+        self.sky.set_panorama(&self.queue, panorama);
+        self.frame_group = None;
+    }
+
+    /// Emits spray particles in the next frame. Only the 32 largest splashes of a frame are shown.
+    pub fn splash(&mut self, splash: Splash) {
+        self.spray.add(splash);
+    }
+
+    /// Turns unlit shading of the sea on or off. An unlit sea has the same geometry in one flat colour, so the
+    /// difference in frame time is what the sea's shading costs.
+    #[doc(alias = "unlit")]
+    pub fn set_flat(&mut self, is_flat: bool) {
+        self.surface.set_unlit(&self.pipelines, is_flat);
+    }
+
+    /// Records one frame of the ocean as it was last updated. The picture fills `target`.
+    ///
+    /// # Errors
+    /// For any reason that [`prepare`](Self::prepare) gives.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        ocean: &Ocean,
+        camera: &Camera,
+        instances: &[Instance],
+    ) -> Result<()> {
+        self.prepare(target, ocean, camera, instances)?;
+        for &pass in Pass::ALL {
+            self.record(pass, encoder, target, ocean);
+        }
+        Ok(())
+    }
+
+    /// Does the CPU work of a frame. This is the first half of [`draw`](Self::draw), for a host that times the passes
+    /// or runs only some of them.
+    ///
+    /// # Errors
+    /// If the camera or an instance is invalid, or the renderer is [hosted](Self::hosted). [`ErrorKind::UnknownId`] if
+    /// an instance names a mesh that this renderer was never given.
+    pub fn prepare(
+        &mut self,
+        target: &wgpu::TextureView,
+        ocean: &Ocean,
+        camera: &Camera,
+        instances: &[Instance],
+    ) -> Result<()> {
+        require(
+            !self.attachments.is_hosted(),
+            "this renderer draws in a host's pass; call prepare_hosted and draw_hosted",
+        )?;
+        let size = UVec2::new(target.texture().width(), target.texture().height());
+        self.prepare_frame(size, ocean, camera, instances)
+    }
+
+    /// Records one pass of the frame that was last prepared. This is the second half of [`draw`](Self::draw).
+    pub fn record(
+        &mut self,
+        pass: Pass,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        ocean: &Ocean,
+    ) {
+        self.record_pass(pass, encoder, Some(target), ocean);
+    }
+
+    /// The last frame's `Depth32Float` depth buffer, in the convention of [`Camera::clip_from_relative`]. Above
+    /// [`Quality::Low`] it has four samples a pixel. A [hosted](Self::hosted) renderer does not use it.
+    pub fn depth(&self) -> &wgpu::TextureView {
+        self.attachments.depth()
+    }
+
+    /// The GPU memory in all the renderer's textures and buffers, which do not include the ocean's.
+    pub fn memory_bytes(&self) -> u64 {
+        self.bindings.bytes()
+            + self.attachments.bytes()
+            + texture_bytes(self.sky.panorama_map.texture())
+            + self.terrain_maps.bytes()
+            + self.terrain.as_ref().map_or(0, TerrainPass::bytes)
+            + self.hull_masks.buffer.size()
+            + self.meshes.bytes()
+            + self.wakes.bytes()
+            + self.spray.bytes()
+    }
+
+    /// Lets each pass choose what to draw and fill in its part of the frame uniform, and uploads the result.
+    pub(super) fn prepare_frame(
+        &mut self,
+        output_size: UVec2,
+        ocean: &Ocean,
+        camera: &Camera,
+        instances: &[Instance],
+    ) -> Result<()> {
+        camera.check()?;
+        self.check_instances(instances)?;
+        let time_step_s = self.advance_clock(ocean.time_s());
+        let (device, queue) = (&self.pipelines.device, &self.queue);
+        let size = self.attachments.resize(&self.pipelines, output_size);
+
+        let grid = self.surface.prepare(&self.pipelines, queue, camera, size, ocean.wave_reach_m());
+        let mut frame = Frame::new(camera, size, &self.sky.lighting(), &grid, ocean, &self.pipelines, time_step_s);
+        frame.wind_aligned_anchor_m =
+            self.wind_aligned_anchor.advance(grid.anchor_m, frame.drift_m(), ocean.climate().downwind_rad);
+        frame.sky_first_row = self.sky.first_stale_row(&self.bindings);
+        let focus_hull = self.hull_masks.prepare(camera, instances, &mut frame);
+        self.wakes.prepare(focus_hull, grid.anchor_m, &mut frame);
+        self.meshes.prepare(device, queue, camera, instances, &mut frame);
+        self.terrain_maps.prepare(queue, grid.anchor_m, &mut frame);
+        if let Some(terrain) = &mut self.terrain {
+            terrain.prepare(device, queue, camera, &grid);
+        }
+        self.spray.prepare(queue, grid.anchor_m);
+
+        queue.write_buffer(&self.bindings.frame, 0, bytemuck::bytes_of(&frame));
+        if self.frame_group.is_none() {
+            self.rebind();
+        }
+        Ok(())
+    }
+
+    fn check_instances(&self, instances: &[Instance]) -> Result<()> {
+        require_or(
+            instances.iter().all(|instance| self.meshes.contains(instance.mesh)),
+            ErrorKind::UnknownId,
+            "an instance names a mesh that this renderer was not given",
+        )?;
+        instances.iter().try_for_each(Instance::check)
+    }
+
+    /// Returns the time since the last frame. On the first frame, and when time goes backward, that is a step so long
+    /// that wakes and spray start afresh.
+    fn advance_clock(&mut self, time_s: f64) -> f64 {
+        match self.last_frame_time_s.replace(time_s) {
+            Some(last_s) if time_s >= last_s => (time_s - last_s).min(RESET_TIME_STEP_S),
+            _ => RESET_TIME_STEP_S,
+        }
+    }
+
+    /// Makes the bind groups again, after a resource in them has been replaced.
+    fn rebind(&mut self) {
+        self.wakes.bind(&self.pipelines.device, &self.bindings, &self.hull_masks.buffer);
+        let scene = SceneBindings {
+            panorama_map: &self.sky.panorama_map,
+            hull_masks: &self.hull_masks.buffer,
+            wake_map: &self.wakes.map.whole,
+            terrain_map: &self.terrain_maps.map.whole,
+            terrain_shadow_map: &self.terrain_maps.shadow_map,
+        };
+        self.frame_group = Some(self.bindings.bind_group(&self.pipelines, &scene));
+    }
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Renderer").field("quality", &self.pipelines.quality).finish_non_exhaustive()
+    }
+}
