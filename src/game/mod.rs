@@ -88,7 +88,7 @@ pub struct Game {
     reported_event_count: usize,
     /// The collision shapes as they were launched, which are the ones that every client has.
     #[cfg(feature = "net")]
-    solids: Vec<crate::world::Solid>,
+    base_geometries: Vec<crate::world::BaseGeometry>,
     #[cfg(feature = "net")]
     counts_people_as_bots: bool,
     random: fastrand::Rng,
@@ -125,7 +125,7 @@ impl Game {
             site: site.clone(),
             weather_changes: 0,
             #[cfg(feature = "net")]
-            solids: launched.world.solids().collect(),
+            base_geometries: launched.world.base_geometries(),
             #[cfg(feature = "net")]
             counts_people_as_bots: false,
             world: launched.world,

@@ -53,7 +53,7 @@ impl Game {
         };
         self.controls[id.index()].is_remote = true;
         self.players[id.index()].is_bot = self.counts_people_as_bots;
-        self.world.hand_off(self.players[id.index()].character_id);
+        self.world.make_character_remote(self.players[id.index()].character_id);
         self.call_rules(|rules, game| rules.post_login(game, id)).transpose()?;
         Ok(id)
     }
@@ -82,8 +82,8 @@ impl Game {
     }
 
     /// The collision shapes as they were launched.
-    pub(crate) fn solids(&self) -> &[crate::world::Solid] {
-        &self.solids
+    pub(crate) fn base_geometries(&self) -> &[crate::world::BaseGeometry] {
+        &self.base_geometries
     }
 
     /// The input bits that fire a cannon.

@@ -31,7 +31,7 @@ pub(crate) struct GameSnapshot<'a> {
 
 impl Game {
     pub(crate) fn apply_snapshot(&mut self, snapshot: &GameSnapshot) -> Result<()> {
-        self.world.mirror(snapshot.time_s, snapshot.bodies)?;
+        self.world.set_replicated_bodies(snapshot.time_s, snapshot.bodies)?;
         self.state.clone_from(snapshot.state);
         snapshot.balls.clone_into(&mut self.balls);
         snapshot.events.clone_into(&mut self.events);
@@ -81,7 +81,7 @@ impl Game {
             let position_m = player.character.position_m + player.character.frame.turn_in(offset_m);
             Character { position_m, ..player.character }
         };
-        self.world.mirror_character(character_id, drawn);
+        self.world.set_replicated_character(character_id, drawn);
         Ok(())
     }
 }

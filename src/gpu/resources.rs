@@ -108,8 +108,10 @@ pub(crate) fn bind_group(
     layout: &wgpu::BindGroupLayout,
     resources: &[wgpu::BindingResource],
 ) -> wgpu::BindGroup {
-    let entries: Vec<_> =
-        (0..).zip(resources.iter().cloned()).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+    let entries: Vec<_> = (0..)
+        .zip(resources.iter().cloned())
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 

@@ -57,7 +57,7 @@ impl Axes {
         let axes = Self::from_directions(north, up, east, metres_per_unit);
         let is_orthonormal = (axes.host_from_ours.transpose() * axes.host_from_ours).abs_diff_eq(DMat3::IDENTITY, 1e-6);
         require(is_orthonormal, "give north, up and east as unit vectors at right angles to each other")?;
-Ok(axes)
+        Ok(axes)
     }
 
     /// Converts a value from the host's axes and unit to deepswell's.
@@ -86,7 +86,7 @@ mod sealed {
     #[derive(Clone, Copy)]
     pub struct Conversion {
         /// A rotation, or a rotation with a reflection.
-pub basis: glam::DMat3,
+        pub basis: glam::DMat3,
         pub scale: f64,
     }
 
@@ -136,12 +136,18 @@ impl Converted for BodyState {
 
 impl Converted for Wrench {
     fn converted(self, conversion: Conversion) -> Self {
-        Self { force_n: self.force_n.converted(conversion), torque_n_m: conversion.axial(self.torque_n_m) * conversion.scale.powi(2) }
+        Self {
+            force_n: self.force_n.converted(conversion),
+            torque_n_m: conversion.axial(self.torque_n_m) * conversion.scale.powi(2),
+        }
     }
 }
 
 impl Converted for MassProperties {
     fn converted(self, conversion: Conversion) -> Self {
-        Self::new(self.mass_kg, conversion.basis * self.inertia_kg_m2 * conversion.basis.transpose() * conversion.scale.powi(2))
+        Self::new(
+            self.mass_kg,
+            conversion.basis * self.inertia_kg_m2 * conversion.basis.transpose() * conversion.scale.powi(2),
+        )
     }
 }

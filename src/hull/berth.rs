@@ -62,7 +62,7 @@ impl Berth {
         self.check()?;
         let afloat = hull.heeled(self.heel_rad)?;
         let attitude = DQuat::from_mat3(&afloat.world_from_hull());
-Ok(self.place(hull.size_m(), afloat.height_m, attitude, water))
+        Ok(self.place(hull.size_m(), afloat.height_m, attitude, water))
     }
 
     /// Returns the starting state of a body of this size, which floats at this height and attitude in still water.

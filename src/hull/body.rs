@@ -33,8 +33,8 @@ impl MassProperties {
     pub(crate) fn check(&self) -> Result<()> {
         check("mass (kg)", self.mass_kg, 1e-3..=1e12)?;
         let DMat3 { x_axis: x, y_axis: y, .. } = self.inertia_kg_m2;
-// Sylvester's criterion: every leading principal minor is positive.
-let is_positive_definite = x.x > 0.0 && x.x * y.y > x.y * y.x && self.inertia_kg_m2.determinant() > 0.0;
+        // Sylvester's criterion: every leading principal minor is positive.
+        let is_positive_definite = x.x > 0.0 && x.x * y.y > x.y * y.x && self.inertia_kg_m2.determinant() > 0.0;
         let is_finite = self.inertia_kg_m2.determinant().is_normal() && self.inertia_kg_m2.inverse().is_finite();
         require(is_positive_definite && is_finite, "the inertia must be finite and positive about every axis")
     }
@@ -104,7 +104,7 @@ impl BodyState {
     }
 
     /// Interpolates `share` of the way to `next`, for drawing between ticks.
-#[doc(alias = "lerp", alias = "interpolate")]
+    #[doc(alias = "lerp", alias = "interpolate")]
     #[must_use]
     pub fn blend(&self, next: &Self, share: f64) -> Self {
         Self {
@@ -163,7 +163,6 @@ impl TimeStep {
         check("the number of substeps", self.substeps.into(), 1.0..=1000.0)
     }
 }
-
 
 /// Passes if a point along a body's axes is within [`MAX_BODY_REACH_M`] of its centre of mass.
 pub(super) fn check_position_aboard(position_m: DVec3) -> Result<()> {

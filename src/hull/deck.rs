@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::enclosure::Enclosure;
 use super::body::check_position_aboard;
+use super::enclosure::Enclosure;
 use crate::error::{check, check_bearing, require};
 use crate::hull::{box_around, checked_triangles};
 use crate::{Hull, Result, Station};
@@ -56,9 +56,9 @@ impl DeckMesh {
 
 impl Deck {
     /// Creates a deck from up to 4 million triangles, which include its floors, stairs, walls and rails.
-///
-/// Both faces of a triangle are solid. The winding, anticlockwise from outside, serves only to tell a character
-/// who is buried in a solid from one who is in a room.
+    ///
+    /// Both faces of a triangle are solid. The winding, anticlockwise from outside, serves only to tell a character
+    /// who is buried in a solid from one who is in a room.
     ///
     /// # Errors
     /// If there are none or too many, or a corner is NaN.
@@ -76,7 +76,8 @@ impl Deck {
     /// Makes it the deck of this hull. Equal decks of one hull then share one mesh.
     pub(crate) fn inside(self, hull: &Hull) -> Self {
         let triangles_m = &self.mesh.triangles_m;
-        let is_equal = |mesh: &DeckMesh| Arc::ptr_eq(&mesh.triangles_m, triangles_m) || mesh.triangles_m == *triangles_m;
+        let is_equal =
+            |mesh: &DeckMesh| Arc::ptr_eq(&mesh.triangles_m, triangles_m) || mesh.triangles_m == *triangles_m;
         let meshes = &hull.shared.deck_meshes;
         let mesh = meshes.find(is_equal).unwrap_or_else(|| meshes.insert(DeckMesh::new(triangles_m.clone())));
         Self { mesh, enclosure: Some(hull.shared.enclosure.clone()), ..self }
@@ -89,8 +90,8 @@ impl Deck {
     pub fn with_ladder(mut self, ladder: Ladder) -> Result<Self> {
         check("the number of ladders", self.ladders.len() as f64 + 1.0, 0.0..=MAX_LADDERS_OR_STATIONS)?;
         for point_m in [ladder.foot_m, ladder.head_m, ladder.landing_m] {
-check_position_aboard(point_m)?;
-}
+            check_position_aboard(point_m)?;
+        }
         require(ladder.head_m.y > ladder.foot_m.y, "a ladder's head must be above its foot")?;
         let aside_m = (ladder.landing_m - ladder.head_m).with_y(0.0).length();
         require(aside_m > MIN_LANDING_OFFSET_M, "a ladder's landing must be to one side of its head")?;
@@ -105,7 +106,7 @@ check_position_aboard(point_m)?;
     pub fn with_station(mut self, station: Station) -> Result<Self> {
         check("the number of stations", self.stations.len() as f64 + 1.0, 0.0..=MAX_LADDERS_OR_STATIONS)?;
         check_position_aboard(station.position_m)?;
-check_position_aboard(station.tool_m)?;
+        check_position_aboard(station.tool_m)?;
         check_bearing("a station's facing (degrees)", station.facing_rad)?;
         check("a station's rate (1/s)", station.rate_per_s, 0.0..=1e3)?;
         self.stations.push(station);
@@ -158,4 +159,3 @@ impl Ladder {
         Self { foot_m, head_m, landing_m }
     }
 }
-

@@ -48,7 +48,13 @@ pub(super) struct DisturbanceObserver {
 impl DisturbanceObserver {
     /// Estimates this tick's load, by taking the last tick's disturbance to go on. `reach_m` is the farthest from the
     /// centre of mass that a load can sit.
-    pub fn estimate(&mut self, own_mass: SpatialMatrix, velocity: Twist, gravity_m_s2: f64, reach_m: f64) -> LoadEstimate {
+    pub fn estimate(
+        &mut self,
+        own_mass: SpatialMatrix,
+        velocity: Twist,
+        gravity_m_s2: f64,
+        reach_m: f64,
+    ) -> LoadEstimate {
         let Some(last) = self.last_prediction else { return LoadEstimate { mass: own_mass, wrench: Wrench::ZERO } };
         let mut wrench = own_mass.wrench_for(velocity - last.end_velocity, last.seconds);
 

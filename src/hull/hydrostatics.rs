@@ -23,7 +23,7 @@ pub struct Hydrostatics {
     /// The volume of water that the hull displaces.
     pub volume_m3: f64,
     /// The depth of its lowest point below the surface.
-#[doc(alias = "draft")]
+    #[doc(alias = "draft")]
     pub draught_m: f64,
     /// The height of the centre of mass above the surface.
     pub height_m: f64,
@@ -51,7 +51,7 @@ fn attitude(heel_rad: f64, trim_rad: f64) -> DMat3 {
 
 impl Hydrostatics {
     /// Returns the righting arm (m), which is the lever of the buoyancy. A positive one rights a heel to starboard.
-#[doc(alias = "GZ")]
+    #[doc(alias = "GZ")]
     pub fn righting_arm_m(&self) -> f64 {
         self.centre_of_buoyancy_m.z
     }
@@ -62,15 +62,15 @@ impl Hydrostatics {
     }
 
     /// Trims a shape by Newton's method, until its centre of buoyancy is neither ahead of nor astern of its origin,
-/// which is its centre of mass.
+    /// which is its centre of mass.
     pub(crate) fn settle(shape: &Shape, volume_m3: f64, heel_rad: f64) -> Self {
         let [min_m, max_m] = shape.bounds_m(DMat3::IDENTITY);
         let size_m = min_m.distance(max_m);
         let mut state = Self::held(shape, volume_m3, heel_rad, 0.0);
         for _ in 0..MAX_TRIM_ITERATIONS {
             let lever_m = state.centre_of_buoyancy_m.x;
-let tolerance = if state.gm_longitudinal_m > 0.0 { TRIM_TOLERANCE } else { UNSTABLE_TRIM_TOLERANCE };
-if lever_m.abs() < size_m * tolerance {
+            let tolerance = if state.gm_longitudinal_m > 0.0 { TRIM_TOLERANCE } else { UNSTABLE_TRIM_TOLERANCE };
+            if lever_m.abs() < size_m * tolerance {
                 break;
             }
             let step_rad = lever_m / state.gm_longitudinal_m.max(lever_m.abs() / MAX_TRIM_STEP_RAD);

@@ -50,7 +50,7 @@ pub(crate) use geometry::{box_around, checked_triangles, height_above};
 pub use hydrostatics::Hydrostatics;
 pub use prepared::{Hull, NaturalPeriods};
 #[cfg(feature = "import")]
-pub(crate) use prepared::{LoadingCondition as Afloat, PanelCoefficients as Share};
+pub(crate) use prepared::{LoadingCondition, PanelCoefficients};
 pub use probes::Probe;
 pub use rope::Rope;
 #[cfg(any(feature = "import", feature = "world"))]
@@ -58,9 +58,5 @@ pub(crate) use shape::Shape;
 #[cfg(feature = "net")]
 pub(crate) use ship::FloodSurface;
 pub use ship::{Compartment, Controls, Flood, Force, ForceKind, Hole, HoleId, Ship, ShipSettings};
-#[cfg(feature = "world")]
-pub(crate) use spatial_algebra::Twist;
 pub use stations::{Station, StationKind};
-#[cfg(feature = "world")]
-pub(crate) use weak_cache::WeakCache;
 pub use wrench::Wrench;

@@ -105,7 +105,7 @@ impl SharedHull {
 /// Its origin is its centre of mass, its bow is +X and its up is +Y. Clones share their data.
 #[derive(Clone)]
 pub struct Hull {
-    pub(crate) afloat: Arc<LoadingCondition>,
+    pub(crate) loading: Arc<LoadingCondition>,
     pub(super) periods: NaturalPeriods,
     pub(super) shared: Arc<SharedHull>,
     /// A fingerprint of the model and the settings that it was prepared from.
@@ -122,7 +122,7 @@ impl Hull {
         source: u32,
     ) -> Self {
         let shared = SharedHull::intern(loading.with_exact_symmetry(), coefficients);
-        Self { afloat: shared.loading.clone(), periods, shared, source, model_m: None }
+        Self { loading: shared.loading.clone(), periods, shared, source, model_m: None }
     }
 
     pub(super) fn mesh(&self) -> &HydroMesh {
@@ -131,7 +131,7 @@ impl Hull {
 
     /// Returns its mass and inertia.
     pub fn mass(&self) -> MassProperties {
-        self.afloat.mass
+        self.loading.mass
     }
 
     /// Returns its length, height and beam (m).
@@ -142,12 +142,12 @@ impl Hull {
     /// Returns where its centre of mass was in the model that it was made from, after scaling and along its own axes.
     /// Draw the model moved back by this much.
     pub fn centre_in_model_m(&self) -> DVec3 {
-        self.afloat.origin_m
+        self.loading.origin_m
     }
 
     /// Returns its hydrostatics when it floats upright.
     pub fn hydrostatics(&self) -> Hydrostatics {
-        self.afloat.upright
+        self.loading.upright
     }
 
     /// Returns its hydrostatics when it is held at a heel, with its deck watertight.
@@ -156,7 +156,7 @@ impl Hull {
     /// If the heel is NaN, or more than a turn.
     pub fn heeled(&self, heel_rad: f64) -> Result<Hydrostatics> {
         check("heel (degrees)", heel_rad.to_degrees(), -360.0..=360.0)?;
-        Ok(Hydrostatics::settle(&self.afloat.shape, self.afloat.upright.volume_m3, heel_rad))
+        Ok(Hydrostatics::settle(&self.loading.shape, self.loading.upright.volume_m3, heel_rad))
     }
 
     /// Returns its natural periods in deep water.
@@ -166,14 +166,14 @@ impl Hull {
 
     /// Returns the corners (m) of its panels, anticlockwise as seen from outside.
     pub fn panels(&self) -> impl ExactSizeIterator<Item = [DVec3; 3]> {
-        self.afloat.shape.triangles.iter().map(|&triangle| self.afloat.shape.corners(triangle))
+        self.loading.shape.triangles.iter().map(|&triangle| self.loading.shape.corners(triangle))
     }
 
     /// Returns eight probes with its volume, its waterplane area and its metacentric heights, to float it cheaply.
     pub fn probes(&self) -> Vec<Probe> {
         // The probes stand for a prism with the hull's waterplane area, which is kept from vanishing.
-        let (upright, size_m) = (self.afloat.upright, self.size_m());
-        let whole_m3 = self.afloat.shape.volume_m3();
+        let (upright, size_m) = (self.loading.upright, self.size_m());
+        let whole_m3 = self.loading.shape.volume_m3();
         let area_m2 = upright.waterplane_area_m2.max(0.1 * whole_m3 / size_m.y);
         let draught_m = upright.volume_m3 / area_m2;
         let height_m = whole_m3 / area_m2;

@@ -33,7 +33,14 @@ pub struct Probe {
 impl Probe {
     /// Creates a probe that displaces the whole of its cell.
     pub fn new(name: impl Into<String>, position_m: DVec3, size_m: DVec3) -> Self {
-        Self { name: name.into(), position_m, size_m, volume_m3: size_m.element_product(), strength: 1.0, damping: DEFAULT_DAMPING_RATIO }
+        Self {
+            name: name.into(),
+            position_m,
+            size_m,
+            volume_m3: size_m.element_product(),
+            strength: 1.0,
+            damping: DEFAULT_DAMPING_RATIO,
+        }
     }
 
     /// Returns eight probes that float like a box with these sides, centred on the centre of mass.
@@ -57,7 +64,7 @@ impl Probe {
     }
 
     /// Returns eight probes that sample the water over a box with this middle. They ring its largest face, so that
-/// they are spread over the surface when it lies flat.
+    /// they are spread over the surface when it lies flat.
     pub(crate) fn sampling_box(size_m: DVec3, middle_m: DVec3) -> Vec<Self> {
         let is_flat = size_m.y <= size_m.xz().min_element();
         let lay_flat = |vector: DVec3| match (is_flat, size_m.z <= size_m.x) {
@@ -68,7 +75,7 @@ impl Probe {
         let mut probes = Self::around_box(lay_flat(size_m));
         for (probe, number) in probes.iter_mut().zip(1..) {
             probe.position_m = middle_m + lay_flat(probe.position_m);
-probe.size_m = lay_flat(probe.size_m);
+            probe.size_m = lay_flat(probe.size_m);
             if !is_flat {
                 probe.name = format!("probe {number}");
             }
@@ -93,7 +100,7 @@ probe.size_m = lay_flat(probe.size_m);
     }
 
     /// Returns the volume (m³) that gives it buoyancy, when the body is upright in still water with its centre of mass
-/// at this height.
+    /// at this height.
     pub(super) fn displacement_m3(&self, centre_height_m: f64) -> f64 {
         self.strength * self.volume_m3 * submerged_fraction(-centre_height_m - self.position_m.y, self.size_m.y)
     }

@@ -34,10 +34,10 @@ impl Rope {
     }
 
     /// Returns the tension (N) to hold for `seconds`, when its ends are `distance_m` apart and separating at
-/// `parting_m_s`. `mass_kg` is the reduced mass of the two ends.
-///
-/// The result is the tension at the end of the step, so no stiffness can make it unstable. Where several lines
-/// pull on one body, give each an equal share of the mass.
+    /// `parting_m_s`. `mass_kg` is the reduced mass of the two ends.
+    ///
+    /// The result is the tension at the end of the step, so no stiffness can make it unstable. Where several lines
+    /// pull on one body, give each an equal share of the mass.
     pub fn tension_n(&self, distance_m: f64, parting_m_s: f64, mass_kg: f64, seconds: f64) -> f64 {
         self.damped_tension_n(self.damping_kg_s(mass_kg), distance_m, parting_m_s, mass_kg, seconds)
     }

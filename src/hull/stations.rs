@@ -47,7 +47,7 @@ pub struct Station {
     /// Which way its user faces, clockwise from the bow.
     pub facing_rad: f64,
     /// The position of what is operated, such as a wheel's hub or a cannon's pivot. It is measured from the user's
-/// feet: ahead, up and to the right.
+    /// feet: ahead, up and to the right.
     pub tool_m: DVec3,
     /// How fast its setting moves.
     pub rate_per_s: f64,

@@ -28,7 +28,7 @@ const NO_PERIOD_S: f64 = 0.0;
 impl Hull {
     /// Serialises the hull. With the usual 600 panels it takes about 45 kB.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let LoadingCondition { shape, mass, upright, origin_m } = &*self.afloat;
+        let LoadingCondition { shape, mass, upright, origin_m } = &*self.loading;
         let NaturalPeriods { heave_s, pitch_s, roll_s } = self.periods;
         let mut writer = Writer(MAGIC.to_vec());
         writer.u32s([VERSION, self.source, shape.vertices_m.len() as u32, shape.triangles.len() as u32]);

@@ -16,9 +16,9 @@ pub struct Wrench {
 }
 
 impl Wrench {
-pub(crate) const ZERO: Self = Self { force_n: DVec3::ZERO, torque_n_m: DVec3::ZERO };
+    pub(crate) const ZERO: Self = Self { force_n: DVec3::ZERO, torque_n_m: DVec3::ZERO };
 
-/// Creates a wrench from a force and a torque.
+    /// Creates a wrench from a force and a torque.
     pub fn new(force_n: DVec3, torque_n_m: DVec3) -> Self {
         Self { force_n, torque_n_m }
     }
@@ -30,9 +30,9 @@ pub(crate) const ZERO: Self = Self { force_n: DVec3::ZERO, torque_n_m: DVec3::ZE
         self.torque_n_m += arm_m.cross(force_n);
     }
 
-/// Reads the force along x, y and z, and then the torque about them.
-pub(super) fn from_array([x, y, z, torque @ ..]: [f64; 6]) -> Self {
-Self { force_n: DVec3::new(x, y, z), torque_n_m: torque.into() }
+    /// Reads the force along x, y and z, and then the torque about them.
+    pub(super) fn from_array([x, y, z, torque @ ..]: [f64; 6]) -> Self {
+        Self { force_n: DVec3::new(x, y, z), torque_n_m: torque.into() }
     }
 
     pub(super) fn rotated(self, rotation: DMat3) -> Self {

@@ -6,7 +6,7 @@
 use glam::{DMat3, DVec3};
 
 use super::{HullSettings, Loading};
-use crate::hull::{Afloat, Shape};
+use crate::hull::{LoadingCondition, Shape};
 use crate::{Error, ErrorKind, Hydrostatics, MassProperties, Result};
 
 /// The fraction of its volume that a hull displaces when neither its mass nor its waterline is given.
@@ -22,7 +22,7 @@ pub(super) fn loading_condition(
     mut shape: Shape,
     settings: &HullSettings,
     assumptions: &mut Vec<String>,
-) -> Result<Afloat> {
+) -> Result<LoadingCondition> {
     let [min_m, max_m] = shape.bounds_m(DMat3::IDENTITY);
     let size_m = max_m - min_m;
 
@@ -58,7 +58,7 @@ pub(super) fn loading_condition(
         *vertex_m -= centre_of_mass_m;
     }
     let upright = Hydrostatics::settle(&shape, volume_m3, 0.0);
-    Ok(Afloat { shape, mass, upright, origin_m: centre_of_mass_m })
+    Ok(LoadingCondition { shape, mass, upright, origin_m: centre_of_mass_m })
 }
 
 fn displaced_volume_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {

@@ -99,7 +99,7 @@ impl Prepared {
     /// Wraps a finished hull. The report has its warnings, but no repairs or assumptions.
     pub(super) fn from_hull(hull: Hull, settings: &HullSettings) -> Self {
         Self {
-            centre_of_mass_m: settings.file_from_hull() * hull.afloat.origin_m,
+            centre_of_mass_m: settings.file_from_hull() * hull.loading.origin_m,
             repairs: Vec::new(),
             assumptions: Vec::new(),
             warnings: warnings::for_hull(&hull),

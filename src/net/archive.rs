@@ -54,7 +54,7 @@ impl Archive {
         let tick = game.tally().ticks as Tick;
         (self.tick, self.filled) = (tick, 0);
         self.add(Key(Kind::Match, 0), None, None, |out| wire::put_match(out, game.match_state(), tick));
-        for (index, solid) in (0..=u16::MAX).zip(&level.solids).filter(|it| it.1.is_afloat()) {
+        for (index, solid) in (0..=u16::MAX).zip(&level.solids).filter(|it| it.1.is_dynamic()) {
             let (state, ship) = (game.world().state(solid.id), game.vessels().iter().position(|it| it.id == solid.id));
             self.add(Key(Kind::Body, index), state.map(|it| it.position_m), ship.map(Subject::Ship), |out| {
                 state.iter().for_each(|it| wire::put_body(out, it))

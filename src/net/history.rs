@@ -107,7 +107,7 @@ impl Surroundings for Past<'_> {
         for (solid, state) in self.history.level.solids.iter().zip(&self.moment.bodies) {
             if let Some(state) = state
                 .as_ref()
-                .filter(|it| it.position_m.distance_squared(centre_m) < (radius_m + solid.reach_m).powi(2))
+                .filter(|it| it.position_m.distance_squared(centre_m) < (radius_m + solid.bounding_radius_m).powi(2))
             {
                 visit(solid.base(*state));
             }

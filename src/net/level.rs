@@ -8,7 +8,7 @@ use super::wire::Welcome;
 use crate::combat::CombatData;
 use crate::error::require;
 use crate::game::{Cruise, Game, GameSettings, Vessel};
-use crate::world::Solid;
+use crate::world::BaseGeometry;
 use crate::{BodyId, Controller, Result, Scene, SceneLand};
 
 /// A game's ships, land and combat data. Clients in one process can share one, and then load nothing.
@@ -17,7 +17,7 @@ pub struct Level {
     pub(super) data: Arc<CombatData>,
     pub(super) controller: Controller,
     /// Everything that can be stood on. The wire names a body by its place here.
-    pub(super) solids: Vec<Solid>,
+    pub(super) solids: Vec<BaseGeometry>,
     pub(super) vessels: Vec<Vessel>,
     pub(super) tides: Arc<Tides>,
     /// As it was described when the tides were made.
@@ -30,9 +30,9 @@ pub struct Level {
 
 impl Level {
     pub(super) fn of(game: &Game) -> Arc<Self> {
-        let solids = game.solids().to_vec();
+        let solids = game.base_geometries().to_vec();
         let mut hasher = crc32fast::Hasher::new();
-        solids.iter().flat_map(Solid::outline).for_each(|number| hasher.update(&number.to_le_bytes()));
+        solids.iter().flat_map(BaseGeometry::fingerprint).for_each(|number| hasher.update(&number.to_le_bytes()));
         Arc::new(Self {
             data: game.arena().data().clone(),
             controller: game.controller().clone(),

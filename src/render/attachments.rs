@@ -31,8 +31,9 @@ pub(super) struct Attachments {
 impl Attachments {
     /// `output_format` is the format of the targets that pictures are copied to. A hosted renderer has none.
     pub fn new(pipelines: &PipelineFactory, mipmapper: Mipmapper, output_format: Option<wgpu::TextureFormat>) -> Self {
-        let blitter =
-            |format| TextureBlitterBuilder::new(&pipelines.device, format).sample_type(wgpu::FilterMode::Linear).build();
+        let blitter = |format| {
+            TextureBlitterBuilder::new(&pipelines.device, format).sample_type(wgpu::FilterMode::Linear).build()
+        };
         Self {
             size: UVec2::ZERO,
             main: MainTargets::new(pipelines, UVec2::ONE, 1),

@@ -174,7 +174,8 @@ impl Mesh {
                 // Vertices are `f32`, so they are measured from a corner of the structure and not from the origin.
                 let origin_m = structure.bounds_m()[0];
                 let from_origin = |corners_m: &[DVec3; 3]| corners_m.map(|corner_m| corner_m - origin_m);
-                let mesh = Self::from_triangles(structure.triangles_m().iter().map(from_origin), PLAIN_STRUCTURE_COLOUR);
+                let mesh =
+                    Self::from_triangles(structure.triangles_m().iter().map(from_origin), PLAIN_STRUCTURE_COLOUR);
                 (mesh, DAffine3::from_translation(origin_m))
             }
         };

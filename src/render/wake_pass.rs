@@ -54,7 +54,8 @@ impl WakePass {
         };
 
         let library = wgsl!("render/frame", "render/common", "render/wake_common");
-        let source = |stage: &str| format!("const WAKE_SIZE = {size}u;\nconst HULL_MASK_BINDING = 1;\n{library}{stage}");
+        let source =
+            |stage: &str| format!("const WAKE_SIZE = {size}u;\nconst HULL_MASK_BINDING = 1;\n{library}{stage}");
         let forcing_source = source(wgsl!("render/hull_masks", "render/wake_forcing"));
         let forcing_slots = [Slot::Uniform, Slot::Input, Slot::Output, Slot::Output];
         let propagate = Kernel::new(device, "wake propagate", &source(wgsl!("render/wake_propagate")));

@@ -58,7 +58,7 @@ impl Mooring {
         if let Some(distance_m) = world.state(id).and_then(|state| self.distance_if_too_short_m(&state)) {
             rope.length_m = distance_m;
         }
-        world.tie_unchecked([Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)], rope)
+        world.insert_line([Cleat::Aboard(id, self.cleat_m), Cleat::Fixed(self.bollard_m)], rope)
     }
 
     pub(super) fn check(&self) -> Result<()> {

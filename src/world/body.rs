@@ -1,4 +1,4 @@
-//! One floating body's place in rapier.
+//! One floating body: its rigid body in rapier, the model that floats it, and the forces that gather on it in a tick.
 
 use glam::DVec3;
 use rapier3d_f64::prelude::{
@@ -6,114 +6,133 @@ use rapier3d_f64::prelude::{
 };
 
 use super::host_forces::HostForces;
-use crate::hull::{GroundHeight, Inboard};
+use crate::hull::{GroundHeight, HullInterior};
 use crate::{BodyId, BodyState, Deck, Floater, MassProperties, Result, Ship, TimeStep, Water, Wrench};
 
-/// What floats a body.
-pub(super) enum Buoyancy {
-    Probes(Box<Floater>),
-    Panels(Box<Ship>),
+/// When one long advance has given a ship this many slams, it keeps only the harder half.
+const MAX_SLAMS: usize = 20_000;
+
+#[derive(Clone)]
+pub(super) enum BuoyancyModel {
+    Floater(Box<Floater>),
+    Ship(Box<Ship>),
 }
 
+#[derive(Clone)]
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
-    pub buoyancy: Buoyancy,
+    pub buoyancy: BuoyancyModel,
     pub deck: Deck,
-    /// Whether it has one way up for its crew.
+    /// Whether it has a hull, and so an inside and one way up for its crew. A hulk has, although it floats on probes.
     pub is_ship: bool,
-    /// From its centre of mass to the farthest corner of its deck's box.
-    pub reach_m: f64,
-    /// As it was a tick ago.
+    /// The radius about its centre of mass that holds its deck.
+    pub bounding_radius_m: f64,
+
+    /// Its state a tick ago.
     pub previous: BodyState,
-    /// Set only while the lines are being gathered.
-    pub is_tied: bool,
     pub host_forces: HostForces,
-    /// Every force so far in this tick.
-    pub pushes: Wrench,
-    /// What it finds inside a ship, if it is in one.
-    pub inboard: Option<Inboard>,
+
+    /// The sum of this tick's forces so far. It is zero between ticks.
+    pub net_wrench: Wrench,
+    /// The ship that it is inside on this tick, if any.
+    pub interior: Option<HullInterior>,
 }
 
 impl Body {
     pub fn new(
         id: BodyId,
-        buoyancy: Buoyancy,
+        buoyancy: BuoyancyModel,
         colliders: Vec<ColliderBuilder>,
         deck: Deck,
         state: BodyState,
         physics: &mut PhysicsWorld,
     ) -> Self {
         let MassProperties { mass_kg, inertia_kg_m2 } = match &buoyancy {
-            Buoyancy::Probes(floater) => floater.mass(),
-            Buoyancy::Panels(ship) => ship.hull().mass(),
+            BuoyancyModel::Floater(floater) => floater.mass(),
+            BuoyancyModel::Ship(ship) => ship.hull().mass(),
         };
-        let mass = rapier::MassProperties::new(DVec3::ZERO, mass_kg, inertia_kg_m2.diagonal());
+        let whole_mass = rapier::MassProperties::new(DVec3::ZERO, mass_kg, inertia_kg_m2.diagonal());
         // rapier would put a body to sleep in a calm, and no wave would wake it.
         let handle = physics.insert_body(RigidBodyBuilder::dynamic().can_sleep(false));
         for (index, collider) in colliders.into_iter().enumerate() {
             // The first collider carries all the mass, about the body's origin.
-            let share = if index == 0 { mass.transform_by(&collider.position.inverse()) } else { Default::default() };
-            physics.insert_collider(collider.mass_properties(share).user_data(id.0.into()), Some(handle));
+            let mass = match index {
+                0 => whole_mass.transform_by(&collider.position.inverse()),
+                _ => rapier::MassProperties::default(),
+            };
+            physics.insert_collider(collider.mass_properties(mass).user_data(id.0.into()), Some(handle));
         }
         let mut body = Self {
             handle,
             buoyancy,
             is_ship: false,
-            reach_m: reach_m(&deck),
+            bounding_radius_m: bounding_radius_m(&deck),
             deck,
             previous: state,
-            is_tied: false,
             host_forces: HostForces::default(),
-            pushes: Wrench::default(),
-            inboard: None,
+            net_wrench: Wrench::default(),
+            interior: None,
         };
         body.teleport(state, physics);
         body
     }
 
-    /// Its state `share` of the way through the latest tick.
-    pub fn state(&self, share: f64, physics: &PhysicsWorld) -> BodyState {
-        let latest = state_of(&physics.bodies[self.handle]);
-        if share < 1.0 { self.previous.blend(&latest, share) } else { latest }
+    pub fn set_deck(&mut self, mut deck: Deck) {
+        // The hull still keeps the sea out, whatever deck is laid in it.
+        if self.deck.enclosure.is_some() {
+            deck.enclosure = self.deck.enclosure.clone();
+        }
+        self.bounding_radius_m = bounding_radius_m(&deck);
+        self.deck = deck;
     }
 
-    /// It is drawn moving there from where it was.
-    pub fn place(&self, state: BodyState, physics: &mut PhysicsWorld) {
-        let rigid = &mut physics.bodies[self.handle];
-        rigid.set_position(Pose::from_parts(state.position_m, state.world_from_body.normalize()), true);
-        rigid.set_linvel(state.velocity_m_s, true);
-        rigid.set_angvel(state.angular_velocity_rad_s, true);
+    /// Returns its state at the latest tick.
+    pub fn latest(&self, physics: &PhysicsWorld) -> BodyState {
+        state_of(&physics.bodies[self.handle])
+    }
+
+    /// Returns its state at a fraction of the way through the latest tick.
+    pub fn interpolated(&self, fraction: f64, physics: &PhysicsWorld) -> BodyState {
+        let latest = self.latest(physics);
+        if fraction < 1.0 { self.previous.blend(&latest, fraction) } else { latest }
+    }
+
+    /// Sets its latest state and keeps the previous one, so that it is drawn moving there.
+    pub fn move_to(&self, state: BodyState, physics: &mut PhysicsWorld) {
+        let rigid_body = &mut physics.bodies[self.handle];
+        rigid_body.set_position(Pose::from_parts(state.position_m, state.world_from_body.normalize()), true);
+        rigid_body.set_linvel(state.velocity_m_s, true);
+        rigid_body.set_angvel(state.angular_velocity_rad_s, true);
     }
 
     pub fn teleport(&mut self, state: BodyState, physics: &mut PhysicsWorld) {
-        self.place(state, physics);
+        self.move_to(state, physics);
         self.previous = state;
         match &mut self.buoyancy {
-            Buoyancy::Probes(floater) => floater.reset(),
-            Buoyancy::Panels(ship) => ship.reset(),
+            BuoyancyModel::Floater(floater) => floater.reset(),
+            BuoyancyModel::Ship(ship) => ship.reset(),
         }
     }
 
-    /// Adds the water's force to the pushes. It changes nothing but this body, so bodies can do it side by side.
-    pub fn apply_water_forces(
+    /// Begins the tick by adding the water's forces. It changes only this body, so bodies can run on separate threads.
+    pub fn add_water_forces(
         &mut self,
         water: &Water,
         ground_height_m: GroundHeight,
         step: TimeStep,
-        rigid: &RigidBodySet,
+        rigid_bodies: &RigidBodySet,
     ) -> Result<()> {
-        /// A ship keeps at most this many slams from one long advance: the hardest.
-        const MOST_SLAMS: usize = 20_000;
-        self.previous = state_of(&rigid[self.handle]);
+        let state = state_of(&rigid_bodies[self.handle]);
+        self.previous = state;
         match &mut self.buoyancy {
-            Buoyancy::Probes(floater) => self.pushes += floater.wrench_in(water, self.inboard, &self.previous, step)?,
-            Buoyancy::Panels(ship) => {
-                self.previous.check()?;
-                self.pushes += ship.tick(water, &self.previous, step, ground_height_m)?;
+            BuoyancyModel::Floater(floater) => self.net_wrench += floater.tick(water, self.interior, &state, step)?,
+            BuoyancyModel::Ship(ship) => {
+                state.check()?;
+                self.net_wrench += ship.tick(water, &state, step, ground_height_m)?;
                 let slams = ship.slams_mut();
-                if slams.len() > MOST_SLAMS {
-                    slams.sort_by(|a, b| b.impulse_n_s.total_cmp(&a.impulse_n_s));
-                    slams.truncate(MOST_SLAMS / 2);
+                if slams.len() > MAX_SLAMS {
+                    slams.sort_by(|first, second| second.impulse_n_s.total_cmp(&first.impulse_n_s));
+                    slams.truncate(MAX_SLAMS / 2);
                 }
             }
         }
@@ -121,27 +140,29 @@ impl Body {
     }
 
     pub fn clear_slams(&mut self) {
-        if let Buoyancy::Panels(ship) = &mut self.buoyancy {
+        if let BuoyancyModel::Ship(ship) = &mut self.buoyancy {
             ship.slams_mut().clear();
         }
     }
 
-    pub fn apply_pushes(&mut self, physics: &mut PhysicsWorld) {
-        let (rigid, Wrench { force_n, torque_n_m }) =
-            (&mut physics.bodies[self.handle], std::mem::take(&mut self.pushes));
-        // rapier keeps a force until it is reset.
-        rigid.reset_forces(false);
-        rigid.reset_torques(false);
-        rigid.add_force(force_n, false);
-        rigid.add_torque(torque_n_m, false);
+    /// Hands the tick's net wrench to rapier, in place of the last tick's.
+    pub fn submit_wrench(&mut self, physics: &mut PhysicsWorld) {
+        let wrench = std::mem::take(&mut self.net_wrench);
+        let rigid_body = &mut physics.bodies[self.handle];
+        rigid_body.reset_forces(false);
+        rigid_body.reset_torques(false);
+        rigid_body.add_force(wrench.force_n, false);
+        rigid_body.add_torque(wrench.torque_n_m, false);
     }
 }
 
-pub(super) fn reach_m(deck: &Deck) -> f64 {
-    let [least_m, greatest_m] = deck.bounds_m();
-    least_m.abs().max(greatest_m.abs()).length()
+fn bounding_radius_m(deck: &Deck) -> f64 {
+    let [min_m, max_m] = deck.bounds_m();
+    min_m.abs().max(max_m.abs()).length()
 }
 
-pub(super) fn state_of(rigid: &RigidBody) -> BodyState {
-    BodyState::at(rigid.translation()).with_rotation(*rigid.rotation()).with_velocities(rigid.linvel(), rigid.angvel())
+fn state_of(rigid_body: &RigidBody) -> BodyState {
+    BodyState::at(rigid_body.translation())
+        .with_rotation(*rigid_body.rotation())
+        .with_velocities(rigid_body.linvel(), rigid_body.angvel())
 }

@@ -1,6 +1,6 @@
-//! What happened in a tick, to be read after it.
+//! Events, which a host polls after a step. No callback runs in the middle of a tick.
 
-use super::{CharacterId, Impact, TriggerId, Visitor, World};
+use super::{CharacterId, TriggerId, Visitor, World};
 use crate::{BodyId, Character, Motion};
 
 /// Something that began or ended in a tick.
@@ -10,151 +10,125 @@ pub enum WorldEvent {
     /// Two bodies, of which one may be ground, began to press on each other. [`World::impacts`] says how hard.
     #[non_exhaustive]
     Touched {
-        /// The two.
+        /// The two bodies, with the lower id first.
         bodies: [BodyId; 2],
     },
-    /// They stopped.
+    /// Two bodies stopped pressing on each other.
     #[non_exhaustive]
     Parted {
-        /// The two.
+        /// The two bodies, with the lower id first.
         bodies: [BodyId; 2],
     },
     /// A character ran into a body other than its base, or was run into.
     #[non_exhaustive]
     Bumped {
-        /// Who.
+        /// The character.
         character: CharacterId,
-        /// Which body or ground.
+        /// The body or the ground.
         body: BodyId,
     },
     /// A character came down on a body.
     #[non_exhaustive]
     Landed {
-        /// Who.
+        /// The character.
         character: CharacterId,
-        /// Which body or ground.
+        /// The body or the ground.
         body: BodyId,
-        /// Downward, relative to what it met.
+        /// The character's downward speed, relative to what it met.
         speed_m_s: f64,
     },
     /// A character went into the water.
     #[non_exhaustive]
     Splashed {
-        /// Who.
+        /// The character.
         character: CharacterId,
-        /// Downward, relative to what it met.
+        /// The character's downward speed, relative to what it met.
         speed_m_s: f64,
     },
-    /// A character took the station at this place in a body's list.
+    /// A character began to use a station.
     #[non_exhaustive]
     TookStation {
-        /// Who.
+        /// The character.
         character: CharacterId,
-        /// Which body or ground.
+        /// The body or the ground.
         body: BodyId,
-        /// Its place in the deck's list.
+        /// The station's index in the deck's list.
         station: u8,
     },
-    /// A character left it.
+    /// A character stopped using a station.
     #[non_exhaustive]
     LeftStation {
-        /// Who.
+        /// The character.
         character: CharacterId,
-        /// Which body or ground.
+        /// The body or the ground.
         body: BodyId,
-        /// Its place in the deck's list.
+        /// The station's index in the deck's list.
         station: u8,
     },
     /// A character or a body came into a trigger.
     #[non_exhaustive]
     Entered {
-        /// Which one.
+        /// The trigger.
         trigger: TriggerId,
-        /// Who or what.
+        /// The character or the body.
         visitor: Visitor,
     },
-    /// It went out again, or was removed.
+    /// A character or a body went out of a trigger, or was removed while in it.
     #[non_exhaustive]
     Left {
-        /// Which one.
+        /// The trigger.
         trigger: TriggerId,
-        /// Who or what.
+        /// The character or the body.
         visitor: Visitor,
     },
 }
 
 #[derive(Default)]
-pub(super) struct Events {
-    pub all: Vec<WorldEvent>,
-    /// How many of those the last `step` or `advance_to` reported. The rest came after it, and go with the next.
+pub(super) struct EventQueue {
+    events: Vec<WorldEvent>,
+    /// How many of them the last `step` or `advance_to` reported. The rest came after it, and go with the next.
     reported: usize,
-    contacts: Roll<[BodyId; 2]>,
 }
 
-/// A set that is called afresh on each tick, and tells who has come and gone.
-pub(super) struct Roll<T> {
-    present: Vec<T>,
-    before: Vec<T>,
-}
-
-impl<T> Default for Roll<T> {
-    fn default() -> Self {
-        Self { present: Vec::new(), before: Vec::new() }
+impl EventQueue {
+    pub fn push(&mut self, event: WorldEvent) {
+        self.events.push(event);
     }
-}
 
-impl<T: Copy + Ord> Roll<T> {
-    /// Gives each change, with whether it is an arrival.
-    pub fn call(&mut self, present: impl Iterator<Item = T>) -> impl Iterator<Item = (T, bool)> {
-        std::mem::swap(&mut self.present, &mut self.before);
-        self.present.clear();
-        self.present.extend(present);
-        self.present.sort_unstable();
-        self.present.dedup();
-        let changes = [(&self.before, &self.present, false), (&self.present, &self.before, true)].into_iter();
-        changes.flat_map(|(these, those, has_come)| {
-            these.iter().filter(|it| those.binary_search(it).is_err()).map(move |&it| (it, has_come))
-        })
-    }
-}
-
-impl Events {
     pub fn mark_reported(&mut self) {
-        self.reported = self.all.len();
+        self.reported = self.events.len();
     }
 
     pub fn drop_reported(&mut self) {
-        self.all.drain(..std::mem::take(&mut self.reported));
+        self.events.drain(..self.reported);
+        self.reported = 0;
     }
 
-    /// From one tick's impacts.
-    pub fn note_contacts(&mut self, impacts: &[Impact]) {
-        let pressing = impacts.iter().map(|&Impact { bodies: [a, b], .. }| [a.min(b), a.max(b)]);
-        self.all.extend(self.contacts.call(pressing).map(|(bodies, is_new)| {
-            if is_new { WorldEvent::Touched { bodies } } else { WorldEvent::Parted { bodies } }
-        }));
-    }
-
-    pub fn note_step(&mut self, character: CharacterId, before: &Character, after: &Character) {
-        let speed_m_s = after.landing_m_s;
-        if let Some(body) = after.touching.filter(|_| after.touching != before.touching) {
-            self.all.push(WorldEvent::Bumped { character, body });
+    /// Adds the events of one step of a character.
+    pub fn record_step(&mut self, character: CharacterId, before: &Character, after: &Character) {
+        if after.touching != before.touching
+            && let Some(body) = after.touching
+        {
+            self.push(WorldEvent::Bumped { character, body });
         }
-        match (after.motion, after.base()) {
-            (Motion::Swimming, _) if before.motion != Motion::Swimming => {
-                self.all.push(WorldEvent::Splashed { character, speed_m_s })
-            }
-            (_, Some(body)) if speed_m_s > 0.0 => self.all.push(WorldEvent::Landed { character, body, speed_m_s }),
-            _ => {}
+        let speed_m_s = after.landing_m_s;
+        if after.motion == Motion::Swimming && before.motion != Motion::Swimming {
+            self.push(WorldEvent::Splashed { character, speed_m_s });
+        } else if speed_m_s > 0.0
+            && let Some(body) = after.base()
+        {
+            self.push(WorldEvent::Landed { character, body, speed_m_s });
         }
     }
 }
 
 impl World {
-    /// What began and ended in the last [`step`](Self::step), or in all the ticks of the last
-    /// [`advance_to`](Self::advance_to). Read them straight after that call: what the host then does is added, and is
-    /// reported again by the next.
+    /// Returns the events of the last [`step`](Self::step), or of all the ticks of the last
+    /// [`advance_to`](Self::advance_to).
+    ///
+    /// Read them straight after that call. Events that the host causes afterwards are appended, and the next call
+    /// reports those again.
     pub fn events(&self) -> &[WorldEvent] {
-        &self.events.all
+        &self.events.events
     }
 }

@@ -1,52 +1,62 @@
-//! Rigid bodies on rapier, afloat on one sea and stepped at a fixed tick.
+//! Rigid bodies that float on one sea, with the characters who walk on them, stepped at a fixed tick.
+//!
+//! rapier integrates the bodies and resolves their collisions. This module gives it the water's forces, and adds what
+//! rapier lacks: characters, cargo inside hulls, elastic lines, triggers and events. [`stepping`] lists a tick's parts.
+//!
+//! A [`World`] keeps its changing [state](state::WorldState) apart from its reports and its caches.
 
 mod body;
 mod cargo;
+mod characters;
+mod clock;
+mod collision_groups;
 mod contacts;
-mod crew;
 mod events;
+mod ground;
 mod host_forces;
 mod joints;
 mod line_solver;
 mod lines;
+mod overlap_set;
 #[cfg(feature = "net")]
-mod mirror;
+mod replication;
 mod separation;
 mod settings;
+mod shape;
+mod ship_colliders;
 mod ships;
+mod state;
 mod stations;
 mod stepping;
 mod surroundings;
 mod triggers;
 
-use std::collections::BTreeMap;
-
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use rapier3d_f64::prelude::{ColliderBuilder, Group, PhysicsWorld};
 
-use body::{Body, Buoyancy, state_of};
-use contacts::Ground;
+use body::{Body, BuoyancyModel};
+pub use characters::CharacterId;
 pub use contacts::Impact;
-pub use crew::CharacterId;
-use crew::Member;
-use events::Events;
+use events::EventQueue;
 pub use events::WorldEvent;
 pub use joints::{Joint, JointId};
-use line_solver::LineSolver;
-use lines::Line;
 pub use lines::{Cleat, LineId};
 #[cfg(feature = "net")]
-pub(crate) use mirror::Solid;
+pub(crate) use replication::BaseGeometry;
 pub use separation::Separation;
-pub use settings::{BodySettings, Shape};
-use triggers::Watch;
+pub use settings::BodySettings;
+pub use shape::Shape;
+use state::{Caches, WorldState};
 pub use triggers::{Trigger, TriggerId, Visitor};
 
 use crate::error::check;
-use crate::hull::Inboard;
-use crate::{BodyId, BodyState, Deck, Error, Floater, Result, Sea, Water};
+use crate::{BodyId, BodyState, Deck, Error, ErrorKind, Floater, Result, Sea, Water};
 
-/// A sea, the bodies that float on it and collide with each other, and the characters who walk on them.
+/// How far ahead rapier looks for a simple body's contacts. A small crate would otherwise pass through a boat's thin
+/// floor in one tick.
+const CONTACT_PREDICTION_M: f64 = 1.0;
+
+/// A physics world: a sea, the bodies that float on it and collide, and the characters who walk on them.
 ///
 /// ```
 /// use deepswell::{BodySettings, Sea, SeaSettings, World, glam::DVec3};
@@ -58,57 +68,29 @@ use crate::{BodyId, BodyState, Deck, Error, Floater, Result, Sea, Water};
 /// # Ok::<(), deepswell::Error>(())
 /// ```
 pub struct World {
+    /// The sea at the latest tick. It is a function of the sea's settings and the clock.
     water: Water,
+    state: WorldState,
+    /// The bodies' poses and velocities, with rapier's contacts and joints.
     physics: PhysicsWorld,
-    bodies: BTreeMap<BodyId, Body>,
-    grounds: BTreeMap<BodyId, Ground>,
-    crew: BTreeMap<CharacterId, Member>,
-    /// The settings of stations that are not a ship's controls, once they have been moved.
-    stations: BTreeMap<(BodyId, u8), DVec2>,
-    triggers: BTreeMap<TriggerId, Watch>,
-    events: Events,
-    /// Those of the last `step` or `advance_to`.
+    /// What the last `step` or `advance_to` has to report.
+    events: EventQueue,
     impacts: Vec<Impact>,
-    /// What a body is joined to, when that is the world.
-    post: Option<rapier3d_f64::prelude::RigidBodyHandle>,
-    lines: BTreeMap<LineId, Line>,
-    line_solver: LineSolver,
-    /// For this tick: each simple body that is inside a hull, with that ship; and where the ships are, along x.
-    cargo: Vec<(BodyId, BodyId, Inboard)>,
-    ships_by_x: Vec<(DVec3, BodyId)>,
-    ids_given: u64,
-    /// The time that the host has advanced to, which is within the latest tick.
-    frame_s: f64,
-    start_s: f64,
-    ticks: u64,
-    rate_hz: f64,
+    caches: Caches,
 }
 
 impl World {
-    /// An empty world at time zero, ticking at 60 Hz.
+    /// Creates an empty world at time zero, which ticks at 60 Hz.
     pub fn new(sea: &Sea) -> Self {
         let mut world = Self {
             water: Water::new(sea),
+            state: WorldState::default(),
             physics: PhysicsWorld::new(),
-            bodies: BTreeMap::new(),
-            grounds: BTreeMap::new(),
-            crew: BTreeMap::new(),
-            stations: BTreeMap::new(),
-            triggers: BTreeMap::new(),
-            events: Events::default(),
+            events: EventQueue::default(),
             impacts: Vec::new(),
-            post: None,
-            lines: BTreeMap::new(),
-            line_solver: LineSolver::default(),
-            cargo: Vec::new(),
-            ships_by_x: Vec::new(),
-            ids_given: 0,
-            frame_s: 0.0,
-            start_s: 0.0,
-            ticks: 0,
-            rate_hz: 60.0,
+            caches: Caches::default(),
         };
-        world.lay_seabed();
+        world.replace_seabed();
         world
     }
 
@@ -118,7 +100,7 @@ impl World {
     /// If it is not between 10 and 10,000 Hz.
     pub fn set_rate(&mut self, rate_hz: f64) -> Result<()> {
         check("the tick rate (Hz)", rate_hz, 10.0..=10_000.0)?;
-        (self.start_s, self.ticks, self.rate_hz) = (self.time_s(), 0, rate_hz);
+        self.state.clock.set_rate(rate_hz);
         Ok(())
     }
 
@@ -128,7 +110,7 @@ impl World {
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn set_time(&mut self, time_s: f64) -> Result<()> {
         self.water.set_time(time_s)?;
-        (self.start_s, self.ticks, self.frame_s) = (time_s, 0, time_s);
+        self.state.clock.jump_to(time_s);
         Ok(())
     }
 
@@ -137,21 +119,22 @@ impl World {
         let has_new_depth = sea.settings().depth != self.water.settings().depth;
         self.water = Water::at(sea, self.time_s());
         if has_new_depth {
-            self.lay_seabed();
+            self.replace_seabed();
         }
     }
 
-    /// The time (s) of the latest tick.
+    /// Returns the time (s) of the latest tick.
     pub fn time_s(&self) -> f64 {
-        self.start_s + self.ticks as f64 / self.rate_hz
+        self.state.clock.time_s()
     }
 
-    /// The length (s) of a tick.
+    /// Returns the length (s) of a tick.
+    #[doc(alias = "fixed timestep", alias = "dt")]
     pub fn tick_s(&self) -> f64 {
-        1.0 / self.rate_hz
+        self.state.clock.tick_s()
     }
 
-    /// The water at the latest tick.
+    /// Returns the water at the latest tick.
     pub fn water(&self) -> &Water {
         &self.water
     }
@@ -160,102 +143,116 @@ impl World {
     ///
     /// # Errors
     /// If a setting is out of range.
+    #[doc(alias = "spawn")]
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
         let floater = settings.floater()?;
         let state = settings.starting_state(&floater, &self.water);
-        let (collider, deck) = settings.shape.solid(settings.size_m, -settings.centre_of_mass_m);
-        let collider = contacts::meeting(collider, contacts::SIMPLE, Group::ALL);
-        let id = self.insert(Buoyancy::Probes(floater.into()), vec![collider], deck, state);
-        // A small crate would otherwise pass through a boat's thin floor in one tick.
-        const LOOK_AHEAD_M: f64 = 1.0;
-        self.physics.bodies[self.bodies[&id].handle].set_soft_ccd_prediction(LOOK_AHEAD_M);
+        let (collider, deck) = settings.shape.collider_and_deck(settings.size_m, -settings.centre_of_mass_m);
+        let collider = collision_groups::assign(collider, collision_groups::SIMPLE_BODY, Group::ALL);
+        let (id, body) = self.insert_body(BuoyancyModel::Floater(floater.into()), vec![collider], deck, state);
+        let handle = body.handle;
+        self.physics.bodies[handle].set_soft_ccd_prediction(CONTACT_PREDICTION_M);
         Ok(id)
     }
 
-    fn insert(&mut self, buoyancy: Buoyancy, colliders: Vec<ColliderBuilder>, deck: Deck, state: BodyState) -> BodyId {
-        let id = self.new_id();
-        self.bodies.insert(id, Body::new(id, buoyancy, colliders, deck, state, &mut self.physics));
-        id
+    fn insert_body(
+        &mut self,
+        buoyancy: BuoyancyModel,
+        colliders: Vec<ColliderBuilder>,
+        deck: Deck,
+        state: BodyState,
+    ) -> (BodyId, &mut Body) {
+        let id = BodyId(self.state.next_id());
+        let body = Body::new(id, buoyancy, colliders, deck, state, &mut self.physics);
+        (id, self.state.bodies.entry(id).or_insert(body))
     }
 
-    fn new_id(&mut self) -> BodyId {
-        self.ids_given += 1;
-        BodyId(self.ids_given)
-    }
-
-    /// Removes a body with its joints, and says whether it was there. Anyone on it falls from where they were.
+    /// Removes a body or a piece of ground, with its joints, and returns whether it was there. Anyone on it falls from
+    /// where they were.
+    #[doc(alias = "despawn")]
     pub fn remove(&mut self, id: BodyId) -> bool {
-        self.stations.retain(|station, _| station.0 != id);
-        self.bodies.remove(&id).and_then(|body| self.physics.remove_body(body.handle)).is_some()
-            || self.grounds.remove(&id).and_then(|ground| self.physics.remove_collider(ground.handle)).is_some()
+        self.state.station_settings.retain(|station, _| station.body != id);
+        if let Some(body) = self.state.bodies.remove(&id) {
+            self.physics.remove_body(body.handle).is_some()
+        } else if let Some(ground) = self.state.grounds.remove(&id) {
+            self.physics.remove_collider(ground.handle).is_some()
+        } else {
+            false
+        }
     }
 
-    /// Every floating body, in the order added.
+    /// Returns every floating body, in the order added.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
-        self.bodies.keys().copied()
+        self.state.bodies.keys().copied()
     }
 
-    /// A body at the latest tick, or `None` if it has been removed.
+    /// Returns a body's pose and velocity at the latest tick, or `None` if it has been removed.
     pub fn state(&self, id: BodyId) -> Option<BodyState> {
-        self.bodies.get(&id).map(|body| state_of(&self.physics.bodies[body.handle]))
+        self.state.bodies.get(&id).map(|body| body.latest(&self.physics))
     }
 
-    /// A body at a time within the latest tick. Draw this, and the sea at the same time.
+    /// Returns a body's state, interpolated to a time within the latest tick. Draw this, and the sea at the same time.
+    #[doc(alias = "interpolate")]
     pub fn state_at(&self, id: BodyId, time_s: f64) -> Option<BodyState> {
-        Some(self.bodies.get(&id)?.state(self.share_at(time_s), &self.physics))
+        let body = self.state.bodies.get(&id)?;
+        Some(body.interpolated(self.state.clock.fraction_at(time_s), &self.physics))
     }
 
-    /// How far through the latest tick a time is. NaN is its end.
-    fn share_at(&self, time_s: f64) -> f64 {
-        if time_s.is_nan() { 1.0 } else { (1.0 - (self.time_s() - time_s) * self.rate_hz).clamp(0.0, 1.0) }
-    }
-
-    /// A body's mass and probes, and what they last found, if it floats on probes.
+    /// Returns a body's floater, which has its mass and its probes' last readings, if it floats on probes.
     pub fn floater(&self, id: BodyId) -> Option<&Floater> {
-        if let Buoyancy::Probes(floater) = &self.bodies.get(&id)?.buoyancy { Some(floater) } else { None }
+        match &self.state.bodies.get(&id)?.buoyancy {
+            BuoyancyModel::Floater(floater) => Some(floater),
+            BuoyancyModel::Ship(_) => None,
+        }
     }
 
     /// Teleports a body, and anyone on it.
     ///
     /// # Errors
     /// If the body has been removed, or the state is out of range.
+    #[doc(alias = "teleport")]
     pub fn set_state(&mut self, id: BodyId, state: BodyState) -> Result<()> {
         state.check()?;
-        self.bodies.get_mut(&id).ok_or_else(missing)?.teleport(state, &mut self.physics);
+        self.state.body_mut(id)?.teleport(state, &mut self.physics);
         Ok(())
     }
 
-    /// Pushes on a body at a point of the world, until the world next moves on: for one [`step`](Self::step), or for the
-    /// whole frame that [`advance_to`](Self::advance_to) ends. Push again each time for a steady force.
+    /// Applies a force to a body at a point of the world.
+    ///
+    /// The force lasts for one [`step`](Self::step), or for the whole frame that [`advance_to`](Self::advance_to) ends.
+    /// Push again each time for a steady force.
     ///
     /// # Errors
     /// If the body has been removed, or a number is not finite.
+    #[doc(alias = "add_force", alias = "apply_force")]
     pub fn push(&mut self, id: BodyId, point_m: DVec3, force_n: DVec3) -> Result<()> {
-        let body = self.bodies.get_mut(&id).ok_or_else(missing)?;
+        let body = self.state.body_mut(id)?;
         let arm_m = point_m - self.physics.bodies[body.handle].translation();
         check("a push's force (N)", force_n.length(), 0.0..=1e15)?;
         check("a push's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
-        body.host_forces.this_frame.push(arm_m, force_n);
+        body.host_forces.this_frame.add_force_at(arm_m, force_n);
         Ok(())
     }
 
-    /// Twists a body about world axes, for as long as a [`push`](Self::push) lasts.
+    /// Applies a torque to a body about world axes, for as long as a [`push`](Self::push) lasts.
     ///
     /// # Errors
     /// If the body has been removed, or a number is not finite.
+    #[doc(alias = "add_torque", alias = "apply_torque")]
     pub fn twist(&mut self, id: BodyId, torque_n_m: DVec3) -> Result<()> {
         check("a twist's torque (N·m)", torque_n_m.length(), 0.0..=1e19)?;
-        self.bodies.get_mut(&id).ok_or_else(missing)?.host_forces.this_frame.torque_n_m += torque_n_m;
+        self.state.body_mut(id)?.host_forces.this_frame.torque_n_m += torque_n_m;
         Ok(())
     }
 }
 
-fn missing() -> Error {
-    Error::Invalid("that body is not in this world; it may have been removed".to_owned())
+fn unknown_body() -> Error {
+    Error::new(ErrorKind::UnknownId, "that body is not in this world; it may have been removed")
 }
 
 impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("World").field("water", &self.water).field("bodies", &self.bodies.len()).finish_non_exhaustive()
+        let body_count = self.state.bodies.len();
+        f.debug_struct("World").field("water", &self.water).field("bodies", &body_count).finish_non_exhaustive()
     }
 }

@@ -1,69 +1,96 @@
-//! Stations' settings, which for a helm, sails, an anchor and pumps are the ship's own controls.
+//! The settings of stations. For a helm, sails, an anchor and pumps, the setting is the ship's own control.
 
 use glam::DVec2;
 
 use super::{CharacterId, World};
 use crate::error::require;
-use crate::{BodyId, Controls, Error, Motion, Result, StationKind};
+use crate::{BodyId, Character, Controls, Error, ErrorKind, Motion, Result, StationKind};
+
+/// A station, as its body and its index in that body's deck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct StationId {
+    pub body: BodyId,
+    pub index: u8,
+}
+
+impl StationId {
+    pub fn used_by(character: &Character) -> Option<Self> {
+        let Motion::Working(index) = character.motion else { return None };
+        Some(Self { body: character.base()?, index })
+    }
+}
 
 impl World {
-    /// The setting of the station at this place in a deck's list.
+    /// Returns the setting of the station with this index in a body's deck.
     pub fn station(&self, body: BodyId, station: u8) -> Option<DVec2> {
-        let kind = self.deck(body)?.stations().get(usize::from(station))?.kind;
-        let own = || self.stations.get(&(body, station)).copied().unwrap_or_default();
-        Some(self.ship(body).and_then(|ship| setting_of(kind, ship.controls())).unwrap_or_else(own))
+        let id = StationId { body, index: station };
+        let kind = self.station_kind(id)?;
+        let from_controls = self.ship(body).and_then(|ship| setting_from_controls(kind, ship.controls()));
+        let stored = || self.state.station_settings.get(&id).copied().unwrap_or_default();
+        Some(from_controls.unwrap_or_else(stored))
     }
 
-    /// Moves a station's setting, as far as its kind allows. Its user, if it has one, goes on from there.
+    /// Sets a station's setting, clamped to the range of its kind. Its user, if it has one, goes on from there.
     ///
     /// # Errors
     /// If there is no such station, or the setting is NaN.
     pub fn set_station(&mut self, body: BodyId, station: u8, setting: DVec2) -> Result<()> {
         require(setting.is_finite(), "a station's setting must be finite")?;
-        let found = self.deck(body).and_then(|deck| deck.stations().get(usize::from(station)));
-        let kind =
-            found.ok_or_else(|| Error::Invalid("there is no such station; see the body's deck".to_owned()))?.kind;
-        let setting = setting.clamp(kind.range()[0], kind.range()[1]);
-        if let Some(user) = self.station_user(body, station).and_then(|id| self.crew.get_mut(&id)) {
+        let id = StationId { body, index: station };
+        let Some(kind) = self.station_kind(id) else {
+            return Err(Error::new(ErrorKind::UnknownId, "there is no such station; see the body's deck"));
+        };
+        let [min, max] = kind.range();
+        let setting = setting.clamp(min, max);
+        if let Some(user) = self.station_user(body, station).and_then(|user| self.state.characters.get_mut(&user)) {
             user.latest.setting = setting;
         }
-        match self.ship_mut(body).and_then(|ship| Some((worked(kind, ship.controls(), setting)?, ship))) {
-            Some((controls, ship)) => ship.set_controls(controls)?,
-            None => _ = self.stations.insert((body, station), setting),
+        if let Some(ship) = self.ship_mut(body)
+            && let Some(controls) = controls_with_setting(kind, ship.controls(), setting)
+        {
+            return ship.set_controls(controls);
+        }
+        self.state.station_settings.insert(id, setting);
+        Ok(())
+    }
+
+    /// Returns the character who is using a station.
+    pub fn station_user(&self, body: BodyId, station: u8) -> Option<CharacterId> {
+        let wanted = Some(StationId { body, index: station });
+        self.characters().find(|(_, character)| StationId::used_by(character) == wanted).map(|(id, _)| id)
+    }
+
+    /// A pump stops when it is left. Every other station keeps its setting.
+    pub(super) fn leave_station(&mut self, id: StationId) -> Result<()> {
+        if self.station_kind(id) == Some(StationKind::Pump) {
+            self.set_station(id.body, id.index, DVec2::ZERO)?;
         }
         Ok(())
     }
 
-    /// Who is working a station.
-    pub fn station_user(&self, body: BodyId, station: u8) -> Option<CharacterId> {
-        let mut crew = self.crew.iter();
-        crew.find(|(_, it)| it.latest.motion == Motion::Working(station) && it.latest.base() == Some(body))
-            .map(|it| *it.0)
-    }
-
-    /// Pumps stop when they are left.
-    pub(super) fn leave_station(&mut self, body: BodyId, station: u8) -> Result<()> {
-        let kind = self.deck(body).and_then(|deck| deck.stations().get(usize::from(station))).map(|it| it.kind);
-        if kind == Some(StationKind::Pump) { self.set_station(body, station, DVec2::ZERO) } else { Ok(()) }
+    fn station_kind(&self, id: StationId) -> Option<StationKind> {
+        let station = self.deck(id.body)?.stations().get(usize::from(id.index))?;
+        Some(station.kind)
     }
 }
 
-fn setting_of(kind: StationKind, controls: Controls) -> Option<DVec2> {
-    Some(match kind {
-        StationKind::Helm => DVec2::new(controls.helm, controls.throttle),
-        StationKind::Sails => DVec2::Y * controls.sail,
-        StationKind::Anchor => DVec2::Y * f64::from(u8::from(!controls.anchor)),
-        StationKind::Pump => DVec2::Y * controls.pump,
-        StationKind::Cannon | StationKind::Custom => return None,
-    })
+/// A capstan's setting is 1 with the anchor weighed, and 0 with it dropped.
+fn setting_from_controls(kind: StationKind, controls: Controls) -> Option<DVec2> {
+    match kind {
+        StationKind::Helm => Some(DVec2::new(controls.helm, controls.throttle)),
+        StationKind::Sails => Some(DVec2::Y * controls.sail),
+        StationKind::Anchor => Some(if controls.anchor { DVec2::ZERO } else { DVec2::Y }),
+        StationKind::Pump => Some(DVec2::Y * controls.pump),
+        StationKind::Cannon | StationKind::Custom => None,
+    }
 }
 
-fn worked(kind: StationKind, controls: Controls, setting: DVec2) -> Option<Controls> {
-    Some(match kind {
-        StationKind::Helm => controls.with_helm(setting.x).with_throttle(setting.y),
-        StationKind::Sails => controls.with_sail(setting.y),
-        StationKind::Anchor => controls.with_anchor(setting.y < 0.5),
-        StationKind::Pump => controls.with_pump(setting.y),
-        StationKind::Cannon | StationKind::Custom => return None,
-    })
+fn controls_with_setting(kind: StationKind, controls: Controls, setting: DVec2) -> Option<Controls> {
+    match kind {
+        StationKind::Helm => Some(controls.with_helm(setting.x).with_throttle(setting.y)),
+        StationKind::Sails => Some(controls.with_sail(setting.y)),
+        StationKind::Anchor => Some(controls.with_anchor(setting.y < 0.5)),
+        StationKind::Pump => Some(controls.with_pump(setting.y)),
+        StationKind::Cannon | StationKind::Custom => None,
+    }
 }

@@ -1,77 +1,84 @@
-//! The world as a character's step, a camera or a shot sees it.
+//! The world as the character controller, a camera or a shot queries it: an implementation of [`Surroundings`].
 
 use glam::{DVec2, DVec3};
 
-use super::body::{Body, reach_m};
-use super::contacts::Footing;
-use super::{CharacterId, World, missing};
+use super::body::Body;
+use super::ground::Geometry;
+use super::{CharacterId, World, unknown_body};
 use crate::{Base, BodyId, Character, Deck, Result, Surroundings, WaterSample};
 
+/// How far outside its deck's bounds a body's ladder may hang.
+const LADDER_MARGIN_M: f64 = 2.0;
+
 #[derive(Clone, Copy)]
-pub(super) struct Around<'a> {
+pub(super) struct WorldSurroundings<'a> {
     pub world: &'a World,
     /// How far through the latest tick the bodies are.
-    pub share: f64,
-    /// Whose step this is for.
-    pub me: Option<CharacterId>,
+    pub tick_fraction: f64,
+    /// The character whose step this is for.
+    pub character: Option<CharacterId>,
 }
 
 impl World {
-    /// Its bodies, ground, water and characters at the latest tick.
+    /// Returns a view of its bodies, ground, water and characters at the latest tick, for collision queries.
+    #[doc(alias = "scene query")]
     pub fn surroundings(&self) -> impl Surroundings + Copy + '_ {
-        Around { world: self, share: 1.0, me: None }
+        WorldSurroundings { world: self, tick_fraction: 1.0, character: None }
     }
 
-    /// The same, with the bodies as they are drawn at a time within that tick.
+    /// Returns its [surroundings](Self::surroundings) with the bodies as they are drawn at a time within that tick.
     pub fn surroundings_at(&self, time_s: f64) -> impl Surroundings + Copy + '_ {
-        Around { world: self, share: self.share_at(time_s), me: None }
+        WorldSurroundings { world: self, tick_fraction: self.state.clock.fraction_at(time_s), character: None }
     }
 
-    /// What characters meet of a body, or of ground that is not a heightfield.
+    /// Returns the deck that characters collide with on a body, or on ground that is not a heightfield.
     pub fn deck(&self, id: BodyId) -> Option<&Deck> {
-        self.bodies.get(&id).map(|body| &body.deck).or_else(|| self.grounds.get(&id)?.footing.base(id).deck())
+        match self.state.bodies.get(&id) {
+            Some(body) => Some(&body.deck),
+            None => self.state.grounds.get(&id)?.geometry.as_static_base(id).deck(),
+        }
     }
 
     /// Gives a body or a piece of ground another deck: to add a station to a crate, or a ladder to a quay.
     ///
     /// # Errors
     /// If it has been removed.
-    pub fn set_deck(&mut self, id: BodyId, mut deck: Deck) -> Result<()> {
-        match self.bodies.get_mut(&id) {
-            Some(body) => {
-                if let Some(enclosure) = &body.deck.enclosure {
-                    deck = deck.inside(&enclosure.hull);
-                }
-                (body.reach_m, body.deck) = (reach_m(&deck), deck);
-            }
-            None => self.grounds.get_mut(&id).ok_or_else(missing)?.footing = Footing::Deck(deck),
+    pub fn set_deck(&mut self, id: BodyId, deck: Deck) -> Result<()> {
+        match self.state.bodies.get_mut(&id) {
+            Some(body) => body.set_deck(deck),
+            None => self.state.grounds.get_mut(&id).ok_or_else(unknown_body)?.geometry = Geometry::Deck(deck),
         }
         Ok(())
     }
 }
 
-impl Around<'_> {
+impl WorldSurroundings<'_> {
     fn base_of<'a>(&self, id: BodyId, body: &'a Body) -> Base<'a> {
-        let kind = if body.is_ship { Base::ship } else { Base::loose };
-        kind(id, body.state(self.share, &self.world.physics), &body.deck)
+        let state = body.interpolated(self.tick_fraction, &self.world.physics);
+        if body.is_ship { Base::ship(id, state, &body.deck) } else { Base::loose(id, state, &body.deck) }
     }
 }
 
-impl Surroundings for Around<'_> {
+impl Surroundings for WorldSurroundings<'_> {
     fn bases_near<'a>(&'a self, centre_m: DVec3, radius_m: f64, visit: &mut dyn FnMut(Base<'a>)) {
-        self.world.grounds.iter().for_each(|(&id, ground)| visit(ground.footing.base(id)));
-        for (&id, body) in &self.world.bodies {
-            // A ladder may hang a little outside the deck, and the body has moved for a tick.
-            let margin_m = 2.0 + body.previous.velocity_m_s.abs().element_sum() * self.world.tick_s();
-            if body.previous.position_m.distance_squared(centre_m) < (radius_m + body.reach_m + margin_m).powi(2) {
+        for (&id, ground) in &self.world.state.grounds {
+            visit(ground.geometry.as_static_base(id));
+        }
+        for (&id, body) in &self.world.state.bodies {
+            // The previous state is at hand without a look into rapier, so the range allows for a tick's travel.
+            let margin_m = LADDER_MARGIN_M + body.previous.velocity_m_s.abs().element_sum() * self.world.tick_s();
+            let range_m = radius_m + body.bounding_radius_m + margin_m;
+            if body.previous.position_m.distance_squared(centre_m) < range_m * range_m {
                 visit(self.base_of(id, body));
             }
         }
     }
 
     fn base(&self, id: BodyId) -> Option<Base<'_>> {
-        let body = self.world.bodies.get(&id).map(|body| self.base_of(id, body));
-        body.or_else(|| Some(self.world.grounds.get(&id)?.footing.base(id)))
+        match self.world.state.bodies.get(&id) {
+            Some(body) => Some(self.base_of(id, body)),
+            None => Some(self.world.state.grounds.get(&id)?.geometry.as_static_base(id)),
+        }
     }
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
@@ -87,14 +94,13 @@ impl Surroundings for Around<'_> {
     }
 
     fn neighbours(&self, of: &Character, visit: &mut dyn FnMut(&Character)) {
-        let Some(me) = self.me.and_then(|id| self.world.crew.get(&id)) else { return };
-        let reach_m = me.controller.settings().height_m + 2.0 * me.controller.settings().radius_m;
-        // Shipmates are as they were a tick ago, so that it does not matter who steps first.
-        for (&id, other) in &self.world.crew {
-            if Some(id) != self.me
-                && other.is_solid
-                && other.previous_m.distance_squared(me.previous_m) < reach_m * reach_m
-            {
+        let characters = &self.world.state.characters;
+        let Some(own) = self.character.and_then(|id| characters.get(&id)) else { return };
+        let range_m = own.controller.settings().height_m + 2.0 * own.controller.settings().radius_m;
+        for (&id, other) in characters {
+            let is_in_range = other.previous_position_m.distance_squared(own.previous_position_m) < range_m * range_m;
+            if Some(id) != self.character && other.is_solid && is_in_range {
+                // Shipmates are seen as they were a tick ago, so that it does not matter who steps first.
                 let is_shipmate = other.previous.base() == of.base();
                 visit(if is_shipmate { &other.previous } else { &other.latest });
             }
@@ -103,6 +109,6 @@ impl Surroundings for Around<'_> {
 
     fn free_station(&self, base: BodyId, station: u8) -> Option<DVec2> {
         let user = self.world.station_user(base, station);
-        self.world.station(base, station).filter(|_| user.is_none() || user == self.me)
+        self.world.station(base, station).filter(|_| user.is_none() || user == self.character)
     }
 }

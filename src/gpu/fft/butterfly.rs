@@ -64,7 +64,12 @@ impl ButterflyPlan {
         }
     }
 
-    pub fn bind<'a>(&self, device: &wgpu::Device, chunks: impl Iterator<Item = Chunk<'a>>, chunk_bytes: u64) -> FftBatch {
+    pub fn bind<'a>(
+        &self,
+        device: &wgpu::Device,
+        chunks: impl Iterator<Item = Chunk<'a>>,
+        chunk_bytes: u64,
+    ) -> FftBatch {
         let scratch = buffer(device, "butterfly scratch", chunk_bytes, BufferUsages::STORAGE);
         let workgroups = self.size / WORKGROUP_SIDE;
         let mut dispatches = Vec::new();

@@ -89,7 +89,8 @@ impl Drag<'_> {
             let (half_share, fill) = (probe.volume_m3 * half_per_volume, contact.fill());
             let wet_m2 = areas.water_m2 * fill + areas.friction_m2 * (fill / WET_BOTTOM_FILL).min(1.0);
             let water_kg_s = wet_m2 * (half_share * self.density_kg_m3 * rms_speed_m_s(through_water_m_s));
-            let air_kg_s = areas.air_m2 * (half_share * (1.0 - fill) * AIR_DENSITY_KG_M3 * rms_speed_m_s(through_air_m_s));
+            let air_kg_s =
+                areas.air_m2 * (half_share * (1.0 - fill) * AIR_DENSITY_KG_M3 * rms_speed_m_s(through_air_m_s));
             let damping_kg_s = water_kg_s + air_kg_s;
 
             wrench.add_force_at(probe.position_m, -water_kg_s * through_water_m_s - air_kg_s * through_air_m_s);

@@ -194,7 +194,8 @@ impl Floater {
         // The host applies the weight and the disturbance itself.
         let wrench = load.mass.wrench_for(change, step.seconds) - equation.other_forces;
         let impulse = (weight + wrench) * step.seconds;
-        let expected = Twist { linear_m_s: impulse.force_n / mass_kg, angular_rad_s: inverse_inertia * impulse.torque_n_m };
+        let expected =
+            Twist { linear_m_s: impulse.force_n / mass_kg, angular_rad_s: inverse_inertia * impulse.torque_n_m };
         state.disturbance.predict(velocity, expected, step.seconds);
         *buoyancy_n = start_buoyancy.wrench.force_n.y;
         Ok(wrench)

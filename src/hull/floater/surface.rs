@@ -31,7 +31,13 @@ pub(super) struct ProbeContact {
 
 impl ProbeContact {
     /// Places a probe under its sample of the surface, both as they will be `look_ahead_s` from now.
-    pub fn new(probe: &Probe, world_from_body: DMat3, sample: &WaterSample, body: &BodyState, look_ahead_s: f64) -> Self {
+    pub fn new(
+        probe: &Probe,
+        world_from_body: DMat3,
+        sample: &WaterSample,
+        body: &BodyState,
+        look_ahead_s: f64,
+    ) -> Self {
         let arm_m = world_from_body * probe.position_m;
         let gradient = sample.normal / sample.normal.y.max(MIN_NORMAL_Y);
         let sinking_m_s = (sample.velocity_m_s - body.velocity_m_s).dot(gradient);

@@ -66,7 +66,12 @@ impl Anchor {
     }
 
     /// Adds the cable's pull toward the anchor, which is at `on_bottom_m` in the world, and returns it.
-    pub(in crate::hull) fn apply_force(&self, context: &ForceContext, on_bottom_m: DVec3, equation: &mut MotionEquation) -> DVec3 {
+    pub(in crate::hull) fn apply_force(
+        &self,
+        context: &ForceContext,
+        on_bottom_m: DVec3,
+        equation: &mut MotionEquation,
+    ) -> DVec3 {
         let hawse_m = context.to_world(self.position_m);
         let (toward_anchor, distance_m) = (context.hull_from_world * (on_bottom_m - hawse_m)).normalize_and_length();
         let parting_m_s = -context.velocity.at(self.position_m).dot(toward_anchor);

@@ -5,7 +5,9 @@ use glam::{DMat3, DQuat, DVec3};
 use super::wetted_surface::{WettedSurface, WettingHistory};
 use crate::hull::hydro_mesh::HydroMesh;
 use crate::hull::spatial_algebra::Twist;
-use crate::{BodyState, Depth, Flow, Hull, MassProperties, Result, SeaSettings, ShipSettings, TimeStep, Water, WaterView};
+use crate::{
+    BodyState, Depth, Flow, Hull, MassProperties, Result, SeaSettings, ShipSettings, TimeStep, Water, WaterView,
+};
 
 /// The hull, its motion and its surroundings on one tick. Vectors are in the hull's own axes unless they say otherwise.
 pub(in crate::hull) struct ForceContext<'a> {

@@ -152,7 +152,8 @@ impl<'a> Governor<'a> {
         equation.add_implicit_wrench(spring, SpatialMatrix::diagonal(DVec3::ZERO, stiffness_n_m * context.seconds));
 
         let critical = 2.0 * (context.mass.inertia_kg_m2.diagonal() * stiffness_n_m).map(f64::sqrt);
-        let tilting = Twist { angular_rad_s: context.velocity.angular_rad_s - context.up * yaw_rad_s, ..Twist::default() };
+        let tilting =
+            Twist { angular_rad_s: context.velocity.angular_rad_s - context.up * yaw_rad_s, ..Twist::default() };
         equation.add_damping(SpatialMatrix::diagonal(DVec3::ZERO, critical), tilting);
     }
 }

@@ -40,7 +40,12 @@ pub(super) struct PatchPressure {
 
 /// Integrates the pressure head over a patch, across which it varies by at most `head_range_m` either way.
 #[inline]
-pub(super) fn integrate_over_patch(level: Level, patch: &Patch, sample: &PatchSample, head_range_m: f64) -> PatchPressure {
+pub(super) fn integrate_over_patch(
+    level: Level,
+    patch: &Patch,
+    sample: &PatchSample,
+    head_range_m: f64,
+) -> PatchPressure {
     if sample.head_m <= -head_range_m {
         return PatchPressure { head_wrench: Wrench::ZERO, submerged_fraction: 0.0 };
     }
@@ -73,7 +78,10 @@ pub(in crate::hull) fn displacement(mesh: &HydroMesh, wetted: &WettedSurface, po
 }
 
 /// Returns the line segments where the surface meets the hull.
-pub(in crate::hull) fn waterline<'a>(mesh: &'a HydroMesh, wetted: &'a WettedSurface) -> impl Iterator<Item = [DVec3; 2]> {
+pub(in crate::hull) fn waterline<'a>(
+    mesh: &'a HydroMesh,
+    wetted: &'a WettedSurface,
+) -> impl Iterator<Item = [DVec3; 2]> {
     let tolerance_m = 1e-9 * mesh.reach_m;
     wet_triangles(mesh, wetted).filter_map(move |WetTriangle { corners_m, patch, sample }| {
         let mut ends_m = corners_m.into_iter().filter(|&corner_m| sample.head_at(patch, corner_m) < tolerance_m);

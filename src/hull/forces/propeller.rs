@@ -54,7 +54,12 @@ impl Propeller {
     }
 
     /// Adds its thrust, and returns it.
-    pub(in crate::hull) fn apply_force(&self, context: &ForceContext, throttle: f64, equation: &mut MotionEquation) -> DVec3 {
+    pub(in crate::hull) fn apply_force(
+        &self,
+        context: &ForceContext,
+        throttle: f64,
+        equation: &mut MotionEquation,
+    ) -> DVec3 {
         if throttle == 0.0 {
             return DVec3::ZERO;
         }

@@ -51,7 +51,8 @@ impl LocalTerms {
     fn sum_over_patches(context: &ForceContext) -> Self {
         let wetted = context.wetted;
         let uprightness = wetted.uprightness;
-        let mut sums = Self { layer_m3: SpatialMatrix::ZERO, from_acceleration: Wrench::ZERO, from_velocity: Wrench::ZERO };
+        let mut sums =
+            Self { layer_m3: SpatialMatrix::ZERO, from_acceleration: Wrench::ZERO, from_velocity: Wrench::ZERO };
         for (patch, sample) in wetted.wet_patches(context.mesh) {
             let acceleration_m_s2 = sample.acceleration_m_s2 - wetted.water_acceleration_m_s2;
             let still_wet = sample.wetness.min(patch.resting_wetness);
@@ -137,7 +138,8 @@ impl RadiationFilter {
     /// Filters one tick's input. `phase_rad` is the centre frequency times the length of the tick.
     fn step(&mut self, input: Wrench, phase_rad: f64) -> Wrench {
         let gain = 0.5 * SQRT_2 * phase_rad;
-        self.band_pass = (self.band_pass * (1.0 - gain) + (input - self.low_pass) * (2.0 * gain)) * (1.0 + gain).recip();
+        self.band_pass =
+            (self.band_pass * (1.0 - gain) + (input - self.low_pass) * (2.0 * gain)) * (1.0 + gain).recip();
         self.low_pass += self.band_pass * (phase_rad / SQRT_2);
         self.band_pass
     }

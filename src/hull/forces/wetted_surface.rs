@@ -175,7 +175,12 @@ struct WaterContact {
 
 /// Finds how wet a patch is, and the pressure on it. A patch that is well clear of the water has neither.
 #[inline]
-fn water_contact(patch: &Patch, sample: &PatchSample, min_layer_m: f64, context: &ForceContext) -> Option<WaterContact> {
+fn water_contact(
+    patch: &Patch,
+    sample: &PatchSample,
+    min_layer_m: f64,
+    context: &ForceContext,
+) -> Option<WaterContact> {
     let head_range_m = sample.head_gradient.abs().dot(patch.half_extent_m);
 
     // The water clings for a little way above the surface, and as far as the patch will fall in this tick. Otherwise

@@ -54,8 +54,9 @@ impl HydroMesh {
         let LoadingCondition { shape, upright, .. } = loading;
         let resting_up = upright.world_from_hull().row(1);
         let resting_depth_m = |point_m: DVec3| -upright.height_m - resting_up.dot(point_m);
-let triangles = shape.triangles.iter().zip(coefficients);
-let unordered: Vec<Panel> = triangles.map(|(&triangle, &coefficients)| Panel::new(shape.corners(triangle), coefficients)).collect();
+        let triangles = shape.triangles.iter().zip(coefficients);
+        let unordered: Vec<Panel> =
+            triangles.map(|(&triangle, &coefficients)| Panel::new(shape.corners(triangle), coefficients)).collect();
         let is_symmetric = shape.mirror_plane_z_m().is_some();
 
         let (mut panels, mut patches) = (Vec::new(), Vec::new());

@@ -60,7 +60,7 @@ pub(super) struct CompartmentModel {
 impl CompartmentModel {
     /// Fits a ship's compartments to its hull. If there are none, the whole hull is one.
     pub fn all(hull: &Hull, compartments: &[Compartment]) -> Result<Vec<Self>> {
-        let [min_m, max_m] = hull.afloat.shape.bounds_m(DMat3::IDENTITY);
+        let [min_m, max_m] = hull.loading.shape.bounds_m(DMat3::IDENTITY);
         let fit = |compartment: &Compartment| {
             let corner_m = |side: f64| (compartment.position_m + side * compartment.size_m).clamp(min_m, max_m);
             let bounds_m = [corner_m(-0.5), corner_m(0.5)];

@@ -216,7 +216,8 @@ impl Ship {
     /// Returns the amount of water in each compartment.
     pub fn floods(&self) -> impl ExactSizeIterator<Item = Flood> {
         let compartments = self.state.flood.water.iter().zip(&self.compartments);
-        compartments.map(|(water, compartment)| Flood { water_m3: water.volume_m3, capacity_m3: compartment.capacity_m3() })
+        compartments
+            .map(|(water, compartment)| Flood { water_m3: water.volume_m3, capacity_m3: compartment.capacity_m3() })
     }
 
     /// Returns how far above the centre of mass the flood water's surface was on the last tick, in the compartment
@@ -227,7 +228,10 @@ impl Ship {
 
     pub(crate) fn flood_surfaces(&self) -> impl Iterator<Item = FloodSurface> {
         let wet = self.state.flood.water.iter().zip(&self.compartments).filter(|(water, _)| water.is_wet());
-        wet.map(|(water, compartment)| FloodSurface { bounds_m: compartment.grid.bounds_m, level_m: water.floating_level_m })
+        wet.map(|(water, compartment)| FloodSurface {
+            bounds_m: compartment.grid.bounds_m,
+            level_m: water.floating_level_m,
+        })
     }
 
     /// Sets the volume of water in a compartment, up to its capacity. This serves for ballast, repairs and saved games.

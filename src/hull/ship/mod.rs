@@ -14,12 +14,12 @@ mod tick;
 use glam::{DVec2, DVec3};
 
 pub use compartment::Compartment;
-use compartment::CompartmentModel;
 pub(super) use compartment::CompartmentGrid;
+use compartment::CompartmentModel;
 pub use controls::Controls;
+use flooding::FloodState;
 #[cfg(feature = "net")]
 pub(crate) use flooding::FloodSurface;
-use flooding::FloodState;
 pub use flooding::{Flood, Hole, HoleId};
 use report::TickReport;
 pub use report::{Force, ForceKind};

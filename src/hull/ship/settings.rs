@@ -48,7 +48,7 @@ impl ShipSettings {
     /// Describes a bare hull, with no fittings.
     pub fn new(hull: impl Into<Arc<Hull>>) -> Self {
         let hull: Arc<Hull> = hull.into();
-let deck_m = hull.model_m.clone().unwrap_or_else(|| hull.panels().collect());
+        let deck_m = hull.model_m.clone().unwrap_or_else(|| hull.panels().collect());
         Self {
             deck: Deck::of(deck_m).inside(&hull),
             hull,
@@ -71,7 +71,7 @@ let deck_m = hull.model_m.clone().unwrap_or_else(|| hull.panels().collect());
     pub fn floater(&self) -> Result<Floater> {
         let hull = &self.hull;
         let probes = if self.probes.is_empty() { hull.probes() } else { self.probes.clone() };
-        let wet_fraction = hull.hydrostatics().volume_m3 / hull.afloat.shape.volume_m3();
+        let wet_fraction = hull.hydrostatics().volume_m3 / hull.loading.shape.volume_m3();
         Ok(Floater::new(hull.mass(), probes)?.with_drag(equivalent_drag_areas(hull.mesh(), wet_fraction)))
     }
 

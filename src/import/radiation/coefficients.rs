@@ -12,7 +12,7 @@ use glam::{DMat3, DVec3};
 
 use super::{FREQUENCY_RATIO, MODE_COUNT, Solver, submerged};
 use crate::NaturalPeriods;
-use crate::hull::Share;
+use crate::hull::PanelCoefficients;
 
 /// One triangle's coefficients for each mode, in world axes.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +23,7 @@ struct WorldCoefficients {
 
 impl Solver<'_> {
     /// The coefficients of each of the hull's triangles, in the hull's axes.
-    pub fn panel_coefficients(&mut self, periods: NaturalPeriods) -> Vec<Share> {
+    pub fn panel_coefficients(&mut self, periods: NaturalPeriods) -> Vec<PanelCoefficients> {
         let shape = &self.condition.shape;
         let mut in_world = vec![WorldCoefficients::default(); shape.triangles.len()];
         for (mode, omega_rad_s) in self.mode_frequencies_rad_s(periods).into_iter().enumerate() {
@@ -33,7 +33,7 @@ impl Solver<'_> {
         let hull_from_world = self.condition.upright.world_from_hull().transpose();
         let mut coefficients = Vec::with_capacity(in_world.len());
         for (triangle, thickness_m) in in_world.into_iter().zip(submerged::added_mass_thicknesses_m(shape)) {
-            coefficients.push(Share {
+            coefficients.push(PanelCoefficients {
                 added_m: rotate_modes(hull_from_world, triangle.added_mass),
                 damping_m_s: rotate_modes(hull_from_world, triangle.damping),
                 thickness_m: thickness_m as f32,
@@ -83,7 +83,7 @@ fn rotate_modes(rotation: DMat3, modes: [f64; MODE_COUNT]) -> [f32; MODE_COUNT] 
 /// Averages each triangle of a symmetric hull with its mirror image, which is the next triangle.
 ///
 /// The surface cuts the two into different wetted panels, so their solutions differ a little.
-fn make_symmetric(coefficients: &mut [Share]) {
+fn make_symmetric(coefficients: &mut [PanelCoefficients]) {
     let (pairs, _) = coefficients.as_chunks_mut();
     for [starboard, port] in pairs {
         *starboard = mean(*starboard, mirror_image(*port));
@@ -92,13 +92,13 @@ fn make_symmetric(coefficients: &mut [Share]) {
 }
 
 /// The coefficients of the panel across the mirror plane, whose sway, roll and yaw are the other way.
-fn mirror_image(panel: Share) -> Share {
+fn mirror_image(panel: PanelCoefficients) -> PanelCoefficients {
     let mirror = |[surge, heave, sway, roll, yaw, pitch]: [f32; MODE_COUNT]| [surge, heave, -sway, -roll, -yaw, pitch];
-    Share { added_m: mirror(panel.added_m), damping_m_s: mirror(panel.damping_m_s), ..panel }
+    PanelCoefficients { added_m: mirror(panel.added_m), damping_m_s: mirror(panel.damping_m_s), ..panel }
 }
 
-fn mean(first: Share, second: Share) -> Share {
-    Share {
+fn mean(first: PanelCoefficients, second: PanelCoefficients) -> PanelCoefficients {
+    PanelCoefficients {
         added_m: std::array::from_fn(|mode| first.added_m[mode].midpoint(second.added_m[mode])),
         damping_m_s: std::array::from_fn(|mode| first.damping_m_s[mode].midpoint(second.damping_m_s[mode])),
         thickness_m: first.thickness_m.midpoint(second.thickness_m),

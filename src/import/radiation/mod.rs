@@ -22,7 +22,7 @@ use panels::{Potentials, WettedPanels};
 
 use super::HullSettings;
 use crate::NaturalPeriods;
-use crate::hull::{Afloat, Share};
+use crate::hull::{LoadingCondition, PanelCoefficients};
 
 const SURGE: usize = 0;
 const HEAVE: usize = 1;
@@ -42,18 +42,18 @@ const MIN_WAVELENGTH_PANELS: f64 = 4.0;
 pub(super) struct Solution {
     pub periods: NaturalPeriods,
     /// The coefficients of each of the hull's triangles.
-    pub coefficients: Vec<Share>,
+    pub coefficients: Vec<PanelCoefficients>,
 }
 
 /// Solves the radiation problem for a hull as it floats at rest.
-pub(super) fn solve(condition: &Afloat, settings: &HullSettings) -> Solution {
+pub(super) fn solve(condition: &LoadingCondition, settings: &HullSettings) -> Solution {
     let mut solver = Solver { condition, settings, panels: WettedPanels::new(condition), cache: HashMap::new() };
     let periods = solver.natural_periods();
     Solution { periods, coefficients: solver.panel_coefficients(periods) }
 }
 
 struct Solver<'a> {
-    condition: &'a Afloat,
+    condition: &'a LoadingCondition,
     settings: &'a HullSettings,
     panels: WettedPanels,
     /// The solutions so far, by the bits of their wavenumber.

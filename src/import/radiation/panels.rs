@@ -13,9 +13,9 @@ use glam::{DVec3, Vec3Swizzles};
 use nalgebra::{DMatrix, Matrix6};
 use num_complex::Complex64;
 
-use super::{MODE_COUNT, elimination};
 use super::green::{rankine_integrals, wave_term};
-use crate::hull::{Afloat, area_vector};
+use super::{MODE_COUNT, elimination};
+use crate::hull::{LoadingCondition, area_vector};
 
 /// A sliver with no more than this fraction of the wetted area is left out.
 const MIN_AREA_FRACTION: f64 = 1e-6;
@@ -62,7 +62,7 @@ pub(super) struct WettedPanels {
 }
 
 impl WettedPanels {
-    pub fn new(Afloat { shape, upright, .. }: &Afloat) -> Self {
+    pub fn new(LoadingCondition { shape, upright, .. }: &LoadingCondition) -> Self {
         let panels: Vec<Panel> = shape
             .wetted(upright.world_from_hull(), upright.height_m)
             .map(|(triangle, corners_m)| Panel::new(triangle, corners_m))

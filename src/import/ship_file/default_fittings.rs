@@ -57,7 +57,7 @@ pub(super) struct DefaultFittings {
 
 impl DefaultFittings {
     pub fn new(hull: &Hull, settings: &HullSettings) -> Self {
-        let condition = &hull.afloat;
+        let condition = &hull.loading;
         let upright = condition.upright;
         let size_m = hull.size_m();
         let [min_m, max_m] = condition.shape.bounds_m(DMat3::IDENTITY);

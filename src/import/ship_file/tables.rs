@@ -63,7 +63,7 @@ impl ShipTable {
         let hull = located(text, self.hull.clone(), |table| table.load(folder, progress))?;
         let hull_from_model = DAffine3::from_mat3_translation(
             hull.settings.hull_from_file() * hull.settings.scale,
-            -hull.prepared.hull.afloat.origin_m,
+            -hull.prepared.hull.loading.origin_m,
         );
         let mut settings = ShipSettings::new(hull.prepared.hull.clone());
         settings.roll_damping = hull_table.roll_damping.unwrap_or(settings.roll_damping);

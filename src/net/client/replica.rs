@@ -130,7 +130,7 @@ impl<E: Extension> Replica<E> {
         self.history
             .begin(tick)
             .bodies
-            .extend(level.solids.iter().map(|it| (!it.is_afloat()).then(BodyState::default)));
+            .extend(level.solids.iter().map(|it| (!it.is_dynamic()).then(BodyState::default)));
         for (&key, span) in tracks.iter().filter_map(|(key, track)| Some((key, span(track, tick)?))) {
             let (index, since_s) = (usize::from(key.1), f64::from(tick.saturating_sub(span.tick)) * TICK_S);
             let is_new = !key.0.moves() && self.shown.insert(key, span.tick) != Some(span.tick);

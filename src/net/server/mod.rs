@@ -163,8 +163,8 @@ impl<E: Extension> Server<E> {
     fn remember(&mut self) {
         let (level, tick) = (self.history.level.clone(), self.now());
         let moment = self.history.begin(tick);
-        let state = |it: &crate::world::Solid| {
-            if it.is_afloat() { self.game.world().state(it.id) } else { Some(BodyState::default()) }
+        let state = |it: &crate::world::BaseGeometry| {
+            if it.is_dynamic() { self.game.world().state(it.id) } else { Some(BodyState::default()) }
         };
         moment.bodies.extend(level.solids.iter().map(state));
         for id in self.game.vessels().iter().map(|vessel| vessel.id) {

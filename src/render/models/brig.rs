@@ -59,7 +59,7 @@ impl Brig {
             airspeed_m_s: (state.world_from_body.inverse() * (state.velocity_m_s - air_m_s)).xz(),
         };
         self.parts.iter().map(move |(mesh, mount)| {
-            let position_m = state.to_world(mount.origin_m - ship.hull().afloat.origin_m);
+            let position_m = state.to_world(mount.origin_m - ship.hull().loading.origin_m);
             let world_from_body = state.world_from_body * mount.rotation(&trim);
             Instance::new(*mesh, BodyState { position_m, world_from_body, ..state }, mount.scale(&trim))
         })

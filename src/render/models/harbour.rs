@@ -48,7 +48,8 @@ fn add_lighthouse(mesh: &mut Mesh) {
     let [min, max] = LIGHTHOUSE_M.map(|corner_m| corner_m.as_vec3());
     let on_axis = |height_share: f32| min.midpoint(max).with_y(min.y + (max.y - min.y) * height_share);
     // Each ring is a share of the height, a radius, and the colour from there up.
-    let tower = [(0.0, 2.2, WHITEWASH), (0.3, 1.9, RED * 1.6), (0.5, 1.7, WHITEWASH), (0.8, 1.4, IRON), (0.81, 2.0, IRON)];
+    let tower =
+        [(0.0, 2.2, WHITEWASH), (0.3, 1.9, RED * 1.6), (0.5, 1.7, WHITEWASH), (0.8, 1.4, IRON), (0.81, 2.0, IRON)];
     let lantern = [(0.83, 2.0, IRON), (0.831, 1.0, PINE), (0.95, 1.0, IRON), (0.951, 1.4, RED), (1.05, 0.0, RED)];
     for &[(bottom, bottom_radius, colour), (top, top_radius, _)] in [tower, lantern].as_flattened().array_windows() {
         mesh.add_pole(on_axis(bottom), on_axis(top), [bottom_radius, top_radius], colour);
