@@ -3,45 +3,57 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-const PRELUDE: &str =
-    "const SIZE = 2048u; const TEAMS = 1u; const ROUNDS = 2u; const FORWARD = false; const ACROSS = true;
-                       const OCEAN_GROUP = 1; const SHARP_CLOUDS = true; const CLOUD_STEPS = 8; const VIEW = 0;
-                       const IS_MIRRORED = false; const HAS_LAND = true;
-                       const WAKE_SIZE = 64u; const OUTLINE_BINDING = 8;";
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-/// What every drawing stage builds on.
-const DRAWING: &str = "ocean/sample ocean/shelter render/frame render/patterns render/ground render/lighting \
-                       render/optics render/sunbeams render/wakes render/hulls";
+/// The constants that Rust puts in front of one stage or another.
+const PRELUDE: &str = "
+    const SIZE = 2048u; const TEAMS = 1u; const EXCHANGE_ROUNDS = 2u;
+    const IS_FORWARD = false; const IS_COLUMN_PASS = true; const OCEAN_GROUP = 1;
+    const HAS_PER_PIXEL_CLOUDS = true; const CLOUD_STEPS = 8; const VIEW = 0; const IS_REFLECTION = false;
+    const HAS_LAND = true; const WAKE_SIZE = 64u; const HULL_MASK_BINDING = 8;";
+
+/// Groups of files that many stages build on. A group may name those after it.
+const GROUPS: [(&str, &str); 4] = [
+    (
+        "DRAWING",
+        "OCEAN FRAME render/patterns render/terrain_maps render/lighting render/tone_mapping render/water_optics \
+         render/caustics render/wake_map render/hull_masks",
+    ),
+    ("OCEAN", "ocean/bindings ocean/shelter ocean/spectral ocean/layers ocean/sample"),
+    ("FRAME", "render/frame render/common"),
+    ("LINE", "fft/radix fft/line"),
+];
 
 /// Each stage, after the files that it builds on.
 const STAGES: &[&str] = &[
     "mipmap",
     "fft/butterfly",
-    "fft/radix fft/line fft/store_line fft/fused_folded",
-    "fft/radix fft/line fft/store_line fft/fused_rows",
-    "fft/radix fft/line fft/store_line fft/fused_columns",
-    "fft/radix fft/line fft/store_line ocean/bands ocean/spectrum ocean/fused_columns",
-    "fft/radix fft/line ocean/bands ocean/write_maps ocean/fused_rows",
+    "LINE fft/store_line fft/fused_folded",
+    "LINE fft/store_line fft/fused_rows",
+    "LINE fft/store_line fft/fused_columns",
+    "LINE fft/store_line ocean/bands ocean/spectrum ocean/fused_columns",
+    "LINE ocean/bands ocean/write_maps ocean/fused_rows",
     "fft/radix ocean/bands ocean/spectrum ocean/evolve",
     "ocean/write_maps ocean/assemble",
-    "ocean/sample ocean/shelter ocean/foam",
-    "ocean/sample ocean/shelter ocean/readback",
+    "OCEAN ocean/foam",
+    "OCEAN ocean/readback",
     "render/noise render/bake_patterns",
-    "render/noise render/bake_billows",
-    "render/frame render/patterns render/atmosphere render/clouds render/bake_sky",
-    "ocean/sample ocean/shelter render/frame render/lens",
-    "ocean/sample ocean/shelter render/frame render/hulls render/wake_common render/wake_stir",
-    "render/frame render/wake_common render/wake_turn",
-    "render/frame render/wake_common render/wake_write",
-    "ocean/sample ocean/shelter render/frame render/noise render/spray_step",
-    "DRAWING render/patch render/surface_grid render/foam_lace render/shore render/surface",
-    "DRAWING render/patch render/surface_grid render/surface_flat",
+    "render/noise render/bake_cloud_noise",
+    "FRAME render/patterns render/atmosphere render/clouds render/bake_sky",
+    "FRAME render/bake_terrain_shadow",
+    "OCEAN FRAME render/metering",
+    "OCEAN FRAME render/hull_masks render/wake_common render/wake_forcing",
+    "FRAME render/wake_common render/wake_propagate",
+    "FRAME render/wake_common render/wake_write",
+    "OCEAN FRAME render/noise render/spray_step",
+    "DRAWING render/cdlod render/surface_vertex render/foam render/terrain_material render/surf \
+     render/surface_reflection render/surface_refraction render/surface",
+    "DRAWING render/cdlod render/surface_vertex render/surface_unlit",
     "DRAWING render/mesh_vertex render/mesh",
     "DRAWING render/mesh_vertex render/shadow",
     "DRAWING render/atmosphere render/clouds render/sky",
     "DRAWING render/noise render/spray",
-    "DRAWING render/patch render/shore render/land",
-    "render/frame render/bake_shade",
+    "DRAWING render/cdlod render/terrain_material render/surf render/terrain",
     "render/map_view",
 ];
 
@@ -57,15 +69,19 @@ fn every_shader_is_valid() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
     let mut unchecked: BTreeSet<PathBuf> = files_under(&root).into_iter().collect();
     for stage in STAGES {
+        let mut names = (*stage).to_owned();
+        for (group, members) in GROUPS {
+            names = names.replace(group, members);
+        }
         let mut source = PRELUDE.to_owned();
-        for path in stage.replace("DRAWING", DRAWING).split(' ').map(|name| root.join(name).with_extension("wgsl")) {
+        for name in names.split(' ') {
+            let path = root.join(name).with_extension("wgsl");
             source += &std::fs::read_to_string(&path).unwrap();
             unchecked.remove(&path);
         }
-        let module =
-            naga::front::wgsl::parse_str(&source).unwrap_or_else(|it| panic!("{}", it.emit_to_string(&source)));
-        let mut validator =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+        let module = naga::front::wgsl::parse_str(&source)
+            .unwrap_or_else(|error| panic!("{stage}: {}", error.emit_to_string(&source)));
+        let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
         validator.validate(&module).unwrap_or_else(|error| panic!("{stage}: {}", error.emit_to_string(&source)));
     }
     assert!(unchecked.is_empty(), "in no stage: {unchecked:?}");

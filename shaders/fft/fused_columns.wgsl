@@ -11,12 +11,12 @@ fn load(index: u32, place: vec3u) -> vec4f {
 
 fn store(index: u32, place: vec3u, pair: vec4f) {
     // Undoes the row pass's swap of real and imaginary parts.
-    pairs[place.x + index * ROW] = select(pair, pair.yxwz, FORWARD);
+    pairs[place.x + index * ROW] = select(pair, pair.yxwz, IS_FORWARD);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let seat = seat_across(invocation);
-    let place = vec3u(group.y * SIZE * ROW + group.x * TEAMS + seat.team, 0u, 0u);
-    store_line(seat, place, transform_line(seat, place));
+    let thread = thread_across_memory(invocation);
+    let place = vec3u(group.y * SIZE * ROW + group.x * TEAMS + thread.team, 0u, 0u);
+    store_line(thread, place, transform_line(thread, place));
 }

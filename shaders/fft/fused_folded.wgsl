@@ -1,36 +1,36 @@
 // Either pass of the fused kernel, for grids of twice SIZE: a team takes one line, *folded* into pairs.
 //
-// The even and the odd elements are transformed side by side, and a last radix-2 step joins them within each pair. So
-// a line of 512 needs only the one swap that a line of 256 does. The prelude gives ACROSS: true for the column pass.
+// The even and the odd elements are transformed side by side, and a last radix-2 step fold_twiddles them within each pair. So
+// a line of 512 needs only the one exchange that a line of 256 does. The prelude gives IS_COLUMN_PASS.
 // `place.x` is the line's first element.
 
 @group(0) @binding(1) var<storage, read_write> cells: array<vec2f>;
 // e^(2πi·n/LENGTH), and two spare floats.
-@group(0) @binding(2) var<uniform> joins: array<vec4f, SIZE>;
+@group(0) @binding(2) var<uniform> fold_twiddles: array<vec4f, SIZE>;
 
 const LENGTH = 2u * SIZE;
-const STEP = select(1u, LENGTH, ACROSS);
+const STEP = select(1u, LENGTH, IS_COLUMN_PASS);
 
 fn load(index: u32, place: vec3u) -> vec4f {
     let even = place.x + 2u * index * STEP;
     let pair = vec4f(cells[even], cells[even + STEP]);
-    return select(pair, pair.yxwz, FORWARD);
+    return select(pair, pair.yxwz, IS_FORWARD);
 }
 
 fn store(index: u32, place: vec3u, pair: vec4f) {
-    let odd = times(pair, joins[index].xy).zw;
+    let odd = times(pair, fold_twiddles[index].xy).zw;
     let joined = vec4f(pair.xy + odd, pair.xy - odd);
-    let directed = select(joined, joined.yxwz, FORWARD);
-    cells[place.x + index * STEP] = directed.xy;
-    cells[place.x + (index + SIZE) * STEP] = directed.zw;
+    let result = select(joined, joined.yxwz, IS_FORWARD);
+    cells[place.x + index * STEP] = result.xy;
+    cells[place.x + (index + SIZE) * STEP] = result.zw;
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    var seat = seat_along(invocation);
-    if ACROSS {
-        seat = seat_across(invocation);
+    var thread = thread_along_memory(invocation);
+    if IS_COLUMN_PASS {
+        thread = thread_across_memory(invocation);
     }
-    let place = vec3u(group.y * LENGTH * LENGTH + (group.x * TEAMS + seat.team) * (LENGTH / STEP), 0u, 0u);
-    store_line(seat, place, transform_line(seat, place));
+    let place = vec3u(group.y * LENGTH * LENGTH + (group.x * TEAMS + thread.team) * (LENGTH / STEP), 0u, 0u);
+    store_line(thread, place, transform_line(thread, place));
 }

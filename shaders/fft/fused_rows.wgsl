@@ -3,7 +3,7 @@
 @group(0) @binding(1) var<storage, read_write> cells: array<vec2f>;
 
 fn load(index: u32, place: vec3u) -> vec4f {
-    return directed(vec4f(cells[place.x + index], cells[place.x + SIZE + index]));
+    return swap_if_forward(vec4f(cells[place.x + index], cells[place.x + SIZE + index]));
 }
 
 fn store(index: u32, place: vec3u, pair: vec4f) {
@@ -12,13 +12,13 @@ fn store(index: u32, place: vec3u, pair: vec4f) {
 }
 
 // A forward transform is an inverse one with the real and imaginary parts swapped on the way in and out.
-fn directed(pair: vec4f) -> vec4f {
-    return select(pair, pair.yxwz, FORWARD);
+fn swap_if_forward(pair: vec4f) -> vec4f {
+    return select(pair, pair.yxwz, IS_FORWARD);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let seat = seat_along(invocation);
-    let place = vec3u((group.y * SIZE + 2u * (group.x * TEAMS + seat.team)) * SIZE, 0u, 0u);
-    store_line(seat, place, transform_line(seat, place));
+    let thread = thread_along_memory(invocation);
+    let place = vec3u((group.y * SIZE + 2u * (group.x * TEAMS + thread.team)) * SIZE, 0u, 0u);
+    store_line(thread, place, transform_line(thread, place));
 }

@@ -1,81 +1,82 @@
-// The inverse FFT of a whole line by one team of invocations: Stockham's algorithm, decimating in frequency.
+// The inverse FFT of a whole line by one team of threads: Stockham's algorithm, decimating in frequency.
 //
-// Each member holds 16 pairs. It does a radix-16 step in registers, then swaps values with its team through workgroup
-// memory. One swap serves sizes up to 256, and two up to 4096. Member m holds element m + slot·TEAM before each step,
-// and again at the end.
+// Each thread holds 16 pairs. It does a radix-16 step in registers, and then exchanges values with its team through
+// workgroup memory. One exchange serves sizes up to 256, and two serve sizes up to 4096. Before each step, and again at
+// the end, slot s of the thread in lane l holds element l + s·TEAM_SIZE.
 //
-// The prelude gives SIZE, TEAMS (to a workgroup) and ROUNDS (2 if workgroup memory holds only half of each line).
-// The including file gives `load(index, place) -> vec4f`.
+// The prelude gives SIZE, TEAMS (to a workgroup) and EXCHANGE_ROUNDS (2 if workgroup memory holds only half of each
+// line). The including file gives `load(index, place) -> vec4f`, where `place` is its own way to name a line.
 
-const TEAM = SIZE / 16u;
-const WORKGROUP = TEAM * TEAMS;
-const HELD = SIZE / ROUNDS;
+const TEAM_SIZE = SIZE / 16u;
+const WORKGROUP_SIZE = TEAM_SIZE * TEAMS;
+const SHARED_PER_LINE = SIZE / EXCHANGE_ROUNDS;
 
 // For w = e^(2πi·n/SIZE), the powers (w, w²), (w³, w⁴) and (w⁸, w¹²). A GPU's own sine is too coarse.
-@group(0) @binding(0) var<uniform> twiddles: array<mat3x4f, TEAM>;
+@group(0) @binding(0) var<uniform> twiddles: array<mat3x4f, TEAM_SIZE>;
 
-var<workgroup> held: array<vec4f, HELD * TEAMS>;
+var<workgroup> shared_pairs: array<vec4f, SHARED_PER_LINE * TEAMS>;
 
-struct Seat {
+// An invocation's team, and its lane within that team.
+struct Thread {
     team: u32,
-    member: u32,
+    lane: u32,
 }
 
-// Neighbouring invocations take neighbouring elements, which suits lines that lie along memory.
-fn seat_along(invocation: u32) -> Seat {
-    return Seat(invocation / TEAM, invocation % TEAM);
+// Neighbouring invocations read_shared neighbouring elements, which suits lines that lie along memory.
+fn thread_along_memory(invocation: u32) -> Thread {
+    return Thread(invocation / TEAM_SIZE, invocation % TEAM_SIZE);
 }
 
-// Neighbouring invocations take neighbouring lines, which suits lines that lie across memory.
-fn seat_across(invocation: u32) -> Seat {
-    return Seat(invocation % TEAMS, invocation / TEAMS);
+// Neighbouring invocations read_shared neighbouring lines, which suits lines that lie across memory.
+fn thread_across_memory(invocation: u32) -> Thread {
+    return Thread(invocation % TEAMS, invocation / TEAMS);
 }
 
-// Shuffles the low bits so that neighbouring invocations fall on different memory banks, however they are seated.
-fn address(team: u32, index: u32) -> u32 {
-    return team * HELD + ((index % HELD) ^ ((index >> 4u) & 7u) ^ (reverseBits(team) >> 29u));
+// Swizzles the low bits so that neighbouring invocations fall on different memory banks, in either order of threads.
+fn shared_address(team: u32, index: u32) -> u32 {
+    return team * SHARED_PER_LINE + ((index % SHARED_PER_LINE) ^ ((index >> 4u) & 7u) ^ (reverseBits(team) >> 29u));
 }
 
-fn put(team: u32, first: u32, step: u32, quad: Quad) {
-    held[address(team, first)] = quad[0];
-    held[address(team, first + step)] = quad[1];
-    held[address(team, first + 2u * step)] = quad[2];
-    held[address(team, first + 3u * step)] = quad[3];
+fn write_shared(team: u32, first: u32, step: u32, quad: Quad) {
+    shared_pairs[shared_address(team, first)] = quad[0];
+    shared_pairs[shared_address(team, first + step)] = quad[1];
+    shared_pairs[shared_address(team, first + 2u * step)] = quad[2];
+    shared_pairs[shared_address(team, first + 3u * step)] = quad[3];
 }
 
-fn put_block(team: u32, first: u32, step: u32, v: Block) {
-    put(team, first, step, v[0]);
-    put(team, first + 4u * step, step, v[1]);
-    put(team, first + 8u * step, step, v[2]);
-    put(team, first + 12u * step, step, v[3]);
+fn write_shared_block(team: u32, first: u32, step: u32, v: Block) {
+    write_shared(team, first, step, v[0]);
+    write_shared(team, first + 4u * step, step, v[1]);
+    write_shared(team, first + 8u * step, step, v[2]);
+    write_shared(team, first + 12u * step, step, v[3]);
 }
 
-fn take(seat: Seat, quarter: u32) -> Quad {
-    let first = seat.member + quarter * 4u * TEAM;
+fn read_shared(thread: Thread, quarter: u32) -> Quad {
+    let first = thread.lane + quarter * 4u * TEAM_SIZE;
     return Quad(
-        held[address(seat.team, first)],
-        held[address(seat.team, first + TEAM)],
-        held[address(seat.team, first + 2u * TEAM)],
-        held[address(seat.team, first + 3u * TEAM)],
+        shared_pairs[shared_address(thread.team, first)],
+        shared_pairs[shared_address(thread.team, first + TEAM_SIZE)],
+        shared_pairs[shared_address(thread.team, first + 2u * TEAM_SIZE)],
+        shared_pairs[shared_address(thread.team, first + 3u * TEAM_SIZE)],
     );
 }
 
-// Writes slot k to element `first + k·step` of the line, and reads back this member's next sixteen.
-fn swap(seat: Seat, first: u32, step: u32, v: Block) -> Block {
-    let in_first_round = ROUNDS == 1u || first < HELD;
+// Writes slot k to element `first + k·step` of the line, and reads back this thread's next sixteen.
+fn exchange(thread: Thread, first: u32, step: u32, v: Block) -> Block {
+    let in_first_round = EXCHANGE_ROUNDS == 1u || first < SHARED_PER_LINE;
     if in_first_round {
-        put_block(seat.team, first, step, v);
+        write_shared_block(thread.team, first, step, v);
     }
     workgroupBarrier();
-    let low = array(take(seat, 0u), take(seat, 1u));
-    if ROUNDS == 2u {
+    let low = array(read_shared(thread, 0u), read_shared(thread, 1u));
+    if EXCHANGE_ROUNDS == 2u {
         workgroupBarrier();
         if !in_first_round {
-            put_block(seat.team, first, step, v);
+            write_shared_block(thread.team, first, step, v);
         }
         workgroupBarrier();
     }
-    return Block(low[0], low[1], take(seat, 2u), take(seat, 3u));
+    return Block(low[0], low[1], read_shared(thread, 2u), read_shared(thread, 3u));
 }
 
 // Multiplies the four pairs by `base` times 1, w, w² and w³.
@@ -86,9 +87,9 @@ fn twiddle_quad(quad: Quad, base: vec2f, w: mat3x4f) -> Quad {
 }
 
 // One radix-16 step, on what earlier steps have split into `stride` interleaved sequences.
-fn radix16_step(seat: Seat, stride: u32, input: Block) -> Block {
-    let sequence = seat.member % stride;
-    let position = seat.member - sequence;
+fn radix16_step(thread: Thread, stride: u32, input: Block) -> Block {
+    let sequence = thread.lane % stride;
+    let position = thread.lane - sequence;
     let w = twiddles[position];
     let v = dft16(input);
     let twiddled = Block(
@@ -97,30 +98,30 @@ fn radix16_step(seat: Seat, stride: u32, input: Block) -> Block {
         twiddle_quad(v[2], w[2].xy, w),
         twiddle_quad(v[3], w[2].zw, w),
     );
-    return swap(seat, sequence + 16u * position, stride, twiddled);
+    return exchange(thread, sequence + 16u * position, stride, twiddled);
 }
 
 fn load_quad(first: u32, place: vec3u) -> Quad {
-    let at = first + vec4u(0u, 1u, 2u, 3u) * TEAM;
+    let at = first + vec4u(0u, 1u, 2u, 3u) * TEAM_SIZE;
     return Quad(load(at.x, place), load(at.y, place), load(at.z, place), load(at.w, place));
 }
 
 // Transforms the line that `load` finds at `place`. Every invocation of the workgroup must call this.
-fn transform_line(seat: Seat, place: vec3u) -> Block {
+fn transform_line(thread: Thread, place: vec3u) -> Block {
     var v = Block(
-        load_quad(seat.member, place),
-        load_quad(seat.member + 4u * TEAM, place),
-        load_quad(seat.member + 8u * TEAM, place),
-        load_quad(seat.member + 12u * TEAM, place),
+        load_quad(thread.lane, place),
+        load_quad(thread.lane + 4u * TEAM_SIZE, place),
+        load_quad(thread.lane + 8u * TEAM_SIZE, place),
+        load_quad(thread.lane + 12u * TEAM_SIZE, place),
     );
     if SIZE > 16u {
-        v = radix16_step(seat, 1u, v);
+        v = radix16_step(thread, 1u, v);
     }
     if SIZE > 256u {
         workgroupBarrier();
-        v = radix16_step(seat, 16u, v);
+        v = radix16_step(thread, 16u, v);
     }
-    // What is left needs no twiddles and no swap.
+    // What is left needs no twiddles and no exchange.
     if SIZE == 32u || SIZE == 512u {
         return dft2(v);
     } else if SIZE == 64u || SIZE == 1024u {

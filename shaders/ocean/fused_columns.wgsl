@@ -26,10 +26,10 @@ fn cascade_of_row(row: u32) -> u32 {
     return cascade;
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let seat = seat_along(invocation);
-    let row = group.x * TEAMS + seat.team;
+    let thread = thread_along_memory(invocation);
+    let row = group.x * TEAMS + thread.team;
     let place = vec3u(row, group.y, cascade_of_row(row));
-    store_line(seat, place, transform_line(seat, place));
+    store_line(thread, place, transform_line(thread, place));
 }

@@ -17,24 +17,24 @@ fn load(index: u32, place: vec3u) -> vec4f {
 
 // Writes four of the sixteen texels that one invocation holds.
 fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad) {
-    let step = vec2u(TEAM, 0u);
+    let step = vec2u(TEAM_SIZE, 0u);
     write_maps(first, cascade, displacements[0], derivatives[0]);
     write_maps(first + step, cascade, displacements[1], derivatives[1]);
     write_maps(first + 2u * step, cascade, displacements[2], derivatives[2]);
     write_maps(first + 3u * step, cascade, displacements[3], derivatives[3]);
 }
 
-@compute @workgroup_size(WORKGROUP)
+@compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
-    let seat = seat_along(invocation);
-    let row = group.x * TEAMS + seat.team;
+    let thread = thread_along_memory(invocation);
+    let row = group.x * TEAMS + thread.team;
     let cascade = group.y;
-    let displacements = transform_line(seat, vec3u(row, 0u, cascade));
+    let displacements = transform_line(thread, vec3u(row, 0u, cascade));
     workgroupBarrier();
-    let derivatives = transform_line(seat, vec3u(row, 1u, cascade));
+    let derivatives = transform_line(thread, vec3u(row, 1u, cascade));
 
-    let first = vec2u(seat.member, row);
-    let step = vec2u(4u * TEAM, 0u);
+    let first = vec2u(thread.lane, row);
+    let step = vec2u(4u * TEAM_SIZE, 0u);
     write_quad(first, cascade, displacements[0], derivatives[0]);
     write_quad(first + step, cascade, displacements[1], derivatives[1]);
     write_quad(first + 2u * step, cascade, displacements[2], derivatives[2]);

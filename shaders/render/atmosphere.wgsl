@@ -1,56 +1,74 @@
-// The clear sky: sunlight scattered by air and haze round a round Earth, and absorbed by ozone. Lengths are in km.
+// The clear sky: sunlight scattered by air (Rayleigh) and haze (Mie) over a round Earth, and absorbed by ozone.
+//
+// Single scattering is ray-marched, and multiple scattering is a tuned ambient term. Lengths are in km.
 
-const EARTH_RADIUS = 6360.0;
-// Optical depths straight up, and the heights over which air and haze thin. `render/sky_pass.rs` has the same.
-const AIR_DEPTH = vec3f(0.046, 0.108, 0.265);
-const OZONE_DEPTH = vec3f(0.0098, 0.0282, 0.0013);
-const AIR_HEIGHT = 8.0;
-const HAZE_HEIGHT = 1.2;
-const OZONE_HEIGHT = 25.0;
+const EARTH_RADIUS_KM = 6360.0;
+const ATMOSPHERE_TOP_KM = 50.0;
+// Optical depths straight up, for red, green and blue. `src/render/sky_pass.rs` has these constants too.
+const AIR_OPTICAL_DEPTH = vec3f(0.046, 0.108, 0.265);
+const OZONE_OPTICAL_DEPTH = vec3f(0.0098, 0.0282, 0.0013);
+// Air and haze thin by a factor of e over these heights, and ozone lies in a shell at the third.
+const AIR_SCALE_HEIGHT_KM = 8.0;
+const HAZE_SCALE_HEIGHT_KM = 1.2;
+const OZONE_HEIGHT_KM = 25.0;
 
-// Some haze lies higher than the visibility at sea level tells of.
-fn haze_depth() -> f32 {
+// Some haze lies too high to affect the visibility at sea level. Thicker fog than 8 km's is left to `apply_haze`.
+fn haze_optical_depth() -> f32 {
     return 0.02 + 1e3 / max(frame.visibility_m, 8e3);
 }
 
-// How many zeniths' worth of a layer a ray crosses that climbs at this sine: Chapman's function, after Schüler.
-fn air_mass(up: f32, height: f32) -> f32 {
-    let grazing = sqrt(0.5 * PI * EARTH_RADIUS / height);
-    return grazing / ((grazing - 1.0) * max(up, 0.0) + 1.0);
+// The relative air mass, which is how many zeniths' worth of a layer a ray crosses: Schüler's approximation of
+// Chapman's function.
+fn air_mass(sin_elevation: f32, scale_height_km: f32) -> f32 {
+    let at_horizon = sqrt(0.5 * PI * EARTH_RADIUS_KM / scale_height_km);
+    return at_horizon / ((at_horizon - 1.0) * max(sin_elevation, 0.0) + 1.0);
 }
 
-fn sunlight_at(height: f32, up: f32) -> vec3f {
-    let ozone = inverseSqrt(up * up + 2.0 * OZONE_HEIGHT / EARTH_RADIUS) * saturate(1.5 - 0.5 * height / OZONE_HEIGHT);
-    let air = AIR_DEPTH * exp(-height / AIR_HEIGHT) * air_mass(up, AIR_HEIGHT);
-    return exp(-air - OZONE_DEPTH * ozone - haze_depth() * exp(-height / HAZE_HEIGHT) * air_mass(up, HAZE_HEIGHT));
+// The fraction of sunlight that reaches a height, by the Beer–Lambert law.
+fn sun_transmittance(height_km: f32, sin_elevation: f32) -> vec3f {
+    let ozone_above = saturate(1.5 - 0.5 * height_km / OZONE_HEIGHT_KM);
+    let ozone_mass = inverseSqrt(sin_elevation * sin_elevation + 2.0 * OZONE_HEIGHT_KM / EARTH_RADIUS_KM);
+    let ozone = OZONE_OPTICAL_DEPTH * (ozone_mass * ozone_above);
+    let air = AIR_OPTICAL_DEPTH * exp(-height_km / AIR_SCALE_HEIGHT_KM) * air_mass(sin_elevation, AIR_SCALE_HEIGHT_KM);
+    let haze = haze_optical_depth() * exp(-height_km / HAZE_SCALE_HEIGHT_KM)
+        * air_mass(sin_elevation, HAZE_SCALE_HEIGHT_KM);
+    return exp(-air - ozone - haze);
+}
+
+// The blue light of the upper sky, which stands in for light that has been scattered more than once.
+fn upper_sky_light(tint: vec3f) -> vec3f {
+    const HEIGHT_KM = 12.0;
+    return sun_transmittance(HEIGHT_KM, frame.sun_direction.y) * tint * sqrt(frame.sun_direction.y + 0.1);
 }
 
 fn clear_sky(direction: vec3f) -> vec3f {
     const STEPS = 12;
-    const TOP = 50.0;
+    // The steps grow by this power, since most of the air is near the ground.
+    const STEP_POWER = 2.5;
     let up = max(direction.y, 0.004);
-    let reach = sqrt(EARTH_RADIUS * (EARTH_RADIUS * up * up + 2.0 * TOP)) - EARTH_RADIUS * up;
+    let length_km = sqrt(EARTH_RADIUS_KM * (EARTH_RADIUS_KM * up * up + 2.0 * ATMOSPHERE_TOP_KM)) - EARTH_RADIUS_KM * up;
+
     let cosine = dot(direction, frame.sun_direction);
-    let rayleigh = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
-    let mie = 0.62 * henyey_greenstein(cosine, 0.55) + 0.09 * henyey_greenstein(cosine, 0.9);
-    // Light that has scattered before comes from all round, and is the blue of the sky higher up.
-    let again = sunlight_at(12.0, frame.sun_direction.y) * vec3f(0.024, 0.037, 0.056)
-        * sqrt(frame.sun_direction.y + 0.1);
-    let hazy = again + sunlight_at(1.0, frame.sun_direction.y) * 0.085 * frame.sun_direction.y;
+    let rayleigh_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
+    let mie_phase = 0.62 * henyey_greenstein(cosine, 0.55) + 0.09 * henyey_greenstein(cosine, 0.9);
+    let air_ambient = upper_sky_light(vec3f(0.024, 0.037, 0.056));
+    let haze_ambient = air_ambient + sun_transmittance(1.0, frame.sun_direction.y) * 0.085 * frame.sun_direction.y;
 
     var radiance = vec3f();
-    var clearness = vec3f(1.0);
+    var transmittance = vec3f(1.0);
     for (var step = 0; step < STEPS; step++) {
-        let ends = reach * pow(vec2f(f32(step), f32(step + 1)) / f32(STEPS), vec2f(2.5));
-        let along = 0.5 * (ends.x + ends.y);
-        let height = along * (up + 0.5 * along / EARTH_RADIUS);
-        let air = AIR_DEPTH / AIR_HEIGHT * exp(-height / AIR_HEIGHT);
-        let haze = haze_depth() / HAZE_HEIGHT * exp(-height / HAZE_HEIGHT);
-        let sun = sunlight_at(height, frame.sun_direction.y + along / EARTH_RADIUS * cosine);
-        let through = exp(-(air + haze) * (ends.y - ends.x));
-        radiance += clearness * (1.0 - through) * (air * (sun * rayleigh + again) + haze * (sun * mie + hazy))
-            / (air + haze);
-        clearness *= through;
+        let ends_km = length_km * pow(vec2f(f32(step), f32(step + 1)) / f32(STEPS), vec2f(STEP_POWER));
+        let along_km = 0.5 * (ends_km.x + ends_km.y);
+        let height_km = along_km * (up + 0.5 * along_km / EARTH_RADIUS_KM);
+        let air_per_km = AIR_OPTICAL_DEPTH / AIR_SCALE_HEIGHT_KM * exp(-height_km / AIR_SCALE_HEIGHT_KM);
+        let haze_per_km = haze_optical_depth() / HAZE_SCALE_HEIGHT_KM * exp(-height_km / HAZE_SCALE_HEIGHT_KM);
+
+        // The Earth curves, so the sun stands higher over the part of the ray that runs toward it.
+        let sun = sun_transmittance(height_km, frame.sun_direction.y + along_km / EARTH_RADIUS_KM * cosine);
+        let scattered = air_per_km * (sun * rayleigh_phase + air_ambient) + haze_per_km * (sun * mie_phase + haze_ambient);
+        let step_transmittance = exp(-(air_per_km + haze_per_km) * (ends_km.y - ends_km.x));
+        radiance += transmittance * (1.0 - step_transmittance) * scattered / (air_per_km + haze_per_km);
+        transmittance *= step_transmittance;
     }
     return radiance;
 }

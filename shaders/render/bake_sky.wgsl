@@ -1,4 +1,4 @@
-// Bakes the sky, without the sun's disc, for reflections and lighting.
+// Bakes some strips of the sky map, which lights the scene and is reflected in the sea. It leaves out the sun's disc.
 
 @group(0) @binding(5) var sky_map: texture_storage_2d_array<rgba16float, write>;
 

@@ -1,19 +1,22 @@
-// What every stage of a picture shares. Positions are relative to the camera, so they stay precise anywhere.
+// The uniforms that every stage of a picture shares. `src/render/frame.rs` fills them in.
+//
+// Positions come in two frames. A `relative_m` is measured from the camera. An `anchored_m` is measured from
+// `frame.anchor`, a point at sea level near the camera, so its y is the true height. Both stay precise anywhere.
 
-// A body that keeps the sea out and stirs it.
+// A floating body, which keeps the sea out and makes a wake.
 struct Hull {
-    // Three rows that take a point into the box around the body, which runs from 0 to 1 each way.
-    unit_from_relative: mat3x4f,
+    // Three rows that take a point into the body's bounding box, which runs from 0 to 1 along each axis.
+    box_from_relative: mat3x4f,
+    // Its bounding sphere, relative to the camera.
     centre_m: vec3f,
     radius_m: f32,
-    // The box's sides.
+    // The sides of its bounding box.
     size_m: vec3f,
-    // Where its keel and top lines begin in `outlines`.
-    outline: u32,
-    // Through the water.
+    // Where its mask begins in `hull_masks`.
+    mask_offset: u32,
+    // Its velocity through the water.
     velocity_m_s: vec3f,
-    // Whether it stirred the water in the last step too.
-    has_past: u32,
+    was_in_last_frame: u32,
 }
 
 struct Frame {
@@ -21,104 +24,81 @@ struct Frame {
     shadow_from_relative: mat4x4f,
     // The view ray through clip (x, y) is this times (x, y, 1).
     ray_from_clip: mat3x3f,
-    // The camera, from `anchor`.
+    // The camera's anchored position.
     camera_m: vec3f,
     exposure_gain: f32,
     sun_direction: vec3f,
-    clouds: f32,
-    // The sun's irradiance at sea level, above the clouds. In space it is 1.
-    sunlight: vec3f,
+    cloud_cover: f32,
+    // The sun's irradiance at sea level under a clear sky. In space it is 1.
+    sun_irradiance: vec3f,
+    // How dark and thick the clouds are, from 0 to 1.
     gloom: f32,
-    // The water's, per metre.
-    absorption: vec3f,
+    // The water's absorption and scattering coefficients, for red, green and blue.
+    absorption_per_m: vec3f,
     visibility_m: f32,
-    scattering: vec3f,
-    // How far the panorama is turned; negative if there is none.
+    scattering_per_m: vec3f,
+    // How far the panorama is turned. It is negative if there is none.
     panorama_turns: f32,
-    // The least and greatest corner of the surface's grid, from `anchor`.
+    // The minimum and the maximum corner of the sea's grid, anchored.
     grid_bounds_m: vec4f,
+    // A world (x, z) in whole metres.
     anchor: vec2i,
-    // A patch's side in quads, and the distance out to which each size is used, in patches.
+    // A patch's side in quads, and the distance out to which each size of patch is used, in sides.
     patch_quads: f32,
     patch_range: f32,
     downwind: vec2f,
     wind_m_s: f32,
+    // No wave reaches farther than this from still water.
     wave_reach_m: f32,
     // The anchor along and across the wind, modulo the length after which every pattern repeats.
-    windward_anchor_m: vec2f,
-    // The picture's, in pixels.
-    size: vec2f,
-    // The middle of the wake's map from `anchor`, where in the map that is, and its side.
-    wake_middle_m: vec2f,
+    wind_aligned_anchor_m: vec2f,
+    viewport_size: vec2f,
+    // The wake map's anchored centre, that point's texture coordinates, and the map's side.
+    wake_centre_m: vec2f,
     wake_uv: vec2f,
     wake_span_m: f32,
     hull_count: u32,
-    // Whether the picture is left as radiance, for the host to develop.
-    is_linear: u32,
-    // Since the wakes and the spray last moved.
-    seconds: f32,
+    // Whether the picture is left as linear radiance, for the host to tone-map.
+    is_hdr: u32,
+    // The time since the wakes and the spray last moved.
+    time_step_s: f32,
     gravity_m_s2: f32,
-    // The time, in the rhythm of the wash on a beach.
-    wash_turns: f32,
-    // Where this picture's share of the sky's map begins.
+    // The phase of the swash on a beach, in turns.
+    swash_turns: f32,
+    // The row at which this frame's strips of the sky map begin.
     sky_first_row: u32,
-    // The land's greatest height, or zero if there is none; where in its map the anchor is; and that map's sides.
-    ground_top_m: f32,
-    ground_uv: vec2f,
-    ground_size_m: vec2f,
-    // Those two for the second map, which holds whatever land is too far off for the first. With none they are zero.
-    far_ground_uv: vec2f,
-    far_ground_size_m: vec2f,
-    // The lens's distance, and the farthest depth that the sea may have.
+    // The land's greatest height, or zero if there is no land.
+    terrain_top_m: f32,
+    // The anchor's texture coordinates in the near terrain map, and that map's sides.
+    terrain_uv: vec2f,
+    terrain_size_m: vec2f,
+    // Those two for the far terrain map, which holds whatever land the near one leaves out. With none they are zero.
+    far_terrain_uv: vec2f,
+    far_terrain_size_m: vec2f,
+    // The distance of the near plane.
     near_m: f32,
-    farthest: f32,
+    // The depth-buffer value at which the sea is drawn where it lies beyond the far plane.
+    farthest_sea_depth: f32,
     current_m_s: vec2f,
-    // The open sea's, in each of a shelter's four lengths of wave.
+    // The open sea's height variance, in each of a shelter's four classes of wavelength.
     wave_variances_m2: vec4f,
-    // The sphere round the mesh that looks largest: its centre, and its radius.
-    largest_m: vec4f,
+    // The bounding sphere of the mesh that looks largest, relative to the camera.
+    focus_mesh_centre_m: vec3f,
+    focus_mesh_radius_m: f32,
     hulls: array<Hull, 16>,
 }
 
-// What `lens.wgsl` measures for each picture.
-struct Lens {
+// What `metering.wgsl` measures for each frame.
+struct Metering {
     // The sky's mean radiance, as level ground receives it.
     ambient: vec3f,
     exposure: f32,
     // The sun's irradiance under the clouds.
-    direct: vec3f,
-    // Of the camera, under the surface.
-    depth_m: f32,
-    // The surface's, at the camera.
-    normal: vec3f,
+    sun: vec3f,
+    // How far the camera is under the surface. It is negative in the air.
+    camera_depth_m: f32,
+    // The surface's normal at the camera.
+    surface_normal: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-
-const PI = 3.14159265359;
-
-// The sky map is longitude by the square root of height, which spends its texels near the horizon.
-fn sky_direction(uv: vec2f) -> vec3f {
-    let up = uv.y * uv.y;
-    let bearing = 2.0 * PI * uv.x;
-    let level = sqrt(1.0 - up * up);
-    return vec3f(level * cos(bearing), up, level * sin(bearing));
-}
-
-fn sky_uv(direction: vec3f) -> vec2f {
-    return vec2f(atan2(direction.z, direction.x + 1e-20) / (2.0 * PI), sqrt(saturate(direction.y)));
-}
-
-fn henyey_greenstein(cosine: f32, g: f32) -> f32 {
-    return (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
-}
-
-fn luminance(colour: vec3f) -> f32 {
-    return dot(colour, vec3f(0.2126, 0.7152, 0.0722));
-}
-
-// A source's place along and across the wind, for patterns that drift with the water.
-fn windward(source_m: vec2f) -> vec2f {
-    return frame.windward_anchor_m + vec2f(dot(source_m, frame.downwind),
-        dot(source_m, frame.downwind.yx * vec2f(-1.0, 1.0)));
-}

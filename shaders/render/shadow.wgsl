@@ -1,4 +1,4 @@
-// Draws the meshes' depth as the sun sees them. Only meshes that may have holes use the fragment stage.
+// Draws the shadow map, which is the meshes' depth as the sun sees it. Only alpha-tested meshes use the fragment stage.
 
 @group(1) @binding(0) var cutout_map: texture_2d_array<f32>;
 
@@ -9,8 +9,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(in: Vertex, at: Placement) -> Varyings {
-    return Varyings(frame.shadow_from_relative * vec4f(placed(in, at), 1.0), in.uv, in.alpha.x);
+fn vertex(in: Vertex, instance: InstanceTransform) -> Varyings {
+    return Varyings(frame.shadow_from_relative * vec4f(relative_position_m(in, instance), 1.0), in.uv, in.alpha.x);
 }
 
 @fragment

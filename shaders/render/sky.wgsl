@@ -1,33 +1,42 @@
-// Draws what is behind everything else. The prelude gives SHARP_CLOUDS: whether to work them out for each pixel.
+// Draws the background: the sky with the sun's disc, or open water for a camera under the surface.
+//
+// The prelude gives HAS_PER_PIXEL_CLOUDS. If it is false, the clouds come from the baked sky map.
 
 const SUN_RADIUS_RAD = 0.0052;
+// The radiance of the disc and of the glow round it, for a unit of the sun's irradiance. Both are tuned by eye.
+const SUN_DISC_RADIANCE = 400.0;
+const SUN_GLOW_RADIANCE = 5.0;
+const OPEN_WATER_M = 1e3;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) ray: vec3f,
 }
 
+// One triangle that covers the screen, at the far end of the depth range.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    return Varyings(vec4f(corner, round(frame.farthest), 1.0), frame.ray_from_clip * vec3f(corner, 1.0));
+    return Varyings(vec4f(corner, round(frame.farthest_sea_depth), 1.0), frame.ray_from_clip * vec3f(corner, 1.0));
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
     // A ray that goes down and never meets the surface must have started under it.
-    if is_under_water(-direction.y) {
-        return dithered(developed(murk(direction) * sunbeams(direction, 1e3)), in.clip.xy);
+    if is_seen_under_water(-direction.y) {
+        return dither(tone_map(open_water_radiance(direction) * light_shafts(direction, OPEN_WATER_M)), in.clip.xy);
     }
     var sky: vec4f;
-    if SHARP_CLOUDS || frame.panorama_turns >= 0.0 {
+    if HAS_PER_PIXEL_CLOUDS || frame.panorama_turns >= 0.0 {
         sky = sky_radiance(direction);
     } else {
+        // The sampler repeats, which would mix the horizon with the zenith.
         let uv = sky_uv(direction);
         sky = textureSampleLevel(sky_map, trilinear, vec2f(uv.x, clamp(uv.y, 0.004, 0.996)), 0, 0.0);
     }
-    let from_the_sun = distance(direction, frame.sun_direction) / SUN_RADIUS_RAD;
-    let glare = 400.0 * (1.0 - smoothstep(0.9, 1.1, from_the_sun)) + 5.0 / (1.0 + from_the_sun * from_the_sun);
-    return dithered(developed(sky.rgb + frame.sunlight * sky.a * sky.a * glare), in.clip.xy);
+    let sun_radii = distance(direction, frame.sun_direction) / SUN_RADIUS_RAD;
+    let disc = SUN_DISC_RADIANCE * (1.0 - smoothstep(0.9, 1.1, sun_radii));
+    let glow = SUN_GLOW_RADIANCE / (1.0 + sun_radii * sun_radii);
+    return dither(tone_map(sky.rgb + frame.sun_irradiance * sky.a * sky.a * (disc + glow)), in.clip.xy);
 }

@@ -1,12 +1,12 @@
-// Throws spray from breaking crests and from splashes, and lets it fly.
+// Spawns spray particles at splashes and on breaking crests, and moves them. Their speeds and sizes are tuned by eye.
 
-struct Puff {
-    // From the frame's anchor.
+struct Particle {
+    // Anchored.
     position_m: vec3f,
-    // It is gone when this reaches zero.
-    left_s: f32,
+    // The particle is dead once this reaches zero.
+    time_left_s: f32,
     velocity_m_s: vec3f,
-    life_s: f32,
+    lifetime_s: f32,
     size_m: f32,
     density: f32,
 }
@@ -19,73 +19,92 @@ struct Splash {
 
 struct SprayStep {
     splashes: array<Splash, 32>,
-    // How far the frame's anchor has moved.
-    moved_m: vec2f,
+    // How far the frame's anchor has moved since the last step.
+    anchor_shift_m: vec2f,
     seed: i32,
     splash_count: u32,
-    // The puffs for splashes are a ring, and these splashes begin here in it.
-    first_puff: u32,
+    // The particles for splashes are a ring, and this step's splashes begin here in it.
+    first_particle: u32,
 }
 
 @group(0) @binding(1) var<uniform> step: SprayStep;
-@group(0) @binding(2) var<storage, read_write> puffs: array<Puff>;
+@group(0) @binding(2) var<storage, read_write> particles: array<Particle>;
 
-// The first puffs are for splashes, and the rest for crests.
-const SPLASH_PUFFS = 4096u;
-const PUFFS_A_SPLASH = 12u;
-const CREST_REACH_M = 140.0;
+// The first particles are for splashes, and the rest for crests.
+const SPLASH_PARTICLES = 4096u;
+const PARTICLES_PER_SPLASH = 12u;
+// Crests throw spray within this distance of the camera, in a wind above this speed.
+const CREST_RANGE_M = 140.0;
+const MIN_CREST_WIND_M_S = 7.0;
+// A dead particle looks for a breaking crest this often, up to a limit in one step.
+const SPAWN_ATTEMPTS_PER_S = 60.0;
+const MAX_SPAWN_ATTEMPTS = 8.0;
+// Drops are dragged toward this fraction of the wind, and mist falls more slowly than a stone.
+const WIND_FRACTION = 0.6;
+const DRAG_PER_S = 0.9;
+const GRAVITY_FRACTION = 0.6;
 
-fn random(puff: u32, draw: i32) -> vec4f {
-    return vec4f(cell_random(vec2i(i32(puff), step.seed * 64 + draw)),
-        cell_random(vec2i(step.seed * 64 + draw, ~i32(puff))));
+// Four random numbers from 0 to 1. They differ for each particle, each step and each `draw` under 64.
+fn random(id: u32, draw: i32) -> vec4f {
+    let stream = step.seed * 64 + draw;
+    return vec4f(cell_random(vec2i(i32(id), stream)), cell_random(vec2i(stream, ~i32(id))));
 }
 
-fn splashed(puff: u32, splash: Splash) -> Puff {
-    let a = random(puff, 0);
-    let b = random(puff, 1);
-    let velocity_m_s = splash.velocity_m_s * (0.35 + 0.85 * a.w) + (b.xyz - 0.5) * 0.6 * length(splash.velocity_m_s);
-    let life_s = 0.5 + 0.22 * max(velocity_m_s.y, 0.0);
-    let position_m = splash.position_m + (a.xyz - 0.5) * vec3f(1.0, 0.2, 1.0) * splash.size_m;
-    return Puff(position_m, life_s, velocity_m_s, life_s, splash.size_m * (0.25 + 0.3 * b.w), 0.9);
+fn spawn_in_splash(id: u32, splash: Splash) -> Particle {
+    let first = random(id, 0);
+    let second = random(id, 1);
+    let position_m = splash.position_m + (first.xyz - 0.5) * vec3f(1.0, 0.2, 1.0) * splash.size_m;
+    let scatter_m_s = (second.xyz - 0.5) * 0.6 * length(splash.velocity_m_s);
+    let velocity_m_s = splash.velocity_m_s * (0.35 + 0.85 * first.w) + scatter_m_s;
+    let lifetime_s = 0.5 + 0.22 * max(velocity_m_s.y, 0.0);
+    return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, splash.size_m * (0.25 + 0.3 * second.w), 0.9);
 }
 
-// Tries some places for a crest that is breaking: as many as there are sixtieths in the step.
-fn torn_off(puff: u32) -> Puff {
-    let tries = i32(min(frame.seconds * 60.0, 8.0) + random(puff, 0).x);
-    for (var attempt = 1; attempt <= tries; attempt++) {
-        let a = random(puff, 2 * attempt);
-        let source_m = frame.camera_m.xz + CREST_REACH_M * pow(a.x, 0.75)
-            * vec2f(cos(2.0 * PI * a.y), sin(2.0 * PI * a.y));
+// Tries some random points round the camera, and spawns at the first that is breaking. It may find none.
+fn spawn_on_crest(id: u32) -> Particle {
+    let attempts = i32(min(frame.time_step_s * SPAWN_ATTEMPTS_PER_S, MAX_SPAWN_ATTEMPTS) + random(id, 0).x);
+    for (var attempt = 1; attempt <= attempts; attempt++) {
+        let first = random(id, 2 * attempt);
+        let source_m = frame.camera_m.xz + CREST_RANGE_M * pow(first.x, 0.75) * unit_circle(2.0 * PI * first.y);
         if ocean_surface(frame.anchor, source_m, vec2f(0.3, 0.0), vec2f(0.0, 0.3)).breaking > 0.9 {
-            let b = random(puff, 2 * attempt + 1);
+            let second = random(id, 2 * attempt + 1);
             let position_m = vec3f(source_m.x, 0.0, source_m.y) + ocean_displacement(frame.anchor, source_m, 0.3);
-            let blown = frame.downwind * (0.15 + 0.2 * b.x) + 0.1 * (b.yz - 0.5);
-            let velocity_m_s = vec3f(blown.x, 0.04 + 0.1 * b.w, blown.y) * frame.wind_m_s;
-            let life_s = 0.4 + 0.045 * frame.wind_m_s * (0.4 + a.z);
-            let size_m = (0.012 * frame.wind_m_s + 0.4 * a.x) * (0.6 + a.w);
-            return Puff(position_m, life_s, velocity_m_s, life_s, size_m, 0.55 * smoothstep(7.0, 22.0, frame.wind_m_s));
+            let drift = frame.downwind * (0.15 + 0.2 * second.x) + 0.1 * (second.yz - 0.5);
+            let velocity_m_s = vec3f(drift.x, 0.04 + 0.1 * second.w, drift.y) * frame.wind_m_s;
+            let lifetime_s = 0.4 + 0.045 * frame.wind_m_s * (0.4 + first.z);
+            // Distant particles are fewer, and so are made larger.
+            let size_m = (0.012 * frame.wind_m_s + 0.4 * first.x) * (0.6 + first.w);
+            let density = 0.55 * smoothstep(MIN_CREST_WIND_M_S, 22.0, frame.wind_m_s);
+            return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, size_m, density);
         }
     }
-    return Puff();
+    return Particle();
+}
+
+fn fly(particle: Particle) -> Particle {
+    let air_m_s = vec3f(frame.downwind.x, 0.0, frame.downwind.y) * frame.wind_m_s * WIND_FRACTION;
+    var next = particle;
+    next.velocity_m_s = mix(air_m_s, particle.velocity_m_s, exp(-DRAG_PER_S * frame.time_step_s));
+    next.velocity_m_s.y -= GRAVITY_FRACTION * frame.gravity_m_s2 * frame.time_step_s;
+    next.position_m += 0.5 * (particle.velocity_m_s + next.velocity_m_s) * frame.time_step_s;
+    return next;
 }
 
 @compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    var puff = puffs[id.x];
-    puff.position_m -= vec3f(step.moved_m.x, 0.0, step.moved_m.y);
-    puff.left_s -= frame.seconds;
-    let splash = (id.x + SPLASH_PUFFS - step.first_puff) % SPLASH_PUFFS / PUFFS_A_SPLASH;
-    if id.x < SPLASH_PUFFS && splash < step.splash_count {
-        puff = splashed(id.x, step.splashes[splash]);
-    } else if puff.left_s > 0.0 {
-        // Drops are dragged toward the wind as they fall.
-        let wind_m_s = vec3f(frame.downwind.x, 0.0, frame.downwind.y) * frame.wind_m_s * 0.6;
-        let before_m_s = puff.velocity_m_s;
-        puff.velocity_m_s = mix(wind_m_s, before_m_s, exp(-0.9 * frame.seconds));
-        puff.velocity_m_s.y -= 0.6 * frame.gravity_m_s2 * frame.seconds;
-        puff.position_m += 0.5 * (before_m_s + puff.velocity_m_s) * frame.seconds;
-    } else if id.x >= SPLASH_PUFFS && frame.wind_m_s > 7.0 {
-        puff = torn_off(id.x);
+fn main(@builtin(global_invocation_id) invocation: vec3u) {
+    let id = invocation.x;
+    var particle = particles[id];
+    particle.position_m -= vec3f(step.anchor_shift_m.x, 0.0, step.anchor_shift_m.y);
+    particle.time_left_s -= frame.time_step_s;
+
+    let is_for_splashes = id < SPLASH_PARTICLES;
+    let splash = (id + SPLASH_PARTICLES - step.first_particle) % SPLASH_PARTICLES / PARTICLES_PER_SPLASH;
+    if is_for_splashes && splash < step.splash_count {
+        particle = spawn_in_splash(id, step.splashes[splash]);
+    } else if particle.time_left_s > 0.0 {
+        particle = fly(particle);
+    } else if !is_for_splashes && frame.wind_m_s > MIN_CREST_WIND_M_S {
+        particle = spawn_on_crest(id);
     }
-    puffs[id.x] = puff;
+    particles[id] = particle;
 }

@@ -245,7 +245,8 @@ impl Ocean {
     /// It declares the bindings as the bind group `group`, and the functions `ocean_displacement`, `ocean_source`,
     /// `ocean_height`, `ocean_surface`, `ocean_foam` and `ocean_shelter`.
     pub fn wgsl(group: u32) -> String {
-        format!("const OCEAN_GROUP = {group};\n{}", wgsl!("ocean/sample", "ocean/shelter"))
+        let functions = wgsl!("ocean/bindings", "ocean/shelter", "ocean/spectral", "ocean/layers", "ocean/sample");
+        format!("const OCEAN_GROUP = {group};\n{functions}")
     }
 
     /// The layout of the bind group that [`wgsl`](Self::wgsl) declares. It is visible to every shader stage, and is the

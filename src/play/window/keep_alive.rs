@@ -66,7 +66,7 @@ mod tests {
         let scene = Scene::default();
         let game = Game::new(&scene, &scene.site().unwrap(), &GameSettings::default().with_bots(0)).unwrap();
         let identity = Identity::generate().unwrap();
-        let mut server = Server::new(game, &identity, ServerSettings::default()).unwrap();
+        let mut server: Server = Server::new(game, &identity, ServerSettings::default()).unwrap();
         let mut socket = Socket::bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
         let code = identity.join_code(socket.address());
         let is_finished = Arc::new(AtomicBool::new(false));

@@ -1,6 +1,0 @@
-// The sea in one colour with no lighting: what `surface.wgsl` is timed against.
-
-@fragment
-fn fragment() -> @location(0) vec4f {
-    return vec4f(0.02, 0.08, 0.14, 1.0);
-}
