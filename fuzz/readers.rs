@@ -20,15 +20,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = &String::from_utf8_lossy(bytes);
     _ = match READER.as_str() {
         "buoy" => buoy(bytes),
-        "code" => text.parse().map(|it: JoinCode| assert_eq!(it.to_string().parse().ok(), Some(it))),
+        "code" => text.parse().map(|code: JoinCode| assert_eq!(code.to_string().parse().ok(), Some(code))),
         "combat" => combat(text),
         "fbx" => model("model.fbx", bytes),
         "glb" | "gltf" if text.contains("uri") => Ok(()),
         "glb" => model("model.glb", bytes),
         "gltf" => model("model.glb", &glb(bytes)),
-        "hull" => Hull::from_bytes(&summed(bytes)).and_then(|it| sail(&ShipSettings::new(it))),
+        "hull" => Hull::from_bytes(&with_checksum(bytes)).and_then(|hull| sail(&ShipSettings::new(hull))),
         "obj" => model("model.obj", bytes),
-        "orders" => Ok(fuzzing::orders(bytes)),
+        "inputs" => Ok(fuzzing::inputs(bytes)),
         "replay" => replay(bytes),
         "scene" => scene(text),
         "ship" if text.contains(['/', '\\']) => Ok(()),
@@ -46,7 +46,7 @@ fn file(name: &str, bytes: &[u8]) -> PathBuf {
 }
 
 /// With its last four bytes made the right checksum.
-fn summed(bytes: &[u8]) -> Vec<u8> {
+fn with_checksum(bytes: &[u8]) -> Vec<u8> {
     let checked = &bytes[..bytes.len().saturating_sub(4)];
     [checked, &crc32fast::hash(checked).to_le_bytes()].concat()
 }
@@ -61,7 +61,7 @@ fn glb(json: &[u8]) -> Vec<u8> {
 }
 
 fn model(name: &str, bytes: &[u8]) -> Result<()> {
-    Model::load(file(name, bytes)).map(|it| assert!(it.triangles().flatten().all(DVec3::is_finite)))
+    Model::load(file(name, bytes)).map(|model| assert!(model.triangles().flatten().all(DVec3::is_finite)))
 }
 
 fn water(settings: &SeaSettings) -> Result<()> {

@@ -7,7 +7,7 @@ use super::{AbilityId, Arena, CombatData, Fighter, Policy};
 
 impl Fighter {
     /// The copy that the server sends to the owner, which leaves out the server-only abilities.
-    pub(crate) fn for_its_owner(&self, data: &CombatData) -> Self {
+    pub(crate) fn without_server_only_state(&self, data: &CombatData) -> Self {
         let mut copy = Self { cues: 0, ..self.clone() };
         copy.running.retain(|active| data.policy(active.ability) != Some(Policy::ServerOnly));
         copy
@@ -15,7 +15,7 @@ impl Fighter {
 
     /// Completes a fighter that has come from the server. It takes the local-only abilities, with their cooldowns and
     /// effects, from the owner's prediction for the same tick.
-    pub(crate) fn rejoin(&mut self, predicted: Option<&Self>, data: &CombatData) {
+    pub(crate) fn restore_local_only_state(&mut self, predicted: Option<&Self>, data: &CombatData) {
         let is_local = |id: AbilityId| data.policy(id) == Some(Policy::LocalOnly);
         if let Some(predicted) = predicted {
             self.cues = predicted.cues;
@@ -34,7 +34,7 @@ impl Fighter {
 
 impl Arena {
     /// Copies in a fighter from another arena with the same data, adding fighters until its id exists.
-    pub(crate) fn stand_in(&mut self, fighter: &Fighter) {
+    pub(crate) fn import_fighter(&mut self, fighter: &Fighter) {
         while self.fighter(fighter.id).is_none() {
             if self.add(None).is_err() {
                 return;

@@ -1,4 +1,4 @@
-//! What another game adds to ours.
+//! The ways in which another game extends the netcode: its own input, predicted state, messages and replicated objects.
 
 use glam::{DQuat, DVec3};
 use serde::Serialize;
@@ -12,24 +12,26 @@ pub trait Wire: Serialize + DeserializeOwned + Clone + PartialEq + Send + 'stati
 
 impl<T: Serialize + DeserializeOwned + Clone + PartialEq + Send + 'static> Wire for T {}
 
-/// A game's own orders, predicted state, messages and things. `()` adds none.
+/// A game's own input, predicted state, messages and replicated objects. `()` adds none.
 pub trait Extension: 'static {
-    /// A server refuses clients that give another. Change it whenever the types change.
+    /// The game's name and version. A server refuses clients that give another, so change it whenever the types change.
     const NAME: &'static str;
-    /// Sent with each tick's input, in up to 64 bytes.
+    /// The game's own input, which is sent with each tick's. It may take up to 64 bytes.
     type Command: Wire + Default;
-    /// One for each player, in up to 200 bytes. It is predicted, restored and replayed with their character.
+    /// Each player's own state, of up to 200 bytes. It is predicted, restored and replayed with their character.
     type State: Wire + Default;
-    /// Sent reliably either way, in up to 4 kB.
+    /// A reliable message in either direction, of up to 4 kB.
     type Message: Wire;
-    /// What a [`Thing`] holds, in up to 200 bytes.
+    /// The value that a [`Thing`] holds, of up to 200 bytes.
     type Thing: Wire;
 
-    /// One tick of a player, on the server and on their client, after their abilities and before their character's
-    /// step. It must go by its arguments alone.
+    /// Runs one tick of a player, after their abilities and before their character's step.
+    ///
+    /// It runs on the server and on that player's client, and again in each replay after a correction. So it must
+    /// depend on its arguments alone.
     fn step(_state: &mut Self::State, _command: &Self::Command, _mover: &mut Mover) {}
 
-    /// Adds its own [modes](crate::MovementMode) to the players' controller.
+    /// Adds the game's own [movement modes](crate::MovementMode) to the players' controller.
     fn controller(usual: Controller) -> Controller {
         usual
     }
@@ -43,12 +45,12 @@ impl Extension for () {
     type Thing = ();
 }
 
-/// What [`Extension::step`] may read and change.
+/// The context of [`Extension::step`]: what it may read and change.
 #[non_exhaustive]
 pub struct Mover<'a> {
-    /// Before its step.
+    /// The player's character, before its step.
     pub character: &'a mut Character,
-    /// What that step will be given.
+    /// The command that the step will be given.
     pub command: &'a mut Command,
     /// The world as the player saw it.
     pub around: &'a dyn Surroundings,
@@ -62,42 +64,44 @@ impl std::fmt::Debug for Mover<'_> {
     }
 }
 
-/// The frame that a [`Thing`] lies in.
+/// What a [`Thing`] is attached to, and so the frame that its pose is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "parent", alias = "attachment")]
 pub enum Carrier {
-    /// The world's.
+    /// Nothing, so its pose is in the world.
     World,
-    /// That of a ship, of flotsam, or of the land.
+    /// A ship, a floating body or the land.
     Body(BodyId),
-    /// That of a player's character, which carries it.
+    /// A player's character.
     Player(PlayerId),
 }
 
-/// Something of a game's own that the server replicates. Clients see its place interpolated, in its carrier's frame.
+/// A replicated object of a game's own. Clients see its pose interpolated in its carrier's frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "replicated actor", alias = "entity", alias = "network object")]
 pub struct Thing<T> {
     /// The game's data.
     pub value: T,
-    /// The only player whose messages to it are heard.
+    /// The only player whose messages to it are accepted.
     pub owner: Option<PlayerId>,
-    /// Its base.
+    /// What it is attached to.
     pub carrier: Carrier,
-    /// In that frame.
+    /// Its position in the carrier's frame.
     pub position_m: DVec3,
-    /// In that frame.
+    /// Its rotation in the carrier's frame.
     pub rotation: DQuat,
 }
 
 impl<T> Thing<T> {
-    /// With no owner.
+    /// Creates a thing with no owner and no rotation.
     pub fn new(value: T, carrier: Carrier, position_m: DVec3) -> Self {
         Self { value, owner: None, carrier, position_m, rotation: DQuat::IDENTITY }
     }
 
-    /// Where it is in the world, given where bodies and players are.
-    pub(super) fn place(
+    /// Its pose in the world, given those of bodies and players.
+    pub(super) fn world_pose(
         &self,
         body: impl FnOnce(BodyId) -> Option<BodyState>,
         player: impl FnOnce(PlayerId) -> Option<BodyState>,

@@ -77,31 +77,3 @@ fn summary(contents: &Contents) -> String {
         _ => "a sound file".to_owned(),
     }
 }
-
-/// Reads a text file that is to be edited. Anything else, such as a pipe, is refused.
-#[cfg(feature = "viewer")]
-pub fn read(path: &std::path::Path) -> Result<String> {
-    let is_something_else = path.metadata().is_ok_and(|metadata| !metadata.is_file());
-    anyhow::ensure!(!is_something_else, "{}: it is not a file; is it the right one?", path.display());
-    anyhow::Context::context(crate::files::read_text(path), path.display().to_string())
-}
-
-/// Compiles one combat file by itself or, if it needs them, with the others in its folder.
-#[cfg(feature = "viewer")]
-pub fn load_in_its_folder(
-    path: &std::path::Path,
-    text: &str,
-) -> deepswell::Result<std::sync::Arc<deepswell::combat::CombatData>> {
-    use deepswell::Error;
-    use deepswell::combat::Loader;
-    use std::path::Path;
-
-    Loader::default().parse([(path, text)]).or_else(|alone| {
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let beside = Loader::read_folder(folder).unwrap_or_default();
-        let others = beside.iter().filter(|(other, _)| other.file_name() != path.file_name());
-        let files = others.map(|(other, text)| (other.as_path(), text.as_str())).chain([(path, text)]);
-        let is_its_own = |error: &Error| matches!(error, Error::Line { path: at, .. } if at == path);
-        Loader::default().parse(files).map_err(|error| if is_its_own(&error) { error } else { alone })
-    })
-}

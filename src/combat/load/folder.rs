@@ -40,13 +40,12 @@ impl Loader {
     }
 
     /// Whether a TOML text may be a combat file, as it may unless it is plainly a scene, a ship file or key bindings.
-    #[doc(hidden)]
-    pub fn is_combat_file(text: &str) -> bool {
+    pub(crate) fn is_combat_file(text: &str) -> bool {
         source::may_be_combat_file(text)
     }
 
     /// Compiles one file by itself or, if it needs them, with the other combat files in its folder.
-    #[allow(dead_code, reason = "the file checker and the combo editor use it")]
+    #[cfg(feature = "scene")]
     pub(crate) fn parse_in_its_folder(&self, path: &Path, text: &str) -> Result<Arc<CombatData>> {
         let error_alone = match self.parse([(path, text)]) {
             Ok(data) => return Ok(data),

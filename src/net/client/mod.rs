@@ -1,7 +1,7 @@
-//! A player's side of a match.
+//! The client: it logs in, interpolates the server's snapshots, and predicts its own player.
 
 mod autopilot;
-mod clock;
+mod messages;
 mod prediction;
 mod replica;
 mod settings;
@@ -11,260 +11,243 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 pub use autopilot::Autopilot;
-use clock::Clock;
 pub(super) use prediction::Prediction;
 pub(super) use replica::Replica;
 pub use settings::ClientSettings;
 pub use view::View;
 
-use super::history::History;
-use super::quic::{Arrival, Connection, Endpoint, digest};
-use super::signature::LevelSignature;
-use super::tides::Tides;
-use super::wire::{
-    Down, Hello, MOST_MESSAGE_BYTES, MOST_OWN_BYTES, MOST_PLAYERS, Names, Receipt, Up, VERSION, Welcome, pack,
-    pack_message, unpack,
-};
-use super::{Extension, INTERVAL, JoinCode, Level, Packet, Peer, TICK_S, Tick, level};
+use super::protocol::{ClientMessage, MAX_CUSTOM_COMMAND_BYTES, pack_custom_message};
+use super::replication::{InterpolationClock, SnapshotAck, pack};
+use super::transport::{Arrival, Connection, Endpoint};
+use super::{DisconnectReason, Extension, JoinCode, Packet, Peer, SEND_INTERVAL_TICKS, TICK_S, Tick};
 use crate::Result;
 use crate::combat::{Fighter, Input};
 use crate::error::require;
 use crate::game::{Game, PlayerId, Subject, ThingId};
 
-const MOST_DOWN_BYTES: usize = 1_000_000;
+/// The largest message from a server is a scene's text.
+const MAX_SERVER_MESSAGE_BYTES: usize = 1_000_000;
+/// A client that is not ticking still sends this often, so that the server has its acknowledgements.
+const IDLE_SEND_INTERVAL: Duration = Duration::from_millis(70);
+/// After a longer stall than this, a client jumps to the present instead of playing every tick that it missed.
+const MAX_MISSED_TICKS: Tick = 45;
 
-/// What a client tells its host.
+/// An event that a client reports to its host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ClientEvent<M> {
-    /// The phase, the round or the score is another.
+    /// The match's phase, round or score has changed.
     MatchChanged,
-    /// So is a player's name, team or score, or whether they have left.
+    /// A player's name, team or score has changed, or they have left or come back.
     PlayerChanged(PlayerId),
-    /// Something has come into sight, whole.
+    /// A ship, a player or a thing has become relevant to this client. Its whole state has arrived.
     Appeared(Subject),
-    /// It has gone out of sight.
+    /// A ship, a player or a thing is no longer relevant, or is gone.
     Vanished(Subject),
     /// The scene has new weather.
     WeatherChanged,
-    /// From the server's game.
+    /// The server's game has sent a message.
     Message(M),
 }
 
-/// What a machine is to something in a match.
+/// A machine's network role for something in a match, in Unreal's terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias = "net role")]
 pub enum Role {
-    /// It decides. A server or a standalone game is this to everything.
+    /// This machine decides its state. A server or a standalone game has this role for everything.
     Authority,
-    /// Its player owns it, and may command it.
+    /// This machine's player owns it, and may command it.
     AutonomousProxy,
-    /// It only watches.
+    /// This machine only shows it.
     SimulatedProxy,
 }
 
-/// How a client's link is doing.
+/// Statistics of a client's connection.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "net stats")]
 pub struct LinkReport {
-    /// Smoothed.
+    /// The smoothed round-trip time.
+    #[doc(alias = "ping", alias = "RTT")]
     pub round_trip_s: f64,
-    /// The share of the last two seconds' snapshots that have not come.
+    /// The share of the last two seconds' snapshots that have not arrived.
     pub loss: f64,
-    /// How far what is drawn is behind the newest snapshot.
+    /// The interpolation delay, which is how far the drawn time is behind the newest snapshot.
     pub buffer_s: f64,
-    /// How often the server has moved the player by over a centimetre.
+    /// How often reconciliation has moved the player by over a centimetre.
     pub corrections: u64,
 }
 
-/// One connection to a server. Call [`update`](Self::update) often, and then [`tick`](Self::tick) while one
+/// A game client, with its one connection to a server.
+///
+/// Call [`update`](Self::update) on every frame, and then [`tick`](Self::tick) for as long as one
 /// [is due](Self::is_due).
 pub struct Client<E: Extension = ()> {
     settings: ClientSettings,
     endpoint: Endpoint,
     connection: Connection,
-    /// The time of the last update, and of the last packet sent.
-    now: Instant,
-    flushed: Instant,
-    clock: Clock,
-    receipt: Receipt,
-    /// The newest order that the server has heard.
-    heard: Tick,
+    updated_at: Instant,
+    sent_at: Instant,
+
+    clock: InterpolationClock,
+    ack: SnapshotAck,
+    /// The newest input that the server has received.
+    acknowledged_input_tick: Tick,
+
+    /// The game to draw. A client that shares a level has none.
     game: Option<Game>,
+    /// There is a replica once the level is loaded, and a prediction once the server has named the player.
     replica: Option<Replica<E>>,
     prediction: Option<Prediction<E>>,
 }
 
 impl<E: Extension> Client<E> {
-    /// Begins to connect to the server of a code, at the address that its packets are to be sent to.
+    /// Starts to connect to the server of a join code. `server` is the address that its packets are to be sent to.
     ///
     /// # Errors
-    /// If that is no address, or the name, password and ticket are over 4 kB.
+    /// If that address cannot be used, or the name, password and ticket are over 4 kB.
+    #[doc(alias = "connect")]
     pub fn new(now: Instant, server: SocketAddr, code: &JoinCode, settings: ClientSettings) -> Result<Self> {
-        let ClientSettings { name, password, ticket, .. } = settings.clone();
-        require(
-            name.len() + password.len() + ticket.len() <= 4000,
-            "the name, password and ticket are over 4 kB; shorten them",
-        )?;
-        // No server learns what another knows this player by.
-        let secret = digest(&[settings.secret, code.fingerprint].concat());
+        let hello = messages::hello::<E>(&settings, code)?;
         let mut endpoint = Endpoint::new(None, settings.seed)?;
         let mut connection = endpoint.connect(now, server, code.fingerprint)?;
-        connection.send_message(&pack(&(
-            VERSION,
-            Hello { game: E::NAME.to_owned(), data: settings.data.fingerprint(), name, password, ticket, secret },
-        )));
+        connection.send_message(&hello);
         connection.flush(now, &mut endpoint);
-        let (clock, receipt, game, replica, prediction) = Default::default();
         Ok(Self {
             settings,
             endpoint,
             connection,
-            now,
-            flushed: now,
-            clock,
-            receipt,
-            heard: 0,
-            game,
-            replica,
-            prediction,
+            updated_at: now,
+            sent_at: now,
+            clock: InterpolationClock::default(),
+            ack: SnapshotAck::default(),
+            acknowledged_input_tick: 0,
+            game: None,
+            replica: None,
+            prediction: None,
         })
     }
 
-    /// Reads what has come, and moves its clock on. When it is first admitted, this loads the level.
+    /// Reads what has arrived, and moves the client's clock on. When it is first admitted, this loads the level.
     pub fn update(&mut self, now: Instant) {
-        let seconds = now.saturating_duration_since(self.now).as_secs_f64();
-        self.now = self.now.max(now);
-        self.connection.work(now, &mut self.endpoint);
-        while let Some(message) = self.connection.next_message(now, MOST_DOWN_BYTES) {
-            let outcome = self.hear(&message);
-            self.end_on_failure(outcome);
+        let elapsed_s = now.saturating_duration_since(self.updated_at).as_secs_f64();
+        self.updated_at = self.updated_at.max(now);
+        self.connection.update(now, &mut self.endpoint);
+        while let Some(message) = self.connection.next_message(now, MAX_SERVER_MESSAGE_BYTES) {
+            if let Err(error) = self.handle_message(&message) {
+                self.leave(&error.to_string());
+            }
         }
-        self.clock.pass(seconds);
+
+        self.clock.advance_local_time(elapsed_s);
         while let Some(snapshot) = self.connection.next_datagram(now) {
-            if let Some([tick, heard]) =
-                self.replica.as_mut().filter(|it| it.me.is_some()).and_then(|it| it.read(&snapshot))
-            {
-                self.receipt.add(tick);
-                self.clock.note(tick);
-                self.heard = self.heard.max(heard);
-            }
+            self.handle_snapshot(&snapshot);
         }
-        self.clock.advance(seconds);
-        let patience = Duration::from_millis(if self.me().is_some() { 70 } else { 0 });
-        if now >= self.flushed + patience && !self.is_due() {
-            self.flush();
+        self.clock.advance_drawn_tick(elapsed_s);
+
+        // A tick that is due will send soon. During the login, nothing else sends.
+        let send_interval = if self.me().is_some() { IDLE_SEND_INTERVAL } else { Duration::ZERO };
+        if now >= self.sent_at + send_interval && !self.is_due() {
+            self.send_inputs();
         }
     }
 
-    fn end_on_failure(&mut self, outcome: Result<()>) {
-        outcome.err().iter().for_each(|error| self.leave(&error.to_string()));
+    fn handle_snapshot(&mut self, snapshot: &[u8]) {
+        // A snapshot can overtake the message that names this client's player, and is of no use before it.
+        let Some(replica) = self.replica.as_mut().filter(|replica| replica.own_player.is_some()) else { return };
+        let Some(header) = replica.receive(snapshot) else { return };
+        self.ack.insert(header.tick);
+        self.clock.record_arrival(header.tick);
+        self.acknowledged_input_tick = self.acknowledged_input_tick.max(header.newest_input_tick);
     }
 
-    fn hear(&mut self, message: &[u8]) -> Result<()> {
-        match (unpack(message), &mut self.replica) {
-            (Some(Down::Welcome(welcome, signature)), None) => self.load(&welcome, &signature)?,
-            (Some(Down::Possess(me)), Some(replica)) if usize::from(me) < MOST_PLAYERS && replica.me.is_none() => {
-                replica.me = Some(replica.view.player_mut(PlayerId(me)).id);
-                self.prediction = Some(Prediction::new(PlayerId(me), &replica.history)?);
-            }
-            (Some(Down::Weather(scene)), Some(replica)) => {
-                let scene = level::adopt(&scene, &self.settings.scene)?;
-                let site = scene.site()?;
-                replica.history.tides = Tides::new(&site.sea);
-                replica.events.push(ClientEvent::WeatherChanged);
-                self.game.iter_mut().for_each(|it| it.set_scene(scene.clone(), site.clone()));
-            }
-            (Some(Down::Message(bytes)), Some(replica)) if bytes.len() <= MOST_MESSAGE_BYTES => {
-                unpack(&bytes).into_iter().for_each(|it| replica.events.push(ClientEvent::Message(it)))
-            }
-            _ => require(false, "the server sent a message that made no sense")?,
+    fn send_inputs(&mut self) {
+        if let Some(prediction) = &self.prediction
+            && self.ack.newest_tick > 0
+        {
+            self.connection.send_datagram(prediction.input_packet(self.ack, self.acknowledged_input_tick));
         }
-        Ok(())
+        self.connection.flush(self.updated_at, &mut self.endpoint);
+        self.sent_at = self.updated_at;
     }
 
-    fn load(&mut self, welcome: &Welcome, signature: &LevelSignature) -> Result<()> {
-        let shared = self.settings.level.clone().filter(|it| it.fingerprint == welcome.level);
-        let mut history = History::new(match shared {
-            Some(level) => level,
-            None => Level::of(self.game.insert(level::load(welcome, &self.settings.scene, &self.settings.data)?)),
-        });
-        history.level.signature.require_same_as(signature)?;
-        if history.level.scene != welcome.scene && self.game.is_none() {
-            history.tides = Tides::new(&level::adopt(&welcome.scene, &self.settings.scene)?.site()?.sea);
-        }
-        self.connection.send_message(&pack(&Up::Ready));
-        let names = Names::new(&Names::lists(&history.level.data), &history.level.data);
-        self.replica = Some(Replica::new(history, names));
-        Ok(())
-    }
-
-    fn flush(&mut self) {
-        if let Some(prediction) = self.prediction.as_ref().filter(|_| self.receipt.newest > 0) {
-            self.connection.send_datagram(prediction.datagram(self.receipt, self.heard));
-        }
-        self.connection.flush(self.now, &mut self.endpoint);
-        self.flushed = self.now;
-    }
-
-    /// Whether the time to draw has passed the latest tick.
+    /// Returns whether a tick is due, as it is when the time to draw has passed the latest tick.
     pub fn is_due(&self) -> bool {
-        self.ending().is_none()
-            && self.view().zip(self.clock.drawn).is_some_and(|(view, drawn)| f64::from(view.tick) < drawn)
-    }
-
-    /// Moves the view on a tick, if one is due. The input is acted on at once, and sent. A command of over 64 bytes
-    /// [ends](Self::ending) the connection.
-    pub fn tick(&mut self, input: Input, own: E::Command) {
-        self.end_on_failure(require(pack(&own).len() <= MOST_OWN_BYTES, "a command is over 64 bytes; make it smaller"));
-        let (is_due, drawn) = (self.is_due(), self.clock.drawn.unwrap_or(0.0).ceil() as Tick);
-        let Some((replica, prediction)) = self.replica.as_mut().zip(self.prediction.as_mut()).filter(|_| is_due) else {
-            return;
-        };
-        // After a stall it takes up the present, and does not play all that it missed.
-        let tick = if drawn - replica.view.tick > 45 || replica.view.tick == 0 { drawn } else { replica.view.tick + 1 };
-        replica.show(tick);
-        let stepped = prediction.step(input, own, replica);
-        replica.fly_the_balls();
-        let painted =
-            self.game.iter_mut().try_for_each(|game| replica.view.paint(game, prediction.arena.fighter(prediction.id)));
-        self.end_on_failure(stepped.and(painted));
-        if tick.is_multiple_of(INTERVAL) {
-            self.flush();
+        match (self.view(), self.clock.drawn_tick()) {
+            (Some(view), Some(drawn_tick)) => !self.connection.is_closed() && f64::from(view.tick) < drawn_tick,
+            _ => false,
         }
     }
 
-    /// The time (s) to draw, which lies within the latest tick once none is due.
+    /// Moves the view on by a tick, if one is due. The input is predicted at once, and sent to the server.
+    ///
+    /// `own` is the extension's command. One of over 64 bytes [ends](Self::ending) the connection.
+    pub fn tick(&mut self, input: Input, own: E::Command) {
+        if let Err(error) = self.try_tick(input, own) {
+            self.leave(&error.to_string());
+        }
+    }
+
+    fn try_tick(&mut self, input: Input, custom: E::Command) -> Result<()> {
+        require(pack(&custom).len() <= MAX_CUSTOM_COMMAND_BYTES, "a command is over 64 bytes; make it smaller")?;
+        if !self.is_due() {
+            return Ok(());
+        }
+        let (Some(replica), Some(prediction)) = (&mut self.replica, &mut self.prediction) else { return Ok(()) };
+        let present_tick = self.clock.drawn_tick().unwrap_or(0.0).ceil() as Tick;
+        let last_tick = replica.view.tick;
+        let must_jump = last_tick == 0 || present_tick - last_tick > MAX_MISSED_TICKS;
+        let tick = if must_jump { present_tick } else { last_tick + 1 };
+
+        replica.interpolate_to(tick);
+        prediction.step(input, custom, replica)?;
+        replica.fly_balls();
+        if let Some(game) = &mut self.game {
+            replica.view.apply_to(game, prediction.fighter())?;
+        }
+        if tick.is_multiple_of(SEND_INTERVAL_TICKS) {
+            self.send_inputs();
+        }
+        Ok(())
+    }
+
+    /// Returns the time (s) to draw. Once no tick is due, it lies within the latest one.
     pub fn time_s(&self) -> f64 {
-        self.clock.drawn.unwrap_or(0.0) * TICK_S
+        self.clock.drawn_tick().unwrap_or(0.0) * TICK_S
     }
 
-    /// Its player, once that has a character.
+    /// Returns this client's player, once that has a character.
+    #[doc(alias = "local player")]
     pub fn me(&self) -> Option<PlayerId> {
-        self.prediction.as_ref().filter(|it| it.pawn.is_some()).map(|it| it.id.into())
+        self.spawned_prediction().map(|prediction| prediction.player.into())
     }
 
-    /// The match, once the level is loaded.
+    fn spawned_prediction(&self) -> Option<&Prediction<E>> {
+        self.prediction.as_ref().filter(|prediction| prediction.state.is_some())
+    }
+
+    /// Returns the match as this client sees it, once the level is loaded.
     pub fn view(&self) -> Option<&View<E::Thing>> {
-        self.replica.as_ref().map(|it| &it.view)
+        self.replica.as_ref().map(|replica| &replica.view)
     }
 
-    /// The same as a game that can be drawn, with corrections smoothed. It has no rules, and is never stepped.
+    /// Returns the view as a game that can be drawn, with corrections smoothed. It has no rules, and is never stepped.
     pub fn game(&self) -> Option<&Game> {
         self.game.as_ref()
     }
 
-    /// Its player's health, ammunition and abilities, as predicted. Nobody else's are sent.
+    /// Returns its player's health, ammunition and abilities, as predicted. Nobody else's are sent.
     pub fn fighter(&self) -> Option<&Fighter> {
-        self.prediction.as_ref().filter(|it| it.pawn.is_some()).and_then(|it| it.arena.fighter(it.id))
+        self.spawned_prediction()?.fighter()
     }
 
-    /// Its player's own state, as predicted.
+    /// Returns its player's [extension state](Extension::State), as predicted.
     pub fn state(&self) -> Option<&E::State> {
-        Some(&self.prediction.as_ref()?.pawn.as_ref()?.own)
+        Some(&self.prediction.as_ref()?.state.as_ref()?.custom)
     }
 
-    /// What this machine is to something.
+    /// Returns this machine's network role for something.
     pub fn role(&self, subject: Subject) -> Role {
         match subject {
             Subject::Player(owner) | Subject::Thing(_, Some(owner)) if Some(owner) == self.me() => {
@@ -274,41 +257,50 @@ impl<E: Extension> Client<E> {
         }
     }
 
-    /// Sends a message to the server's game, or to a thing that this player owns. Over 30 a second get a client dropped.
+    /// Sends a reliable message to the server's game, or to a thing that this player owns. The server drops a client
+    /// that sends over 30 a second.
     ///
     /// # Errors
     /// If it is over 4 kB, or there is no character yet.
+    #[doc(alias = "RPC")]
     pub fn send(&mut self, to: Option<ThingId>, message: &E::Message) -> Result<()> {
-        let bytes = pack_message(message)?;
+        let bytes = pack_custom_message(message)?;
         require(self.me().is_some(), "there is no character yet; wait until the client has joined")?;
-        self.connection.send_message(&pack(&Up::Message(to.map(|it| it.0), bytes)));
+        self.connection.send_message(&pack(&ClientMessage::Custom { thing: to.map(|id| id.0), bytes }));
         Ok(())
     }
 
-    /// The next change to hear of.
+    /// Takes the next event.
     pub fn poll_event(&mut self) -> Option<ClientEvent<E::Message>> {
         self.replica.as_mut()?.events.pop()
     }
 
-    /// For an overlay.
+    /// Returns the connection's statistics.
     pub fn link(&self) -> LinkReport {
         LinkReport {
-            round_trip_s: self.connection.quic.rtt().as_secs_f64(),
+            round_trip_s: self.connection.round_trip().as_secs_f64(),
             loss: self.clock.loss(),
-            buffer_s: f64::from(self.clock.newest) * TICK_S - self.time_s(),
-            corrections: self.prediction.as_ref().map_or(0, |it| it.corrections),
+            buffer_s: f64::from(self.clock.newest_snapshot_tick()) * TICK_S - self.time_s(),
+            corrections: self.prediction.as_ref().map_or(0, |prediction| prediction.corrections),
         }
     }
 
-    /// Ends the connection. Send the packets that it then has.
+    /// Disconnects from the server. Send the packets that the client then has.
+    #[doc(alias = "disconnect")]
     pub fn leave(&mut self, reason: &str) {
-        self.connection.close(self.now, reason);
-        self.connection.flush(self.now, &mut self.endpoint);
+        self.connection.close(self.updated_at, reason);
+        self.connection.flush(self.updated_at, &mut self.endpoint);
     }
 
-    /// Why it was refused, or is no longer connected.
+    /// Returns why the client was refused or is no longer connected, in words for a person.
+    #[doc(alias = "disconnect message")]
     pub fn ending(&self) -> Option<&str> {
-        self.connection.ending.as_deref()
+        self.connection.closed().map(|closed| closed.message.as_str())
+    }
+
+    /// Returns the kind of its [ending](Self::ending), for code to match on.
+    pub fn disconnect_reason(&self) -> Option<DisconnectReason> {
+        self.connection.closed().map(|closed| DisconnectReason::of(closed.cause, &closed.message))
     }
 
     pub(super) fn into_settings(self) -> ClientSettings {
@@ -323,13 +315,13 @@ impl<E: Extension> Client<E> {
 
 impl<E: Extension> Peer for Client<E> {
     fn handle_packet(&mut self, now: Instant, from: SocketAddr, bytes: &[u8]) {
-        if let Some(Arrival::For(_, event)) = self.endpoint.receive(now, from, None, bytes) {
-            self.connection.hear(event);
+        if let Some(Arrival::Existing(_, event)) = self.endpoint.receive(now, from, None, bytes) {
+            self.connection.handle_event(event);
         }
     }
 
     fn poll_packet(&mut self) -> Option<Packet> {
-        self.endpoint.outbox.pop_front()
+        self.endpoint.poll_packet()
     }
 }
 

@@ -1,190 +1,242 @@
-//! The client's own player, played ahead of the server's word, and replayed when that word differs.
+//! Client-side prediction and server reconciliation, for the client's own player.
+//!
+//! Each input is applied at once, and kept with the state that it gave. A snapshot later says what state the server got
+//! from that same input. If the two differ, the client restores the server's state and replays its later inputs.
 
 use std::collections::VecDeque;
 
 use super::Replica;
-use crate::combat::{Arena, AttributeId, Fighter, FighterId, Input, Machine, Notice};
+use crate::character::wrapped;
+use crate::combat::{Arena, AttributeId, Ball, Fighter, FighterId, Input, Machine, Notice};
 use crate::game::{CachedIds, GameEvent, PlayerId};
-use crate::net::history::History;
-use crate::net::turn::{Order, Pawn, Stage, play};
-use crate::net::wire::{self, Receipt};
-use crate::net::{Extension, Tick};
-use crate::{Controller, Motion, Result};
+use crate::net::player_step::{PlayerState, StepContext, step_player};
+use crate::net::protocol::InputCommand;
+use crate::net::protocol::character_record::{self, AuthoritativeState};
+use crate::net::replication::{SnapshotAck, encode_input_packet};
+use crate::net::{Extension, Level, Tick};
+use crate::{Character, Controller, Motion, Result};
 
-/// Orders that the server has not answered are kept for this many ticks.
-const MOST_PENDING: usize = 200;
+/// The client keeps at most this many inputs that the server has not answered.
+const MAX_PENDING_FRAMES: usize = 200;
+/// Packets may overtake each other, so inputs this far before the newest one that the server has are still repeated.
+const REORDER_TICKS: Tick = 6;
+/// A smaller correction than this is not counted in the link's report.
+const COUNTED_CORRECTION_M: f64 = 0.01;
 
-struct Guess<E: Extension> {
-    order: Order<E::Command>,
+/// The two sides' pictures of the world are rounded differently, so their steps may differ by this much.
+const POSITION_TOLERANCE_M: f64 = 1e-3;
+const VELOCITY_TOLERANCE_M_S: f64 = 0.02;
+const FACING_TOLERANCE_RAD: f64 = 0.005;
+const SETTING_TOLERANCE: f64 = 1e-3;
+const RELOAD_TOLERANCE_S: f64 = 1e-3;
+
+/// One input, and the state that was predicted from it.
+struct PredictedFrame<E: Extension> {
+    input: InputCommand<E::Command>,
+    /// The input as it is sent.
     record: Vec<i64>,
-    pawn: Pawn<E::State>,
+    state: PlayerState<E::State>,
     fighter: Fighter,
 }
 
 pub(in crate::net) struct Prediction<E: Extension> {
-    pub id: FighterId,
-    pub arena: Arena,
-    pub drill: CachedIds,
-    /// None until the server has said where it is.
-    pub pawn: Option<Pawn<E::State>>,
+    pub player: FighterId,
+    /// The latest predicted state. There is none until the server has said where the player is.
+    pub state: Option<PlayerState<E::State>>,
     pub corrections: u64,
+    pub ids: CachedIds,
+    /// It holds the predicted fighter.
+    arena: Arena,
     controller: Controller,
-    guesses: VecDeque<Guess<E>>,
-    /// The last snapshot, and the last order in it, that have been checked.
-    checked: [Tick; 2],
+    /// Oldest first.
+    frames: VecDeque<PredictedFrame<E>>,
+    /// The last snapshot that was reconciled, and the last input that it answered.
+    reconciled_snapshot_tick: Tick,
+    answered_input_tick: Tick,
     /// The last snapshot whose fighter was not the predicted one.
     corrected_at: Tick,
 }
 
-/// The two sides' pictures of the world are rounded differently, so their steps differ a little.
-fn agree<S: PartialEq>(guess: &Pawn<S>, truth: &Pawn<S>) -> bool {
-    let (a, b) = (&guess.character, &truth.character);
-    (a.base(), a.frame.side, a.motion, a.memory.is_rising) == (b.base(), b.frame.side, b.motion, b.memory.is_rising)
-        && a.position_m.distance(b.position_m) < 1e-3
-        && a.velocity_m_s.distance(b.velocity_m_s) < 0.02
-        && crate::character::wrapped(a.facing_rad - b.facing_rad).abs() < 0.005
-        && a.setting.distance(b.setting) < 1e-3
-        && (guess.loading_s - truth.loading_s).abs() < 1e-3
-        && guess.own == truth.own
-}
-
 impl<E: Extension> Prediction<E> {
-    pub fn new(me: PlayerId, history: &History) -> Result<Self> {
-        let mut arena = Arena::new(history.level.data.clone(), Machine::Client);
-        (0..=me.0).try_for_each(|_| arena.add(None).map(drop))?;
-        let (drill, controller) = (CachedIds::new(arena.data())?, E::controller(history.level.controller.clone()));
+    pub fn new(player: PlayerId, level: &Level) -> Result<Self> {
+        // A fighter's id is its index, so the arena needs idle fighters in front of this one.
+        let mut arena = Arena::new(level.data.clone(), Machine::Client);
+        for _ in 0..=player.index() {
+            arena.add(None)?;
+        }
         Ok(Self {
-            id: me.into(),
-            arena,
-            drill,
-            pawn: None,
+            player: player.into(),
+            state: None,
             corrections: 0,
-            controller,
-            guesses: VecDeque::new(),
-            checked: [0; 2],
+            ids: CachedIds::new(arena.data())?,
+            arena,
+            controller: E::controller(level.controller.clone()),
+            frames: VecDeque::new(),
+            reconciled_snapshot_tick: 0,
+            answered_input_tick: 0,
             corrected_at: 0,
         })
     }
 
-    fn play(&mut self, order: &Order<E::Command>, replica: &Replica<E>) -> Result<Option<crate::combat::Ball>> {
-        let (history, vessels) = (&replica.history, &replica.view.vessels[..]);
-        let stations = |ship, index: u8| {
-            Some(
-                vessels
-                    .iter()
-                    .find(|it| it.id == ship)
-                    .and_then(|it| it.posts.get(usize::from(index)))
-                    .map(|it| it.setting)
-                    .unwrap_or_default(),
-            )
-        };
-        let (targets, trigger) = (&history.at(order.tick.saturating_sub(1)).targets[..], self.drill.cannon_buttons());
-        let stage = Stage {
-            history,
-            controller: &self.controller,
-            stations: &stations,
-            vessels,
-            targets,
-            leeway_m: 0.0,
-            trigger,
-        };
-        let ball =
-            self.pawn.as_mut().map(|pawn| play::<E>(pawn, (&mut self.arena, self.id), order, &stage)).transpose()?;
-        self.arena.forgive();
-        Ok(ball.flatten())
+    pub fn fighter(&self) -> Option<&Fighter> {
+        self.arena.fighter(self.player)
     }
 
-    fn remember(&mut self, order: Order<E::Command>, record: Vec<i64>) {
-        let state = self.pawn.clone().zip(self.arena.fighter(self.id).cloned());
-        self.guesses.extend(state.map(|(pawn, fighter)| Guess { order, record, pawn, fighter }));
-        self.guesses.drain(..self.guesses.len().saturating_sub(MOST_PENDING));
-    }
-
-    /// Plays the tick that the view has just been moved to, and puts the player in the view.
-    pub fn step(&mut self, input: Input, own: E::Command, replica: &mut Replica<E>) -> Result<()> {
+    /// Predicts the tick that the view has just been moved to, and puts the player into the view.
+    pub fn step(&mut self, input: Input, custom: E::Command, replica: &mut Replica<E>) -> Result<()> {
         self.reconcile(replica)?;
-        let given = Order { tick: replica.view.tick, input, own, corrected_at: self.corrected_at, saw_a_hit: false };
-        let (order, _) = wire::rounded(&given);
-        if let Some(ball) = self.play(&order, replica)?.map(|it| crate::combat::Ball { fired: order.tick, ..it }) {
+
+        let tick = replica.view.tick;
+        let mut command = InputCommand { tick, input, custom, corrected_at: self.corrected_at, saw_a_hit: false };
+        if let Some(ball) = self.apply(&command.quantised(), replica)? {
+            let ball = Ball { fired: tick, ..ball };
             replica.view.events.push(GameEvent::Fired(ball));
             replica.view.balls.push(ball);
         }
         replica.view.events.extend(self.arena.take_notices().map(GameEvent::Combat));
-        let saw_a_hit = replica.view.events.iter().any(|event| matches!(event, GameEvent::Combat(Notice::Struck(_))));
-        let (order, record) = wire::rounded(&Order { saw_a_hit, ..given });
-        self.remember(order, record);
-        let Some((pawn, fighter)) = self.pawn.as_ref().zip(self.arena.fighter(self.id)) else { return Ok(()) };
-        let me = replica.view.player_mut(self.id.into());
-        (me.character, me.seen, me.is_hidden) = (pawn.character, fighter.seen(self.arena.data()), false);
-        if let Motion::Working(index) = pawn.character.motion {
-            let vessel = replica.view.vessels.iter_mut().find(|it| Some(it.id) == pawn.character.base());
-            vessel.into_iter().for_each(|it| it.set_predicted_station(index, pawn.character.setting, pawn.loading_s));
-        }
+        command.saw_a_hit =
+            replica.view.events.iter().any(|event| matches!(event, GameEvent::Combat(Notice::Struck(_))));
+        self.keep_frame(command.quantised(), command.to_record());
+        self.show_in_view(replica);
         Ok(())
     }
 
+    /// Applies an input in the world as this client drew it.
+    fn apply(&mut self, input: &InputCommand<E::Command>, replica: &Replica<E>) -> Result<Option<Ball>> {
+        let Some(state) = &mut self.state else { return Ok(None) };
+        let vessels = &replica.view.vessels[..];
+        let stations = |ship, station: u8| {
+            let vessel = vessels.iter().find(|vessel| vessel.id == ship);
+            let post = vessel.and_then(|vessel| vessel.posts.get(usize::from(station)));
+            Some(post.map(|post| post.setting).unwrap_or_default())
+        };
+        let context = StepContext {
+            player: self.player,
+            history: &replica.history,
+            controller: &self.controller,
+            stations: &stations,
+            vessels,
+            targets: &replica.history.at(input.tick.saturating_sub(1)).targets,
+            hit_tolerance_m: 0.0,
+            cannon_buttons: self.ids.cannon_buttons(),
+        };
+        let ball = step_player::<E>(state, &mut self.arena, input, &context)?;
+        // Only the server deals damage.
+        self.arena.forgive();
+        Ok(ball)
+    }
+
+    fn keep_frame(&mut self, input: InputCommand<E::Command>, record: Vec<i64>) {
+        let (Some(state), Some(fighter)) = (self.state.clone(), self.fighter().cloned()) else { return };
+        if self.frames.len() == MAX_PENDING_FRAMES {
+            self.frames.pop_front();
+        }
+        self.frames.push_back(PredictedFrame { input, record, state, fighter });
+    }
+
+    fn show_in_view(&self, replica: &mut Replica<E>) {
+        let (Some(state), Some(fighter)) = (&self.state, self.fighter()) else { return };
+        let character = state.character;
+        let player = replica.view.player_mut(self.player.into());
+        player.character = character;
+        player.seen = fighter.seen(self.arena.data());
+        player.is_hidden = false;
+        if let Motion::Working(station) = character.motion
+            && let Some(vessel) = replica.view.vessels.iter_mut().find(|vessel| Some(vessel.id) == character.base())
+        {
+            vessel.set_predicted_station(station, character.setting, state.reload_s);
+        }
+    }
+
+    /// Compares the newest snapshot with the prediction for the same input, and rolls back if they differ.
     fn reconcile(&mut self, replica: &mut Replica<E>) -> Result<()> {
-        let Some((snapshot, record)) = replica.own().filter(|it| it.0 > self.checked[0]) else { return Ok(()) };
-        let Some((tick, pawn, mut fighter)) =
-            wire::own(record, &replica.history.level).filter(|it| it.2.id() == self.id)
-        else {
+        let Some(newest) = replica.own_record().filter(|newest| newest.tick > self.reconciled_snapshot_tick) else {
             return Ok(());
         };
-        self.checked = [*snapshot, tick];
-        while self.guesses.pop_front_if(|it| it.order.tick < tick).is_some() {}
-        let guess = self.guesses.front().filter(|it| it.order.tick == tick);
-        fighter.rejoin(guess.map(|it| &it.fighter), self.arena.data());
-        if guess.is_none_or(|guess| guess.fighter != fighter) {
-            self.corrected_at = *snapshot;
-        } else if guess.is_some_and(|guess| agree(&guess.pawn, &pawn)) {
-            return Ok(());
-        }
-        let (was, had) = (self.pawn.replace(pawn), self.arena.fighter(self.id).cloned());
-        self.arena.restore(&fighter)?;
-        for Guess { order, record, .. } in std::mem::take(&mut self.guesses) {
-            if order.tick > tick {
-                self.play(&order, replica)?;
+        let server = character_record::read_own_player(&newest.record, &replica.history.level);
+        let Some(mut server) = server.filter(|server| server.fighter.id() == self.player) else { return Ok(()) };
+        self.reconciled_snapshot_tick = newest.tick;
+        self.answered_input_tick = server.input_tick;
+
+        while self.frames.pop_front_if(|frame| frame.input.tick < server.input_tick).is_some() {}
+        let predicted = self.frames.front().filter(|frame| frame.input.tick == server.input_tick);
+        server.fighter.restore_local_only_state(predicted.map(|frame| &frame.fighter), self.arena.data());
+        match predicted {
+            Some(frame) if frame.fighter == server.fighter && states_agree(&frame.state, &server.state) => {
+                return Ok(());
             }
-            self.remember(order, record);
+            Some(frame) if frame.fighter == server.fighter => {}
+            _ => self.corrected_at = newest.tick,
         }
-        // Of a replay's notices, only cues that have not been shown are news. A HUD hears of the net change.
-        let cues = self.arena.take_notices().filter(|it| matches!(it, Notice::Cue { .. }));
-        replica.view.events.extend(cues.map(GameEvent::Combat));
-        for (had, has) in had.iter().zip(self.arena.fighter(self.id)) {
-            let changes = self
-                .arena
-                .data()
-                .all::<AttributeId>()
-                .map(|it| (it, had.attribute(it), has.attribute(it)))
-                .filter(|it| it.1 != it.2);
-            replica.view.events.extend(changes.map(|(attribute, from, to)| {
-                GameEvent::Combat(Notice::Changed { fighter: self.id, attribute, from, to })
-            }));
-        }
-        let moment = replica.history.at(replica.view.tick.saturating_sub(1));
-        let [was_m, is_m] = [&was, &self.pawn]
-            .map(|it| it.as_ref().map(|it| moment.carry(&replica.history.level, it.character).world_position_m()));
-        if let Some(back_m) = was_m.zip(is_m).map(|(was_m, is_m)| was_m - is_m) {
-            self.corrections += u64::from(back_m.length() > 0.01);
-            replica.view.smooth(self.id.into(), back_m);
+
+        let old_character = self.state.as_ref().map(|state| state.character);
+        let old_fighter = self.fighter().cloned();
+        self.roll_back_and_replay(server, replica)?;
+        self.report_replay(old_fighter.as_ref(), &mut replica.view.events);
+        if let Some(old_character) = old_character {
+            self.smooth_correction(old_character, replica);
         }
         Ok(())
     }
 
-    /// The newest orders, as far back as they are unbroken and the server has not heard them.
-    pub fn datagram(&self, receipt: Receipt, heard: Tick) -> Vec<u8> {
-        let newest = self.guesses.back().map_or(0, |it| it.order.tick);
-        // Packets may overtake each other, so some that it has heard past may still be missing.
-        let wanted = (heard.saturating_sub(6).max(self.checked[1]) + 1..=newest).rev();
-        wire::encode_orders(
-            receipt,
-            newest,
-            self.guesses
-                .iter()
-                .rev()
-                .zip(wanted)
-                .take_while(|(it, tick)| it.order.tick == *tick)
-                .map(|it| &it.0.record[..]),
-        )
+    fn roll_back_and_replay(&mut self, server: AuthoritativeState<E::State>, replica: &Replica<E>) -> Result<()> {
+        self.state = Some(server.state);
+        self.arena.restore(&server.fighter)?;
+        for PredictedFrame { input, record, .. } in std::mem::take(&mut self.frames) {
+            if input.tick > server.input_tick {
+                self.apply(&input, replica)?;
+            }
+            self.keep_frame(input, record);
+        }
+        Ok(())
     }
+
+    /// A replay's events have mostly been shown already. What is news is any cue that has not, and the net change in
+    /// each attribute.
+    fn report_replay(&mut self, old_fighter: Option<&Fighter>, events: &mut Vec<GameEvent>) {
+        let cues = self.arena.take_notices().filter(|notice| matches!(notice, Notice::Cue { .. }));
+        events.extend(cues.map(GameEvent::Combat));
+        let (Some(old_fighter), Some(new_fighter)) = (old_fighter, self.fighter()) else { return };
+        for attribute in self.arena.data().all::<AttributeId>() {
+            let (from, to) = (old_fighter.attribute(attribute), new_fighter.attribute(attribute));
+            if from != to {
+                events.push(GameEvent::Combat(Notice::Changed { fighter: self.player, attribute, from, to }));
+            }
+        }
+    }
+
+    /// Hides a correction by drawing the player where they were, and then easing them to where they are.
+    fn smooth_correction(&mut self, old_character: Character, replica: &mut Replica<E>) {
+        let Some(state) = &self.state else { return };
+        let frame = replica.history.at(replica.view.tick.saturating_sub(1));
+        let position_m = |character| frame.rebase(&replica.history.level, character).world_position_m();
+        let error_m = position_m(old_character) - position_m(state.character);
+        if error_m.length() > COUNTED_CORRECTION_M {
+            self.corrections += 1;
+        }
+        replica.view.add_smoothing_offset(self.player.into(), error_m);
+    }
+
+    /// A datagram of the newest inputs, as far back as their ticks are consecutive and the server may lack them.
+    pub fn input_packet(&self, ack: SnapshotAck, acknowledged_input_tick: Tick) -> Vec<u8> {
+        let newest_tick = self.frames.back().map_or(0, |frame| frame.input.tick);
+        let oldest_tick = acknowledged_input_tick.saturating_sub(REORDER_TICKS).max(self.answered_input_tick) + 1;
+        let frames = self.frames.iter().rev().zip((oldest_tick..=newest_tick).rev());
+        let records = frames.map_while(|(frame, tick)| (frame.input.tick == tick).then_some(&frame.record[..]));
+        encode_input_packet(ack, newest_tick, records)
+    }
+}
+
+fn states_agree<S: PartialEq>(predicted: &PlayerState<S>, server: &PlayerState<S>) -> bool {
+    let (ours, theirs) = (&predicted.character, &server.character);
+    ours.base() == theirs.base()
+        && ours.frame.side == theirs.frame.side
+        && ours.motion == theirs.motion
+        && ours.memory.is_rising == theirs.memory.is_rising
+        && ours.position_m.distance(theirs.position_m) < POSITION_TOLERANCE_M
+        && ours.velocity_m_s.distance(theirs.velocity_m_s) < VELOCITY_TOLERANCE_M_S
+        && wrapped(ours.facing_rad - theirs.facing_rad).abs() < FACING_TOLERANCE_RAD
+        && ours.setting.distance(theirs.setting) < SETTING_TOLERANCE
+        && (predicted.reload_s - server.reload_s).abs() < RELOAD_TOLERANCE_S
+        && predicted.custom == server.custom
 }

@@ -1,4 +1,4 @@
-//! A game as a client sees it.
+//! The match as a client sees it, and the smoothing that hides corrections.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,14 +10,16 @@ use crate::game::{Game, GameEvent, GameSnapshot, MatchState, Player, PlayerId, T
 use crate::net::{Level, TICK_S, Thing, Tick};
 use crate::{BodyState, Result};
 
-/// What is left, after each tick, of a correction that is being smoothed.
-const FADES: f64 = 0.86;
-/// A correction longer than this (m) is a teleport.
-const MOST_SMOOTHED_M: f64 = 6.0;
+/// A correction is drawn as an offset that decays by this factor on each tick, and so halves in 75 ms.
+const SMOOTHING_DECAY: f64 = 0.86;
+/// A longer correction is a teleport, and is not smoothed. A shorter offset than the minimum is dropped.
+const MAX_SMOOTHING_M: f64 = 6.0;
+const MIN_SMOOTHING_M: f64 = 1e-5;
 
-/// Everything at the one tick that is drawn. Only the client's own player is predicted.
+/// A client's copy of the match, at the one tick that it draws. Only the client's own player is predicted.
 #[derive(Debug)]
 #[non_exhaustive]
+#[doc(alias = "replica", alias = "client world")]
 pub struct View<T> {
     /// The clock, the round and the score.
     pub state: MatchState,
@@ -29,7 +31,7 @@ pub struct View<T> {
     pub balls: Vec<Ball>,
     /// A game's own things that are in sight.
     pub things: BTreeMap<ThingId, Thing<T>>,
-    /// In the latest tick: what was predicted, and the cues that have come.
+    /// The latest tick's events: those that were predicted, and the cosmetic ones that the server sent.
     pub events: Vec<GameEvent>,
     pub(in crate::net) tick: Tick,
     pub(super) bodies: Vec<Option<BodyState>>,
@@ -41,29 +43,29 @@ pub struct View<T> {
 impl<T> View<T> {
     pub(super) fn new(level: &Arc<Level>) -> Self {
         let vessels = level.vessels.iter().cloned().map(Vessel::hidden).collect();
-        let (players, balls, things, events, bodies, offsets_m) = Default::default();
         Self {
             state: MatchState::new(0),
             vessels,
-            players,
-            balls,
-            things,
-            events,
+            players: Vec::new(),
+            balls: Vec::new(),
+            things: BTreeMap::new(),
+            events: Vec::new(),
             tick: 0,
-            bodies,
-            offsets_m,
+            bodies: Vec::new(),
+            offsets_m: Vec::new(),
             level: level.clone(),
         }
     }
 
-    pub(super) fn begin(&mut self, tick: Tick) {
+    pub(super) fn begin_tick(&mut self, tick: Tick) {
         self.tick = tick;
         self.events.clear();
-        self.offsets_m
-            .iter_mut()
-            .for_each(|it| *it = if it.length_squared() < 1e-10 { DVec3::ZERO } else { *it * FADES });
+        for offset_m in &mut self.offsets_m {
+            *offset_m *= if offset_m.length() < MIN_SMOOTHING_M { 0.0 } else { SMOOTHING_DECAY };
+        }
     }
 
+    /// Gives a player, after adding placeholders for any that have not been heard of.
     pub(in crate::net) fn player_mut(&mut self, id: PlayerId) -> &mut Player {
         while self.players.len() <= id.index() {
             self.players.push(Player::unknown(PlayerId(self.players.len() as u16)));
@@ -73,9 +75,10 @@ impl<T> View<T> {
     }
 
     /// A player who has jumped is drawn this far back toward where they were, and then less and less.
-    pub(super) fn smooth(&mut self, id: PlayerId, back_m: DVec3) {
+    pub(super) fn add_smoothing_offset(&mut self, id: PlayerId, back_m: DVec3) {
         let offset_m = &mut self.offsets_m[id.index()];
-        *offset_m = Some(*offset_m + back_m).filter(|it| it.length() < MOST_SMOOTHED_M).unwrap_or_default();
+        let total_m = *offset_m + back_m;
+        *offset_m = if total_m.length() < MAX_SMOOTHING_M { total_m } else { DVec3::ZERO };
     }
 
     /// Where a player is drawn in the world, with any correction that is being smoothed, unless they are hidden.
@@ -84,23 +87,22 @@ impl<T> View<T> {
         Some(player.character.world_position_m() + self.offsets_m[id.index()])
     }
 
-    /// The sea's time (s) at this tick.
+    /// Returns the sea's time (s) at this tick.
     pub fn time_s(&self) -> f64 {
         f64::from(self.tick) * TICK_S
     }
 
-    /// Where a thing is in the world, unless it or its carrier is out of sight.
+    /// Returns a thing's pose in the world, unless it or its carrier is out of sight.
     pub fn place_of(&self, id: ThingId) -> Option<BodyState> {
-        self.things.get(&id)?.place(
+        self.things.get(&id)?.world_pose(
             |body| *self.bodies.get(self.level.index_of(body)?)?,
-            |player| Some(self.players.get(player.index()).filter(|it| !it.is_hidden)?.character.pose()),
+            |id| Some(self.players.get(id.index()).filter(|player| !player.is_hidden)?.character.pose()),
         )
     }
 
     /// Makes a game of the same level look like this, with corrections smoothed.
-    pub(in crate::net) fn paint(&self, game: &mut Game, fighter: Option<&Fighter>) -> Result<()> {
-        let bodies =
-            Vec::from_iter(self.level.solids.iter().zip(&self.bodies).map(|(solid, state)| (solid.id, *state)));
+    pub(in crate::net) fn apply_to(&self, game: &mut Game, fighter: Option<&Fighter>) -> Result<()> {
+        let bodies: Vec<_> = self.level.bases.iter().zip(&self.bodies).map(|(base, state)| (base.id, *state)).collect();
         let Self { state, vessels, players, balls, events, offsets_m, .. } = self;
         game.apply_snapshot(&GameSnapshot {
             time_s: self.time_s(),

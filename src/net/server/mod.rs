@@ -1,8 +1,13 @@
-//! The authority: it runs the game, carries out its clients' orders, and tells each what they may see.
+//! The authoritative server. It runs the game, applies its clients' inputs, and sends each a snapshot of what it may see.
 
-mod door;
-mod pilot;
-mod telling;
+mod connection;
+mod inputs;
+mod lag_compensation;
+mod login;
+mod remote_player;
+mod run_loop;
+mod settings;
+mod snapshots;
 mod things;
 
 use std::collections::BTreeMap;
@@ -10,123 +15,101 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::Instant;
 
-use door::{Allowance, Guest, SeatToken, Standing};
-pub(super) use pilot::Played;
+use connection::{ClientConnection, LoginStage};
+pub(super) use inputs::AppliedInput;
+use login::Seat;
+use remote_player::RemotePlayer;
+pub use settings::ServerSettings;
+use snapshots::PendingEvent;
 pub use things::Rewound;
 
-use super::archive::Archive;
-use super::history::History;
-use super::inbox::Inbox;
-use super::quic::{Arrival, Endpoint};
-use super::tides::Tides;
-use super::wire::{Cue, Down, MOST_PLAYERS, pack, pack_message};
-use super::{Extension, INTERVAL, Identity, Level, Packet, Peer, Thing, Tick, Traffic};
+use super::event_queue::EventQueue;
+use super::history::{History, WaterHistory};
+use super::protocol::{MAX_CUSTOM_STATE_BYTES, MAX_PLAYERS, ReplicatedState, ServerMessage, pack_custom_message};
+use super::replication::pack;
+use super::transport::{Arrival, ConnectionId, Endpoint, TokenBucket};
+use super::{Extension, Identity, Level, Packet, Peer, SEND_INTERVAL_TICKS, TICK_S, Thing, Tick, Traffic, level};
 use crate::combat::{Arena, AttributeId};
-use crate::error::{check, require};
-use crate::game::{Game, Player, PlayerId, ThingId};
-use crate::{BodyState, Controller, Result};
+use crate::error::{check, require, require_or};
+use crate::game::{Game, PlayerId, ThingId};
+use crate::{Controller, ErrorKind, Result};
 
-/// Who may join a server.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct ServerSettings {
-    /// How many people at once: 32 by default. With the bots, there can be 256.
-    pub capacity: usize,
-    /// None is asked for if it is empty, as it is by default.
-    pub password: String,
-    /// What each client is sent, on the wire: 15,500 by default, and at least 5,000.
-    pub bytes_per_s: usize,
-    /// Whether hits are judged as their shooter saw them, as they are by default.
-    pub rewinds: bool,
-    pub(super) seed: Option<u64>,
-}
+/// With more attributes than this, a player's own state might not fit in a packet.
+const MAX_ATTRIBUTES: f64 = 32.0;
 
-impl Default for ServerSettings {
-    fn default() -> Self {
-        Self { capacity: 32, password: String::new(), bytes_per_s: 15_500, rewinds: true, seed: None }
-    }
-}
-
-/// It leaves out the password.
-impl std::fmt::Debug for ServerSettings {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("ServerSettings").field("capacity", &self.capacity).finish_non_exhaustive()
-    }
-}
-
-/// What a server tells its host.
+/// An event that a server reports to its host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ServerEvent<M> {
-    /// Someone was turned away, for this reason.
+    /// A client at this address was turned away, for this reason.
     Refused(SocketAddr, String),
-    /// Someone has a character.
+    /// A player has logged in, and has a character.
     Joined(PlayerId),
-    /// They have gone, for this reason.
+    /// A player has disconnected, for this reason.
     Left(PlayerId, String),
-    /// They sent a message to the game, or to a thing that they own.
+    /// A player sent a message to the game, or to a thing that they own.
     Message(PlayerId, Option<ThingId>, M),
 }
 
-/// A game, and the clients that play it.
+/// An authoritative game server: a [`Game`], and the connections of the clients that play it.
+#[doc(alias = "dedicated server", alias = "listen server", alias = "authority")]
 pub struct Server<E: Extension = ()> {
     game: Game,
-    settings: ServerSettings,
-    controller: Controller,
-    history: History,
-    archive: Archive,
-    endpoint: Endpoint,
-    guests: BTreeMap<usize, Guest<E>>,
-    /// Everyone who has played and may come back, with their seat token. The longest gone is first.
-    regulars: Vec<(SeatToken, PlayerId)>,
-    handshakes: Allowance,
     things: Vec<Option<Thing<E::Thing>>>,
-    /// Where those who do not yet know that they were hurt take their turns.
-    limbo: Arena,
-    /// Which change of weather clients have been told of.
-    weather: u32,
-    events: Inbox<ServerEvent<E::Message>>,
-    /// For a soak to compare with what its clients guessed.
-    pub(super) played: Vec<Played>,
+    settings: ServerSettings,
+    /// The game's character controller, with the extension's movement modes.
+    controller: Controller,
+
+    endpoint: Endpoint,
+    connections: BTreeMap<ConnectionId, ClientConnection<E>>,
+    handshake_limit: TokenBucket,
+    /// Everyone who has played and may come back. Of those who have left, the longest gone is first.
+    seats: Vec<Seat>,
+
+    history: History,
+    /// Where a [`PreDamageState`](lag_compensation::PreDamageState) is stepped, apart from the real fighters.
+    pre_damage_arena: Arena,
+
+    replicated: ReplicatedState,
+    /// The cosmetic events for the next snapshot.
+    pending_events: Vec<PendingEvent>,
+    /// How many of the game's changes of weather the clients have been told of.
+    weather_changes_sent: u32,
+    events: EventQueue<ServerEvent<E::Message>>,
 }
 
 impl<E: Extension> Server<E> {
-    /// Serves a game that ticks at 60 Hz.
+    /// Creates a server for a game that ticks at 60 Hz.
     ///
     /// # Errors
     /// If a setting is out of range, the game or its extension's state is too large, or the identity is damaged.
     pub fn new(game: Game, identity: &Identity, settings: ServerSettings) -> Result<Self> {
-        check("a server's capacity", settings.capacity as f64, 1.0..=MOST_PLAYERS as f64)?;
-        check(
-            "a server's capacity and bots together",
-            (settings.capacity + game.players().len()) as f64,
-            1.0..=MOST_PLAYERS as f64,
-        )?;
-        check("a client's bytes a second", settings.bytes_per_s as f64, 5000.0..=1e9)?;
-        check(
-            "the number of attributes in a networked game",
-            game.arena().data().all::<AttributeId>().len() as f64,
-            0.0..=32.0,
-        )?;
-        require(pack(&E::State::default()).len() <= 200, "a player's own state is over 200 bytes; make it smaller")?;
-        require(game.world().tick_s() == super::TICK_S, "a server's game must tick at 60 Hz")?;
+        settings.check()?;
+        let player_count = settings.capacity + game.players().len();
+        check("a server's capacity and bots together", player_count as f64, 1.0..=MAX_PLAYERS as f64)?;
+        let attribute_count = game.arena().data().all::<AttributeId>().len();
+        check("the number of attributes in a networked game", attribute_count as f64, 0.0..=MAX_ATTRIBUTES)?;
+        let state_fits = pack(&E::State::default()).len() <= MAX_CUSTOM_STATE_BYTES;
+        require_or(state_fits, ErrorKind::TooLarge, "a player's own state is over 200 bytes; make it smaller")?;
+        require(game.world().tick_s() == TICK_S, "a server's game must tick at 60 Hz")?;
+
         let mut server = Self {
-            controller: E::controller(game.controller().clone()),
-            history: History::new(Level::of(&game)),
-            archive: Archive::default(),
-            endpoint: Endpoint::new(Some(identity), settings.seed)?,
-            guests: BTreeMap::new(),
-            regulars: Vec::new(),
-            handshakes: Allowance::new(60.0, 60.0),
             things: Vec::new(),
-            limbo: game.arena().clone(),
-            weather: game.weather_changes(),
-            events: Inbox::default(),
-            played: Vec::new(),
+            controller: E::controller(game.controller().clone()),
+            endpoint: Endpoint::new(Some(identity), settings.seed)?,
+            connections: BTreeMap::new(),
+            handshake_limit: connection::HANDSHAKE_LIMIT,
+            seats: Vec::new(),
+            history: History::new(Level::of(&game)),
+            pre_damage_arena: game.arena().clone(),
+            replicated: ReplicatedState::default(),
+            pending_events: Vec::new(),
+            weather_changes_sent: game.weather_changes(),
+            events: EventQueue::new(),
             settings,
             game,
         };
-        server.remember();
+        server.record_history();
         Ok(server)
     }
 
@@ -135,124 +118,126 @@ impl<E: Extension> Server<E> {
     /// # Errors
     /// As [`Game::step`]. Nothing that a client does is an error.
     pub fn tick(&mut self, now: Instant) -> Result<()> {
-        self.tend_the_guests(now)?;
+        self.tick_observed(now, &mut |_| {})
+    }
+
+    /// Advances one tick, and shows the observer each input as it is applied.
+    pub(super) fn tick_observed(&mut self, now: Instant, observer: &mut dyn FnMut(AppliedInput)) -> Result<()> {
+        self.update_connections(now)?;
         self.game.begin_tick()?;
-        let first = self.game.events().len();
-        self.carry_out_orders()?;
-        let predicted = first..self.game.events().len();
+        let first_event = self.game.events().len();
+        self.apply_inputs(observer)?;
+        let predicted_events = first_event..self.game.events().len();
         self.game.finish_tick()?;
-        self.note_cues(predicted);
-        self.raise_ghosts();
-        self.remember();
-        self.tell_of_the_weather()?;
-        if self.now().is_multiple_of(INTERVAL) {
+
+        self.queue_cosmetic_events(predicted_events);
+        self.keep_pre_damage_states();
+        self.record_history();
+        self.send_weather_change()?;
+        if self.current_tick().is_multiple_of(SEND_INTERVAL_TICKS) {
             self.send_snapshots(now);
         }
         Ok(())
     }
 
-    fn now(&self) -> Tick {
+    fn current_tick(&self) -> Tick {
         self.game.tally().ticks as Tick
     }
 
-    fn note_cues(&mut self, predicted: std::ops::Range<usize>) {
-        let cues = self.game.events().iter().enumerate().filter_map(|(index, it)| Some((index, Cue::of(it)?)));
-        self.archive.cues.extend(cues.map(|(index, cue)| (cue, cue.actor().filter(|_| predicted.contains(&index)))));
-    }
-
-    fn remember(&mut self) {
-        let (level, tick) = (self.history.level.clone(), self.now());
-        let moment = self.history.begin(tick);
-        let state = |it: &crate::world::BaseGeometry| {
-            if it.is_dynamic() { self.game.world().state(it.id) } else { Some(BodyState::default()) }
-        };
-        moment.bodies.extend(level.solids.iter().map(state));
-        for id in self.game.vessels().iter().map(|vessel| vessel.id) {
-            let surfaces = self.game.world().ship(id).into_iter().flat_map(crate::Ship::flood_surfaces);
-            moment.floods.extend(surfaces.map(|surface| (id, surface)));
+    fn send_weather_change(&mut self) -> Result<()> {
+        if self.weather_changes_sent == self.game.weather_changes() {
+            return Ok(());
         }
-        self.game.players().iter().filter_map(Player::target).for_each(|it| moment.add(it));
-        for (id, thing) in (0..).map(ThingId).zip(&self.things).filter_map(|(id, it)| Some((id, it.as_ref()?))) {
-            let pose = |it: PlayerId| Some(self.game.players().get(it.index())?.character.pose());
-            let place = thing.place(|body| moment.state(&level, body), pose);
-            moment.things_m.extend(place.map(|it| (id, it.position_m)));
-        }
-    }
-
-    fn tell_of_the_weather(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.weather, self.game.weather_changes()) != self.weather {
-            let message = pack(&Down::Weather(super::level::describe(&self.game)?));
-            self.history.tides = Tides::new(&self.game.site().sea);
-            let welcomed = self
-                .guests
-                .values_mut()
-                .filter(|it| matches!(it.standing, Standing::Loading(..) | Standing::Playing(_)));
-            welcomed.for_each(|it| it.connection.send_message(&message));
+        self.weather_changes_sent = self.game.weather_changes();
+        self.history.water = WaterHistory::new(&self.game.site().sea);
+        let message = pack(&ServerMessage::Weather(level::scene_text(&self.game)?));
+        for client in self.connections.values_mut() {
+            // Anyone who has not yet been welcomed will get the new weather with the scene.
+            if matches!(client.stage, LoginStage::Loading { .. } | LoginStage::Playing(_)) {
+                client.connection.send_message(&message);
+            }
         }
         Ok(())
     }
 
-    /// The next thing that has happened.
+    /// Takes the next event.
     pub fn poll_event(&mut self) -> Option<ServerEvent<E::Message>> {
         self.events.pop()
     }
 
-    /// The game.
+    /// Returns the game.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    /// The same, to change. Bodies, ground and decks that are added to its world are not replicated, and its clients
-    /// pass through them. Put them in the scene, or add [things](Self::add_thing).
+    /// Returns the game, to change it.
+    ///
+    /// Bodies, ground and decks that are added to its world are not replicated, and its clients pass through them. Put
+    /// them in the scene, or add [things](Self::add_thing).
     pub fn game_mut(&mut self) -> &mut Game {
         &mut self.game
     }
 
-    /// What clients in this process can share.
+    /// Returns the level, which clients in this process can share.
     pub fn level(&self) -> &Arc<Level> {
         &self.history.level
     }
 
-    /// Everyone who is connected and has a character.
+    /// Returns every player who is connected and has a character.
+    #[doc(alias = "clients", alias = "connected players")]
     pub fn people(&self) -> impl Iterator<Item = PlayerId> {
-        self.guests.values().filter_map(|it| Some(it.pilot()?.player))
+        self.remote_players().map(|player| player.id)
     }
 
-    /// The UDP payloads that have been sent to them, and that have come from them.
+    fn remote_players(&self) -> impl Iterator<Item = &RemotePlayer<E>> {
+        self.connections.values().filter_map(ClientConnection::player)
+    }
+
+    /// Returns the bytes of UDP payload that have been sent to all clients, and received from them.
     pub fn traffic(&self) -> Traffic {
-        Traffic { down_bytes: self.endpoint.bytes_out, up_bytes: self.endpoint.bytes_in }
+        Traffic { down_bytes: self.endpoint.sent_bytes, up_bytes: self.endpoint.received_bytes }
     }
 
-    /// A player's predicted state. If it is changed here, their client is corrected.
+    /// Returns a player's predicted state, to change it. Their client is then corrected.
     pub fn state_mut(&mut self, player: PlayerId) -> Option<&mut E::State> {
-        self.guests.values_mut().filter_map(Guest::pilot_mut).find(|it| it.player == player).map(|it| &mut it.pawn.own)
+        let remote = self
+            .connections
+            .values_mut()
+            .filter_map(ClientConnection::player_mut)
+            .find(|remote| remote.id == player)?;
+        Some(&mut remote.state.custom)
     }
 
-    /// Sends a message to one player, or with none to all.
+    /// Sends a reliable message to one player, or with none to all of them.
     ///
     /// # Errors
     /// If it is over 4 kB.
+    #[doc(alias = "RPC", alias = "broadcast")]
     pub fn send(&mut self, to: Option<PlayerId>, message: &E::Message) -> Result<()> {
-        let (message, guests) = (pack(&Down::Message(pack_message(message)?)), self.guests.values_mut());
-        guests
-            .filter(|it| it.pilot().is_some_and(|it| to.is_none_or(|to| to == it.player)))
-            .for_each(|it| it.connection.send_message(&message));
+        let message = pack(&ServerMessage::Custom(pack_custom_message(message)?));
+        for client in self.connections.values_mut() {
+            if client.player().is_some_and(|player| to.is_none_or(|to| to == player.id)) {
+                client.connection.send_message(&message);
+            }
+        }
         Ok(())
     }
 
-    /// Drops a player, who is shown the reason.
+    /// Disconnects a player, who is shown the reason.
     pub fn kick(&mut self, now: Instant, player: PlayerId, reason: &str) {
-        self.guests
-            .values_mut()
-            .filter(|it| it.pilot().is_some_and(|it| it.player == player))
-            .for_each(|it| it.connection.close(now, reason));
+        for client in self.connections.values_mut() {
+            if client.player().is_some_and(|remote| remote.id == player) {
+                client.connection.close(now, reason);
+            }
+        }
     }
 
-    /// Drops everyone. Send the packets that it then has.
+    /// Disconnects everyone. Send the packets that the server then has.
+    #[doc(alias = "shutdown")]
     pub fn close(&mut self, now: Instant, reason: &str) {
-        for guest in self.guests.values_mut() {
-            guest.connection.close(now, reason);
-            guest.connection.flush(now, &mut self.endpoint);
+        for client in self.connections.values_mut() {
+            client.connection.close(now, reason);
+            client.connection.flush(now, &mut self.endpoint);
         }
     }
 
@@ -268,24 +253,27 @@ impl<E: Extension> Peer for Server<E> {
 
     fn handle_packet_to(&mut self, now: Instant, from: SocketAddr, to_ip: Option<IpAddr>, bytes: &[u8]) {
         match self.endpoint.receive(now, from, to_ip, bytes) {
-            Some(Arrival::For(handle, event)) => {
-                if let Some(guest) = self.guests.get_mut(&handle.0).filter(|it| it.packets.has_some()) {
-                    guest.packets.spend();
-                    guest.connection.hear(event);
+            Some(Arrival::Existing(id, event)) => {
+                if let Some(client) = self.connections.get_mut(&id) {
+                    client.handle_packet(event);
                 }
             }
-            Some(Arrival::Stranger(incoming)) => self.answer_the_door(now, *incoming),
+            Some(Arrival::New(incoming)) => self.accept_connection(now, *incoming),
             None => {}
         }
     }
 
     fn poll_packet(&mut self) -> Option<Packet> {
-        self.endpoint.outbox.pop_front()
+        self.endpoint.poll_packet()
     }
 }
 
 impl<E: Extension> std::fmt::Debug for Server<E> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Server").field("game", &self.game).field("guests", &self.guests.len()).finish_non_exhaustive()
+        let connection_count = self.connections.len();
+        f.debug_struct("Server")
+            .field("game", &self.game)
+            .field("connections", &connection_count)
+            .finish_non_exhaustive()
     }
 }

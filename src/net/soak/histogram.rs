@@ -64,7 +64,9 @@ mod tests {
         let mut histogram = Histogram::default();
         assert!(histogram.add(f64::NAN).is_err());
         assert_eq!([histogram.mean(), histogram.max(), histogram.quantile(0.99)], [None; 3]);
-        (0..999).for_each(|_| histogram.add(1.0).unwrap());
+        for _ in 0..999 {
+            histogram.add(1.0).unwrap();
+        }
         histogram.add(500.0).unwrap();
         assert_eq!([histogram.quantile(0.99), histogram.max()], [Some(1.0), Some(500.0)]);
     }

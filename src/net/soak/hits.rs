@@ -1,4 +1,4 @@
-//! The hits that shooters saw, beside those that the server found.
+//! Hit registration: the hits that shooters saw, beside those that the server found.
 
 use std::collections::BTreeSet;
 
@@ -6,27 +6,27 @@ use serde::Serialize;
 
 use crate::combat::{Blow, FighterId, Landing, Notice};
 use crate::game::{GameEvent, PlayerId};
-use crate::net::{Client, Server, Tick};
+use crate::net::{AppliedInput, Client, Server, Tick};
 
 /// A sweep may find its target this many ticks sooner or later on the server.
-const MELEE_SLACK: Tick = 10;
+const MELEE_SLACK_TICKS: Tick = 10;
 
-/// Of one weapon's hits.
+/// How well the clients and the server agreed on one weapon's hits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Agreement {
-    /// By their shooters.
+    /// The hits that their shooters saw.
     pub seen: u64,
     /// Those of them on someone who was not aboard the shooter's ship.
     pub across: u64,
     /// Those of them that the server found too.
     pub confirmed: u64,
-    /// Found by the server, and not seen by their shooters.
+    /// The hits that the server found, and their shooters did not see.
     pub unseen: u64,
 }
 
 impl Agreement {
-    /// Of all the hits that either side had, the share that both had. With no hits there is none.
+    /// Returns the share that both sides had, of all the hits that either had. With no hits there is none.
     pub fn share(&self) -> Option<f64> {
         let either = self.seen + self.unseen;
         (either > 0).then(|| self.confirmed as f64 / either as f64)
@@ -52,7 +52,7 @@ struct Hit {
     weapon: Weapon,
     shooter: PlayerId,
     victim: Victim,
-    /// Of the shooter's input.
+    /// The tick of the shooter's input.
     tick: Tick,
 }
 
@@ -91,11 +91,12 @@ impl Hits {
         }
     }
 
+    pub fn watch_input(&mut self, applied: &AppliedInput) {
+        self.found.extend(applied.hits.iter().map(|blow| Hit::of_blow(blow, applied.player, applied.tick)));
+    }
+
     /// The server's own bots have no client to agree with, and are left out.
-    pub fn watch_server(&mut self, server: &Server) {
-        for played in &server.played {
-            self.found.extend(played.blows.iter().map(|blow| Hit::of_blow(blow, played.player, played.tick)));
-        }
+    pub fn watch_cannonballs(&mut self, server: &Server) {
         let balls = server.game().events().iter().filter_map(Hit::of_ball);
         self.found.extend(balls.filter(|hit| server.people().any(|player| player == hit.shooter)));
     }
@@ -104,7 +105,7 @@ impl Hits {
     pub fn agreements(mut self) -> [Agreement; 3] {
         let mut all = [Agreement::default(); 3];
         for (hit, is_across) in self.seen {
-            let slack = if hit.weapon == Weapon::Melee { MELEE_SLACK } else { 0 };
+            let slack = if hit.weapon == Weapon::Melee { MELEE_SLACK_TICKS } else { 0 };
             let earliest = Hit { tick: hit.tick.saturating_sub(slack), ..hit };
             let latest = Hit { tick: hit.tick + slack, ..hit };
             let agreement = &mut all[hit.weapon as usize];
