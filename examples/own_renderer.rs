@@ -106,7 +106,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
     let camera_m = DVec3::new(5e6, 9.0, -3e6);
-    let ((view_layout, view), targets) = (view(&device, camera_m), [COLOUR, DEPTH].map(|it| target(&device, it)));
+    let (view_layout, view) = view(&device, camera_m);
+    let targets = [COLOUR, DEPTH].map(|format| target(&device, format));
     let pipeline = pipeline(&device, &view_layout);
 
     let sea = Sea::new(&SeaSettings::new(Waves::beaufort(6)?))?;

@@ -81,7 +81,7 @@ fn heave_has_the_period_and_decay_of_a_damped_spring() {
         let crests = states
             .windows(3)
             .enumerate()
-            .filter(|(_, it)| it[1].position_m.y > it[0].position_m.y.max(it[2].position_m.y));
+            .filter(|(_, trio)| trio[1].position_m.y > trio[0].position_m.y.max(trio[2].position_m.y));
         let (tick, around) = crests.into_iter().nth(3).unwrap();
         assert_close((tick + 2) as f64 / rate_hz, 4.0 * TAU / omega, 0.005, "four periods");
         assert_close(around[1].position_m.y, 0.01 * (-4.0 * TAU * zeta).exp(), 0.02, "the fourth crest");
@@ -210,8 +210,8 @@ fn motion_is_the_same_at_30_60_and_144_hertz() {
         track(&mut world, id, 30)
     });
     type Measure = fn(&BodyState) -> f64;
-    let roll: Measure = |it| (it.world_from_body * DVec3::Z).y.asin();
-    for (name, measure) in [("heave", (|it| it.position_m.y) as Measure), ("pitch", pitch_rad), ("roll", roll)] {
+    let roll: Measure = |state| (state.world_from_body * DVec3::Z).y.asin();
+    for (name, measure) in [("heave", (|state| state.position_m.y) as Measure), ("pitch", pitch_rad), ("roll", roll)] {
         for (rate_hz, other) in [(30, &slow), (60, &usual)] {
             let share =
                 rms(other.iter().zip(&fast).map(|(a, b)| measure(a) - measure(b))) / rms(fast.iter().map(measure));
@@ -312,7 +312,11 @@ fn a_floater_s_tick_allocates_nothing_and_a_world_s_only_what_rapier_does() {
     assert_eq!(floating.count_total, 0);
 
     // rapier rebuilds three short lists in each step.
-    let stepping = allocation_counter::measure(|| (0..100).for_each(|_| world.step().unwrap()));
+    let stepping = allocation_counter::measure(|| {
+        for _ in 0..100 {
+            world.step().unwrap();
+        }
+    });
     assert!(stepping.count_total <= 300 && stepping.bytes_current == 0, "{stepping:?}");
 }
 

@@ -59,7 +59,9 @@ fn a_push_in_one_frame_gives_its_impulse_once_whether_or_not_that_frame_has_a_ti
     }
     let (mut world, id) = falling_block();
     world.push(id, world.state(id).unwrap().position_m, DVec3::X * 60_000.0).unwrap();
-    (0..3).for_each(|_| world.step().unwrap());
+    for _ in 0..3 {
+        world.step().unwrap();
+    }
     assert_close(world.state(id).unwrap().velocity_m_s.x, 1.0, 1e-3, "a push before a step lasts one tick");
 }
 

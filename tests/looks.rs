@@ -11,7 +11,9 @@ use crate::common::{assert_close, cuboid, gpu, greater, rms, scatter, sea, sea_o
 
 #[test]
 fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
-    [Quality::Low, Quality::Medium, Quality::High].into_iter().for_each(drawn_heights_float);
+    for quality in [Quality::Low, Quality::Medium, Quality::High] {
+        drawn_heights_float(quality);
+    }
 }
 
 fn drawn_heights_float(quality: Quality) {
@@ -24,9 +26,12 @@ fn drawn_heights_float(quality: Quality) {
         for above_m in [0.5, 8.0] {
             let camera =
                 camera(DVec3::new(at_m.x, water.height_m(at_m) + above_m, at_m.y), DVec3::new(1.0, -0.4, 0.3), 60.0);
-            let near_m: Vec<_> =
-                studio.points_m(&camera, &[]).into_iter().filter(|it| it.distance(camera.position_m) < 25.0).collect();
-            let miss_m = rms(near_m.iter().map(|it| it.y - water.height_m(it.xz())));
+            let near_m: Vec<_> = studio
+                .points_m(&camera, &[])
+                .into_iter()
+                .filter(|point_m| point_m.distance(camera.position_m) < 25.0)
+                .collect();
+            let miss_m = rms(near_m.iter().map(|point_m| point_m.y - water.height_m(point_m.xz())));
             println!("{quality:?}, Hs {hs_m} m, from {above_m} m up: {:.2} cm RMS", 100.0 * miss_m);
             assert!(miss_m < 0.02 && near_m.len() > 10_000);
         }
@@ -60,11 +65,11 @@ fn the_width_of_the_sun_s_glitter_gives_cox_and_munk_s_slopes() {
                 .zip(0..)
                 .map(|(bin, index)| DVec2::new(bin.x, bin.y * (-(f64::from(index) + 0.5) / 100.0 / mss).exp()) / bin.z);
             let mean = pairs.clone().sum::<DVec2>() / BINS as f64;
-            let sums: DVec2 = pairs.map(|it| (it - mean) * (it.y - mean.y)).sum();
+            let sums: DVec2 = pairs.map(|pair| (pair - mean) * (pair.y - mean.y)).sum();
             sums.x / sums.y.sqrt()
         };
         let found = (10..400)
-            .map(|it| 0.0005 * f64::from(it))
+            .map(|step| 0.0005 * f64::from(step))
             .max_by(|&a, &b| correlation(a).total_cmp(&correlation(b)))
             .unwrap();
         let expected = 0.003 + 0.00512 * wind_m_s;
@@ -85,12 +90,12 @@ fn the_drawn_foam_covers_about_as_much_as_monahan_saw() {
         studio.set_sea(&sea_of(Waves::wind(wind_m_s, None)));
         for step in 0..50 {
             let time_s = f64::from(step) * 0.14;
-            let run = |it: &mut _| {
-                studio.ocean.update_waves(it, time_s).and_then(|()| studio.ocean.update_foam(it, DVec2::ZERO))
+            let run = |encoder: &mut _| {
+                studio.ocean.update_waves(encoder, time_s).and_then(|()| studio.ocean.update_foam(encoder, DVec2::ZERO))
             };
             gpu().run(run).unwrap().unwrap();
         }
-        let mut reds: Vec<f32> = studio.radiance(&camera, &[]).iter().map(|it| it.x).collect();
+        let mut reds: Vec<f32> = studio.radiance(&camera, &[]).iter().map(|pixel| pixel.x).collect();
         reds.sort_by(f32::total_cmp);
         let water = reds[reds.len() / 2];
         let cover = reds.iter().map(|red| f64::from((red - water) / (white - water))).sum::<f64>() / reds.len() as f64;
@@ -125,22 +130,27 @@ fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
     studio.time_s = 60.0;
     let points_m = studio.points_m(&camera, &instances(60.0));
 
-    let track: Vec<_> = points_m.iter().filter(|it| it.z.abs() < 1.0 && (-72.0..-18.0).contains(&it.x)).collect();
-    let strength =
-        |length_m: f64| track.iter().map(|it| DVec2::from_angle(TAU * it.x / length_m) * it.y).sum::<DVec2>().length();
+    let track: Vec<_> =
+        points_m.iter().filter(|point_m| point_m.z.abs() < 1.0 && (-72.0..-18.0).contains(&point_m.x)).collect();
+    let strength = |length_m: f64| {
+        track.iter().map(|point_m| DVec2::from_angle(TAU * point_m.x / length_m) * point_m.y).sum::<DVec2>().length()
+    };
     let length_m =
-        (60..400).map(|it| 0.05 * f64::from(it)).max_by(|&a, &b| strength(a).total_cmp(&strength(b))).unwrap();
+        (60..400).map(|step| 0.05 * f64::from(step)).max_by(|&a, &b| strength(a).total_cmp(&strength(b))).unwrap();
 
     // Across the wedge's edge the waves follow Airy's function, which on Kelvin's line is at 0.66 of its peak.
     let edge_m = |astern_m: f64| {
-        let strip: Vec<_> = points_m.iter().filter(|it| (it.x + astern_m).abs() < 5.0).collect();
+        let strip: Vec<_> = points_m.iter().filter(|point_m| (point_m.x + astern_m).abs() < 5.0).collect();
         let height_m = |out_m: f64| {
-            rms(strip.iter().filter(|it| (it.z.abs() * astern_m / -it.x - out_m).abs() < 0.5).map(|it| it.y))
+            rms(strip
+                .iter()
+                .filter(|point_m| (point_m.z.abs() * astern_m / -point_m.x - out_m).abs() < 0.5)
+                .map(|point_m| point_m.y))
         };
         let heights_m: Vec<(f64, f64)> =
-            (40..120).map(|it| 0.005 * astern_m * f64::from(it)).map(|it| (it, height_m(it))).collect();
-        let peak_m = heights_m.iter().map(|it| it.1).fold(0.0, greater);
-        (heights_m.iter().rfind(|it| it.1 > 0.66 * peak_m).unwrap().0, peak_m)
+            (40..120).map(|step| 0.005 * astern_m * f64::from(step)).map(|out_m| (out_m, height_m(out_m))).collect();
+        let peak_m = heights_m.iter().map(|&(_, height_m)| height_m).fold(0.0, greater);
+        (heights_m.iter().rfind(|&&(_, height_m)| height_m > 0.66 * peak_m).unwrap().0, peak_m)
     };
     let ((near_m, peak_m), (far_m, _)) = (edge_m(25.0), edge_m(65.0));
     let angle_deg = (far_m - near_m).atan2(40.0).to_degrees();
@@ -153,8 +163,9 @@ fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
 fn from_below_the_sky_fills_snell_s_window() {
     let mut studio = Studio::linear(&sea(&SeaSettings::calm()), Quality::Low, sky(30.0, 1.0));
     let camera = camera(DVec3::NEG_Y, DVec3::Y, 120.0);
-    let column: Vec<f32> = studio.radiance(&camera, &[]).iter().skip(SIDE / 2).step_by(SIDE).map(|it| it.y).collect();
-    let last_lit = column.iter().rposition(|&it| it > 0.25 * column[SIDE / 2]).unwrap();
+    let column: Vec<f32> =
+        studio.radiance(&camera, &[]).iter().skip(SIDE / 2).step_by(SIDE).map(|pixel| pixel.y).collect();
+    let last_lit = column.iter().rposition(|&green| green > 0.25 * column[SIDE / 2]).unwrap();
     let angle_rad = ray(&camera, last_lit * SIDE + SIDE / 2, DVec2::splat(0.5)).angle_between(DVec3::Y);
     assert_close(angle_rad, (1.0 / 1.335_f64).asin(), 0.03, "the window's half-angle");
 }
@@ -168,7 +179,7 @@ fn from_just_under_the_surface_no_sky_shows_at_a_grazing_angle() {
         let pixels =
             studio.radiance(&camera(DVec3::new(at_m.x, water.height_m(at_m) - 0.06, at_m.y), DVec3::X, 12.0), &[]);
         // The sky is grey, and the water has almost no red.
-        let strays = pixels.iter().filter(|it| it.x > 0.5 * it.z).count();
+        let strays = pixels.iter().filter(|pixel| pixel.x > 0.5 * pixel.z).count();
         assert_eq!(strays, 0, "at {at_m}");
     }
 }
@@ -177,8 +188,10 @@ fn from_just_under_the_surface_no_sky_shows_at_a_grazing_angle() {
 fn no_sea_is_drawn_inside_a_hull() {
     let mut studio = Studio::new(&sea_of(Waves::height(0.5, 4.0)), Quality::Medium);
     let closed = cuboid(DVec3::new(-4.0, -1.0, -2.0), DVec3::new(4.0, 1.0, 2.0));
-    let open =
-        Mesh::from_triangles(closed.iter().copied().filter(|it| it.iter().any(|corner| corner.y < 0.0)), Vec3::ONE);
+    let open = Mesh::from_triangles(
+        closed.iter().copied().filter(|triangle| triangle.iter().any(|corner| corner.y < 0.0)),
+        Vec3::ONE,
+    );
     let camera = camera(DVec3::Y * 30.0, DVec3::NEG_Y, 20.0);
     for (mesh, is_dry) in [(open.clone().with_hull(closed), true), (open, false)] {
         let instance = Instance::new(studio.renderer.add_mesh(&mesh), BodyState::default(), DVec3::ONE);

@@ -7,8 +7,8 @@ use deepswell::combat::{Blow, Input, Loader, Notice};
 use deepswell::game::{Admission, Applicant, Battle, Cruise, Game, GameEvent, GameSettings, PlayerId, Rules, Subject};
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::net::{
-    Carrier, Client, ClientEvent, ClientSettings, Conditions, Extension, Identity, Peer, Recorder, Replay, Role,
-    Server, ServerEvent, ServerSettings, Simulation, Soak, SoakReport, Thing,
+    Carrier, Client, ClientEvent, ClientSettings, Conditions, DisconnectReason, Extension, Identity, Peer, Recorder,
+    Replay, Role, Server, ServerEvent, ServerSettings, Simulation, Soak, SoakReport, Thing,
 };
 use deepswell::{Change, Command, Hole, Motion, Scene, SeaSettings, Transition, Waves};
 
@@ -39,7 +39,9 @@ impl Party {
 
     fn of(count: usize, round_trip_s: f64) -> Self {
         let mut party = Self::new(Battle::default(), ServerSettings::default(), round_trip_s);
-        (0..count).for_each(|it| _ = party.join(&format!("P{it}"), |_| {}));
+        for number in 0..count {
+            party.join(&format!("P{number}"), |_| {});
+        }
         party
     }
 
@@ -54,13 +56,12 @@ impl Party {
 
     /// Gives what happened on the server.
     fn run(&mut self, seconds: f64) -> Vec<GameEvent> {
-        let step = |_| {
-            self.net
-                .step(|index, _| (self.inputs[index], ()))
-                .map(|()| self.net.server.game().events().to_vec())
-                .unwrap()
-        };
-        (0..(60.0 * seconds).round() as u32).flat_map(step).collect()
+        let mut events = Vec::new();
+        for _ in 0..(60.0 * seconds).round() as u32 {
+            self.net.step(|index, _| (self.inputs[index], ())).unwrap();
+            events.extend(self.net.server.game().events());
+        }
+        events
     }
 
     fn client(&self, index: usize) -> &Client {
@@ -105,7 +106,9 @@ fn soak(game: Game, players: usize, conditions: Conditions, rewinds: bool, secon
     let mut settings = ServerSettings::default();
     settings.rewinds = rewinds;
     let mut soak = Soak::new(game, players, conditions, settings, 1).unwrap();
-    (0..60 * seconds).for_each(|_| soak.step().unwrap());
+    for _ in 0..60 * seconds {
+        soak.step().unwrap();
+    }
     let report = soak.finish().unwrap();
     println!("{report:#?}");
     assert_eq!((report.disconnects, report.state_mismatches), (0, 0));
@@ -113,16 +116,16 @@ fn soak(game: Game, players: usize, conditions: Conditions, rewinds: bool, secon
 }
 
 /// Where 99% of other players must be drawn within (cm): half a body's width. Distant ones are sent least often.
-const MOST_PLAYER_ERROR_CM: f64 = 25.0;
+const MAX_PLAYER_ERROR_CM: f64 = 25.0;
 
-fn storm(rules: impl Rules + 'static, seconds: u32, most_cm: f64) {
+fn storm(rules: impl Rules + 'static, seconds: u32, max_cm: f64) {
     let report = soak(game(6.0, 6, rules), 24, Conditions::new(0.2, 0.03, 0.05), true, seconds);
-    assert!(report.deck_error_p99_cm.unwrap() <= most_cm && report.distance_walked_m > 5.0 * f64::from(seconds));
+    assert!(report.deck_error_p99_cm.unwrap() <= max_cm && report.distance_walked_m > 5.0 * f64::from(seconds));
     assert!(report.deck_error_max_cm > report.deck_error_p99_cm);
     // Crews stand at their stations for much of the time, and those ticks are not counted.
     assert!((0.1..0.8).contains(&(report.deck_error_samples as f64 / f64::from(24 * 60 * seconds))));
     assert!(report.ship_error_p99_cm.unwrap() <= 2.0);
-    assert!(report.player_error_p99_cm.unwrap() <= MOST_PLAYER_ERROR_CM && report.players_drawn_share.unwrap() > 0.999);
+    assert!(report.player_error_p99_cm.unwrap() <= MAX_PLAYER_ERROR_CM && report.players_drawn_share.unwrap() > 0.999);
     assert!(report.down_kb_per_s.unwrap() <= 16.0 && report.up_kb_per_s.unwrap() <= 6.0);
 }
 
@@ -145,10 +148,12 @@ fn too_little_bandwidth_shows_in_where_other_players_are_drawn() {
     starved.bytes_per_s = 5000;
     let mut soak =
         Soak::new(game(6.0, 6, Cruise::default()), 24, Conditions::new(0.2, 0.03, 0.05), starved, 1).unwrap();
-    (0..300).for_each(|_| soak.step().unwrap());
+    for _ in 0..300 {
+        soak.step().unwrap();
+    }
     let report = soak.finish().unwrap();
     assert!(
-        report.down_kb_per_s.unwrap() < 6.0 && report.player_error_p99_cm.unwrap() > MOST_PLAYER_ERROR_CM,
+        report.down_kb_per_s.unwrap() < 6.0 && report.player_error_p99_cm.unwrap() > MAX_PLAYER_ERROR_CM,
         "{report:#?}"
     );
 }
@@ -162,8 +167,8 @@ fn a_very_bad_link_loses_nobody_and_nothing_and_the_same_seed_plays_the_same_mat
 
 #[test]
 fn hits_count_as_their_shooters_saw_them_and_without_rewind_they_do_not() {
-    let [with, without] =
-        [true, false].map(|it| soak(game(0.5, 2, Battle::default()), 8, Conditions::new(0.1, 0.01, 0.02), it, 110));
+    let [with, without] = [true, false]
+        .map(|rewinds| soak(game(0.5, 2, Battle::default()), 8, Conditions::new(0.1, 0.01, 0.02), rewinds, 110));
     assert!(with.hits > 40 && with.hit_agreement.unwrap() > 0.9 && without.hit_agreement.unwrap() < 0.9);
 }
 
@@ -204,8 +209,9 @@ fn soak_a_very_bad_link() {
 #[test]
 #[ignore = "takes minutes; scripts/soak runs it"]
 fn soak_hits_with_and_without_rewind() {
-    let [with, without] = [(true, 1200), (false, 200)]
-        .map(|(it, seconds)| soak(game(3.0, 6, Battle::default()), 24, Conditions::new(0.1, 0.01, 0.02), it, seconds));
+    let [with, without] = [(true, 1200), (false, 200)].map(|(rewinds, seconds)| {
+        soak(game(3.0, 6, Battle::default()), 24, Conditions::new(0.1, 0.01, 0.02), rewinds, seconds)
+    });
     assert!(with.hit_agreement.unwrap() >= 0.98 && without.hit_agreement.unwrap() < 0.98);
     assert!(with.melee.seen.min(with.pistol.across).min(with.cannon.across) >= 200);
 }
@@ -231,8 +237,11 @@ fn inputs_are_answered_on_their_tick_and_the_server_agrees() {
     party.put_at_station(0, 0);
     party.inputs[0] = Command::default().with_work(DVec2::X).into();
     party.run(0.1);
-    let helm = |it: &Party| {
-        (it.client(0).view().unwrap().vessels[0].posts[0].setting.x, it.net.server.game().vessels()[0].controls.helm)
+    let helm = |party: &Party| {
+        (
+            party.client(0).view().unwrap().vessels[0].posts[0].setting.x,
+            party.net.server.game().vessels()[0].controls.helm,
+        )
     };
     assert!(helm(&party).0 > 0.07 && helm(&party).1 == 0.0);
     party.run(2.0);
@@ -245,9 +254,11 @@ fn attack_rate_is_the_same_at_any_ping() {
         let (mut party, mut swings) = (Party::of(1, round_trip_s), 0.0);
         for tick in 0..3600 {
             party.inputs[0] = if tick % 2 == 0 { party.key("Input.Swing") } else { Input::default() };
-            swings +=
-                party.run(1.0 / 60.0).iter().filter(|it| matches!(it, GameEvent::Combat(Notice::Began { .. }))).count()
-                    as f64;
+            swings += party
+                .run(1.0 / 60.0)
+                .iter()
+                .filter(|event| matches!(event, GameEvent::Combat(Notice::Began { .. })))
+                .count() as f64;
         }
         swings
     });
@@ -264,18 +275,26 @@ fn a_reaction_and_a_death_reach_everyone_and_a_wound_its_owner() {
         .with_reaction(data.find("Event.Combat.HitReact.Heavy").unwrap());
     party.net.server.game_mut().arena_mut().strike(blow);
     party.run(0.45);
-    assert!([0, 1].iter().all(|&it| party.sees(it, 1).seen.clip.is_some_and(|it| data.name(it.0) == "stagger")));
+    assert!(
+        [0, 1].iter().all(|&viewer| party
+            .sees(viewer, 1)
+            .seen
+            .clip
+            .is_some_and(|(clip, _)| data.name(clip) == "stagger"))
+    );
     assert_eq!(
-        [0, 1].map(|it| party.client(it).fighter().unwrap().attribute(data.find("Health").unwrap())),
+        [0, 1].map(|index| party.client(index).fighter().unwrap().attribute(data.find("Health").unwrap())),
         [100.0, 70.0]
     );
     assert_eq!(
-        [0, 1].map(|it| party.client(it).role(Subject::Player(victim))),
+        [0, 1].map(|index| party.client(index).role(Subject::Player(victim))),
         [Role::SimulatedProxy, Role::AutonomousProxy]
     );
 
     party.events(0);
-    (0..3).for_each(|_| party.net.server.game_mut().arena_mut().strike(blow));
+    for _ in 0..3 {
+        party.net.server.game_mut().arena_mut().strike(blow);
+    }
     party.run(1.0);
     assert!(party.sees(0, 1).seen.is_dead && party.sees(1, 1).seen.is_dead && party.sees(1, 0).kills == 1);
     let events = party.events(0);
@@ -295,15 +314,16 @@ fn a_late_joiner_sees_the_weather_the_flooding_the_dead_the_reloading_and_the_sc
     let reloading = game.arena().data().find("reloading").unwrap();
     game.arena_mut().apply(blow.source.unwrap(), reloading, None, &[]).unwrap();
 
-    let late = party.join("Late", |it| it.level = None);
+    let late = party.join("Late", |settings| settings.level = None);
     let (seen, truth) = (party.client(late).game().unwrap(), party.net.server.game());
     let mut water = truth.world().water().clone();
     water.set_time(seen.world().time_s()).unwrap();
     let heights_m = common::scatter(200, DVec2::ZERO, 300.0)
         .into_iter()
-        .map(|it| [seen.world().water().height_m(it), water.height_m(it)]);
+        .map(|position_m| [seen.world().water().height_m(position_m), water.height_m(position_m)]);
     assert!(
-        common::rms(heights_m.clone().map(|it| it[0] - it[1])) < 1e-3 && common::rms(heights_m.map(|it| it[0])) > 0.3
+        common::rms(heights_m.clone().map(|[seen_m, true_m]| seen_m - true_m)) < 1e-3
+            && common::rms(heights_m.map(|[seen_m, _]| seen_m)) > 0.3
     );
     assert!(
         seen.vessels()[1].holes.len() == 1 && seen.vessels()[1].flooded > 0.0 && seen.match_state().scores == [1, 0]
@@ -340,9 +360,12 @@ fn pre_login_refuses_with_a_reason_at_once_or_after_a_look_up() {
     (settings.capacity, settings.password) = (1, "ahoy".to_owned());
     let mut party = Party::new(Office(0), settings, 0.05);
     let mut ending = |password: &str, ticket: &str, data: Option<&str>| {
-        let index = party.join("A\u{1b}[2J\nB", |it| {
-            (it.password, it.ticket) = (password.to_owned(), ticket.to_owned());
-            data.into_iter().for_each(|text| it.data = parse(&Loader::default(), text).unwrap());
+        let index = party.join("A\u{1b}[2J\nB", |settings| {
+            settings.password = password.to_owned();
+            settings.ticket = ticket.to_owned();
+            if let Some(text) = data {
+                settings.data = parse(&Loader::default(), text).unwrap();
+            }
         });
         party.client(index).ending().unwrap_or("in").to_owned()
     };
@@ -350,6 +373,9 @@ fn pre_login_refuses_with_a_reason_at_once_or_after_a_look_up() {
     assert!(ending("ahoy", "gold", Some("cannon.reload = 0.1")).contains("other game data"));
     assert_eq!([ending("ahoy", "lead", None), ending("ahoy", "gold", None)], ["that ticket is unknown", "in"]);
     assert!(ending("ahoy", "gold", None).contains("full"));
+    let reasons = [0, 1, 2, 3, 4].map(|index| party.client(index).disconnect_reason());
+    use DisconnectReason::*;
+    assert_eq!(reasons, [Some(WrongPassword), Some(Incompatible), Some(ClosedByServer), None, Some(ServerFull)]);
     assert_eq!((&party.sees(3, 3).name[..], party.sees(3, 3).score), ("A[2JB", 7));
 }
 
@@ -358,11 +384,13 @@ fn ending_of<E: Extension>(party: &mut Party, client: &mut Client<E>) -> String 
     let (here, there) = ("127.9.0.1:1".parse().unwrap(), "127.0.0.1:7777".parse().unwrap());
     for _ in 0..120 {
         party.net.now += std::time::Duration::from_millis(17);
-        std::iter::from_fn(|| client.poll_packet())
-            .for_each(|it| party.net.server.handle_packet(party.net.now, here, &it.bytes));
+        while let Some(packet) = client.poll_packet() {
+            party.net.server.handle_packet(party.net.now, here, &packet.bytes);
+        }
         party.net.server.tick(party.net.now).unwrap();
-        std::iter::from_fn(|| party.net.server.poll_packet())
-            .for_each(|it| client.handle_packet(party.net.now, there, &it.bytes));
+        while let Some(packet) = party.net.server.poll_packet() {
+            client.handle_packet(party.net.now, there, &packet.bytes);
+        }
         client.update(party.net.now);
     }
     client.ending().unwrap_or_default().to_owned()
@@ -385,12 +413,13 @@ fn another_game_s_client_is_refused_and_a_client_refuses_another_s_certificate()
     Server::<()>::new(game(0.0, 1, Cruise::default()), &stored, ServerSettings::default()).unwrap();
     let mut wary = Client::<()>::new(party.net.now, address, &code, party.net.settings("B")).unwrap();
     assert!(ending_of(&mut party, &mut wary).contains("not the join code's"));
+    assert_eq!(wary.disconnect_reason(), Some(DisconnectReason::WrongCertificate));
 }
 
 #[test]
 fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score() {
     let mut party = Party::of(1, 0.05);
-    let index = party.join("Drifter", |it| it.secret = [7; 32]);
+    let index = party.join("Drifter", |settings| settings.secret = [7; 32]);
     party.put_at_station(index, 0);
     let (id, ship) = (party.id(index), party.net.server.game().vessels()[1].id);
     party.net.server.game_mut().set_score(id, 9);
@@ -398,7 +427,7 @@ fn a_dropped_player_frees_their_station_and_comes_back_to_their_team_and_score()
     party.run(13.0);
     assert!(
         std::iter::from_fn(|| party.net.server.poll_event())
-            .any(|it| matches!(it, ServerEvent::Left(who, _) if who == id))
+            .any(|event| matches!(event, ServerEvent::Left(who, _) if who == id))
     );
     assert!(
         party.net.server.game().world().station_user(ship, 0).is_none()
@@ -436,7 +465,7 @@ fn a_kicked_player_is_told_why_and_a_removed_thing_vanishes() {
     party.net.server.kick(now, rogue, "mutiny");
     party.net.server.remove_thing(thing);
     party.run(1.0);
-    assert_eq!([0, 1].map(|it| party.client(it).ending()), [Some("mutiny"), None]);
+    assert_eq!([0, 1].map(|index| party.client(index).ending()), [Some("mutiny"), None]);
     let view = party.client(1).view().unwrap();
     assert!(view.things.is_empty() && view.players[rogue.index()].has_left);
 }
@@ -453,7 +482,9 @@ fn the_rules_decide_who_is_seen_and_one_who_comes_back_arrives_whole() {
         }
     }
     let mut party = Party::new(Fog, ServerSettings::default(), 0.1);
-    ["A", "B"].into_iter().for_each(|it| _ = party.join(it, |_| {}));
+    for name in ["A", "B"] {
+        party.join(name, |_| {});
+    }
     party.net.server.game_mut().match_state_mut().round = 1;
     party.inputs[1] = party.key("Input.Shield");
     party.inputs[1].command = Command::walk(DVec2::X);
@@ -476,7 +507,7 @@ fn the_rules_decide_who_is_seen_and_one_who_comes_back_arrives_whole() {
     let (events, other) = (party.events(0), Subject::Player(party.id(1)));
     assert!(
         events.contains(&ClientEvent::Vanished(other))
-            && events.iter().filter(|it| **it == ClientEvent::Appeared(other)).count() == 2
+            && events.iter().filter(|event| **event == ClientEvent::Appeared(other)).count() == 2
     );
 }
 
@@ -507,7 +538,7 @@ fn garbage_replayed_packets_and_a_flood_of_connections_disturb_nobody() {
     for _ in 0..600 {
         let now = party.net.now;
         let mut stranger = Client::<()>::new(now, server, &party.net.code, settings.clone()).unwrap();
-        heard.extend(stranger.poll_packet().map(|it| it.bytes));
+        heard.extend(stranger.poll_packet().map(|packet| packet.bytes));
         for _ in 0..20 {
             let mut bytes = random.choice(&heard).unwrap().clone();
             let (at, elsewhere) = (random.usize(..bytes.len()), ([127, 8, random.u8(..), random.u8(..)], 9).into());
@@ -539,20 +570,28 @@ fn another_game_carries_a_chest_home_with_a_predicted_dash() {
         1,
     )
     .unwrap();
-    let keeper = chest::Keeper::new(&mut net.server).unwrap();
-    ["Raider", "Watcher"].into_iter().for_each(|it| _ = net.join(net.settings(it)).unwrap());
+    let rules = chest::CaptureRules::new(&mut net.server).unwrap();
+    for name in ["Raider", "Watcher"] {
+        net.join(net.settings(name)).unwrap();
+    }
     let (mut fastest_m_s, mut carried_m, mut corrections) = (0.0_f64, Vec::new(), 0);
     while net.server.game().match_state().scores[0] == 0 {
-        let has_tick = net.server.game().tally().ticks.is_multiple_of(30);
-        net.step(|index, client| match index {
-            0 => chest::raid(client),
-            _ => (has_tick.then(|| client.send(Some(keeper.chest), &chest::Word::Drop)), Default::default()).1,
+        // The watcher keeps telling the chest to drop, which only its carrier may do.
+        let is_time_to_meddle = net.server.game().tally().ticks.is_multiple_of(30);
+        net.step(|index, client| {
+            if index == 0 {
+                return chest::raid(client);
+            }
+            if is_time_to_meddle {
+                _ = client.send(Some(rules.chest), &chest::Message::Drop);
+            }
+            Default::default()
         })
         .unwrap();
-        keeper.tick(&mut net.server).unwrap();
+        rules.tick(&mut net.server).unwrap();
         let [Some(raider), Some(watcher)] = &net.clients[..] else { panic!() };
         if let Some((me, view)) =
-            raider.me().zip(raider.view()).filter(|_| raider.state().is_some_and(|it| it.dash_ticks > 0))
+            raider.me().zip(raider.view()).filter(|_| raider.state().is_some_and(|state| state.dash_ticks > 0))
         {
             fastest_m_s = fastest_m_s.max(view.players[me.index()].character.velocity_m_s.length());
             corrections = if carried_m.is_empty() && view.players[me.index()].character.position_m.x < -80.0 {
@@ -561,8 +600,9 @@ fn another_game_carries_a_chest_home_with_a_predicted_dash() {
                 corrections
             };
         }
-        let carried = watcher.view().filter(|it| it.things.get(&keeper.chest).is_some_and(|it| it.owner.is_some()));
-        carried_m.extend(carried.and_then(|it| it.place_of(keeper.chest)).map(|it| it.position_m));
+        let carried =
+            watcher.view().filter(|view| view.things.get(&rules.chest).is_some_and(|chest| chest.owner.is_some()));
+        carried_m.extend(carried.and_then(|view| view.place_of(rules.chest)).map(|pose| pose.position_m));
         assert!(net.server.game().world().time_s() < 120.0, "{:?}", net.server.game().players()[0].character);
     }
     assert!(fastest_m_s > 11.0 && corrections < 4, "{fastest_m_s} {corrections}");
@@ -571,17 +611,21 @@ fn another_game_carries_a_chest_home_with_a_predicted_dash() {
         "the watcher's messages did not make it drop"
     );
     assert!(carried_m.array_windows().all(|[a, b]| a.distance(*b) < 1.5));
-    (0..60).for_each(|_| net.step(|_, _| Default::default()).unwrap());
+    for _ in 0..60 {
+        net.step(|_, _| Default::default()).unwrap();
+    }
     assert!(
         std::iter::from_fn(|| net.clients[1].as_mut().unwrap().poll_event())
-            .any(|it| it == ClientEvent::Message(chest::Word::Captured { gold: 100 }))
+            .any(|event| event == ClientEvent::Message(chest::Message::Captured { gold: 100 }))
     );
 }
 
 #[test]
 fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
     let (mut game, mut file, mut truth) = (game(2.0, 2, Battle::default()), Vec::new(), Vec::new());
-    (0..4).for_each(|_| _ = game.add_bot("Bot").unwrap());
+    for _ in 0..4 {
+        game.add_bot("Bot").unwrap();
+    }
     let mut recorder = Recorder::new(&game, &mut file).unwrap();
     for _ in 0..300 {
         game.step().and_then(|()| recorder.record(&game)).unwrap();
@@ -594,8 +638,8 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
             tick = (replay.game().world().time_s() * 60.0).round() as usize;
             let drawn_m = replay.game().players()[0].character.world_position_m();
             // Only every other tick is recorded.
-            let most_m = if tick.is_multiple_of(2) { 0.005 } else { 0.1 };
-            assert!(truth.get(tick - 1).is_none_or(|it| it.distance(drawn_m) < most_m), "tick {tick}");
+            let max_m = if tick.is_multiple_of(2) { 0.005 } else { 0.1 };
+            assert!(truth.get(tick - 1).is_none_or(|true_m| true_m.distance(drawn_m) < max_m), "tick {tick}");
         }
         Ok::<_, deepswell::Error>(tick)
     };
@@ -607,9 +651,9 @@ fn a_replay_shows_what_happened_and_plays_up_to_a_cut() {
 #[test]
 fn a_replay_outlives_a_body_of_the_game_s_own_and_a_reload_of_its_combat_files() {
     let (mut game, mut file) = (game(0.0, 2, Cruise::default()), Vec::new());
-    let crate_ = deepswell::BodySettings::floating_box(DVec3::new(4.0, 1.0, 4.0), 4000.0)
+    let raft_settings = deepswell::BodySettings::floating_box(DVec3::new(4.0, 1.0, 4.0), 4000.0)
         .with_berth(deepswell::Berth::at(DVec2::splat(200.0)));
-    let (raft, ann) = (game.world_mut().add(&crate_).unwrap(), game.join("Ann").unwrap());
+    let (raft, ann) = (game.world_mut().add(&raft_settings).unwrap(), game.join("Ann").unwrap());
     let afloat = game.controller().spawn(&game.world().surroundings(), Some(raft), DVec3::Y * 0.5).unwrap();
     let body = game.players()[ann.index()].character_id;
     game.world_mut().set_character(body, afloat).unwrap();
@@ -617,12 +661,13 @@ fn a_replay_outlives_a_body_of_the_game_s_own_and_a_reload_of_its_combat_files()
     // Names are numbered in order, so this one moves the cutlass.
     let more = include_str!("../assets/combat/axe.toml").replace("version = 1", "").replace("\"axe\"", "\"adze\"");
     for tick in 0..60 {
-        (tick == 30).then(|| game.set_data(parse(&Loader::default(), &more).unwrap())).transpose().unwrap();
+        if tick == 30 {
+            game.set_data(parse(&Loader::default(), &more).unwrap()).unwrap();
+        }
         game.step().unwrap();
-        (tick == 10)
-            .then(|| game.launch_ball(deepswell::combat::Ball::new(DVec3::Y * 100.0, DVec3::X)))
-            .transpose()
-            .unwrap();
+        if tick == 10 {
+            game.launch_ball(deepswell::combat::Ball::new(DVec3::Y * 100.0, DVec3::X)).unwrap();
+        }
         recorder.record(&game).unwrap();
     }
     let data = deepswell::combat::CombatData::built_in();
@@ -631,7 +676,7 @@ fn a_replay_outlives_a_body_of_the_game_s_own_and_a_reload_of_its_combat_files()
         assert_eq!(replay.game().players()[0].seen.weapon, data.find("cutlass").ok());
     }
     assert_eq!((replay.game().world().time_s(), replay.game().balls().len()), (1.0, 1));
-    let [drawn, truth] = [replay.game(), &game].map(|it| it.players()[0].character);
+    let [drawn, truth] = [replay.game(), &game].map(|game| game.players()[0].character);
     assert!(truth.base() == Some(raft) && drawn.world_position_m().distance(truth.world_position_m()) < 0.01);
 }
 
@@ -650,5 +695,5 @@ fn a_server_refuses_to_send_what_its_clients_would_leave_over_and_settings_print
     assert!(!format!("{ours:?} {theirs:?}").contains("sesame"));
     let mut server =
         Server::<Chat>::new(game(0.0, 1, Cruise::default()), &Identity::generate().unwrap(), ours).unwrap();
-    assert_eq!([4000, 4100].map(|it| server.send(None, &"a".repeat(it)).is_ok()), [true, false]);
+    assert_eq!([4000, 4100].map(|length| server.send(None, &"a".repeat(length)).is_ok()), [true, false]);
 }

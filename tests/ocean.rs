@@ -72,7 +72,9 @@ fn what_is_drawn_is_within_a_centimetre_of_the_direct_sum_at_every_size() {
     let mut oceans = [128, 256, 512].map(|size| ocean(&sea(&SeaSettings::calm()), sized(size)));
     for (hs_m, tp_s) in PROMISED_SEAS {
         let sea = sea_of(Waves::height(hs_m, tp_s));
-        oceans.iter_mut().for_each(|ocean| ocean.set_sea(&sea));
+        for ocean in &mut oceans {
+            ocean.set_sea(&sea);
+        }
         for (centre_m, time_s) in PLACES_AND_TIMES {
             let positions_m = scatter(1000, centre_m, 6000.0);
             let exact = ExactWater::new(&sea, time_s).unwrap();
@@ -94,7 +96,7 @@ fn both_kernels_draw_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_larg
     let settings = swells
         .iter()
         .zip(1..)
-        .fold(SeaSettings::default(), |it, (swell, n)| it.with_swell(swell.coming_from(n.into())));
+        .fold(SeaSettings::default(), |settings, (swell, n)| settings.with_swell(swell.coming_from(n.into())));
     let sea = sea(&settings.with_depth(Depth::Metres(40.0)));
     assert_eq!(sea.cascades().len(), 8);
     let (positions_m, exact) = (scatter(300, DVec2::ZERO, 2e9), ExactWater::new(&sea, -7e9).unwrap());
@@ -294,7 +296,8 @@ fn a_host_s_shader_finds_the_same_height() {
     gpu().run(record).unwrap();
     let found: Vec<f32> = bytemuck::pod_collect_to_vec(&gpu().read_buffer(&found).unwrap());
     let exact = ExactWater::new(&sea, 3.0).unwrap();
-    let expected_m = Vec::from_iter((0..256).map(|it| exact.height_m(DVec2::new(7.0 * f64::from(it) + 0.25, -39.5))));
+    let expected_m =
+        Vec::from_iter((0..256).map(|index| exact.height_m(DVec2::new(7.0 * f64::from(index) + 0.25, -39.5))));
     assert_one_sea(&Vec::from_iter(found.into_iter().map(f64::from)), &expected_m, "ocean_height");
 }
 

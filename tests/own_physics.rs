@@ -48,7 +48,9 @@ fn a_ship_takes_the_same_path_in_any_axes_and_units() {
         axes.from_host(state).to_world(dvec3(10.0, 2.0, 4.0))
     };
     let ours_m = sail(Axes::default());
-    all_axes().into_iter().for_each(|axes| assert!(sail(axes).distance(ours_m) < 1e-4, "{axes:?}"));
+    for axes in all_axes() {
+        assert!(sail(axes).distance(ours_m) < 1e-4, "{axes:?}");
+    }
 }
 
 #[test]

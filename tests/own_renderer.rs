@@ -95,14 +95,16 @@ fn the_sea_hides_a_host_s_wall_just_where_it_is_nearer_and_reaches_past_the_far_
             let (pixels, reach_m) = (host.pixels(), wall_m.map_or(f64::INFINITY, f64::from));
             // By how much the ray has passed the surface at the wall, for each metre of its length.
             let sinking = |pixel| -ray(&camera, pixel, 0.5 * deepswell::glam::DVec2::ONE).y - 8.0 / reach_m;
-            let clear = (0..SIDE * SIDE).filter(|&it| sinking(it).abs() > 0.005);
+            let clear = (0..SIDE * SIDE).filter(|&index| sinking(index).abs() > 0.005);
             assert_eq!(
-                clear.filter(|&it| (sinking(it) < 0.0) != (pixels[it] == RED)).count(),
+                clear.filter(|&index| (sinking(index) < 0.0) != (pixels[index] == RED)).count(),
                 0,
                 "{direction:?} {wall_m:?}"
             );
-            let blended =
-                pixels.iter().filter(|it| (170..250).contains(&it[0]) && it[0] > it[2].saturating_add(30)).count();
+            let blended = pixels
+                .iter()
+                .filter(|pixel| (170..250).contains(&pixel[0]) && pixel[0] > pixel[2].saturating_add(30))
+                .count();
             assert_eq!(blended > 20, samples > 1, "{blended}");
         }
     }
@@ -112,11 +114,13 @@ fn the_sea_hides_a_host_s_wall_just_where_it_is_nearer_and_reaches_past_the_far_
 fn two_oceans_and_three_cameras_in_one_submission_give_the_pictures_that_each_gives_alone() {
     let seas = [sea_of(Waves::height(1.0, 5.0)), sea_of(Waves::height(3.0, 9.0))];
     let [low, high] = [3.0, 30.0].map(|height_m| camera(DVec3::Y * height_m, DVec3::new(1.0, -0.2, 0.0), 50.0));
-    let (oceans, shots) = (seas.each_ref().map(|it| ocean(it, &low)), [(0, low), (0, high), (1, low)]);
+    let (oceans, shots) = (seas.each_ref().map(|sea| ocean(sea, &low)), [(0, low), (0, high), (1, low)]);
     let targets = Targets::new(Rgba8UnormSrgb, Depth32Float).with_direction(DepthDirection::Forward).with_samples(4);
     let mut hosts = shots.map(|_| Host::new(targets));
     let record = |encoder: &mut _| {
-        hosts.iter_mut().zip(shots).for_each(|(it, (sea, camera))| it.record(encoder, &oceans[sea], &camera, None))
+        for (host, (sea, camera)) in hosts.iter_mut().zip(shots) {
+            host.record(encoder, &oceans[sea], &camera, None);
+        }
     };
     gpu().run(record).unwrap();
 
@@ -124,8 +128,8 @@ fn two_oceans_and_three_cameras_in_one_submission_give_the_pictures_that_each_gi
     for (index, (sea, camera)) in shots.into_iter().enumerate() {
         studio.set_sea(&seas[sea]);
         let alone = studio.shoot(&camera, &[]).unwrap();
-        let gaps = hosts.each_ref().map(|it| apart(&it.pixels(), &alone));
-        assert!((0..3).all(|it| if it == index { gaps[it] < 1.0 } else { gaps[it] > 5.0 }), "{gaps:?}");
+        let gaps = hosts.each_ref().map(|host| apart(&host.pixels(), &alone));
+        assert!((0..3).all(|other| if other == index { gaps[other] < 1.0 } else { gaps[other] > 5.0 }), "{gaps:?}");
     }
 }
 

@@ -46,8 +46,8 @@ fn no_pixel_is_nan_or_black_from_any_place_in_any_light() {
     let mut water = Water::new(&storm);
     water.set_time(studio.time_s).unwrap();
     let (ship, surface_m) = (studio.renderer.add_mesh(&Mesh::brig()), water.height_m(DVec2::ZERO));
-    let instances =
-        [DVec3::new(24.0, 4.6, 6.8), DVec3::ZERO].map(|it| Instance::new(ship, BodyState::at(DVec3::X * 30.0), it));
+    let instances = [DVec3::new(24.0, 4.6, 6.8), DVec3::ZERO]
+        .map(|size_m| Instance::new(ship, BodyState::at(DVec3::X * 30.0), size_m));
     for (elevation_deg, clouds) in [(0.0, 0.5), (90.0, 0.0), (20.0, 1.0)] {
         studio.renderer.set_sky(sky(elevation_deg, clouds)).unwrap();
         for (height_m, toward) in
@@ -55,7 +55,7 @@ fn no_pixel_is_nan_or_black_from_any_place_in_any_light() {
         {
             let pixels = studio.radiance(&camera(DVec3::Y * (surface_m + height_m), toward, 90.0), &instances);
             assert!(
-                pixels.iter().all(|it| it.is_finite() && it.max_element() > 0.0),
+                pixels.iter().all(|pixel| pixel.is_finite() && pixel.max_element() > 0.0),
                 "{elevation_deg}°, {height_m} m up"
             );
         }
@@ -68,8 +68,9 @@ fn nothing_pops_as_the_camera_moves() {
     let mut studio = Studio::new(&sea_of(Waves::wind(6.0, None)), Quality::Medium);
     studio.renderer.set_sky(sky(40.0, 1.0)).unwrap();
     for border_m in [0.5, 2.0, 512.0] {
-        let places_m = [-0.003, -0.001, 0.001].map(|it| DVec3::new(border_m + it, 4.0, 0.2));
-        let [a, b, c] = places_m.map(|it| studio.shoot(&camera(it, DVec3::new(1.0, -0.2, 0.4), 50.0), &[]).unwrap());
+        let places_m = [-0.003, -0.001, 0.001].map(|offset_m| DVec3::new(border_m + offset_m, 4.0, 0.2));
+        let [a, b, c] =
+            places_m.map(|place_m| studio.shoot(&camera(place_m, DVec3::new(1.0, -0.2, 0.4), 50.0), &[]).unwrap());
         let (within, across) = (apart(&a, &b), apart(&b, &c));
         assert!(across < 1.3 * within && within < 2.0, "at {border_m} m: {within}, and then {across}");
     }
@@ -87,7 +88,7 @@ fn the_distance_does_not_shimmer() {
     });
     for (rows, place) in [(1..12, "over 1 km"), (12..60, "200 m to 1 km")] {
         let pixels = || (SIDE / 2 + rows.start) * SIDE..(SIDE / 2 + rows.end) * SIDE;
-        let greens = |pixel: usize| [&a, &b, &c].map(|it| f64::from(it[pixel][1]));
+        let greens = |pixel: usize| [&a, &b, &c].map(|picture| f64::from(picture[pixel][1]));
         let first = rms(pixels().map(greens).map(|[a, b, _]| b - a));
         let second = rms(pixels().map(greens).map(|[a, b, c]| a - 2.0 * b + c));
         println!("{place}: differences of {first:.2} and {second:.2} levels");

@@ -21,7 +21,7 @@ fn full_ahead() -> Controls {
 }
 
 fn force_n(trial: &mut Trial, kind: ForceKind) -> DVec3 {
-    trial.ship().forces().filter(|it| it.kind == kind).map(|it| it.force_n).sum()
+    trial.ship().forces().filter(|force| force.kind == kind).map(|force| force.force_n).sum()
 }
 
 /// Holds a bearing with the helm.
@@ -165,10 +165,9 @@ fn a_ram_or_a_grounding_neither_tunnels_nor_launches_and_reports_its_impulse() {
     let wall = cuboid(DVec3::new(14.0, -20.0, -50.0), DVec3::new(14.05, 20.0, 50.0));
     let corners = [(5.0, -4.0, -50.0), (5.0, -4.0, 50.0), (105.0, 6.0, 50.0), (105.0, 6.0, -50.0)].map(DVec3::from);
     let beach = vec![[corners[0], corners[1], corners[2]], [corners[0], corners[2], corners[3]]];
-    for (rate_hz, (name, ground)) in RATES_HZ
-        .into_iter()
-        .flat_map(|it| [("wall", Some(&wall)), ("beach", Some(&beach)), ("ship", None)].map(|case| (it, case)))
-    {
+    for (rate_hz, (name, ground)) in RATES_HZ.into_iter().flat_map(|rate_hz| {
+        [("wall", Some(&wall)), ("beach", Some(&beach)), ("ship", None)].map(|case| (rate_hz, case))
+    }) {
         let mut trial = Trial::new(&brig(), &SeaSettings::calm(), rate_hz, Berth::default().moving_at(10.0));
         let other = match ground {
             Some(triangles) => trial.world.add_ground(triangles),
@@ -217,14 +216,15 @@ fn handled(change: impl Fn(&mut Handling)) -> ShipSettings {
 #[test]
 fn a_top_speed_and_a_turn_rate_are_met() {
     for (rate_hz, (top_m_s, turn_deg_s)) in RATES_HZ.into_iter().zip([(2.0, 3.0), (20.0, 20.0), (9.0, 12.0_f64)]) {
-        let settings =
-            handled(|it| (it.top_speed_m_s, it.turn_rate_rad_s) = (Some(top_m_s), Some(turn_deg_s.to_radians())));
+        let settings = handled(|handling| {
+            (handling.top_speed_m_s, handling.turn_rate_rad_s) = (Some(top_m_s), Some(turn_deg_s.to_radians()))
+        });
         let water = SeaSettings::new(Waves::height(1.0, 6.0)).with_air(DVec2::Y * 9.0);
         for orders in [full_ahead(), Controls::default().with_sail(1.0)] {
             let mut trial = Trial::new(&settings, &water, rate_hz, Berth::default().heading(0.5)).ordered(orders);
             trial.after(25.0);
             assert_close(
-                rms(trial.watch(15.0).iter().map(|it| it.velocity_m_s.xz().length())),
+                rms(trial.watch(15.0).iter().map(|state| state.velocity_m_s.xz().length())),
                 top_m_s,
                 0.1,
                 "top speed",
@@ -232,7 +232,7 @@ fn a_top_speed_and_a_turn_rate_are_met() {
             if orders.throttle > 0.0 {
                 let turning = trial.ordered(orders.with_helm(-1.0)).watch(25.0).split_off(10 * rate_hz as usize);
                 assert_close(
-                    rms(turning.iter().map(|it| it.angular_velocity_rad_s.y.to_degrees())),
+                    rms(turning.iter().map(|state| state.angular_velocity_rad_s.y.to_degrees())),
                     turn_deg_s,
                     0.1,
                     "turn rate",
@@ -247,14 +247,20 @@ fn handling_calms_damps_rights_limits_and_floods_a_ship() {
     let swell = SeaSettings::new(Waves::regular(1.0, 9.0).coming_from(FRAC_PI_2));
     let heave_m = |settings: &ShipSettings| {
         let states = Trial::new(settings, &swell, 30.0, Berth::default()).watch(45.0);
-        rms(states[810..].iter().map(|it| it.position_m.y - settings.hull.hydrostatics().height_m))
+        rms(states[810..].iter().map(|state| state.position_m.y - settings.hull.hydrostatics().height_m))
     };
-    assert_close(heave_m(&handled(|it| it.wave_response = 0.3)), 0.3 * heave_m(&brig()), 0.05, "wave response");
+    assert_close(
+        heave_m(&handled(|handling| handling.wave_response = 0.3)),
+        0.3 * heave_m(&brig()),
+        0.05,
+        "wave response",
+    );
 
     let released = |settings: &ShipSettings, berth, seconds| {
         Trial::new(settings, &SeaSettings::calm(), 60.0, berth).after(seconds)
     };
-    let slowed = released(&handled(|it| it.damping.surge_per_s = 0.5), Berth::default().moving_at(1.0), 2.0);
+    let slowed =
+        released(&handled(|handling| handling.damping.surge_per_s = 0.5), Berth::default().moving_at(1.0), 2.0);
     assert_close(slowed.velocity_m_s.x, (-1.0_f64).exp(), 0.05, "surge damping");
     let mut barge = ShipSettings::new(reference_hull("barge"));
     assert!(angles(&released(&barge, Berth::default().heeled(3.1), 40.0)).x.abs() > 3.0);
@@ -263,9 +269,13 @@ fn handling_calms_damps_rights_limits_and_floods_a_ship() {
 
     let gale = SeaSettings::new(Waves::height(4.0, 7.0)).with_air(DVec2::Y * 30.0);
     let mut trial = Trial::new(&brig(), &gale, 60.0, Berth::default()).ordered(Controls::default().with_sail(1.0));
-    let worst_deg = |states: Vec<BodyState>| states.iter().map(|it| angles(it).x.abs().to_degrees()).fold(0.0, greater);
+    let worst_deg =
+        |states: Vec<BodyState>| states.iter().map(|state| angles(state).x.abs().to_degrees()).fold(0.0, greater);
     assert!(worst_deg(trial.watch(20.0)) > 25.0);
-    trial.ship().set_handling(handled(|it| it.heel_limit_rad = Some(12_f64.to_radians())).handling).unwrap();
+    trial
+        .ship()
+        .set_handling(handled(|handling| handling.heel_limit_rad = Some(12_f64.to_radians())).handling)
+        .unwrap();
     trial.after(3.0);
     assert_close(worst_deg(trial.watch(30.0)), 12.0, 0.02, "the heel limit, set under way");
 
@@ -273,7 +283,7 @@ fn handling_calms_damps_rights_limits_and_floods_a_ship() {
         let mut trial = Trial::calm(settings);
         trial.ship().add_hole(Hole::new(DVec3::NEG_Y, 0.001)).unwrap();
         trial.after(2.0);
-        trial.ship().floods().map(|it| it.water_m3).sum::<f64>()
+        trial.ship().floods().map(|flood| flood.water_m3).sum::<f64>()
     };
-    assert_close(flood_m3(&handled(|it| it.flood_rate = 4.0)), 4.0 * flood_m3(&brig()), 0.01, "flood rate");
+    assert_close(flood_m3(&handled(|handling| handling.flood_rate = 4.0)), 4.0 * flood_m3(&brig()), 0.01, "flood rate");
 }

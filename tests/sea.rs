@@ -76,7 +76,13 @@ fn every_peak_period_from_2_to_20_seconds_keeps_its_height_and_mean_period() {
     for (spectrum, column, table_tp_s) in shapes {
         for tp_s in (4..=40).map(|halves| 0.5 * f64::from(halves)) {
             let lines = table.iter().map(|line| (cell(line, "f_hz").unwrap() * table_tp_s / tp_s, cell(line, column)));
-            let moment = |n| lines.clone().filter(|it| it.0 <= 2.0).map(|(f, s)| s.unwrap() * f.powi(n)).sum::<f64>();
+            let moment = |n| {
+                lines
+                    .clone()
+                    .filter(|&(frequency_hz, _)| frequency_hz <= 2.0)
+                    .map(|(f, s)| s.unwrap() * f.powi(n))
+                    .sum::<f64>()
+            };
             let found = sea_of(Waves::height(0.2, tp_s).with_spectrum(spectrum).coming_from(tp_s)).statistics();
             let errors = [found.hs_m / 0.2, found.tm01_s * moment(1) / moment(0), found.tp_s / tp_s];
             worst = std::array::from_fn(|i| worst[i].max((errors[i] - 1.0).abs()));
@@ -90,7 +96,7 @@ fn every_peak_period_from_2_to_20_seconds_keeps_its_height_and_mean_period() {
 fn dispersion_matches_the_reference() {
     for row in reference("dispersion.csv") {
         let dispersion = SeaSettings::default().with_depth(depth_of(&row)).dispersion();
-        let [omega, k, group] = ["omega_rad_s", "k_rad_m", "group_speed_m_s"].map(|it| cell(&row, it).unwrap());
+        let [omega, k, group] = ["omega_rad_s", "k_rad_m", "group_speed_m_s"].map(|column| cell(&row, column).unwrap());
         assert_close(dispersion.wavenumber(omega), k, 1e-6, "wavenumber");
         assert_close(dispersion.angular_frequency(k), omega, 1e-6, "frequency");
         assert_close(dispersion.group_speed(k), group, 1e-6, "group speed");
@@ -176,7 +182,7 @@ fn weaker_gravity_makes_shorter_waves_of_the_same_period() {
 fn only_the_seed_reshuffles_the_waves() {
     let phases = |settings: SeaSettings| -> HashMap<_, _> {
         let sea = sea(&settings);
-        let cascade = sea.cascades().iter().find(|it| it.tile().length_m == 167.0).unwrap();
+        let cascade = sea.cascades().iter().find(|cascade| cascade.tile().length_m == 167.0).unwrap();
         cascade.modes().iter().map(|mode| (mode.bin, mode.phase_rad)).collect()
     };
     let base = phases(SeaSettings::default());
@@ -200,17 +206,19 @@ fn no_wind_gives_a_flat_sea() {
 fn every_number_is_checked_and_named() {
     type Spoil = fn(&mut SeaSettings, f64);
     let spoilers: [(&str, Spoil); 11] = [
-        ("hs", |it, bad| it.waves = Waves::height(bad, 8.0)),
-        ("tp", |it, bad| it.waves = Waves::height(1.0, bad)),
-        ("wind", |it, bad| it.waves = Waves::wind(bad, None)),
-        ("fetch", |it, bad| it.waves.strength = Strength::Wind { speed_m_s: 5.0, fetch_m: Some(bad) }),
-        ("gamma", |it, bad| it.waves.spectrum = Spectrum::Jonswap { gamma: bad }),
-        ("spreading", |it, bad| it.swells.push(Waves::swell(1.0, 9.0).with_spreading(Spreading::Cos2s { s: bad }))),
-        ("depth", |it, bad| it.depth = Depth::Metres(bad)),
-        ("chop", |it, bad| it.chop = bad),
-        ("gravity", |it, bad| it.gravity_m_s2 = bad),
-        ("density", |it, bad| it.density_kg_m3 = bad),
-        ("length", |it, bad| it.tiles = vec![Tile::new(bad, 0.0)]),
+        ("hs", |settings, bad| settings.waves = Waves::height(bad, 8.0)),
+        ("tp", |settings, bad| settings.waves = Waves::height(1.0, bad)),
+        ("wind", |settings, bad| settings.waves = Waves::wind(bad, None)),
+        ("fetch", |settings, bad| settings.waves.strength = Strength::Wind { speed_m_s: 5.0, fetch_m: Some(bad) }),
+        ("gamma", |settings, bad| settings.waves.spectrum = Spectrum::Jonswap { gamma: bad }),
+        ("spreading", |settings, bad| {
+            settings.swells.push(Waves::swell(1.0, 9.0).with_spreading(Spreading::Cos2s { s: bad }))
+        }),
+        ("depth", |settings, bad| settings.depth = Depth::Metres(bad)),
+        ("chop", |settings, bad| settings.chop = bad),
+        ("gravity", |settings, bad| settings.gravity_m_s2 = bad),
+        ("density", |settings, bad| settings.density_kg_m3 = bad),
+        ("length", |settings, bad| settings.tiles = vec![Tile::new(bad, 0.0)]),
     ];
     for (name, spoil) in spoilers {
         for bad in [f64::NAN, f64::INFINITY, -1.0] {

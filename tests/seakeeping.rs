@@ -32,7 +32,7 @@ fn a_free_decay_shows_the_natural_periods() {
         }
         trial.world.set_state(trial.id, start).unwrap();
         let swing: Vec<f64> =
-            trial.watch(2.0 * expected_s).iter().map(|it| motion(it, mode) - motion(&rest, mode)).collect();
+            trial.watch(2.0 * expected_s).iter().map(|state| motion(state, mode) - motion(&rest, mode)).collect();
         let crossing = |(tick, pair): (usize, &[f64])| {
             (pair[0] * pair[1] < 0.0).then(|| tick as f64 + pair[0] / (pair[0] - pair[1]))
         };
@@ -40,13 +40,15 @@ fn a_free_decay_shows_the_natural_periods() {
         let seen_s = (crossings[2] - crossings[0]) / 60.0;
         // Damping lengthens a period, by as much as the fall from one peak to the next says.
         let peak = |half: usize| {
-            swing[crossings[half] as usize..crossings[half + 1] as usize].iter().fold(0.0, |top, it| it.abs().max(top))
+            swing[crossings[half] as usize..crossings[half + 1] as usize]
+                .iter()
+                .fold(0.0, |top, offset| offset.abs().max(top))
         };
         let period_s = seen_s / (peak(0) / peak(1)).ln().hypot(PI) * PI;
         println!(
             "{} {mode}: {:+.1?}% as seen and undamped",
             row["hull"],
-            [seen_s, period_s].map(|it| 100.0 * (it / expected_s - 1.0))
+            [seen_s, period_s].map(|found_s| 100.0 * (found_s / expected_s - 1.0))
         );
         assert_close(period_s, expected_s, 0.05, &format!("{} {mode}", row["hull"]));
     }

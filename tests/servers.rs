@@ -308,7 +308,9 @@ fn a_replay_and_a_server_refuse_another_ship_or_land_and_take_the_same_ship_prep
         let mut settings = net.settings("Ann");
         (settings.scene, settings.level) = (scene, None);
         let index = net.join(settings).unwrap();
-        (0..60).for_each(|_| net.step(|_, _| Default::default()).unwrap());
+        for _ in 0..60 {
+            net.step(|_, _| Default::default()).unwrap();
+        }
         let client = net.clients[index].as_ref().unwrap();
         for error in [replay.err().map(|error| error.to_string()), client.ending().map(str::to_owned)] {
             assert_eq!(error.is_some(), refusal.is_some(), "{hull}: {error:?}");

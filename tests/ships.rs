@@ -100,13 +100,13 @@ fn a_hull_as_light_as_air_comes_to_rest_on_the_water() {
         for (rate_hz, berth) in RATES_HZ.into_iter().flat_map(|rate_hz| {
             let berth = Berth::default();
             [berth.dropped_from(20.0), berth.dropped_from(-5.0), berth.dropped_from(0.5).heeled(0.6).moving_at(60.0)]
-                .map(|it| (rate_hz, it))
+                .map(|berth| (rate_hz, berth))
         }) {
             let mut trial = Trial::new(&settings, &SeaSettings::calm(), rate_hz, berth);
             let (size_m, states) = (settings.hull.size_m(), trial.watch(30.0));
-            let (top_m, last) = (states.iter().map(|it| it.position_m.y).fold(0.0, greater), trial.state());
+            let (top_m, last) = (states.iter().map(|state| state.position_m.y).fold(0.0, greater), trial.state());
             let case = format!("{size_m:.1} at {rate_hz} Hz from {berth:?}: up to {top_m} m, and then {last:?}");
-            assert!(top_m < 21.0 + size_m.y && states.iter().all(|it| it.velocity_m_s.length() < 61.0), "{case}");
+            assert!(top_m < 21.0 + size_m.y && states.iter().all(|state| state.velocity_m_s.length() < 61.0), "{case}");
             assert!(last.velocity_m_s.y.abs() < 0.01 && last.position_m.y < 0.55 * size_m.max_element(), "{case}");
         }
     }
@@ -116,14 +116,17 @@ fn a_hull_as_light_as_air_comes_to_rest_on_the_water() {
 fn a_hull_survives_speed_a_drop_and_release_upside_down() {
     let berth = Berth::default();
     for name in ["barge", "wigley", "vee"] {
-        for (rate_hz, berth) in RATES_HZ.into_iter().flat_map(|it| {
+        for (rate_hz, berth) in RATES_HZ.into_iter().flat_map(|rate_hz| {
             [berth.moving_at(60.0), berth.dropped_from(20.0), berth.heeled(PI).dropped_from(2.0)]
-                .map(|berth| (it, berth))
+                .map(|berth| (rate_hz, berth))
         }) {
             let mut trial = Trial::new(&ShipSettings::new(reference_hull(name)), &SeaSettings::calm(), rate_hz, berth);
             let (states, last) = (trial.watch(40.0), trial.state());
             let case = format!("{name} at {rate_hz} Hz from {berth:?}: {last:?}");
-            assert!(states.iter().all(|it| it.velocity_m_s.length() < 60.0 && it.position_m.y.abs() < 21.0), "{case}");
+            assert!(
+                states.iter().all(|state| state.velocity_m_s.length() < 60.0 && state.position_m.y.abs() < 21.0),
+                "{case}"
+            );
             assert!(last.velocity_m_s.y.abs() < 0.1 && last.position_m.y.abs() < 2.0, "{case}");
         }
     }
@@ -136,8 +139,13 @@ fn a_flat_drop_slams_and_shares_its_momentum_with_the_water() {
     while trial.state().position_m.y > 1.9 {
         fastest_m_s = fastest_m_s.max(-trial.state().velocity_m_s.y);
         trial.world.step().unwrap();
-        area_m2 +=
-            trial.ship().slams().iter().filter(|slam| slam.position_m.y.abs() < 0.5).map(|it| it.area_m2).sum::<f64>();
+        area_m2 += trial
+            .ship()
+            .slams()
+            .iter()
+            .filter(|slam| slam.position_m.y.abs() < 0.5)
+            .map(|slam| slam.area_m2)
+            .sum::<f64>();
     }
     assert_close(area_m2, 160.0, 0.15, "the area that slammed");
     // Pabst's added mass for one side of a plate. A deep box carries somewhat more.
@@ -205,19 +213,19 @@ fn top_speed_and_decay_are_the_same_at_any_rate() {
         [
             brig.after(60.0).velocity_m_s.length(),
             start(&barge(), Berth::default().moving_at(8.0)).after(20.0).velocity_m_s.x,
-            swing(Berth::default().heeled(0.17), |it| angles(it).x),
-            swing(Berth::default().dropped_from(0.5), |it| it.position_m.y),
+            swing(Berth::default().heeled(0.17), |state| angles(state).x),
+            swing(Berth::default().dropped_from(0.5), |state| state.position_m.y),
         ]
     });
     println!("top speed, coasting speed, roll and heave: {figures:.4?}");
-    for (found, expected) in figures.iter().flat_map(|it| it.iter().zip(figures[2])) {
+    for (found, expected) in figures.iter().flat_map(|row| row.iter().zip(figures[2])) {
         assert_close(*found, expected, 0.02, "beside 144 Hz");
     }
 }
 
 #[test]
 fn a_load_that_the_hull_was_not_told_of_sinks_it_by_its_weight() {
-    for (rate_hz, hull_kg) in RATES_HZ.into_iter().flat_map(|it| [(it, 2000.0), (it, 60.0)]) {
+    for (rate_hz, hull_kg) in RATES_HZ.into_iter().flat_map(|rate_hz| [(rate_hz, 2000.0), (rate_hz, 60.0)]) {
         let raft = box_hull(DVec3::new(4.0, 0.8, 3.0), hull_kg);
         let mut trial = Trial::new(&raft, &SeaSettings::calm(), rate_hz, Berth::default());
         let light_m = trial.state().position_m.y;
@@ -312,9 +320,11 @@ fn flood_water_lists_trims_and_capsizes_a_ship_and_pumps_right_it() {
     let listing = angles(&trial.after(90.0));
     assert!(listing.x > 0.1 && listing.y < -0.02, "{listing}");
     trial.ship().patch(hole, 1.0).unwrap();
-    assert_eq!(trial.ship().holes().map(|it| it.0).collect::<Vec<_>>(), [dry]);
+    assert_eq!(trial.ship().holes().map(|(id, _)| id).collect::<Vec<_>>(), [dry]);
     let mut trial = trial.ordered(Controls::default().with_pump(1.0));
-    assert!(angles(&trial.after(100.0)).xy().length() < 0.003 && trial.ship().floods().all(|it| it.water_m3 == 0.0));
+    assert!(
+        angles(&trial.after(100.0)).xy().length() < 0.003 && trial.ship().floods().all(|flood| flood.water_m3 == 0.0)
+    );
 
     // A free surface as wide as the hull cancels all that the waterplane does for stability.
     let mut trial = Trial::new(&barge(), &SeaSettings::calm(), 60.0, Berth::default().heeled(0.02));
@@ -363,6 +373,7 @@ fn any_number_of_threads_gives_the_very_same_fleet() {
         world.advance_to(2.0).unwrap();
         Vec::from_iter(world.bodies().map(|id| world.state(id)))
     };
-    let [one, three] = [1, 3].map(|it| rayon::ThreadPoolBuilder::new().num_threads(it).build().unwrap().install(sail));
+    let [one, three] =
+        [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(sail));
     assert_eq!(one, three);
 }

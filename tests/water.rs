@@ -73,7 +73,7 @@ fn a_regular_wave_is_gerstner_s_trochoid_even_after_a_year() {
 #[test]
 fn sampled_waves_have_the_reference_wavelengths_and_speeds() {
     for row in reference("dispersion.csv") {
-        let [depth_m, omega, k] = ["depth_m", "omega_rad_s", "k_rad_m"].map(|it| cell(&row, it).unwrap());
+        let [depth_m, omega, k] = ["depth_m", "omega_rad_s", "k_rad_m"].map(|column| cell(&row, column).unwrap());
         let depth = if depth_m.is_finite() { Depth::Metres(depth_m) } else { Depth::Deep };
         let sea = sea(&SeaSettings::new(Waves::regular(0.02, TAU / omega)).with_depth(depth).with_chop(0.0));
         let water = water_at(&sea, 3.0);
@@ -100,7 +100,8 @@ fn the_sampled_surface_has_the_asked_height_and_a_mean_level_of_zero() {
 fn chop_sharpens_crests() {
     let share_above_the_mean = |chop| {
         let water = Water::new(&sea(&SeaSettings::new(Waves::regular(3.0, 5.0)).with_chop(chop)));
-        heights(&water, &scatter(20_000, DVec2::ZERO, 5e3)).iter().filter(|&&it| it > 0.0).count() as f64 / 20_000.0
+        heights(&water, &scatter(20_000, DVec2::ZERO, 5e3)).iter().filter(|&&height_m| height_m > 0.0).count() as f64
+            / 20_000.0
     };
     assert_close(share_above_the_mean(0.0), 0.5, 0.02, "without chop");
     assert!(share_above_the_mean(1.0) < 0.47);

@@ -67,8 +67,11 @@ fn no_height_or_velocity_takes_a_step_in_the_open_or_by_the_shore() {
 #[test]
 fn stepping_to_a_time_gives_the_very_water_of_that_time_and_allocates_nothing() {
     let mut water = water_at(&turning(), 8.0);
-    let stepping =
-        allocation_counter::measure(|| (80..=275).for_each(|tenth| water.set_time(f64::from(tenth) / 10.0).unwrap()));
+    let stepping = allocation_counter::measure(|| {
+        for tenth in 80..=275 {
+            water.set_time(f64::from(tenth) / 10.0).unwrap();
+        }
+    });
     assert_eq!((heights_m(&water), stepping.count_total), (heights_m(&water_at(&turning(), 27.5)), 0));
 }
 

@@ -1,4 +1,6 @@
 //! The whole game: fetch a chest from the island, and get it aboard your ship.
+//!
+//! The dash shows predicted state, the chest shows a replicated thing, and grabbing it shows lag compensation.
 
 use deepswell::combat::Input;
 use deepswell::game::{Game, GameSettings, Phase, PlayerId, Rules, ThingId};
@@ -7,10 +9,17 @@ use deepswell::net::{Carrier, Client, Extension, Mover, Server, ServerEvent, Thi
 use deepswell::{Command, Motion, Ray, Result, Scene, Surroundings};
 use serde::{Deserialize, Serialize};
 
-/// The line of the jetty, and where on the shore the chest lies.
+/// The jetty runs along x, and the chest lies on the shore at its foot.
 const JETTY_Z_M: f64 = 15.0;
-const HOARD_M: DVec3 = dvec3(-70.0, 50.0, JETTY_Z_M);
-const REACH_M: f64 = 1.5;
+const ABOVE_THE_CHEST_M: DVec3 = dvec3(-70.0, 50.0, JETTY_Z_M);
+const GRAB_RANGE_M: f64 = 1.5;
+/// Where a carrier holds the chest, in their own frame, and how much it slows them.
+const CARRIED_AT_M: DVec3 = dvec3(0.5, 1.0, 0.0);
+const LADEN_SPEED_RATIO: f64 = 0.8;
+
+const DASH_SPEED_M_S: f64 = 12.0;
+const DASH_TICKS: u8 = 12;
+const DASH_COOLDOWN_TICKS: u8 = 90;
 
 pub struct Plunder;
 
@@ -19,18 +28,18 @@ pub struct Keys {
     pub dash: bool,
 }
 
-/// Predicted, so a dash starts on the tick of its key.
+/// This is predicted, so a dash starts on the tick of its key.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Legs {
-    /// Counts down from 90. The first 12 ticks are the dash.
+pub struct RaiderState {
+    /// Counts down from the start of a dash to the end of its cooldown.
     pub dash_ticks: u8,
     pub is_laden: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Word {
+pub enum Message {
     Grab,
-    /// To the chest, so only its carrier is heard.
+    /// This is sent to the chest, so the server accepts it only from the chest's owner.
     Drop,
     Captured {
         gold: u32,
@@ -45,129 +54,144 @@ pub struct Chest {
 impl Extension for Plunder {
     const NAME: &'static str = "plunder 1";
     type Command = Keys;
-    type State = Legs;
-    type Message = Word;
+    type State = RaiderState;
+    type Message = Message;
     type Thing = Chest;
 
-    fn step(legs: &mut Legs, keys: &Keys, mover: &mut Mover) {
-        let may_dash = legs.dash_ticks == 0 && !legs.is_laden && mover.character.motion == Motion::Walking;
-        legs.dash_ticks = if keys.dash && may_dash { 90 } else { legs.dash_ticks.saturating_sub(1) };
-        if legs.dash_ticks > 78 && mover.character.motion == Motion::Walking {
-            let way = DVec2::from_angle(mover.character.facing_rad);
-            mover.character.velocity_m_s = dvec3(way.x, 0.0, way.y) * 12.0;
+    fn step(state: &mut RaiderState, keys: &Keys, mover: &mut Mover) {
+        let is_walking = mover.character.motion == Motion::Walking;
+        let may_dash = state.dash_ticks == 0 && !state.is_laden && is_walking;
+        state.dash_ticks = if keys.dash && may_dash { DASH_COOLDOWN_TICKS } else { state.dash_ticks.saturating_sub(1) };
+        if state.dash_ticks > DASH_COOLDOWN_TICKS - DASH_TICKS && is_walking {
+            let facing = DVec2::from_angle(mover.character.facing_rad);
+            mover.character.velocity_m_s = dvec3(facing.x, 0.0, facing.y) * DASH_SPEED_M_S;
         }
-        mover.command.movement *= if legs.is_laden { 0.8 } else { 1.0 };
+        if state.is_laden {
+            mover.command.movement *= LADEN_SPEED_RATIO;
+        }
     }
 }
 
 /// One round with no end, in which swimmers are fished out.
-struct Endless;
+struct EndlessRound;
 
-impl Rules for Endless {
+impl Rules for EndlessRound {
     fn tick(&mut self, game: &mut Game) -> Result<()> {
         if !game.match_state().has_begun() {
             game.begin(Phase::Round, None);
         }
-        let swimmers = game.players().iter().filter(|it| it.character.motion == Motion::Swimming).map(|it| it.id);
-        Vec::from_iter(swimmers).into_iter().try_for_each(|it| game.rescue(it))
+        let swimmers = game.players().iter().filter(|player| player.character.motion == Motion::Swimming);
+        for id in swimmers.map(|player| player.id).collect::<Vec<_>>() {
+            game.rescue(id)?;
+        }
+        Ok(())
     }
 }
 
 pub fn game() -> Result<Game> {
     let scene = Scene::named("island").unwrap_or_default();
-    Game::with_rules(&scene, &scene.site()?, &GameSettings::default().with_ships(1), Endless)
+    Game::with_rules(&scene, &scene.site()?, &GameSettings::default().with_ships(1), EndlessRound)
 }
 
-/// The capture rules. Only the server has one.
-pub struct Keeper {
+/// Only the server runs these.
+pub struct CaptureRules {
     pub chest: ThingId,
-    buried: Thing<Chest>,
+    chest_on_shore: Thing<Chest>,
 }
 
-impl Keeper {
+impl CaptureRules {
     pub fn new(server: &mut Server<Plunder>) -> Result<Self> {
-        let ground = server.game().world().surroundings().cast_at_solids(Ray::new(HOARD_M, DVec3::NEG_Y));
-        let buried = Thing::new(Chest { gold: 100 }, Carrier::World, ground.map_or(HOARD_M, |it| it.position_m));
-        Ok(Self { chest: server.add_thing(buried.clone())?, buried })
+        let ground = server.game().world().surroundings().cast_at_solids(Ray::new(ABOVE_THE_CHEST_M, DVec3::NEG_Y));
+        let position_m = ground.map_or(ABOVE_THE_CHEST_M, |hit| hit.position_m);
+        let chest_on_shore = Thing::new(Chest { gold: 100 }, Carrier::World, position_m);
+        Ok(Self { chest: server.add_thing(chest_on_shore.clone())?, chest_on_shore })
     }
 
     pub fn tick(&self, server: &mut Server<Plunder>) -> Result<()> {
         while let Some(event) = server.poll_event() {
             match event {
-                ServerEvent::Message(player, None, Word::Grab) if self.may_grab(server, player) => {
-                    self.hand_to(server, Some(player))?
+                ServerEvent::Message(player, None, Message::Grab) if self.may_grab(server, player) => {
+                    self.hand_to(server, Some(player))?;
                 }
-                ServerEvent::Message(_, Some(_), Word::Drop) => self.hand_to(server, None)?,
+                ServerEvent::Message(_, Some(_), Message::Drop) => self.hand_to(server, None)?,
                 ServerEvent::Left(player, _) if self.carrier(server) == Some(player) => self.hand_to(server, None)?,
                 _ => {}
             }
         }
-        let Some(carrier) = self.carrier(server).map(|it| &server.game().players()[it.index()]) else { return Ok(()) };
-        let (is_home, team) =
-            (carrier.character.base() == Some(server.game().vessels()[carrier.home].id), carrier.team);
+
+        let Some(carrier_id) = self.carrier(server) else { return Ok(()) };
+        let carrier = &server.game().players()[carrier_id.index()];
+        let is_home = carrier.character.base() == Some(server.game().vessels()[carrier.home].id);
+        let is_in_the_sea = carrier.character.world_position_m().y < 0.0;
         if is_home {
-            server.game_mut().match_state_mut().scores[usize::from(team)] += self.buried.value.gold;
-            server.send(None, &Word::Captured { gold: self.buried.value.gold })?;
+            let (team, gold) = (usize::from(carrier.team), self.chest_on_shore.value.gold);
+            server.game_mut().match_state_mut().scores[team] += gold;
+            server.send(None, &Message::Captured { gold })?;
         }
-        let is_lost = self
-            .carrier(server)
-            .is_some_and(|it| server.game().players()[it.index()].character.world_position_m().y < 0.0);
-        if is_home || is_lost { self.hand_to(server, None) } else { Ok(()) }
+        if is_home || is_in_the_sea {
+            self.hand_to(server, None)?;
+        }
+        Ok(())
     }
 
-    /// Judged as that player saw it.
+    /// The distance is judged as that player saw it.
     fn may_grab(&self, server: &Server<Plunder>, player: PlayerId) -> bool {
-        let is_near = server.rewind(player, self.chest).is_some_and(|it| it.feet_m.distance(it.thing_m) < REACH_M);
+        let is_near =
+            server.rewind(player, self.chest).is_some_and(|seen| seen.feet_m.distance(seen.thing_m) < GRAB_RANGE_M);
         is_near && self.carrier(server).is_none()
     }
 
     fn carrier(&self, server: &Server<Plunder>) -> Option<PlayerId> {
-        if let Carrier::Player(player) = server.thing(self.chest)?.carrier { Some(player) } else { None }
+        match server.thing(self.chest)?.carrier {
+            Carrier::Player(player) => Some(player),
+            _ => None,
+        }
     }
 
-    /// With nobody, it goes back to the shore.
-    fn hand_to(&self, server: &mut Server<Plunder>, player: Option<PlayerId>) -> Result<()> {
-        for (who, is_laden) in [(self.carrier(server), false), (player, true)] {
-            who.and_then(|it| server.state_mut(it)).into_iter().for_each(|legs| legs.is_laden = is_laden);
+    /// With no new carrier, the chest goes back to the shore.
+    fn hand_to(&self, server: &mut Server<Plunder>, new_carrier: Option<PlayerId>) -> Result<()> {
+        for (player, is_laden) in [(self.carrier(server), false), (new_carrier, true)] {
+            if let Some(state) = player.and_then(|player| server.state_mut(player)) {
+                state.is_laden = is_laden;
+            }
         }
-        let mut chest = self.buried.clone();
-        if let Some(player) = player {
-            (chest.owner, chest.carrier, chest.position_m) =
-                (Some(player), Carrier::Player(player), dvec3(0.5, 1.0, 0.0));
+        let mut chest = self.chest_on_shore.clone();
+        if let Some(player) = new_carrier {
+            chest.owner = Some(player);
+            chest.carrier = Carrier::Player(player);
+            chest.position_m = CARRIED_AT_M;
         }
         server.set_thing(self.chest, chest)
     }
 }
 
-/// Stands in for a person: over the rail, along the jetty at a dash, and back with the chest.
+/// A bot that stands in for a person. It goes over the rail, dashes along the jetty, and comes back with the chest.
 pub fn raid(client: &mut Client<Plunder>) -> (Input, Keys) {
-    let Some((me, view)) = client.me().zip(client.view()) else { return Default::default() };
-    let Some(chest_m) = view.things.keys().find_map(|&it| view.place_of(it)).map(|it| it.position_m.xz()) else {
-        return Default::default();
-    };
+    let (Some(me), Some(view)) = (client.me(), client.view()) else { return Default::default() };
+    let Some(chest) = view.things.keys().find_map(|&id| view.place_of(id)) else { return Default::default() };
     let (character, ship) = (view.players[me.index()].character, &view.vessels[0]);
-    let (here_m, ship_m, is_laden) =
-        (character.world_position_m().xz(), ship.state.position_m.xz(), client.state().is_some_and(|it| it.is_laden));
-    let (is_abreast, is_on_the_jetty) = ((here_m.x - ship_m.x).abs() < 1.0, (here_m.y - JETTY_Z_M).abs() < 0.8);
+    let here_m = character.world_position_m().xz();
+    let (chest_m, ship_m) = (chest.position_m.xz(), ship.state.position_m.xz());
+    let is_laden = client.state().is_some_and(|state| state.is_laden);
+
+    let is_abreast_of_ship = (here_m.x - ship_m.x).abs() < 1.0;
+    let is_on_jetty = (here_m.y - JETTY_Z_M).abs() < 0.8;
     let goal_m = match is_laden {
-        true if is_abreast => ship_m,
-        false if is_on_the_jetty => chest_m,
+        true if is_abreast_of_ship => ship_m,
+        false if is_on_jetty => chest_m,
         _ => dvec2(ship_m.x, JETTY_Z_M),
     };
-    // It jumps whatever stops it.
+
+    // It jumps whatever stops it, and the gap between the jetty and the ship.
     let tick = (view.time_s() * 60.0).round() as u64;
-    let is_stopped =
-        character.velocity_m_s.length() < 0.5 && here_m.distance(goal_m) > REACH_M && tick.is_multiple_of(2);
+    let is_stopped = character.velocity_m_s.length() < 0.5 && here_m.distance(goal_m) > GRAB_RANGE_M;
     let is_at_the_gap = character.base() != Some(ship.id) && is_laden && here_m.y > JETTY_Z_M + 1.2;
-    let jump = is_stopped || is_at_the_gap || character.motion == Motion::Falling;
-    if here_m.distance(chest_m) < REACH_M && !is_laden && tick.is_multiple_of(20) {
-        _ = client.send(None, &Word::Grab);
+    let jump = (is_stopped && tick.is_multiple_of(2)) || is_at_the_gap || character.motion == Motion::Falling;
+    let dash = is_on_jetty && !is_abreast_of_ship && here_m.distance(goal_m) > 6.0 && character.facing_rad.abs() < 0.1;
+
+    if here_m.distance(chest_m) < GRAB_RANGE_M && !is_laden && tick.is_multiple_of(20) {
+        _ = client.send(None, &Message::Grab);
     }
     let command = Command::walk((goal_m - here_m).clamp_length_max(1.0)).with_run(true).with_jump(jump);
-    (
-        command.into(),
-        Keys {
-            dash: is_on_the_jetty && !is_abreast && here_m.distance(goal_m) > 6.0 && character.facing_rad.abs() < 0.1,
-        },
-    )
+    (command.into(), Keys { dash })
 }

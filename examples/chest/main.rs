@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 
 use deepswell::Result;
 use deepswell::net::{Client, ClientEvent, ClientSettings, Identity, JoinCode, Server, ServerSettings, Socket};
-use game::{Keeper, Plunder};
+use game::{CaptureRules, Plunder};
 
 fn serve() -> Result<()> {
-    let (identity, mut socket) = (Identity::generate()?, Socket::bind(([127, 0, 0, 1], 0).into())?);
+    let identity = Identity::generate()?;
+    let mut socket = Socket::bind(([127, 0, 0, 1], 0).into())?;
     let mut server = Server::<Plunder>::new(game::game()?, &identity, ServerSettings::default())?;
-    let keeper = Keeper::new(&mut server)?;
+    let rules = CaptureRules::new(&mut server)?;
     println!("{}", identity.join_code(socket.address()));
-    socket.serve(&mut server, |server, _| keeper.tick(server).map(ControlFlow::Continue))
+    socket.serve(&mut server, |server, _| rules.tick(server).map(ControlFlow::Continue))
 }
 
 fn join(code: &JoinCode) -> Result<()> {
@@ -29,8 +30,8 @@ fn join(code: &JoinCode) -> Result<()> {
             client.tick(input, keys);
         }
         while let Some(event) = client.poll_event() {
-            if let ClientEvent::Message(word) = event {
-                println!("{word:?}");
+            if let ClientEvent::Message(message) = event {
+                println!("{message:?}");
             }
         }
         std::thread::sleep(Duration::from_millis(4));
@@ -40,5 +41,8 @@ fn join(code: &JoinCode) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    std::env::args().nth(1).map_or_else(serve, |code| join(&code.parse()?))
+    match std::env::args().nth(1) {
+        Some(code) => join(&code.parse()?),
+        None => serve(),
+    }
 }

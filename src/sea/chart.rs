@@ -26,7 +26,7 @@ pub struct Chart {
 
 impl Chart {
     /// The most nodes along either side.
-    pub(crate) const MOST_NODES: u32 = 4097;
+    pub(crate) const MAX_NODES: u32 = 4097;
 
     /// Lays this many columns and rows on a rectangle with this centre and size.
     pub fn new(middle_m: DVec2, size_m: DVec2, nodes: UVec2) -> Self {
@@ -97,7 +97,7 @@ impl Chart {
             check("a map's size (m)", side_m, 1.0..=1e6)?;
         }
         for side in self.nodes.to_array() {
-            check("a map's side in pixels", side.into(), 2.0..=Self::MOST_NODES.into())?;
+            check("a map's side in pixels", side.into(), 2.0..=Self::MAX_NODES.into())?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ pub const REFERENCE_HULLS: [&str; 5] = ["barge", "wigley", "lighter", "vee", "ca
 /// A hull of `hulls.csv`, loaded as it says.
 pub fn reference_hull(name: &str) -> Arc<Hull> {
     static HULLS: [OnceLock<Arc<Hull>>; 5] = [const { OnceLock::new() }; 5];
-    let slot = &HULLS[REFERENCE_HULLS.iter().position(|&it| it == name).unwrap()];
+    let slot = &HULLS[REFERENCE_HULLS.iter().position(|&known| known == name).unwrap()];
     let prepare = || prepared_reference(reference("hulls.csv").iter().find(|row| row["hull"] == name).unwrap()).hull;
     slot.get_or_init(prepare).clone()
 }
@@ -31,7 +31,7 @@ pub fn box_hull(size_m: DVec3, mass_kg: f64) -> ShipSettings {
 
 pub fn ellipsoid(radii_m: DVec3) -> Vec<[DVec3; 3]> {
     let at = |(i, j): (u32, u32)| {
-        let [along, round] = [i, 2 * j].map(|it| DVec2::from_angle(f64::from(it) * std::f64::consts::PI / 32.0));
+        let [along, round] = [i, 2 * j].map(|step| DVec2::from_angle(f64::from(step) * std::f64::consts::PI / 32.0));
         radii_m * DVec3::new(along.x, along.y * round.x, along.y * round.y)
     };
     let quads = (0..32).flat_map(|i| (0..32).map(move |j| [(i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1)].map(at)));

@@ -89,7 +89,10 @@ impl Studio {
 
     pub fn radiance(&mut self, camera: &Camera, instances: &[Instance]) -> Vec<Vec3> {
         let halves: Vec<[u16; 4]> = bytemuck::pod_collect_to_vec(&self.bytes(camera, instances).unwrap());
-        halves.into_iter().map(|it| Vec3::from_slice(&it.map(|bits| half::f16::from_bits(bits).to_f32()))).collect()
+        halves
+            .into_iter()
+            .map(|texel| Vec3::from_slice(&texel.map(|bits| half::f16::from_bits(bits).to_f32())))
+            .collect()
     }
 
     /// The point of the world that each pixel's first sample shows. The sky is at infinity.

@@ -41,7 +41,9 @@ impl MatchFlags {
         } else {
             Game::new(scene, &site, &settings)?
         };
-        game.faults().iter().for_each(|fault| crate::output::warn(fault));
+        for fault in game.faults() {
+            crate::output::warn(fault);
+        }
         Ok(game)
     }
 }
@@ -76,25 +78,29 @@ pub fn ticks(seconds: f64) -> Result<u64> {
     Ok((60.0 * seconds).round() as u64)
 }
 
-/// `--save-replay`. If the disk fills, the game goes on without it.
-pub struct Tape {
+/// The file of `--save-replay`. If the disk fills, the game goes on without it.
+pub struct ReplayFile {
     recorder: Option<Recorder<File>>,
-    /// Until its first tick. A match that never began leaves no file to stand in the way of the next try.
-    blank: Option<tempfile::TempPath>,
+    /// Deletes the file unless a tick is recorded. A match that never began leaves no file to stand in the way of the next try.
+    delete_if_unused: Option<tempfile::TempPath>,
 }
 
-impl Tape {
+impl ReplayFile {
     pub fn new(path: Option<&Path>, game: &Game) -> Result<Self> {
-        let Some(path) = path else { return Ok(Self { recorder: None, blank: None }) };
+        let Some(path) = path else { return Ok(Self { recorder: None, delete_if_unused: None }) };
         let file = File::create_new(path).map_err(|error| crate::output::cannot_write(path, &error))?;
-        let blank = Some(tempfile::TempPath::try_from_path(path)?);
+        let delete_if_unused = Some(tempfile::TempPath::try_from_path(path)?);
         let recorder = Recorder::new(game, file).with_context(|| path.display().to_string())?;
-        Ok(Self { recorder: Some(recorder), blank })
+        Ok(Self { recorder: Some(recorder), delete_if_unused })
     }
 
     pub fn record(&mut self, game: &Game) {
-        self.blank.take().iter_mut().for_each(|it| it.disable_cleanup(true));
-        if let Some(Err(error)) = self.recorder.as_mut().map(|it| it.record(game)) {
+        if let Some(mut path) = self.delete_if_unused.take() {
+            path.disable_cleanup(true);
+        }
+        if let Some(recorder) = &mut self.recorder
+            && let Err(error) = recorder.record(game)
+        {
             crate::output::note(&error.to_string());
             self.recorder = None;
         }

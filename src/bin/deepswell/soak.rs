@@ -1,4 +1,4 @@
-//! `deepswell soak`.
+//! `deepswell soak`, which measures the netcode in a match of bot clients over a simulated link.
 
 use anyhow::Result;
 use deepswell::net::{ServerSettings, Soak};
@@ -27,16 +27,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (ticks, (scene, _draft)) = (ticks(arguments.seconds)?, arguments.game.own.scene(flags)?);
+    let ticks = ticks(arguments.seconds)?;
+    let (scene, _draft) = arguments.game.own.scene(flags)?;
+    let server_bots = 0;
+    let game = arguments.game.game(&scene, server_bots)?;
     let mut settings = ServerSettings::default();
     settings.rewinds = !arguments.no_rewind;
-    let mut soak = Soak::new(
-        arguments.game.game(&scene, 0)?,
-        arguments.players,
-        arguments.link.conditions(),
-        settings,
-        scene.sea.seed,
-    )?;
-    (0..ticks).try_for_each(|_| soak.step())?;
+    let mut soak = Soak::new(game, arguments.players, arguments.link.conditions(), settings, scene.sea.seed)?;
+    for _ in 0..ticks {
+        soak.step()?;
+    }
     crate::output::figures(&soak.finish()?, arguments.json)
 }

@@ -1,6 +1,6 @@
 //! Samples the water at each patch of a hull, and finds how much of the patch is wet. The other forces start from this.
 //!
-//! The same pass integrates the [pressure](super::pressure), since clipping a patch gives its wet area too.
+//! This pass also integrates the [pressure](super::pressure), since clipping a patch gives its wet area too.
 
 use glam::{DVec3, FloatExt};
 

@@ -127,7 +127,7 @@ fn decode_png_or_jpeg(bytes: &[u8]) -> Result<DynamicImage> {
 /// An image's width and height, if a chart can have that many nodes.
 fn checked_size(width: usize, height: usize) -> Result<UVec2> {
     for side in [width, height] {
-        if let Err(error) = check("its side in pixels", side as f64, 2.0..=Chart::MOST_NODES.into()) {
+        if let Err(error) = check("its side in pixels", side as f64, 2.0..=Chart::MAX_NODES.into()) {
             let kind = if side < 2 { ErrorKind::OutOfRange } else { ErrorKind::TooLarge };
             return Err(Error::new(kind, error.to_string()));
         }

@@ -17,7 +17,7 @@ use deepswell::net::{ClientSettings, Conditions, JoinCode};
 use deepswell::play::Session;
 
 use crate::flags::Flags;
-use crate::match_flags::{LinkFlags, MatchFlags, Tape};
+use crate::match_flags::{LinkFlags, MatchFlags, ReplayFile};
 use crate::output::{NetMode, log, warn};
 use crate::serve::{Host, HostFlags};
 use listen_server::ListenServer;
@@ -108,8 +108,8 @@ impl Arguments {
             self.join_server(&code, scene, Some(server))
         } else {
             let game = self.game.game(scene, self.bots)?;
-            let tape = Tape::new(self.hosting.save_replay.as_deref(), &game)?;
-            Ok(Session::standalone(game, Observer { tape: Some(tape), ..Observer::default() }))
+            let replay_file = ReplayFile::new(self.hosting.save_replay.as_deref(), &game)?;
+            Ok(Session::standalone(game, Observer { replay_file: Some(replay_file), ..Observer::default() }))
         }
     }
 
@@ -138,7 +138,7 @@ impl Arguments {
             settings.secret = token.secret;
         }
 
-        let observer = Observer { tape: None, seat_token, _listen_server: listen_server };
+        let observer = Observer { replay_file: None, seat_token, _listen_server: listen_server };
         let session = Session::join(code, settings, self.link.conditions(), observer)?;
         if let Some((client, player)) = session.client() {
             let message = format!("joined {} as player {}", code.address(), player.index());

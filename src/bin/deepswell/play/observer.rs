@@ -6,13 +6,13 @@ use deepswell::play::SessionObserver;
 
 use super::listen_server::ListenServer;
 use super::seat_token::SeatToken;
-use crate::match_flags::Tape;
+use crate::match_flags::ReplayFile;
 use crate::output::{NetMode, log, warn};
 
 #[derive(Default)]
 pub struct Observer {
     /// This records a standalone game. A listen server records its own.
-    pub tape: Option<Tape>,
+    pub replay_file: Option<ReplayFile>,
     pub seat_token: Option<SeatToken>,
     /// It is held here so that it stops only after the client has left.
     pub _listen_server: Option<ListenServer>,
@@ -20,8 +20,8 @@ pub struct Observer {
 
 impl SessionObserver for Observer {
     fn on_tick(&mut self, game: &Game) {
-        if let Some(tape) = &mut self.tape {
-            tape.record(game);
+        if let Some(replay_file) = &mut self.replay_file {
+            replay_file.record(game);
         }
         if let Some(token) = &mut self.seat_token {
             token.touch();

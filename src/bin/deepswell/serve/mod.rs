@@ -5,21 +5,23 @@ mod agones;
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use deepswell::game::Game;
-use deepswell::net::{Identity, Role, Server, ServerEvent, ServerSettings, Socket};
+use deepswell::game::{Game, PlayerId};
+use deepswell::net::{Identity, Role, Server, ServerEvent, ServerSettings, Socket, Traffic};
 
 use crate::flags::Flags;
 use crate::interrupt;
-use crate::match_flags::{MatchFlags, Tape};
+use crate::match_flags::{MatchFlags, ReplayFile};
 use crate::output::{NetMode, log};
 use agones::Sidecar;
 
-/// Between status lines.
-const STATUS_TICKS: u32 = 600;
+const DEFAULT_PORT: u16 = 7777;
+/// A status line is logged this often, which is every ten seconds.
+const STATUS_INTERVAL_TICKS: u32 = 600;
+const STATUS_INTERVAL_S: f64 = 10.0;
 
 #[derive(clap::Args)]
 pub struct HostFlags {
@@ -66,23 +68,34 @@ pub struct Arguments {
     game: MatchFlags,
 }
 
+/// A server on a real socket, with its log and its replay.
 pub struct Host {
     pub identity: Identity,
     pub socket: Socket,
     server: Server,
-    tape: Tape,
+    replay_file: ReplayFile,
     mode: NetMode,
 }
 
 impl Host {
-    /// `usual_port` is used on loopback if the flags give no address.
-    pub fn new(game: Game, flags: &HostFlags, usual_port: u16, mode: NetMode) -> Result<Self> {
-        let identity = flags.key.as_deref().map_or_else(Identity::generate, |it: &Path| Identity::keep(it))?;
-        let socket = Socket::bind(flags.listen.unwrap_or((Ipv4Addr::LOCALHOST, usual_port).into()))?;
+    /// `default_port` is used on loopback if the flags give no address.
+    pub fn new(game: Game, flags: &HostFlags, default_port: u16, mode: NetMode) -> Result<Self> {
+        let identity = match &flags.key {
+            Some(path) => Identity::keep(path)?,
+            None => Identity::generate()?,
+        };
+        let socket = Socket::bind(flags.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into()))?;
         let mut settings = ServerSettings::default();
-        (settings.capacity, settings.password) = (flags.capacity, flags.password.clone());
+        settings.capacity = flags.capacity;
+        settings.password = flags.password.clone();
         let server = Server::new(game, &identity, settings)?;
-        Ok(Self { tape: Tape::new(flags.save_replay.as_deref(), server.game())?, identity, socket, server, mode })
+        Ok(Self {
+            replay_file: ReplayFile::new(flags.save_replay.as_deref(), server.game())?,
+            identity,
+            socket,
+            server,
+            mode,
+        })
     }
 
     /// Prints the join code.
@@ -98,41 +111,84 @@ impl Host {
         Ok(writeln!(std::io::stdout(), "Join with: deepswell play --join {code}")?)
     }
 
-    /// Until `goes_on` says not to. That is given how many people are playing.
-    pub fn run(mut self, mut goes_on: impl FnMut(usize) -> bool) -> Result<()> {
-        let say = |text: String| log(self.mode, Role::Authority, &text);
-        let (mut times, mut counted) = (Vec::<Duration>::new(), self.server.traffic());
-        self.socket.serve(&mut self.server, |server, took| {
-            self.tape.record(server.game());
+    /// Serves until `should_continue`, which is given the number of people who are playing, returns false.
+    pub fn run(mut self, mut should_continue: impl FnMut(usize) -> bool) -> Result<()> {
+        let log_line = |text: &str| log(self.mode, Role::Authority, text);
+        let mut status = Status::new(&self.server);
+        self.socket.serve(&mut self.server, |server, tick_time| {
+            self.replay_file.record(server.game());
             while let Some(event) = server.poll_event() {
-                let name = |id: deepswell::game::PlayerId| &server.game().players()[id.index()].name;
-                match event {
-                    ServerEvent::Joined(id) => say(format!("{:?} joined", name(id))),
-                    ServerEvent::Left(id, reason) => say(format!("{:?} left: {reason:?}", name(id))),
-                    ServerEvent::Refused(address, reason) => say(format!("{address} did not join: {reason:?}")),
-                    _ => {}
+                if let Some(line) = describe(&event, server.game()) {
+                    log_line(&line);
                 }
             }
-            times.push(took);
-            if times.len() == STATUS_TICKS as usize {
-                let sent = server.traffic().since(std::mem::replace(&mut counted, server.traffic()));
-                let [out, into] = [sent.down_bytes, sent.up_bytes].map(|it| it as f64 * 0.06 / f64::from(STATUS_TICKS));
-                let (mean, worst) = (times.iter().sum::<Duration>() / STATUS_TICKS, times.drain(..).max().unwrap_or_default());
-                let (time_s, people) = (server.game().world().time_s(), server.people().count());
-                say(format!("{time_s:.0} s: tick {mean:.2?} (worst {worst:.2?}), {people} players, {out:.1} kB/s out, {into:.1} kB/s in"));
+            if let Some(line) = status.count_tick(server, tick_time) {
+                log_line(&line);
             }
-            anyhow::Ok(if goes_on(server.people().count()) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            let goes_on = should_continue(server.people().count());
+            anyhow::Ok(if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
-        say("stopped".to_owned());
+        log_line("stopped");
         Ok(())
+    }
+}
+
+/// Names and reasons come from clients, so they are quoted and escaped.
+fn describe(event: &ServerEvent<()>, game: &Game) -> Option<String> {
+    let name = |id: &PlayerId| &game.players()[id.index()].name;
+    match event {
+        ServerEvent::Joined(id) => Some(format!("{:?} joined", name(id))),
+        ServerEvent::Left(id, reason) => Some(format!("{:?} left: {reason:?}", name(id))),
+        ServerEvent::Refused(address, reason) => Some(format!("{address} did not join: {reason:?}")),
+        _ => None,
+    }
+}
+
+/// The figures since the last status line.
+struct Status {
+    ticks: u32,
+    total_time: Duration,
+    worst_time: Duration,
+    starting_traffic: Traffic,
+}
+
+impl Status {
+    fn new(server: &Server) -> Self {
+        Self { ticks: 0, total_time: Duration::ZERO, worst_time: Duration::ZERO, starting_traffic: server.traffic() }
+    }
+
+    /// Gives a status line when one is due.
+    fn count_tick(&mut self, server: &Server, tick_time: Duration) -> Option<String> {
+        self.ticks += 1;
+        self.total_time += tick_time;
+        self.worst_time = self.worst_time.max(tick_time);
+        if self.ticks < STATUS_INTERVAL_TICKS {
+            return None;
+        }
+        let (mean, worst) = (self.total_time / self.ticks, self.worst_time);
+        let traffic = server.traffic().since(self.starting_traffic);
+        *self = Self::new(server);
+
+        let kb_per_s = |bytes: u64| bytes as f64 / 1e3 / STATUS_INTERVAL_S;
+        Some(format!(
+            "{:.0} s: tick {mean:.2?} (worst {worst:.2?}), {} players, {:.1} kB/s out, {:.1} kB/s in",
+            server.game().world().time_s(),
+            server.people().count(),
+            kb_per_s(traffic.down_bytes),
+            kb_per_s(traffic.up_bytes),
+        ))
     }
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     interrupt::catch()?;
     let (scene, _draft) = arguments.game.own.scene(flags)?;
-    let host =
-        Host::new(arguments.game.game(&scene, arguments.bots)?, &arguments.host, 7777, NetMode::DedicatedServer)?;
+    let host = Host::new(
+        arguments.game.game(&scene, arguments.bots)?,
+        &arguments.host,
+        DEFAULT_PORT,
+        NetMode::DedicatedServer,
+    )?;
     host.announce(&arguments.host)?;
     if !arguments.agones {
         return host.run(|_| !interrupt::is_raised());
