@@ -191,3 +191,30 @@ fn a_bad_file_has_the_same_kind_of_error_from_memory() {
     assert_eq!(Model::load(files.on_disk("empty.obj")).unwrap_err().kind(), ErrorKind::Malformed);
     assert_eq!(Model::load_from(&files.memory, "empty.obj").unwrap_err().kind(), ErrorKind::Malformed);
 }
+
+#[cfg(feature = "scene")]
+#[test]
+fn a_scene_in_memory_launches_with_its_ship_and_its_land() {
+    use deepswell::Scene;
+
+    let scene_text =
+        "version = 1\n[[ship]]\nfile = 'boat/boat.toml'\n[[land]]\nmodel = 'rock.obj'\nposition = [50.0, 0.0]";
+    let files = BothWays::new([
+        ("level/bay.toml", scene_text.into()),
+        ("level/rock.obj", TRIANGLE_OBJ.into()),
+        ("level/boat/boat.toml", "version = 1\n[hull]\nmesh = 'hull.obj'\npanels = 100".into()),
+        ("level/boat/hull.obj", include_bytes!("../assets/boat/hull.obj").into()),
+    ]);
+    let sail = |scene: Scene| {
+        let site = scene.site().unwrap();
+        let mut launched = scene.launch(&site, 0.0).unwrap();
+        launched.world.advance_to(0.5).unwrap();
+        (site.land.structures.len(), launched.world.state(launched.ships[0].0).unwrap())
+    };
+    let from_memory = sail(Scene::load_from(&files.memory, "level/bay.toml").unwrap());
+    assert_eq!(from_memory, sail(Scene::load(files.on_disk("level/bay.toml")).unwrap()));
+    assert_eq!(from_memory.0, 1);
+
+    let without_land = FileSource::memory().with_file("bay.toml", scene_text);
+    assert_eq!(Scene::load_from(&without_land, "bay.toml").unwrap().site().unwrap_err().kind(), ErrorKind::NotFound);
+}

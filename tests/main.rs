@@ -36,6 +36,7 @@ mod hulls;
 mod inside_hulls;
 #[cfg(feature = "scene")]
 mod land;
+mod layers;
 #[cfg(feature = "world")]
 mod lines;
 #[cfg(all(feature = "render", feature = "backends"))]

@@ -27,7 +27,7 @@ pub(super) const MAX_ASSET_BYTES: u64 = 512_000_000;
 /// assert_eq!(Model::load_from(&files, "models/fin.obj")?.triangle_count(), 1);
 /// # Ok::<(), deepswell::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 #[doc(alias = "vfs", alias = "asset source", alias = "resolver")]
 pub struct FileSource {
     /// The keys are [normalised](normalise).
@@ -36,7 +36,7 @@ pub struct FileSource {
 }
 
 /// Where one file's bytes are.
-enum Location<'a> {
+pub(crate) enum Location<'a> {
     Memory(&'a [u8]),
     Disk,
 }
@@ -61,7 +61,7 @@ impl FileSource {
         self
     }
 
-    fn locate(&self, path: &Path) -> io::Result<Location<'_>> {
+    pub(crate) fn locate(&self, path: &Path) -> io::Result<Location<'_>> {
         match self.files_in_memory.get(&normalise(path)) {
             Some(bytes) => Ok(Location::Memory(bytes)),
             None if self.reads_disk => Ok(Location::Disk),
@@ -122,6 +122,13 @@ impl FileSource {
         let absolute_path = std::path::absolute(path).ok()?;
         let entries = fs::read_dir(absolute_path.parent()?).ok()?;
         entries.flatten().map(|entry| entry.path()).filter(|other| is_wanted(other)).min()
+    }
+}
+
+/// The default source is the [disk](Self::disk).
+impl Default for FileSource {
+    fn default() -> Self {
+        Self::disk()
     }
 }
 

@@ -34,9 +34,10 @@ mod warnings;
 pub use axes::FoundAxes;
 pub use buoy::BuoyRecord;
 pub use file_source::FileSource;
+#[cfg(feature = "render")]
+pub(crate) use file_source::Location;
 pub use prepare::{Prepared, Step};
 pub use settings::{Axis, HullSettings, Loading};
-pub use ship_file::ShipFileWriter as Draft;
 pub use ship_file::{Look, ShipFile, ShipFileWriter};
 
 pub use crate::model::Model;

@@ -58,6 +58,21 @@ impl Panorama {
         reader.and_then(Self::decode).map_err(|error| error.in_file(path))
     }
 
+    /// Reads a panorama as [`load`](Self::load) does, but takes its bytes from `files`.
+    ///
+    /// # Errors
+    /// See [`load`](Self::load).
+    #[cfg(feature = "import")]
+    pub fn load_from(files: &crate::import::FileSource, path: impl AsRef<Path>) -> Result<Self> {
+        use crate::import::Location;
+        let path = path.as_ref();
+        match files.locate(path) {
+            Ok(Location::Disk) => Self::load(path),
+            Ok(Location::Memory(bytes)) => Self::from_bytes(bytes).map_err(|error| error.in_file(path)),
+            Err(error) => Err(Error::cannot_read(&error).in_file(path)),
+        }
+    }
+
     /// Decodes the contents of a Radiance `.hdr` or an OpenEXR file.
     ///
     /// # Errors

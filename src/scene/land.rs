@@ -6,7 +6,7 @@ use glam::{DAffine3, DQuat, DVec2, DVec3, UVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check, check_bearing, check_position};
-use crate::import::Model;
+use crate::import::{FileSource, Model};
 use crate::{Chart, Heightfield, Land, Result, Structure};
 
 /// The furthest that a heightfield may reach above or below still water. It is past any mountain or trench on Earth.
@@ -84,7 +84,7 @@ impl SceneLand {
     }
 
     /// Reads this part's files, and adds what they hold to `land`.
-    pub(super) fn load_into(&self, land: &mut Land) -> Result<()> {
+    pub(super) fn load_into(&self, land: &mut Land, files: &FileSource) -> Result<()> {
         match self {
             Self::Island => {
                 let island = Land::island();
@@ -93,9 +93,9 @@ impl SceneLand {
             }
             Self::Heightfield { map, heights_m, texture } => {
                 let range_m = heights_m.map(|[black_m, white_m]| black_m..=white_m);
-                let mut heightfield = Heightfield::load(&map.image, map.middle_m, map.size_m, range_m)?;
+                let mut heightfield = Heightfield::load_from(files, &map.image, map.middle_m, map.size_m, range_m)?;
                 if let Some(texture) = texture {
-                    heightfield = heightfield.with_texture(texture)?;
+                    heightfield = heightfield.with_texture_from(files, texture)?;
                 }
                 land.heightfields.push(heightfield);
             }
@@ -104,7 +104,7 @@ impl SceneLand {
                 let rotation = DQuat::from_rotation_y(-heading_rad);
                 let world_from_model =
                     DAffine3::from_scale_rotation_translation(DVec3::splat(*scale), rotation, *position_m);
-                let structure = Structure::from_model(Model::load(file)?, world_from_model)?;
+                let structure = Structure::from_model(Model::load_from(files, file)?, world_from_model)?;
                 land.structures.push(if *shelters { structure } else { structure.open_to_waves() });
             }
         }

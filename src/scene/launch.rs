@@ -58,10 +58,12 @@ impl Scene {
         self.check()?;
         let mut land = Land::default();
         for part in &self.land {
-            part.load_into(&mut land)?;
+            part.load_into(&mut land, &self.source)?;
         }
         let settings = match &self.shelter {
-            Some(map) => self.sea.clone().with_shelter(Shelter::load(&map.image, map.middle_m, map.size_m)?),
+            Some(map) => {
+                self.sea.clone().with_shelter(Shelter::load_from(&self.source, &map.image, map.middle_m, map.size_m)?)
+            }
             None => land.shelter(&self.sea)?,
         };
         Ok(Site { sea: Sea::new(&settings)?, land })
@@ -107,7 +109,7 @@ impl Scene {
             let path = ship.file.as_deref();
             let file = match files_by_path.get(&path) {
                 Some(file) => Arc::clone(file),
-                None => Arc::new(ship.load_file()?),
+                None => Arc::new(ship.load_file(&self.source)?),
             };
             files_by_path.insert(path, Arc::clone(&file));
 

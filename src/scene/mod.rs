@@ -25,6 +25,7 @@ pub use mooring::Mooring;
 pub use ship::SceneShip;
 pub use wave_options::{SpectrumName, SpreadingName, WaveOptions};
 
+use crate::import::FileSource;
 use crate::{BodySettings, Camera, Error, Result, SeaSettings, Sky, Transition, text};
 
 /// Pairs each name with the text of its file in `assets/scenes/`.
@@ -84,6 +85,8 @@ pub struct Scene {
     pub bodies: Vec<BodySettings>,
     /// Up to 1,000 lines that hold ships and bodies in place.
     pub moorings: Vec<Mooring>,
+    /// Where the files that the scene names are read from. It is the disk by default, and is not saved.
+    pub source: FileSource,
 }
 
 impl Scene {
@@ -109,9 +112,18 @@ impl Scene {
     /// [`NotFound`](crate::ErrorKind::NotFound) or [`Io`](crate::ErrorKind::Io) if the file cannot be read,
     /// [`TooLarge`](crate::ErrorKind::TooLarge) if it is over 4 MB, and any error of [`parse`](Self::parse).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_from(&FileSource::disk(), path)
+    }
+
+    /// Reads a scene as [`load`](Self::load) does, but from `files`. The files that it names will be read from there too.
+    ///
+    /// # Errors
+    /// See [`load`](Self::load).
+    #[doc(alias = "from_bytes")]
+    pub fn load_from(files: &FileSource, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let scene = text::read(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path))?;
-        Ok(scene.in_folder(path.parent().unwrap_or(path)))
+        let scene = files.read_text(path).and_then(|text| Self::parse(&text)).map_err(|error| error.in_file(path))?;
+        Ok(Self { source: files.clone(), ..scene }.in_folder(path.parent().unwrap_or(path)))
     }
 
     /// Reads the text of a scene file, with no file system. Its paths are kept as they are written.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::import::ShipFile;
+use crate::import::{FileSource, ShipFile};
 use crate::{Berth, Controls, Result};
 
 /// One ship of a [`Scene`](crate::Scene): which ship it is, where it spawns, and how its controls are set.
@@ -20,9 +20,9 @@ pub struct SceneShip {
 }
 
 impl SceneShip {
-    pub(super) fn load_file(&self) -> Result<ShipFile> {
+    pub(super) fn load_file(&self, files: &FileSource) -> Result<ShipFile> {
         match &self.file {
-            Some(path) => ShipFile::load(path),
+            Some(path) => ShipFile::load_from(files, path, |_step| {}),
             None => Ok(ShipFile::brig()),
         }
     }

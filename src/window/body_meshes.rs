@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::import::{Look, Model, ShipFile};
+use crate::import::{FileSource, Look, Model, ShipFile};
 use crate::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
 use crate::{BodyId, BodyState, Floater, LineId, Mooring, Result, Scene, Shape, World};
 
@@ -66,7 +66,7 @@ impl BodyMeshes {
             let sister_ship = ships[..index].iter().position(|(_, other_file)| Arc::ptr_eq(file, other_file));
             let appearance = match sister_ship {
                 Some(sister_index) => appearances[sister_index].1.clone(),
-                None => ship_appearance(renderer, file)?,
+                None => ship_appearance(renderer, file, &scene.source)?,
             };
             appearances.push((*id, appearance));
         }
@@ -124,12 +124,12 @@ impl BodyMeshes {
     }
 }
 
-fn ship_appearance(renderer: &mut Renderer, file: &ShipFile) -> Result<Appearance> {
+fn ship_appearance(renderer: &mut Renderer, file: &ShipFile, files: &FileSource) -> Result<Appearance> {
     let hull = &file.settings.hull;
     let mesh = match &file.look {
         Look::Brig => return Ok(Appearance::Brig(Brig::new(renderer))),
         Look::Model { path, nodes, .. } => {
-            let model = Model::load(path)?.only(nodes)?;
+            let model = Model::load_from(files, path)?.only(nodes)?;
             Mesh::from_model(&model).map_err(|error| error.in_file(path))?.transformed(file.hull_from_model)
         }
         _ => Mesh::from_triangles(hull.panels(), BARE_HULL_COLOUR),

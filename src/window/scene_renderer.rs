@@ -64,7 +64,7 @@ impl SceneRenderer {
         let ocean = Ocean::new(&gpu.device, &gpu.queue, &site.sea, ocean_settings)?;
 
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, options.format, options.quality)?;
-        let panorama = scene.panorama.as_ref().map(Panorama::load).transpose()?;
+        let panorama = scene.panorama.as_ref().map(|path| Panorama::load_from(&scene.source, path)).transpose()?;
         renderer.set_panorama(panorama.as_ref());
         renderer.set_land(&site.land)?;
         Ok(Self { ocean, renderer, instances: Vec::new() })

@@ -76,7 +76,7 @@ pub(super) fn scene_text(game: &Game) -> Result<String> {
 
 /// Parses a scene that was sent, and takes any files that it needs from the local scene. No path that was sent is opened.
 pub(super) fn parse_with_local_files(text: &str, local: &Scene) -> Result<Scene> {
-    let mut scene = Scene { panorama: local.panorama.clone(), ..Scene::parse(text)? };
+    let mut scene = Scene { panorama: local.panorama.clone(), source: local.source.clone(), ..Scene::parse(text)? };
     for (index, ship) in scene.ships.iter_mut().enumerate().filter(|(_, ship)| ship.file.is_some()) {
         ship.file = local.ships.get(index).and_then(|local_ship| local_ship.file.clone());
         let message = "this match has a ship of its own; give the same --ship or --scene";

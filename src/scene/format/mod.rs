@@ -108,7 +108,8 @@ impl SceneTable {
 impl From<&Scene> for SceneTable {
     fn from(scene: &Scene) -> Self {
         // Naming every field makes the compiler point here when a scene gains one. The skies go with the weather.
-        let Scene { sea, sky, skies: _, panorama, camera, follow, land, shelter, ships, bodies, moorings } = scene;
+        let Scene { sea, sky, skies: _, panorama, camera, follow, land, shelter, ships, bodies, moorings, source: _ } =
+            scene;
         Self {
             version: Some(VERSION),
             sea: Some(without_span(SeaTable::from(sea))),
