@@ -356,6 +356,34 @@ fn bad_input_is_refused_and_a_steady_tick_allocates_nothing() {
     assert_eq!(counted.count_total, 0);
 }
 
+#[test]
+fn a_thousand_identical_ships_take_under_60_mb() {
+    let sea = sea(&SeaSettings::default());
+    let brig = ShipFile::brig().settings;
+    let launch_fleet = || {
+        let mut world = deepswell::World::new(&sea);
+        for index in 0..1000 {
+            let cell = DVec2::new((index % 32).into(), (index / 32).into());
+            world.add_ship(&brig, Berth::at(150.0 * cell)).unwrap();
+        }
+        world.advance_to(0.1).unwrap();
+        world
+    };
+    let measure_heap = || {
+        let mut world = None;
+        allocation_counter::measure(|| world = Some(launch_fleet()))
+    };
+
+    // The counter sees only its own thread, so that thread must do all the work.
+    #[cfg(feature = "parallel")]
+    let heap = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(measure_heap);
+    #[cfg(not(feature = "parallel"))]
+    let heap = measure_heap();
+    let heap_mb = heap.bytes_current as f64 / 1e6;
+    println!("{heap_mb:.1} MB");
+    assert!((1.0..60.0).contains(&heap_mb), "{heap_mb} MB");
+}
+
 #[cfg(feature = "parallel")]
 #[test]
 fn any_number_of_threads_gives_the_very_same_fleet() {

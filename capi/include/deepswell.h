@@ -4,17 +4,17 @@
 // Units are SI and angles are in radians. Axes are right-handed: +X is north, +Y up and +Z east, and still water is at
 // y = 0. A body's bow is +X and its starboard +Z. ds_axes_* convert to and from an engine's own.
 //
-// Errors. A call that can fail gives a DsStatus, and unless that is DS_OK it has changed nothing. ds_last_error() then
-// names the cause and the remedy. No pointer may be null unless that is said, or it is to an array of no items.
+// Errors. A call that can fail returns a DsStatus. A failed call has changed nothing, and ds_last_error() names the cause
+// and the remedy. A pointer may be null only where its description says so, or where it points to an empty array.
 //
-// Structs. One that begins with `size` may grow in a later version: set that to its sizeof before any call, also where
-// the library fills it in. The other structs never change.
+// Structs. A struct that begins with `size` may grow in a later version. Set that field to the struct's sizeof before any
+// call, even one in which the library fills the struct in. The other structs never change.
 //
-// Handles. Each has its own _free, which accepts null. None points into another, so they can be freed in any order.
+// Handles. Each has its own _free function, which accepts null. No handle points into another, so free them in any order.
 // Arrays and strings are copied, and an output must not overlap an input.
 //
-// Threads. Any number of threads may pass a handle as const at once. A call that takes it as non-const needs it to
-// itself. Handles can move between threads, and the library starts none.
+// Threads. Any number of threads may pass a handle as const at once. A call that takes it as non-const needs
+// exclusive access. Handles can move between threads, and the library starts none.
 
 #ifndef DEEPSWELL_H
 #define DEEPSWELL_H
@@ -22,73 +22,73 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// +X north, +Z up and +Y east, in centimetres.
+// Unreal's axes are +X north, +Z up and +Y east, in centimetres.
 #define DS_AXES_UNREAL 0
 
-// +Z north, +Y up and +X east, in metres.
+// Unity's axes are +Z north, +Y up and +X east, in metres.
 #define DS_AXES_UNITY 1
 
-// -Z north, +Y up and +X east, in metres.
+// Godot's axes are -Z north, +Y up and +X east, in metres.
 #define DS_AXES_GODOT 2
 
-// +X north, +Z up and -Y east, in metres.
+// Right-handed axes with +X north, +Z up and -Y east, in metres.
 #define DS_AXES_Z_UP 3
 
-// On a floor with its footing, whether or not it moves.
+// The character stands or walks on a floor.
 #define DS_MOTION_WALKING 0
 
-// On a base that has tilted too far.
+// The character slides on a base that has tilted too far to stand on.
 #define DS_MOTION_SLIDING 1
 
-// In the air, on the way up or down.
+// The character is in the air, on the way up or down.
 #define DS_MOTION_FALLING 2
 
-// Afloat.
+// The character is in the water.
 #define DS_MOTION_SWIMMING 3
 
-// On a ladder.
+// The character is on a ladder.
 #define DS_MOTION_CLIMBING 4
 
-// At a station.
+// The character is at a station.
 #define DS_MOTION_WORKING 5
 
-// Runs, or in the water dives.
+// The key that runs on a floor, and dives in the water.
 #define DS_KEY_RUN 1
 
-// Jumps, or lets go.
+// The key that jumps, and lets go of a ladder.
 #define DS_KEY_JUMP 2
 
-// Takes or leaves a station or a ladder.
+// The key that takes or leaves a station or a ladder.
 #define DS_KEY_INTERACT 4
 
-// x is the helm and z the throttle, each from -1 to 1.
+// The wheel. Its setting's x is the helm and z is the throttle, each from -1 to 1.
 #define DS_STATION_HELM 0
 
-// z is the share of the canvas that is set.
+// The halyards. Their setting's z is the share of the canvas that is set.
 #define DS_STATION_SAILS 1
 
-// z is how far the cable is hauled in.
+// The capstan. Its setting's z is how far the cable is hauled in.
 #define DS_STATION_ANCHOR 2
 
-// z is how hard the pumps are worked.
+// The pumps. Their setting's z is how hard they are worked.
 #define DS_STATION_PUMP 3
 
-// x is its traverse and z its elevation, each from -1 to 1.
+// A cannon. Its setting's x is its traverse and z is its elevation, each from -1 to 1.
 #define DS_STATION_CANNON 4
 
-// A game's own, with x and z each from -1 to 1.
+// A station of the game's own. Its setting's x and z are each from -1 to 1.
 #define DS_STATION_CUSTOM 5
 
-// How far the water has moved (m). The cascades' add up, each times its shelter weight.
+// The map of how far the water has moved (m). Add up the cascades' values, each times its shelter weight.
 #define DS_MAP_DISPLACEMENT 0
 
-// Unit normals, of one cascade alone. Their slopes, -x/y and -z/y, add up.
+// The map of one cascade's unit normals. Add up the cascades' slopes, which are -x/y and -z/y.
 #define DS_MAP_NORMAL 1
 
-// The share of the water that foam covers, how hard it is breaking, and its Jacobian.
+// The map of foam: the share of the water that it covers, how hard the wave is breaking, and the Jacobian.
 #define DS_MAP_FOAM 2
 
-// Of this header. A library of this version or a later one serves it.
+// The version of this header. It works with a library of this version or a later one.
 #define DS_VERSION 1
 
 // A body with one way up. It needs `deck` and `state`.
@@ -103,28 +103,28 @@
 // A heightfield. It needs `terrain`.
 #define DS_BASE_TERRAIN 3
 
-// A growing sea, with a sharp peak.
+// The JONSWAP spectrum of a growing sea, which has a sharp peak.
 #define DS_SPECTRUM_JONSWAP 0
 
-// A fully developed sea.
+// The Pierson-Moskowitz spectrum of a fully developed sea.
 #define DS_SPECTRUM_PIERSON_MOSKOWITZ 1
 
-// JONSWAP in water of finite depth.
+// The TMA spectrum, which is JONSWAP in water of finite depth.
 #define DS_SPECTRUM_TMA 2
 
-// The graphics classic.
+// The Phillips spectrum, as Tessendorf uses it for graphics.
 #define DS_SPECTRUM_PHILLIPS 3
 
 // One long-crested wave, `hs_m` from trough to crest.
 #define DS_SPECTRUM_REGULAR 4
 
-// How a call went. Later versions may add kinds of failure.
+// The outcome of a call. Later versions may add kinds of failure.
 enum DsStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It was done.
+  // The call succeeded.
   DS_OK = 0,
   // A pointer was null.
   DS_ERROR_NULL = 1,
@@ -136,7 +136,7 @@ enum DsStatus
   DS_ERROR_INVALID = 4,
   // A file could not be read or understood.
   DS_ERROR_FILE = 5,
-  // A fault in the library. Free the handles that the call was changing.
+  // The library has a bug. Free the handles that the call was changing.
   DS_ERROR_INTERNAL = 6,
 };
 #ifndef __cplusplus
@@ -165,7 +165,7 @@ typedef struct DsMaps DsMaps;
 // Every wave of one sea. Equal settings give the same sea on any machine, and in Rust.
 typedef struct DsSea DsSea;
 
-// One hull afloat, with its orders, its flood water, and what it must remember between ticks.
+// One hull afloat, with its controls, its flood water, and the state that it carries from tick to tick.
 typedef struct DsShip DsShip;
 
 // Ground as a grid of heights.
@@ -174,29 +174,30 @@ typedef struct DsTerrain DsTerrain;
 // A sea's surface at one time, ready for fast queries. A position that is NaN finds still water.
 typedef struct DsWater DsWater;
 
-// A place or a way in space.
+// A position or a direction in space.
 typedef struct {
-  // North, or forward.
+  // The part toward north, or toward a body's bow.
   double x;
-  // Up.
+  // The upward part.
   double y;
-  // East, or to starboard.
+  // The part toward east, or toward a body's starboard side.
   double z;
 } DsVec3;
 
-// A host's own unit vectors, of either hand, and its unit. A body's bow is the host's north.
+// A host's coordinate system, as three of its own unit vectors and its unit of length. It may be left-handed. A body's
+// bow points along the host's north.
 typedef struct {
-  // Or forward.
+  // The direction of north, which is a body's forward.
   DsVec3 north;
-  // Against gravity.
+  // The direction against gravity.
   DsVec3 up;
-  // Or right.
+  // The direction of east, which is a body's right.
   DsVec3 east;
-  // 0.01 for centimetres. Give 1 to convert directions and normals.
+  // The host's unit of length, such as 0.01 for centimetres. Give 1 to convert directions and normals.
   double metres_per_unit;
 } DsAxes;
 
-// A rotation, of length 1.
+// A rotation, as a quaternion of length 1.
 typedef struct {
   // The axis, times the sine of half the angle.
   DsVec3 axis;
@@ -206,65 +207,65 @@ typedef struct {
 
 // Where a rigid body is and how it moves, in the world.
 typedef struct {
-  // Of the centre of mass.
+  // The position of the centre of mass.
   DsVec3 position_m;
-  // Turns the body's axes into the world's.
+  // The rotation that turns the body's axes into the world's.
   DsQuat world_from_body;
-  // Of the centre of mass.
+  // The velocity of the centre of mass.
   DsVec3 velocity_m_s;
-  // About world axes.
+  // The angular velocity, about the world's axes.
   DsVec3 angular_velocity_rad_s;
 } DsBodyState;
 
-// What to apply to a body, in world axes.
+// A force and a torque to apply to a body, in the world's axes.
 typedef struct {
-  // Through the centre of mass. It leaves out the body's weight, which the host's gravity supplies.
+  // The force through the centre of mass. It leaves out the body's weight, which the host's gravity supplies.
   DsVec3 force_n;
-  // About the centre of mass.
+  // The torque about the centre of mass.
   DsVec3 torque_n_m;
 } DsWrench;
 
-// How hard a body is to move and to turn. The host's body must have the same.
+// A body's mass properties. The host's body must have these too.
 typedef struct {
-  // From 1 g up.
+  // The mass, which is at least 1 g.
   double mass_kg;
-  // About the body's x, y and z axes, through its centre of mass.
+  // The moments of inertia about the body's x, y and z axes, through its centre of mass.
   DsVec3 inertia_kg_m2;
 } DsMass;
 
-// A character's build, and how it moves.
+// A character's size, and how it moves. Every speed is at most 50 m/s.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // Of its capsule.
+  // The radius of its capsule.
   double radius_m;
-  // At least the step height and two radii.
+  // The height of its capsule, which is at least the step height plus two radii.
   double height_m;
-  // Up to 50, as every speed is.
+  // Its walking speed.
   double walk_m_s;
-  // With `DS_KEY_RUN`.
+  // Its speed while `DS_KEY_RUN` is held.
   double run_m_s;
-  // Through the water.
+  // Its speed through the water.
   double swim_m_s;
-  // On a ladder.
+  // Its speed on a ladder.
   double climb_m_s;
-  // With input.
+  // Its acceleration while it has movement input.
   double acceleration_m_s2;
-  // With none.
+  // Its deceleration while it has no movement input.
   double braking_m_s2;
   // The share of its acceleration that it has in the air.
   double air_control;
-  // With the key held.
+  // The height of a jump with the key held.
   double jump_height_m;
-  // The share of that if the key is let go at once.
+  // The share of that height that it reaches if the key is let go at once.
   double short_jump;
-  // Multiplies gravity in the air.
+  // The factor on gravity while it is in the air.
   double gravity_scale;
-  // Toward its movement.
+  // How fast it turns toward its movement.
   double turn_rad_s;
   // The highest ledge that it walks onto.
   double step_height_m;
-  // The steepest floor, in its base's frame.
+  // The steepest walkable floor, measured in its base's frame.
   double steepest_rad;
   // The tilt of its base beyond which it slides.
   double footing_rad;
@@ -274,17 +275,17 @@ typedef struct {
   double shove_m_s;
 } DsCharacterSettings;
 
-// A place or a way on the level, unless something else is said.
+// A horizontal position or direction, unless a field says otherwise.
 typedef struct {
-  // North.
+  // The part toward north.
   double x;
-  // East.
+  // The part toward east.
   double z;
 } DsVec2;
 
 // Something solid that a character can stand on.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // A `DS_BASE_` constant.
   uint32_t kind;
@@ -292,69 +293,70 @@ typedef struct {
   uint64_t id;
   // Where it will be at the end of the step.
   DsBodyState state;
-  // Its triangles.
+  // Its triangles, for every kind but `DS_BASE_TERRAIN`.
   const DsDeck *deck;
-  // Or its heights.
+  // Its heights, for `DS_BASE_TERRAIN`.
   const DsTerrain *terrain;
-  // The present settings of its first stations, which a character takes over. The others' are zero.
+  // The present settings of its first stations, which a character takes over. Any later station's setting is zero.
   const DsVec2 *settings;
-  // How many are given.
+  // The number of `settings`.
   size_t setting_count;
-  // The ship whose flood water a character inside it meets. With null, its hull is dry.
+  // The ship whose flood water a character inside this base meets. If it is null, the hull is dry.
   const DsShip *ship;
 } DsBase;
 
-// What is around a character.
+// The world around a character.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // At least those within a few metres. One that is left out is gone.
+  // The bases, including at least those within a few metres. A base that is left out counts as removed.
   const DsBase *bases;
-  // How many.
+  // The number of `bases`.
   size_t base_count;
-  // Null if there is none to swim in.
+  // The water to swim in, or null if there is none.
   const DsWater *water;
-  // Those who can push it or hold a station. It may be among them. None may be stepped by another thread meanwhile.
+  // The characters who can push this one or hold a station. This one may be among them. None may be stepped by
+  // another thread during the call.
   const DsCharacter *const *characters;
-  // How many.
+  // The number of `characters`.
   size_t character_count;
 } DsSurroundings;
 
-// One step's input. What is too long is shortened, and what is NaN counts as none.
+// The input for one step. A vector that is too long is shortened, and a NaN counts as no input.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // The `DS_KEY_` constants that are held, or-ed together.
   uint32_t keys;
   // Which way to go in the world, of length up to 1.
   DsVec2 movement;
-  // Which way to face in the world. With zero, it turns toward its movement.
+  // Which way to face in the world. If this is zero, the character turns toward its movement.
   DsVec2 facing;
-  // Moves a station's setting, each from -1 to 1.
+  // How to move the setting of the station that it is working, each part from -1 to 1.
   DsVec2 work;
 } DsCommand;
 
-// A character, for drawing, animation and gameplay.
+// A character's state, for drawing, animation and gameplay.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // A `DS_MOTION_` constant.
   uint32_t motion;
-  // Which ladder or station it has, if it has one.
+  // The index of the ladder or the station that it is using, if there is one.
   uint32_t handhold;
   // Whether it has input, and is making over 3 cm/s.
   uint32_t should_move;
-  // The id of the base that it lives on, or zero. The host puts its weight there.
+  // The id of the base that it moves with, or zero. The host applies its weight to that body.
   uint64_t base;
-  // Its feet in the world, turned so that it looks along +X.
+  // The pose of its feet in the world. It looks along the pose's +X.
   DsBodyState pose;
-  // Its feet on its base.
+  // The position of its feet in its base's frame.
   DsVec3 position_on_base_m;
-  // Relative to its base: forward, up and right.
+  // Its velocity relative to its base, as forward, up and right.
   DsVec3 own_velocity_m_s;
   // How far it leans forward (x) and to its right (z).
   DsVec2 lean_rad;
-  // That of the station which it is working.
+  // The setting of the station that it is working.
   DsVec2 setting;
   // How fast it landed in the latest step, or zero.
   double landing_m_s;
@@ -370,172 +372,174 @@ typedef struct {
   double facing_rad;
 } DsStation;
 
-// Where the nodes of a map lie. They run row by row from the north-west corner: a row along +Z, a column along -X.
+// The grid on which a map's nodes lie. They are stored row by row from the north-west corner. A row runs along +Z, and
+// a column along -X.
 typedef struct {
   // The rectangle's middle.
   DsVec2 middle_m;
-  // Its sides, from corner node to corner node.
+  // The rectangle's sides, from corner node to corner node.
   DsVec2 size_m;
-  // From 2 to 4,097.
+  // The number of nodes in a row, from 2 to 4,097.
   uint32_t columns;
-  // The same.
+  // The number of nodes in a column, from 2 to 4,097.
   uint32_t rows;
 } DsChart;
 
 // A point that the water pushes on. It stands for a box of volume around it, its cell.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // The middle of its cell, from the centre of mass.
+  // The middle of its cell, relative to the centre of mass.
   DsVec3 position_m;
   // The sides of its cell.
   DsVec3 size_m;
-  // What it displaces when covered. Zero is the whole cell.
+  // The volume that it displaces when it is covered. Zero means the whole cell.
   double volume_m3;
-  // As a share of critical damping in heave, up to 10. Most bodies want about 0.3.
+  // Its damping, as a share of critical damping in heave, up to 10. Most bodies want about 0.3.
   double damping;
 } DsProbe;
 
 // What a host needs to give a floater a body.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // For the host's body.
+  // The mass and inertia that the host's body must have.
   DsMass mass;
-  // Of its centre of mass, when it floats upright in this water gone still.
+  // The height of its centre of mass when it floats upright in still water.
   double resting_height_m;
   // The mean share of its probes' cells that was under water on the last tick.
   double fill;
 } DsFloaterInfo;
 
-// How triangles become a hull. Zero leaves a number to the library.
+// How triangles become a hull. A number that is left at zero takes the library's default.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // The most that the closed hull may have, from 100 to 2,000.
+  // The most panels that the closed hull may have, from 100 to 2,000.
   uint32_t panels;
   // Whether it floats at `waterline_m`. With neither that nor a mass, 40% of it is under water.
   uint32_t has_waterline;
   // Whether `centre_of_mass_m` is given. If not, it is put where the hull floats level and stable.
   uint32_t has_centre_of_mass;
-  // The triangles' y at the surface.
+  // The height of the water's surface, in the triangles' coordinates.
   double waterline_m;
-  // In place of a waterline.
+  // The hull's mass. Give either this or a waterline.
   double mass_kg;
-  // Among the triangles.
+  // The centre of mass, in the triangles' coordinates.
   DsVec3 centre_of_mass_m;
   // The radii of gyration about x, y and z.
   DsVec3 gyration_m;
-  // Of the water.
+  // The density of the water.
   double density_kg_m3;
-  // Of the sea that it will float on.
+  // The gravity of the sea that it will float on.
   double gravity_m_s2;
 } DsHullSettings;
 
 // What a host needs to give a hull a body.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // For the host's body.
+  // The mass and inertia that the host's body must have.
   DsMass mass;
-  // Length, height and beam.
+  // Its length, height and beam.
   DsVec3 size_m;
-  // Where its origin is among the triangles that it was made from, along its own axes.
+  // The position of its origin in the model that it was made from, along its own axes.
   DsVec3 centre_in_model_m;
-  // From the surface down to its lowest point, at rest.
+  // The depth of its lowest point when it is at rest.
   double draught_m;
-  // Its natural period in heave, or zero if it is unstable in that.
+  // Its natural period in heave, or zero if it is unstable in heave.
   double heave_s;
-  // The same in pitch.
+  // Its natural period in pitch, or zero if it is unstable in pitch.
   double pitch_s;
-  // The same in roll.
+  // Its natural period in roll, or zero if it is unstable in roll.
   double roll_s;
 } DsHullInfo;
 
 // Where a cascade lies. With b its bearing, a world (x, z) is at u = (x cos b + z sin b) / length_m and
 // v = (z cos b - x sin b) / length_m. Rows run along u.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // Along each side.
+  // The number of texels along each side.
   uint32_t texels;
-  // Its side.
+  // The length of each side.
   double length_m;
-  // Of its first axis.
+  // The bearing of its first axis.
   double bearing_rad;
   // Which of the shelter's four weights scales it.
   uint64_t shelter_weight;
 } DsCascade;
 
-// All about a sea but its waves.
+// A sea's settings, other than its wave systems.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // Whether `air_m_s` blows on hulls and sails. If not, the wind that raises the waves does.
   uint32_t has_air;
-  // Up to 100 m/s.
+  // The velocity of the air, up to 100 m/s.
   DsVec2 air_m_s;
-  // Up to 20 m/s. It carries the waves and what floats.
+  // The current, up to 20 m/s. It carries the waves and whatever floats.
   DsVec2 current_m_s;
-  // Zero is deep.
+  // The depth of the water. Zero means deep water.
   double depth_m;
-  // Sideways displacement, which sharpens crests: up to 3, and 1 by default. A steep sea uses less.
+  // The scale of the sideways displacement that sharpens crests, up to 3. It is 1 by default, and a steep sea uses
+  // less.
   double chop;
-  // 9.81 by default. The host's must be the same.
+  // Gravity, which is 9.81 by default. The host's physics must use this value too.
   double gravity_m_s2;
-  // 1,025 by default.
+  // The density of the water, which is 1,025 by default.
   double density_kg_m3;
-  // A time after which the sea repeats. Zero is never.
+  // The time after which the sea repeats. Zero means never.
   double loop_s;
-  // Another seed is another sea with the same statistics.
+  // The seed of the waves' random phases. Another seed gives another sea with equal statistics.
   uint64_t seed;
 } DsSeaSettings;
 
 // One wave system: a wind sea or a swell. Give either a wind, or a height and a period, and leave the rest zero.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // A `DS_SPECTRUM_` constant.
   uint32_t spectrum;
-  // Significant height, up to 100.
+  // The significant wave height, up to 100.
   double hs_m;
-  // Peak period, from 0.5 to 40.
+  // The peak period, from 0.5 to 40.
   double tp_s;
-  // The wind 10 m up, up to 70.
+  // The wind speed at a height of 10 m, up to 70.
   double wind_m_s;
-  // Open water upwind. Zero is no limit.
+  // The length of open water upwind. Zero means no limit.
   double fetch_m;
   // The bearing that it comes from, clockwise from north.
   double from_rad;
-  // Peak enhancement, from 1 to 20. Zero is 3.3. A swell has about 7.
+  // The peak enhancement factor, from 1 to 20. Zero means 3.3. A swell has about 7.
   double gamma;
-  // The s of a cos-2s spreading, up to 1,000. Zero is the spectrum's own spreading. A swell has about 50.
+  // The s of a cos-2s spreading, up to 1,000. Zero means the spectrum's own spreading. A swell has about 50.
   double spread;
 } DsWaves;
 
-// The open sea at one time.
+// The statistics of the open sea at one time.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // Significant height.
+  // The significant wave height.
   double hs_m;
-  // Peak period.
+  // The peak period.
   double tp_s;
-  // The wind that raises the waves.
+  // The speed of the wind that raises the waves.
   double wind_m_s;
   // The chop in use. It is less than the settings' if the sea is so steep that it would fold.
   double chop;
 } DsSeaInfo;
 
-// A ship's orders.
+// The inputs that drive a ship.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
   // Whether the anchor is down.
   uint32_t anchor;
-  // From -1, full astern, to 1.
+  // The throttle, from -1 for full astern to 1 for full ahead.
   double throttle;
-  // From -1, hard to port, to 1.
+  // The helm, from -1 for hard to port to 1 for hard to starboard.
   double helm;
   // The share of its canvas that is set.
   double sail;
@@ -543,83 +547,83 @@ typedef struct {
   double pump;
 } DsControls;
 
-// A game's departures from physics.
+// Arcade tuning: the ways in which a game's ship departs from physics.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // Scales the waves that it feels, up to 2.
+  // The factor on the waves that the ship feels, up to 2.
   double wave_response;
   // Extra damping of surge, heave and sway, up to 100.
   DsVec3 damping_per_s;
-  // The same of roll, yaw and pitch.
+  // Extra damping of roll, yaw and pitch, up to 100.
   DsVec3 angular_damping_per_s;
   // An extra righting arm, up to 10. At 1 it rights any hull.
   double self_righting;
   // A heel that it never passes, or zero.
   double heel_limit_rad;
-  // Scales the flow through its holes, up to 1,000.
+  // The factor on the flow through its holes, up to 1,000.
   double flood_rate;
-  // At full throttle or under full sail, or zero to leave it to physics.
+  // Its speed at full throttle or under full sail. Zero leaves that to physics.
   double top_speed_m_s;
-  // With the helm hard over, or zero to leave it to physics.
+  // Its rate of turn with the helm hard over. Zero leaves that to physics.
   double turn_rate_rad_s;
 } DsHandling;
 
-// What a ship found on its last tick.
+// A ship's condition after its last tick.
 typedef struct {
-  // Its sizeof.
+  // Set this to the `sizeof` of the struct.
   uint32_t size;
-  // How many are open.
+  // The number of open holes.
   uint32_t holes;
-  // The part of the hull that is under water.
+  // The volume of the hull that is under water.
   double displacement_m3;
-  // The water inside it.
+  // The volume of water inside the hull.
   double flood_m3;
-  // The most that it can hold.
+  // The most water that the hull can hold.
   double capacity_m3;
-  // Of its hardest slam, or zero: a cue for spray and sound.
+  // The impulse of the hardest slam, or zero. It is a cue for spray and sound.
   double slam_impulse_n_s;
-  // Where that was, in the world.
+  // The position of that slam in the world.
   DsVec3 slam_position_m;
 } DsShipInfo;
 
 // The surface above or below one position.
 typedef struct {
-  // Above still water.
+  // The height above still water.
   double height_m;
-  // A unit vector, out of the water.
+  // The unit normal, which points out of the water.
   DsVec3 normal;
-  // Of the water at the surface, with the current.
+  // The velocity of the water at the surface, current included.
   DsVec3 velocity_m_s;
 } DsWaterSample;
 
 // The water at one point.
 typedef struct {
-  // Under the surface. It is negative in the air.
+  // The depth under the surface, which is negative in the air.
   double depth_m;
-  // Above the air's.
+  // The pressure above that of the air.
   double pressure_pa;
-  // With the current.
+  // The velocity of the water, current included.
   DsVec3 velocity_m_s;
-  // Of the water that is passing.
+  // The acceleration of the water that is passing the point.
   DsVec3 acceleration_m_s2;
 } DsFlow;
 
-// A half-line, or a length of one.
+// A ray, which may have a limited length.
 typedef struct {
   // Where it starts.
   DsVec3 origin_m;
-  // Of any length but zero.
+  // Its direction, of any length but zero.
   DsVec3 direction;
-  // It may be infinite.
+  // How far it reaches, which may be infinite.
   double length_m;
 } DsRay;
 
 // Where a ray first crosses the surface, from above or below.
 typedef struct {
-  // From the ray's origin, or -1 if it does not cross.
+  // The distance from the ray's origin, or -1 if the ray does not cross the surface.
   double distance_m;
-  // In the world.
+  // The crossing's position in the world.
   DsVec3 position_m;
   // The water there.
   DsWaterSample water;
@@ -635,13 +639,13 @@ DsStatus ds_axes_of(uint32_t engine, DsAxes *axes);
 // Converts a position, a velocity or a force in place, from the host's axes to ours.
 DsStatus ds_axes_vector_from_host(const DsAxes *axes, DsVec3 *vector);
 
-// The other way round.
+// Converts a position, a velocity or a force in place, from our axes to the host's.
 DsStatus ds_axes_vector_to_host(const DsAxes *axes, DsVec3 *vector);
 
 // Converts a body's state in place, from the host's axes to ours.
 DsStatus ds_axes_state_from_host(const DsAxes *axes, DsBodyState *state);
 
-// The other way round.
+// Converts a body's state in place, from our axes to the host's.
 DsStatus ds_axes_state_to_host(const DsAxes *axes, DsBodyState *state);
 
 // Converts a force and a torque in place, for the host to apply.
@@ -670,23 +674,22 @@ DsStatus ds_character_step(DsCharacter *character,
                            const DsSurroundings *surroundings,
                            double seconds);
 
-// Makes one character the very same as another: to save it, and to restore it before a replay.
+// Copies one character over another, to save its state or to restore it before replaying inputs.
 DsStatus ds_character_copy(DsCharacter *to, const DsCharacter *from);
 
-// Throws it off its feet, at up to 1,000 m/s along its base's axes and relative to it.
+// Throws a character into the air. The velocity is up to 1,000 m/s, relative to its base and along its base's axes.
 DsStatus ds_character_launch(DsCharacter *character, DsVec3 velocity_m_s);
 
 // Describes a character.
 DsStatus ds_character_info(const DsCharacter *character, DsCharacterInfo *info);
 
-// Makes a deck from `count` corners, three to a triangle, from the body's centre of mass or in the world for ground.
-// Triangles are anticlockwise from outside.
+// Makes a deck from `count` corners, three to a triangle, wound anticlockwise as seen from outside. The corners are
+// relative to the body's centre of mass, or in the world for ground.
 DsStatus ds_deck_new(const DsVec3 *corners_m, size_t count, DsDeck **deck);
 
-// Gives a ship file's deck with its ladders and stations, or else the triangles that the hull was prepared from, or else
-// its panels.
-DsStatus ds_deck_from_hull(const DsHull *hull,
-                           DsDeck **deck);
+// Gives a hull's deck. A hull from a ship file has that file's deck, ladders and stations. Any other has the triangles
+// that it was prepared from, or failing those its panels.
+DsStatus ds_deck_from_hull(const DsHull *hull, DsDeck **deck);
 
 // Frees a deck.
 void ds_deck_free(DsDeck *deck);
@@ -697,10 +700,10 @@ DsStatus ds_deck_add_ladder(DsDeck *deck, DsVec3 foot_m, DsVec3 head_m, DsVec3 l
 // Adds a station. They are numbered from zero, and a deck can have 255.
 DsStatus ds_deck_add_station(DsDeck *deck, DsStation station);
 
-// Gives the number of its stations.
+// Gives the number of a deck's stations.
 DsStatus ds_deck_station_count(const DsDeck *deck, uint32_t *count);
 
-// Gives one of them.
+// Gives one of a deck's stations.
 DsStatus ds_deck_station(const DsDeck *deck, uint32_t index, DsStation *station);
 
 // Makes ground from the height above still water at each of a chart's `count` nodes.
@@ -715,7 +718,7 @@ DsStatus ds_floater_new(DsMass mass, const DsProbe *probes, size_t count, DsFloa
 // Makes a uniform box of this length, height and beam, on eight probes.
 DsStatus ds_floater_from_box(DsVec3 size_m, double mass_kg, DsFloater **floater);
 
-// Puts a hull's mass on probes with its volume, waterplane and stability.
+// Makes a floater with a hull's mass, volume, waterplane and stability.
 DsStatus ds_floater_from_hull(const DsHull *hull, DsFloater **floater);
 
 // Frees a floater.
@@ -724,7 +727,7 @@ void ds_floater_free(DsFloater *floater);
 // Describes a floater.
 DsStatus ds_floater_info(const DsFloater *floater, const DsWater *water, DsFloaterInfo *info);
 
-// As `ds_ship_wrench`.
+// Gives the force and the torque on a floater for one step. The arguments are those of `ds_ship_wrench`.
 DsStatus ds_floater_wrench(DsFloater *floater,
                            const DsWater *water,
                            const DsBodyState *state,
@@ -732,7 +735,7 @@ DsStatus ds_floater_wrench(DsFloater *floater,
                            uint32_t substeps,
                            DsWrench *wrench);
 
-// As `ds_ship_reset`.
+// Makes a floater forget its last tick. Call this after teleporting the body or setting its velocity.
 DsStatus ds_floater_reset(DsFloater *floater);
 
 // Reads a prepared hull, as `deepswell hull --save` or `ds_hull_to_bytes` wrote it, in a few milliseconds.
@@ -751,13 +754,14 @@ DsStatus ds_hull_brig(DsHull **hull);
 // Frees a hull.
 void ds_hull_free(DsHull *hull);
 
-// Writes the bare hull for `ds_hull_from_bytes`, and gives its length. With a capacity of zero, it only gives that.
+// Writes a hull, without its fittings, as bytes for `ds_hull_from_bytes`, and gives their number. With a capacity of
+// zero, it only gives the number.
 DsStatus ds_hull_to_bytes(const DsHull *hull, uint8_t *bytes, size_t capacity, size_t *count);
 
 // Describes a hull.
 DsStatus ds_hull_info(const DsHull *hull, DsHullInfo *info);
 
-// Gives the state in which a hull floats at rest at a position, with its bow on a bearing.
+// Gives a spawn pose: the state in which a hull floats at rest at a position, with its bow on a bearing.
 DsStatus ds_hull_berth(const DsHull *hull,
                        const DsWater *water,
                        DsVec2 position_m,
@@ -777,7 +781,8 @@ DsStatus ds_maps_count(const DsMaps *maps, uint32_t *count);
 // Describes one cascade.
 DsStatus ds_maps_cascade(const DsMaps *maps, uint32_t cascade, DsCascade *info);
 
-// Works out every map at a time. Foam has a memory, so the first call, and one after a leap, takes a second or so.
+// Computes every map at a time. Foam depends on the past, so the first call, and one after a jump in time, takes a
+// second or so.
 DsStatus ds_maps_set_time(DsMaps *maps, double time_s);
 
 // Copies the map that a `DS_MAP_` constant names as RGBA floats: x, y, z and 1. `count` is 4 * texels * texels.
@@ -792,22 +797,22 @@ DsStatus ds_sea_new(const DsSeaSettings *settings, const DsWaves *waves, size_t 
 // Frees a sea.
 void ds_sea_free(DsSea *sea);
 
-// Sums up the sea at a time.
+// Gives the statistics of a sea at a time.
 DsStatus ds_sea_info(const DsSea *sea, double time_s, DsSeaInfo *info);
 
 // Schedules a smooth change to another sea's waves, air and shelter. A sea holds 32, and 3 may be under way at once.
 // A `DsWater` or `DsMaps` made before any of these calls keeps the sea as it was.
 DsStatus ds_sea_add_change(DsSea *sea, double start_s, double duration_s, const DsSea *to);
 
-// Makes room for more changes by dropping those that are over by a time. From then on the sea is the same.
+// Makes room for more changes by dropping those that are over by a time. The waves after that time do not change.
 DsStatus ds_sea_forget_before(DsSea *sea, double time_s);
 
 // Lowers the waves by a painted map. Each node has four weights from 0 to 1: for waves over 28 m, over 5 m and over
-// 0.8 m long, and for ripples. `count` is of floats.
+// 0.8 m long, and for ripples. `count` is the number of floats.
 DsStatus ds_sea_set_shelter(DsSea *sea, const DsChart *chart, const float *weights, size_t count);
 
-// Lowers the waves in the shallows and the lee of some ground, through all the weather so far. It takes a second or so.
-// A shelter that the sea already has is kept.
+// Lowers the waves in the shallows of some ground and behind it, for every change of weather added so far. It takes a
+// second or so. A shelter that the sea already has is kept.
 DsStatus ds_sea_shelter_by(DsSea *sea, const DsTerrain *terrain);
 
 // Gives the shelter's four weights at each of `count` positions, for the host's shader. `weights` holds 4 * `count`.
@@ -819,8 +824,9 @@ DsStatus ds_ship_new(const DsHull *hull, DsShip **ship);
 // Frees a ship.
 void ds_ship_free(DsShip *ship);
 
-// Gives the force and the torque to hold for the step that begins at the water's time. Call it once a tick. `seconds` is
-// from 0.00001 to 1, and `substeps` is how many steps the host's integrator makes of it: 1 in Bullet and PhysX.
+// Gives the force and the torque to apply during the step that begins at the water's time. Call it once a tick.
+// `seconds` is the length of the step, from 0.00001 to 1. `substeps` is the number of steps into which the host's
+// integrator divides it, which is 1 in Bullet and PhysX.
 DsStatus ds_ship_wrench(DsShip *ship,
                         const DsWater *water,
                         const DsBodyState *state,
@@ -828,8 +834,8 @@ DsStatus ds_ship_wrench(DsShip *ship,
                         uint32_t substeps,
                         DsWrench *wrench);
 
-// As `ds_ship_wrench`, over ground that the anchor can land on. `ground_height_m` is its height under the anchor, which
-// is below the bow until it has landed.
+// Does what `ds_ship_wrench` does, over ground that the anchor can land on. `ground_height_m` is the height of the
+// ground under the anchor, which hangs below the bow until it has landed.
 DsStatus ds_ship_wrench_over_ground(DsShip *ship,
                                     const DsWater *water,
                                     const DsBodyState *state,
@@ -838,31 +844,32 @@ DsStatus ds_ship_wrench_over_ground(DsShip *ship,
                                     double ground_height_m,
                                     DsWrench *wrench);
 
-// Forgets the last tick. Call it after teleporting the body or setting its velocity.
+// Makes a ship forget its last tick. Call this after teleporting the body or setting its velocity.
 DsStatus ds_ship_reset(DsShip *ship);
 
-// Gives new orders.
+// Sets a ship's controls, which hold until they are set again.
 DsStatus ds_ship_set_controls(DsShip *ship, const DsControls *controls);
 
-// Gives its present handling, to change and set.
+// Gives a ship's handling, which the host can change and pass to `ds_ship_set_handling`.
 DsStatus ds_ship_handling(const DsShip *ship, DsHandling *handling);
 
-// Changes its feel, at any time.
+// Changes a ship's handling. It may be called at any time.
 DsStatus ds_ship_set_handling(DsShip *ship, const DsHandling *handling);
 
 // Opens a hole at a point of the hull, and gives a number for it that is never reused. A ship can have 256.
 DsStatus ds_ship_add_hole(DsShip *ship, DsVec3 position_m, double area_m2, uint64_t *hole);
 
-// Covers this much of a hole. One that is wholly covered is gone.
+// Covers some of a hole's area. A hole that is wholly covered is removed.
 DsStatus ds_ship_patch(DsShip *ship, uint64_t hole, double area_m2);
 
-// Says what it found on its last tick.
+// Gives a ship's condition after its last tick.
 DsStatus ds_ship_info(const DsShip *ship, DsShipInfo *info);
 
-// The `DS_VERSION` that the library was built with.
+// Gives the `DS_VERSION` that the library was built with.
 uint32_t ds_version(void);
 
-// Why this thread's last failed call failed, in UTF-8. It is never null, and lasts until the thread's next failure.
+// Says why this thread's last failed call failed, in UTF-8. The pointer is never null, and is valid until the thread's
+// next failure.
 const char *ds_last_error(void);
 
 // Makes the surface of a sea at time zero.

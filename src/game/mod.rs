@@ -89,8 +89,6 @@ pub struct Game {
     /// The collision shapes as they were launched, which are the ones that every client has.
     #[cfg(feature = "net")]
     base_geometries: Vec<crate::world::BaseGeometry>,
-    #[cfg(feature = "net")]
-    counts_people_as_bots: bool,
     random: fastrand::Rng,
     tally: Tally,
 }
@@ -126,8 +124,6 @@ impl Game {
             weather_changes: 0,
             #[cfg(feature = "net")]
             base_geometries: launched.world.base_geometries(),
-            #[cfg(feature = "net")]
-            counts_people_as_bots: false,
             world: launched.world,
             arena: Arena::new(settings.data.clone(), Machine::Standalone),
             ids: CachedIds::new(&settings.data)?,

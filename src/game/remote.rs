@@ -52,7 +52,7 @@ impl Game {
             }
         };
         self.controls[id.index()].is_remote = true;
-        self.players[id.index()].is_bot = self.counts_people_as_bots;
+        self.players[id.index()].is_bot = false;
         self.world.make_character_remote(self.players[id.index()].character_id);
         self.call_rules(|rules, game| rules.post_login(game, id)).transpose()?;
         Ok(id)
@@ -66,9 +66,9 @@ impl Game {
         Ok(())
     }
 
-    /// So that bots who play as clients share out a ship's work among themselves.
-    pub(crate) fn count_people_as_bots(&mut self) {
-        self.counts_people_as_bots = true;
+    /// Says that a program plays this player. Bots share out a ship's work only among themselves.
+    pub(crate) fn mark_as_bot(&mut self, id: PlayerId) {
+        self.players[id.index()].is_bot = true;
     }
 
     /// Borrows, all at once, the parts of the game that a remote player's step needs.

@@ -112,11 +112,13 @@ impl Soak {
     ) -> Result<Self> {
         check("the number of players", players as f64, 1.0..=MAX_PLAYERS as f64)?;
         let mut simulation = Simulation::new(game, ServerSettings { capacity: players, ..settings }, conditions, seed)?;
-        simulation.server.game_mut().count_people_as_bots();
         for number in 1..=players {
             simulation.join(simulation.settings(&format!("Bot {number}")))?;
         }
         wait_for_logins(&mut simulation)?;
+        for player in simulation.clients.iter().flatten().filter_map(Client::me) {
+            simulation.server.game_mut().mark_as_bot(player);
+        }
 
         let bot_seed = |index: usize| seed.wrapping_mul(1000).wrapping_add(index as u64);
         Ok(Self {
