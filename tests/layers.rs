@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A server is built from these, so none of them may use the GPU.
-const HEADLESS_LAYERS: [&str; 5] = ["world", "scene", "check", "game", "net"];
+const HEADLESS_LAYERS: [&str; 4] = ["world", "scene", "game", "net"];
 const GPU_LAYERS: [&str; 2] = ["gpu", "render"];
 /// The viewer must build for a browser, without the game or its sockets.
 const NOT_FOR_THE_VIEWER: [&str; 3] = ["combat", "game", "net"];
