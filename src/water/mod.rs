@@ -12,11 +12,14 @@
 //! | `view`, `surface`, `flow`, `ray` | The queries and their answers |
 //! | `exact/` | The reference evaluator, in the same shape |
 //! | `bake/` | The spectral layer as maps for another program |
-//! | `map`, `resolution` | The inverse FFT, and the choice of its size |
+//! | `map`, `resolution` | A repeating map, and the choice of its size |
+//! | `inverse_fft`, `column_fft` | The inverse 2D FFT that fills a map, and the 1D transform inside it |
 
 mod bake;
+mod column_fft;
 mod exact;
 mod flow;
+mod inverse_fft;
 mod layer;
 mod layer_sum;
 mod map;

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use fearless_simd::Level;
 use glam::{DMat2, DVec2, Vec2, Vec3};
 use num_complex::{Complex32, Complex64};
 
@@ -9,7 +10,8 @@ use super::BakedMaps;
 use super::drifting_foam::DriftingFoam;
 use crate::sea::whitecaps::{FOAM_BUILD_S, FOAM_DECAY_S, JacobianMoments, Whitecaps, breaking_weight};
 use crate::sea::{Cascade, Harmonic, Sea, Shares};
-use crate::water::map::{InverseFft, Map, Workspace};
+use crate::water::inverse_fft::{InverseFft, Workspace};
+use crate::water::map::Map;
 use crate::water::surface::surface_normal;
 
 /// A time, and the weather at that time.
@@ -151,7 +153,7 @@ impl CascadeBaker {
                 Complex32::new(re as f32, im as f32)
             };
             let spectrum: Vec<Complex32> = self.harmonics.iter().zip(&heights_m).map(coefficient).collect();
-            self.fft.run(&spectrum, &mut self.fields[pair as usize], &mut self.workspace);
+            self.fft.run(Level::new(), &spectrum, &mut self.fields[pair as usize], &mut self.workspace);
         }
     }
 

@@ -9,7 +9,8 @@ use num_complex::Complex32;
 use super::depth_profile::{DepthProfile, TERMS};
 use super::harmonic_pack::{EvolvedPack, HarmonicPack};
 use crate::sea::{Cascade, HarmonicMixer, LANES, Sea, Shares, spline_response};
-use crate::water::map::{InverseFft, Map, Workspace};
+use crate::water::inverse_fft::{InverseFft, Workspace};
+use crate::water::map::Map;
 use crate::water::resolution;
 
 /// Added to ω², so that an empty bin does not divide by zero.
@@ -84,7 +85,7 @@ impl CascadeMaps {
         dispatch!(level, simd => self.write_surface_spectra(simd, time_s, &mut spectra));
         let maps = [&mut self.shift, &mut self.vertical, &mut self.horizontal_velocity];
         for (spectrum, map) in spectra.iter().zip(maps) {
-            self.fft.run(spectrum, map, workspace);
+            self.fft.run(level, spectrum, map, workspace);
         }
         if let Some(mut subsurface) = self.subsurface.take() {
             self.fill_subsurface_maps(level, time_s, &mut subsurface, &mut spectra, workspace);
@@ -116,7 +117,7 @@ impl CascadeMaps {
         for (spectrum, map) in spectra.iter_mut().zip(maps) {
             // The mean pressure decays in a way of its own, which the depth profile holds.
             spectrum[self.fft.constant_index()] = Complex32::ZERO;
-            self.fft.run(spectrum, map, workspace);
+            self.fft.run(level, spectrum, map, workspace);
         }
     }
 

@@ -23,8 +23,8 @@ use fearless_simd::Level;
 pub(super) use block::SpectralBlock;
 use cascade_maps::CascadeMaps;
 
+use super::inverse_fft::Workspace;
 use super::layer::Layer;
-use super::map::Workspace;
 use super::ray::SurfaceBounds;
 use super::resolution;
 use crate::sea::{Climate, MixedShelter, Sea, Shares, Weather};
