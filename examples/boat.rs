@@ -4,9 +4,16 @@ use deepswell::glam::DVec3;
 use deepswell::viewer::{Frame, Key, Viewer};
 use deepswell::{Controls, Result, Scene};
 
-fn main() -> Result<()> {
+fn main() {
+    if let Err(error) = run() {
+        eprintln!("error: {error}");
+        std::process::exit(1);
+    }
+}
+
+fn run() -> Result<()> {
     let mut viewer = Viewer::new(Scene::load("bay.toml")?);
-    viewer.shows_panel = false;
+    viewer.shows_panel = false; // The panel of sea settings. The H key brings it back.
     viewer.run_with(steer)
 }
 
@@ -18,6 +25,7 @@ fn steer(frame: &mut Frame) -> Result<()> {
     frame.ship_mut("boat")?.set_controls(controls)?;
 
     let boat = frame.state("boat")?;
+    // This rotation turns the boat's own axes into the world's. A heading of 0 is along +X, and 90 is along +Z.
     let bow = boat.world_from_body * DVec3::X;
     let speed_m_s = boat.velocity_m_s.dot(bow);
     let heading_deg = bow.z.atan2(bow.x).to_degrees().rem_euclid(360.0);

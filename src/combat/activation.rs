@@ -135,7 +135,7 @@ impl FighterContext<'_> {
         let fighter = &*self.fighter;
         // An ability that cancels its own tags may start again while it runs, as one flinch interrupts another.
         let can_restart = ability.cancels(ability);
-        self.machine.can_activate(ability.policy)
+        self.net_mode.can_activate(ability.policy)
             && (can_restart || fighter.running().all(|running| running != id))
             && fighter.cooldown_ticks(id) == 0
             && ability.required_tags.iter().all(|&tag| fighter.tags.has(tag))

@@ -18,14 +18,14 @@ use crate::{Character, Command, Error, ErrorKind, Result};
 pub struct Arena {
     data: Arc<CombatData>,
     fighters: Vec<Fighter>,
-    machine: Machine,
+    net_mode: Machine,
     outbox: CombatOutbox,
 }
 
 impl Arena {
     /// Makes an empty arena. `machine` is this machine's network role for the fighters that will be added.
     pub fn new(data: Arc<CombatData>, machine: Machine) -> Self {
-        Self { data, fighters: Vec::new(), machine, outbox: CombatOutbox::default() }
+        Self { data, fighters: Vec::new(), net_mode: machine, outbox: CombatOutbox::default() }
     }
 
     /// The rules in use.
@@ -147,7 +147,7 @@ impl Arena {
     /// Applies the queued hits if this machine is the authority. A client discards them.
     pub fn resolve(&mut self) {
         let mut hits = std::mem::take(&mut self.outbox.hits);
-        if self.machine.is_authority() {
+        if self.net_mode.is_authority() {
             for hit in &hits {
                 let hit = Blow { is_friendly: self.is_friendly_fire(hit), ..*hit };
                 self.update(hit.victim, |context| context.take_hit(&hit));
@@ -200,7 +200,8 @@ impl Arena {
     /// Changes one fighter, and then dispatches the events that the change raised. An unknown id gives `None`.
     fn update<T>(&mut self, id: FighterId, change: impl FnOnce(&mut FighterContext) -> T) -> Option<T> {
         let fighter = self.fighters.get_mut(id.index())?;
-        let mut context = FighterContext { data: &self.data, fighter, machine: self.machine, outbox: &mut self.outbox };
+        let mut context =
+            FighterContext { data: &self.data, fighter, net_mode: self.net_mode, outbox: &mut self.outbox };
         let result = change(&mut context);
         context.dispatch_events();
         Some(result)

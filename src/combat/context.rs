@@ -66,7 +66,7 @@ impl CombatOutbox {
 pub(super) struct FighterContext<'a> {
     pub data: &'a CombatData,
     pub fighter: &'a mut Fighter,
-    pub machine: Machine,
+    pub net_mode: Machine,
     pub outbox: &'a mut CombatOutbox,
 }
 

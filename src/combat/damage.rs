@@ -100,7 +100,7 @@ impl FighterContext<'_> {
         if incoming != 0.0 {
             self.change_base(ids.incoming_damage, |_| 0.0);
         }
-        if self.fighter.has_died || !self.machine.is_authority() {
+        if self.fighter.has_died || !self.net_mode.is_authority() {
             return;
         }
 

@@ -25,6 +25,7 @@ pub struct Deck {
     ladders: Vec<Ladder>,
     stations: Vec<Station>,
     /// The hull that keeps the sea out, if this is a ship's.
+    #[cfg_attr(not(feature = "world"), allow(dead_code, reason = "only a world reads it"))]
     pub(crate) enclosure: Option<Arc<Enclosure>>,
 }
 

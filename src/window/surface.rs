@@ -72,7 +72,10 @@ impl WindowSurface {
         let is_lowered = self.gpu.is_software() && settings.quality.is_none();
         is_lowered.then(|| {
             let adapter_name = self.gpu.adapter.get_info().name;
-            format!("{adapter_name} is a software adapter, so quality is lowered. --quality high restores it.")
+            format!(
+                "{adapter_name} is a software adapter, so quality is lowered. To choose it, give the deepswell command \
+                 --quality, or set `display.quality` in your own program."
+            )
         })
     }
 

@@ -1,4 +1,7 @@
 //! The built-in shapes of simple bodies, and what each one floats, drags and collides as.
+//!
+//! A body's axes are x forward, y up and z to starboard, from its centre of mass. `middle_m` is the middle of its box
+//! on those axes. A rounded shape is the convex hull of a few elliptical cross-sections.
 
 use std::f64::consts::{FRAC_PI_4, TAU};
 
@@ -34,7 +37,7 @@ struct Section {
 }
 
 impl Shape {
-    /// Returns the fraction of its box that it fills.
+    /// Returns the fraction of its box that it fills. The ship's is a usual figure for a boat, and not its mesh's own.
     pub(super) fn block_coefficient(self) -> f64 {
         match self {
             Self::Box => 1.0,
@@ -45,9 +48,9 @@ impl Shape {
 
     /// Returns its drag areas in water and in air. The coefficients are for the faces of its box, along each axis.
     pub(super) fn drag_areas(self, size_m: DVec3) -> DragAreas {
-        /// Hoerner's (1965) figures for a short cylinder.
+        /// Hoerner's (1965) figures for a short cylinder. Its round end covers π/4 of that face of the box.
         const BARREL: DVec3 = DVec3::new(0.9 * FRAC_PI_4, 0.75, 0.75);
-        /// An ordinary boat is streamlined below the waterline, and bluff above it.
+        /// Estimates for an ordinary boat, which is streamlined below the waterline and bluff above it.
         const BOAT_IN_WATER: DVec3 = DVec3::new(0.12, 0.8, 0.9);
         const BOAT_IN_AIR: DVec3 = DVec3::new(0.6, 0.8, 0.9);
         match self {
@@ -66,7 +69,7 @@ impl Shape {
         let (unit_vertices, triangles) = convex_hull(&self.section_points_m(DVec3::ONE));
         let vertices_m = unit_vertices.into_iter().map(|vertex| vertex * size_m).collect();
         let mut shape = hull::Shape { vertices_m, triangles };
-        let (_, centroid_m) = shape.solid();
+        let (_volume_m3, centroid_m) = shape.solid();
         let shift_m = middle_m - DVec3::X * centroid_m.x;
         for vertex_m in &mut shape.vertices_m {
             *vertex_m += shift_m;
@@ -75,12 +78,15 @@ impl Shape {
     }
 
     /// Returns its collider for rapier, and that collider's triangles for characters.
+    ///
+    /// It stays in the body's box, where the body is drawn, and does not move with the buoyant shape.
     pub(super) fn collider_and_deck(self, size_m: DVec3, middle_m: DVec3) -> (ColliderBuilder, Deck) {
         let half_m = 0.5 * size_m;
         let rounded = match self {
             Self::Box => None,
             Self::Barrel | Self::Ship => ColliderBuilder::convex_hull(&self.section_points_m(size_m)),
         };
+        // A shape that is too thin to have a convex hull collides as its box.
         let collider = rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z));
         let (vertices_m, triangles) = match collider.shape.as_convex_polyhedron() {
             Some(polyhedron) => polyhedron.to_trimesh(),

@@ -62,7 +62,7 @@ fn save(path: &Path, arguments: &Arguments, loaded: &Loaded) -> Result<()> {
     ensure!(is_ship_file(path), "{}: end the name in .toml, or in .hull for the hull alone", path.display());
     let model =
         loaded.model.as_ref().context("that is a ship file already; to store its hull, end the name in .hull")?;
-    let hull_path = model.draft(&arguments.mesh, &arguments.hull, &loaded.settings).save(path)?;
+    let hull_path = model.ship_file_writer(&arguments.mesh, &arguments.hull, &loaded.settings).save(path)?;
     note(&format!(
         "Saved, with its hull in {}. Sail it with: deepswell view --ship {}",
         hull_path.display(),

@@ -74,7 +74,12 @@ pub struct LoadedModel {
 
 impl LoadedModel {
     /// The writer of a first ship file for this model. `path` is the model's file.
-    pub fn draft<'a>(&'a self, path: &'a Path, flags: &'a HullFlags, ship: &'a ShipSettings) -> ShipFileWriter<'a> {
+    pub fn ship_file_writer<'a>(
+        &'a self,
+        path: &'a Path,
+        flags: &'a HullFlags,
+        ship: &'a ShipSettings,
+    ) -> ShipFileWriter<'a> {
         ShipFileWriter::new(path, &self.whole, &flags.node, &self.hull_settings, ship)
     }
 }

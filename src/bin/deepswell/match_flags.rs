@@ -24,7 +24,7 @@ pub struct MatchFlags {
     #[arg(long)]
     peaceful: bool,
     #[command(flatten)]
-    pub own: OwnShip,
+    pub own_ship: OwnShip,
 }
 
 impl MatchFlags {

@@ -42,7 +42,7 @@ impl OwnShip {
             Some(model) => {
                 let folder = tempfile::tempdir()?;
                 let ship_file = folder.path().join("ship.toml");
-                model.draft(path, &self.hull, &loaded.settings).save(&ship_file)?;
+                model.ship_file_writer(path, &self.hull, &loaded.settings).save(&ship_file)?;
                 (ship_file, Some(folder))
             }
             None => {

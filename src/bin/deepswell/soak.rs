@@ -23,14 +23,14 @@ pub struct Arguments {
     #[command(flatten)]
     link: LinkFlags,
     #[command(flatten)]
-    game: MatchFlags,
+    match_flags: MatchFlags,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let ticks = ticks(arguments.seconds)?;
-    let (scene, _draft) = arguments.game.own.scene(flags)?;
+    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
     let server_bots = 0;
-    let game = arguments.game.game(&scene, server_bots)?;
+    let game = arguments.match_flags.game(&scene, server_bots)?;
     let mut settings = ServerSettings::default();
     settings.rewinds = !arguments.no_rewind;
     let mut soak = Soak::new(game, arguments.players, arguments.link.conditions(), settings, scene.sea.seed)?;

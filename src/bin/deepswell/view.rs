@@ -32,11 +32,11 @@ pub struct Arguments {
     #[command(flatten)]
     display: DisplayFlags,
     #[command(flatten)]
-    own: OwnShip,
+    own_ship: OwnShip,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let (mut scene, _temporary_folder) = arguments.own.scene(flags)?;
+    let (mut scene, _temporary_folder) = arguments.own_ship.scene(flags)?;
     scene.panorama = arguments.display.panorama.clone().or(scene.panorama);
     let display = arguments.display.settings(flags);
     if arguments.screenshot.is_none() && !arguments.timings {
@@ -57,7 +57,7 @@ fn open_window(scene: Scene, display: DisplaySettings, arguments: &Arguments, fl
     viewer.start_time_s = arguments.time.unwrap_or(viewer.start_time_s);
     viewer.save_path = flags.scene.clone().filter(|path| path.is_file()).unwrap_or(viewer.save_path);
     // A bare model has only a temporary ship file.
-    viewer.can_save = arguments.own.ship.as_deref().is_none_or(is_ship_file);
+    viewer.can_save = arguments.own_ship.ship.as_deref().is_none_or(is_ship_file);
     Ok(viewer.run()?)
 }
 

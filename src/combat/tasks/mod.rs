@@ -1,6 +1,9 @@
 //! Ability tasks, which are the things that an action does: the trait, the context that a task runs in, and the loop
 //! that runs them.
 //!
+//! A running *ability* performs one *action* at a time: its only one, or that of the present *node* of a combo. An
+//! action is a timeline of tasks. A task may fire a *cue*, which only signals a sound or a visual effect.
+//!
 //! To add a built-in task, write it in one of this folder's files, and name it in [`register_built_in`].
 
 mod attacks;
@@ -28,7 +31,7 @@ pub struct Act<'a> {
     pub character: &'a mut Character,
     /// The command that the character's step will be given.
     pub command: &'a mut Command,
-    /// The fighter's input, and the world around it.
+    /// This tick's context: the fighter's input, and the world around it.
     pub turn: &'a Turn<'a>,
     context: FighterContext<'a>,
     /// The task's ability, as an index into the fighter's running abilities.
@@ -59,7 +62,9 @@ impl<'a> Act<'a> {
         active.clip = Some((clip, active.age));
     }
 
-    /// Applies a gameplay effect to the fighter itself. `set` gives the set-by-caller magnitudes, each under its tag.
+    /// Applies a gameplay effect to the fighter itself.
+    ///
+    /// An effect's file may leave an amount, such as its damage, for the caller to set. `set` gives each under its tag.
     ///
     /// # Errors
     /// As for [`Arena::apply`](super::Arena::apply), if a magnitude is missing or out of range. Nothing is then
@@ -67,7 +72,10 @@ impl<'a> Act<'a> {
     pub fn apply(&mut self, effect: EffectId, set: &[(Tag, f64)]) -> Result<()> {
         self.data().check_magnitudes(effect, set)?;
         let id = self.fighter().id;
-        self.context.apply_effect(effect, set, &Blow::harmless(id, Some(id)), None);
+        // An effect may deal damage, so it needs a cause that says who gets the credit.
+        let cause = Blow::harmless(id, Some(id));
+        let ends_with_ability = None;
+        self.context.apply_effect(effect, set, &cause, ends_with_ability);
         Ok(())
     }
 
@@ -106,8 +114,8 @@ impl FighterContext<'_> {
     ///
     /// A task can only queue events, so no ability begins or ends during this loop.
     pub(super) fn run_tasks(&mut self, turn: &Turn, character: &mut Character, command: &mut Command) {
-        let (data, machine) = (self.data, self.machine);
-        if !machine.is_authority() {
+        let (data, net_mode) = (self.data, self.net_mode);
+        if !net_mode.is_authority() {
             // A client may have been restored from a server's state that still held server-only abilities.
             self.fighter.running.retain(|active| data.policy(active.ability) != Some(Policy::ServerOnly));
         }
@@ -115,7 +123,7 @@ impl FighterContext<'_> {
             let ActiveAbility { ability, node, age, .. } = self.fighter.running[ability_index];
             for scheduled in &data.action(ability, node).tasks {
                 if scheduled.ticks.contains(&age) {
-                    let context = FighterContext { data, fighter: self.fighter, machine, outbox: self.outbox };
+                    let context = FighterContext { data, fighter: self.fighter, net_mode, outbox: self.outbox };
                     let is_first_tick = age == scheduled.ticks.start;
                     scheduled.task.run(&mut Act { character, command, turn, context, ability_index, is_first_tick });
                 }
@@ -126,6 +134,9 @@ impl FighterContext<'_> {
 }
 
 /// Registers the built-in tasks, in the same way as a game registers its own.
+///
+/// Each name is the one that combat files use, and `docs/combat-files.md` describes it. Each function reads the rest of
+/// the task's table, in which `needed` reads a key that must be there, and `Fields::named` looks its value up by name.
 pub(super) fn register_built_in(loader: Loader) -> Loader {
     use one_shot::OneShot;
     loader

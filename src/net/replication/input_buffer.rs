@@ -3,8 +3,11 @@
 //! Inputs arrive in bursts, twice, out of order or not at all. The buffer gives them out in order and evenly, usually
 //! one on each server tick, so that the player moves smoothly for everyone else.
 //!
-//! It also prevents speed hacks. Each tick gets exactly one input, and no input is accepted for a tick that the server
-//! has not reached, so a client gains nothing by sending more inputs or earlier ones.
+//! Each input is numbered with the tick that the client was drawing, which is a little behind the server's. The player
+//! moves by one step for each number, so after a stall the server may apply several inputs in one of its own ticks.
+//!
+//! That also prevents speed hacks. No number is applied twice, and none is accepted before the server has reached it,
+//! so a client gains nothing by sending more inputs or earlier ones.
 
 use std::collections::VecDeque;
 
@@ -15,13 +18,15 @@ use crate::net::{HISTORY_TICKS, Tick};
 const SILENCE_TICKS: Tick = 30;
 /// Lost inputs are made up by repeating the last one, unless the gap is longer than this. Then the gap is skipped.
 const MAX_GAP_TICKS: Tick = 30;
-/// A client that keeps sending, but lags the server by more than this, also goes on with no input.
+/// A client that keeps sending, but lags the server by more than this, also goes on with no input. The
+/// server can rewind by `HISTORY_TICKS`, and the same again leaves a stalled client time to catch up.
 const MAX_LAG_TICKS: Tick = 2 * HISTORY_TICKS;
 
 /// A backlog that stays above one input for this long only adds latency, so one extra input is applied.
 const DRAIN_PERIOD_TICKS: Tick = 30;
-/// A backlog above this many ticks, as after a stall, is worked off at the catch-up rate. Both values are tuned.
+/// Ordinary jitter stays under this backlog, which is 200 ms. A larger one comes from a stall.
 const MAX_STEADY_BACKLOG_TICKS: usize = 12;
+/// A stall's backlog is worked off at this rate, so that others see the player hurry and not jump.
 const CATCH_UP_INPUTS_PER_TICK: usize = 4;
 
 pub(crate) struct InputBuffer<I> {
@@ -38,7 +43,7 @@ pub(crate) struct InputBuffer<I> {
 impl<I: TickInput> InputBuffer<I> {
     /// The buffer of a player who joins at the server's tick `now`.
     pub fn new(now: Tick) -> Self {
-        // A client draws the past, so its first inputs are for ticks before it joined.
+        // The first inputs are numbered from before the player joined, so leave room for them.
         let mut last_applied = I::default();
         last_applied.set_tick(now.saturating_sub(SILENCE_TICKS));
         Self { queue: VecDeque::new(), last_applied, newest_received_tick: 0, silent_ticks: 0, min_backlog_ticks: 0 }
@@ -54,7 +59,7 @@ impl<I: TickInput> InputBuffer<I> {
 
     /// Queues a packet's inputs, except for duplicates and for ticks that the server has not reached.
     ///
-    /// The packet must have been decoded without the inputs that are already applied.
+    /// The caller must have told [`InputPacket::decode`] to skip every tick up to the last one applied.
     pub fn insert(&mut self, packet: InputPacket<I>, now: Tick) {
         if (self.newest_received_tick + 1..=now).contains(&packet.newest_tick) {
             self.newest_received_tick = packet.newest_tick;

@@ -1,4 +1,7 @@
 //! One frame of the game's window: read the input, run the ticks that are due, pose everything, and draw.
+//!
+//! The session is behind a lock, because a second thread (`keep_alive`) keeps an online one connected while this thread
+//! is busy. The *scene* is what the scene file says, and the *site* is the sea and the land that were built from it.
 
 use glam::{DVec2, DVec3};
 use winit::event::WindowEvent;
@@ -83,7 +86,8 @@ impl<'a> GameApp<'a> {
         })
     }
 
-    /// Does what only one kind of session can: reloading and respawning alone, and watching someone else in a replay.
+    /// Handles the commands that only one kind of session has. A standalone game can reload its combat files and put
+    /// the player back aboard, and a replay can switch to watching someone else.
     fn handle_session_commands(&mut self, session: &mut Session) -> Result<()> {
         match &mut session.source {
             Source::Standalone(game) => {
@@ -106,6 +110,7 @@ impl<'a> GameApp<'a> {
 
     fn run_due_ticks(&mut self, session: &mut Session) -> Result<()> {
         while session.is_tick_due(self.time_s) {
+            // Taking a tick's input clears the presses, so each press toggles this only once.
             self.hud.shows_debug ^= self.input.actions.was_pressed(Action::Debug);
             let input = self.take_tick_input(session.game());
             session.tick(Some(self.player), if self.menu.is_open { Input::default() } else { input })?;
@@ -124,12 +129,15 @@ impl<'a> GameApp<'a> {
         let bearing_rad = self.camera.bearing_rad();
         let buttons = self.input.actions.combat_buttons(game.arena().data());
         let command = self.input.actions.take_command(bearing_rad, player.character.motion);
-        let is_fighting = buttons != 0 || player.seen.clip.is_some();
+        // Only combat abilities, such as a swing or a flinch, play an animation clip.
+        let is_in_an_ability = player.seen.clip.is_some();
+        let is_fighting = buttons != 0 || is_in_an_ability;
         if is_fighting {
             let aim_m = self.camera.aim_m(game, self.player, self.scene.camera.position_m);
             Input::from(command.facing(bearing_rad)).holding(buttons).aiming(aim_m)
         } else {
-            Input::from(command).holding(buttons).aiming(DVec3::ZERO)
+            let no_aim_m = DVec3::ZERO;
+            Input::from(command).holding(buttons).aiming(no_aim_m)
         }
     }
 
@@ -137,6 +145,7 @@ impl<'a> GameApp<'a> {
         if self.weather_changes != game.weather_changes() {
             self.weather_changes = game.weather_changes();
             self.graphics.ocean.set_sea(&game.site().sea);
+            // `sky` is the first sky, and `skies` are those that the weather turns to later.
             self.scene.sky = game.scene().sky;
             self.scene.skies = game.scene().skies.clone();
         }
@@ -146,9 +155,11 @@ impl<'a> GameApp<'a> {
     fn pose_everything(&mut self, game: &Game, elapsed_s: f64) {
         let cannon = game.arena().data().cannon();
         for vessel in game.vessels() {
+            // A station is a fixed place of work, and its post is its present state, such as where a gun points.
             let stations = vessel.deck.stations().iter().zip(&vessel.posts);
             let guns = stations.filter(|(station, _)| station.kind == StationKind::Cannon);
-            self.body_meshes.aim_guns(vessel.id, guns.map(|(station, post)| cannon.training(station, post.setting)));
+            let barrel_rotations = guns.map(|(station, post)| cannon.training(station, post.setting));
+            self.body_meshes.aim_guns(vessel.id, barrel_rotations);
         }
         let instances = &mut self.graphics.instances;
         self.body_meshes.collect_instances(game.world(), self.time_s, instances);
@@ -212,8 +223,8 @@ impl App for GameApp<'_> {
         self.input.on_window_event(event);
     }
 
-    fn on_mouse_motion(&mut self, counts: DVec2) {
-        self.input.on_mouse_motion(counts);
+    fn on_mouse_motion(&mut self, raw_motion: DVec2) {
+        self.input.on_mouse_motion(raw_motion);
     }
 }
 

@@ -68,7 +68,7 @@ pub struct Arguments {
     #[command(flatten)]
     link: LinkFlags,
     #[command(flatten)]
-    game: MatchFlags,
+    match_flags: MatchFlags,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
@@ -76,14 +76,14 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         arguments.headless || cfg!(feature = "viewer"),
         "this build has no window; give --headless, or build with the viewer feature"
     );
-    let (scene, _temporary_folder) = arguments.game.own.scene(flags)?;
+    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
     if arguments.is_online() {
         crate::interrupt::catch()?;
     }
     let session = arguments.start_session(&scene)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {
-        return Ok(arguments.window.game_window(flags, arguments.game.data.clone()).run(session)?);
+        return Ok(arguments.window.game_window(flags, arguments.match_flags.data.clone()).run(session)?);
     }
     report::run_headless(session, arguments.seconds, arguments.json)
 }
@@ -100,14 +100,14 @@ impl Arguments {
         ensure!(self.host || !has_server_flags, "--listen, --advertise and --key are for a server; give --host too");
 
         if let Some(path) = &self.replay {
-            Ok(Session::replay(path, scene, &self.game.combat()?, Observer::default())?)
+            Ok(Session::replay(path, scene, &self.match_flags.combat()?, Observer::default())?)
         } else if let Some(code) = &self.join {
             self.join_server(code, scene, None)
         } else if self.is_online() {
             let (server, code) = self.start_listen_server(scene)?;
             self.join_server(&code, scene, Some(server))
         } else {
-            let game = self.game.game(scene, self.bots)?;
+            let game = self.match_flags.game(scene, self.bots)?;
             let replay_file = ReplayFile::new(self.hosting.save_replay.as_deref(), &game)?;
             Ok(Session::standalone(game, Observer { replay_file: Some(replay_file), ..Observer::default() }))
         }
@@ -115,7 +115,7 @@ impl Arguments {
 
     fn start_listen_server(&self, scene: &Scene) -> Result<(ListenServer, JoinCode)> {
         let port = if self.host { DEFAULT_PORT } else { ANY_PORT };
-        let host = Host::new(self.game.game(scene, self.bots)?, &self.hosting, port, NetMode::ListenServer)?;
+        let host = Host::new(self.match_flags.game(scene, self.bots)?, &self.hosting, port, NetMode::ListenServer)?;
         if self.host {
             host.announce(&self.hosting)?;
         }
@@ -127,7 +127,7 @@ impl Arguments {
         settings.password = self.hosting.password.clone();
         settings.ticket = self.ticket.clone();
         settings.scene = scene.clone();
-        settings.data = self.game.combat()?;
+        settings.data = self.match_flags.combat()?;
         if scene.ships.iter().any(|ship| ship.file.is_none()) {
             // The first call prepares the hull. On a slow machine, a connection could time out while that is done.
             ShipFile::brig();

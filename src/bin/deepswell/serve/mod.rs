@@ -1,4 +1,9 @@
 //! `deepswell serve`, and the server inside `deepswell play --host`.
+//!
+//! A [`Host`] runs the library's [`Server`] on a real socket, and adds a log and a replay. With `--agones` it also
+//! reports to Agones, which starts and stops game servers on Kubernetes. A server is *allocated* once it has a match.
+//!
+//! Numeric flags allow hyphens, so that a negative number is refused as a bad value and not as an unknown flag.
 
 mod agones;
 
@@ -52,7 +57,7 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// How many bots there are in all
+    /// How many bots there are, over all the ships
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 0)]
     bots: usize,
     /// Report to an Agones sidecar
@@ -65,7 +70,7 @@ pub struct Arguments {
     #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]
-    game: MatchFlags,
+    match_flags: MatchFlags,
 }
 
 /// A server on a real socket, with its log and its replay.
@@ -74,12 +79,14 @@ pub struct Host {
     pub socket: Socket,
     server: Server,
     replay_file: ReplayFile,
+    /// The kind of server, which each line of the log names.
     mode: NetMode,
 }
 
 impl Host {
     /// `default_port` is used on loopback if the flags give no address.
     pub fn new(game: Game, flags: &HostFlags, default_port: u16, mode: NetMode) -> Result<Self> {
+        // `keep` reads the key from its file, or makes the file if there is none.
         let identity = match &flags.key {
             Some(path) => Identity::keep(path)?,
             None => Identity::generate()?,
@@ -169,6 +176,7 @@ impl Status {
         let traffic = server.traffic().since(self.starting_traffic);
         *self = Self::new(server);
 
+        // Traffic is counted as the clients see it, so what goes down to them goes out of the server.
         let kb_per_s = |bytes: u64| bytes as f64 / 1e3 / STATUS_INTERVAL_S;
         Some(format!(
             "{:.0} s: tick {mean:.2?} (worst {worst:.2?}), {} players, {:.1} kB/s out, {:.1} kB/s in",
@@ -182,9 +190,9 @@ impl Status {
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     interrupt::catch()?;
-    let (scene, _draft) = arguments.game.own.scene(flags)?;
+    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
     let host = Host::new(
-        arguments.game.game(&scene, arguments.bots)?,
+        arguments.match_flags.game(&scene, arguments.bots)?,
         &arguments.host,
         DEFAULT_PORT,
         NetMode::DedicatedServer,
@@ -193,6 +201,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     if !arguments.agones {
         return host.run(|_| !interrupt::is_raised());
     }
+    // The sidecar publishes the join code, which it makes from the server's identity.
     let mut sidecar = Sidecar::start(host.identity.clone())?;
     let outcome = host.run(|people| {
         sidecar.note_tick(people);
