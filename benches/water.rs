@@ -2,16 +2,17 @@
 //!
 //! `cargo bench --bench water [-- --csv]`
 
+mod gerstner;
 mod harness;
 
-use std::f32::consts::TAU;
+use std::collections::HashMap;
 use std::hint::black_box;
 
-use deepswell::glam::{DVec2, DVec3, UVec2, Vec2};
+use deepswell::glam::{DVec2, DVec3, UVec2};
 use deepswell::{
-    Change, Chart, ExactWater, Heightfield, Land, Mode, Ray, Result, Sea, SeaSettings, Transition, Water, WaterSample,
-    Waves,
+    Change, Chart, ExactWater, Heightfield, Land, Ray, Result, Sea, SeaSettings, Transition, Water, WaterSample, Waves,
 };
+use gerstner::Gerstner8;
 use harness::{Case, Unit};
 use num_complex::Complex32;
 
@@ -21,54 +22,10 @@ const FEW_POINTS: usize = 100;
 /// Rays and direct sums are slow, so their cases use fewer points.
 const RAYS: usize = 256;
 const EXACT_POINTS: usize = 4;
+/// The points at which each evaluator is compared with the direct sum.
+const CHECKED_POINTS: usize = 512;
 /// The side of the square that the points are scattered over.
 const SPAN_M: f64 = 1000.0;
-
-/// One Gerstner wave, frozen at a time of one second.
-struct GerstnerWave {
-    wavevector_rad_m: Vec2,
-    /// The amplitude of the horizontal motion, along the wave's direction.
-    horizontal_amplitude_m: Vec2,
-    amplitude_m: f32,
-    phase_rad: f32,
-}
-
-impl GerstnerWave {
-    fn new(mode: &Mode) -> Self {
-        let wavevector_rad_m = mode.wavevector_rad_m.as_vec2();
-        let amplitude_m = mode.amplitude_m as f32;
-        Self {
-            wavevector_rad_m,
-            horizontal_amplitude_m: wavevector_rad_m.normalize() * amplitude_m,
-            amplitude_m,
-            phase_rad: mode.phase_rad as f32 - TAU * mode.frequency_hz as f32,
-        }
-    }
-
-    fn phase_at(&self, position_m: Vec2) -> f32 {
-        self.wavevector_rad_m.dot(position_m) + self.phase_rad
-    }
-}
-
-/// The height query of a typical game: the eight strongest waves, summed in scalar `f32`.
-fn gerstner8(sea: &Sea) -> impl Fn(DVec2) -> f32 {
-    /// Gerstner waves move the water sideways, so fixed-point steps find which water is at the position.
-    const INVERSION_STEPS: usize = 3;
-
-    let mut modes: Vec<_> = sea.modes().collect();
-    modes.sort_by(|first, second| second.amplitude_m.total_cmp(&first.amplitude_m));
-    let waves: [GerstnerWave; 8] = std::array::from_fn(|index| GerstnerWave::new(modes[index]));
-    move |position_m| {
-        let position_m = position_m.as_vec2();
-        let mut source_m = position_m;
-        for _ in 0..INVERSION_STEPS {
-            let offset_m: Vec2 =
-                waves.iter().map(|wave| wave.horizontal_amplitude_m * wave.phase_at(source_m).sin()).sum();
-            source_m = position_m + offset_m;
-        }
-        waves.iter().map(|wave| wave.amplitude_m * wave.phase_at(source_m).cos()).sum()
-    }
-}
 
 /// The row and column FFTs of an update and nothing else, not even the transposes between them.
 fn bare_ffts(water: &Water) -> impl FnMut() + use<> {
@@ -138,6 +95,59 @@ fn large_land() -> Result<Land> {
     Ok(Land::default().with_heightfield(Heightfield::new(chart, heights_m)?))
 }
 
+/// Says how far each evaluator is from the true sea, and from how many queries a tick ours is the cheaper.
+fn comparison(
+    sea: &Sea,
+    gerstner: &Gerstner8,
+    positions_m: &[DVec2],
+    times_ns: &HashMap<&str, f64>,
+) -> Result<Vec<String>> {
+    let exact = ExactWater::new(sea, gerstner::TIME_S)?;
+    let true_heights_m: Vec<f64> = positions_m.iter().map(|&position_m| exact.height_m(position_m)).collect();
+    let rms_error_m = |heights_m: &[f64]| {
+        let squares = heights_m.iter().zip(&true_heights_m).map(|(found_m, true_m)| (found_m - true_m).powi(2));
+        (squares.sum::<f64>() / heights_m.len() as f64).sqrt()
+    };
+
+    let mut water = Water::new(sea);
+    water.set_time(gerstner::TIME_S)?;
+    let mut heights_m = vec![0.0; positions_m.len()];
+    water.heights_m(positions_m, &mut heights_m)?;
+    let our_error_m = rms_error_m(&heights_m);
+    gerstner.heights_m(positions_m, &mut heights_m);
+    let simd_error_m = rms_error_m(&heights_m);
+    let scalar_heights_m: Vec<f64> = positions_m.iter().map(|&position_m| gerstner.height_m(position_m)).collect();
+
+    let break_even = |our_case: &str, rival_ns: f64| {
+        let saving_ns = rival_ns - times_ns[our_case];
+        if saving_ns > 0.0 {
+            format!("from {:.0} queries a tick", (times_ns["update"] / saving_ns).ceil())
+        } else {
+            "never".to_owned()
+        }
+    };
+    let waves_needed = gerstner::waves_for_error(sea, our_error_m);
+    let as_accurate_ns = times_ns["gerstner8-simd"] * waves_needed as f64 / gerstner::WAVES as f64;
+    Ok(vec![
+        String::new(),
+        format!(
+            "RMS error against the direct sum, of an RMS height of {:.0} mm:",
+            1e3 * rms_error_m(&vec![0.0; positions_m.len()])
+        ),
+        format!("  query           {:.1} mm", 1e3 * our_error_m),
+        format!("  gerstner8       {:.1} mm", 1e3 * rms_error_m(&scalar_heights_m)),
+        format!("  gerstner8-simd  {:.1} mm", 1e3 * simd_error_m),
+        "With its update included, the sea breaks even:".to_owned(),
+        format!("  query-single against gerstner8: {}", break_even("query-single", times_ns["gerstner8"])),
+        format!("  query against gerstner8: {}", break_even("query", times_ns["gerstner8"])),
+        format!("  query against gerstner8-simd: {}", break_even("query", times_ns["gerstner8-simd"])),
+        format!(
+            "  query against that time scaled to the {waves_needed} waves that would match our error: {}",
+            break_even("query", as_accurate_ns)
+        ),
+    ])
+}
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sea = Sea::new(&SeaSettings::default())?;
     let water = Water::new(&sea);
@@ -153,7 +163,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let points: Vec<_> = (0..POINTS).map(|_| (DVec2::new(random.f64(), random.f64()) - 0.5) * SPAN_M).collect();
     let batched = |water| batched_heights(water, &points);
 
-    let sums_of_eight = one_by_one(&points, gerstner8(&sea));
+    let gerstner = Gerstner8::new(&sea);
+    let sums_of_eight = one_by_one(&points, |point| gerstner.height_m(point));
+    let mut gerstner_heights_m = vec![0.0; POINTS];
+    let batched_sums_of_eight = || gerstner.heights_m(black_box(&points), black_box(&mut gerstner_heights_m));
     let single_heights = one_by_one(&points, |point| water.height_m(point));
     let exact_heights = one_by_one(&points[..EXACT_POINTS], |point| exact.height_m(point));
     let rays = one_by_one(&points[..RAYS], |point| {
@@ -186,6 +199,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Case::new("ray", "a ray from 10 m up, sloping 11°", RAYS, rays),
         Case::new("exact", "a height from the direct sum", EXACT_POINTS, exact_heights),
         Case::new("new-sea", "Sea::new and Water::new", 1, new_sea),
+        Case::new("gerstner8-simd", "a height from 8 waves, batched and vectorised", POINTS, batched_sums_of_eight),
     ];
-    Ok(harness::report("The default sea", Unit::NANOSECONDS, &mut cases)?)
+    let times_ns = harness::report_and_keep("The default sea", Unit::NANOSECONDS, &mut cases)?;
+    for line in comparison(&sea, &gerstner, &points[..CHECKED_POINTS], &times_ns)? {
+        if harness::is_csv() {
+            eprintln!("{line}");
+        } else {
+            harness::print_line(&line)?;
+        }
+    }
+    Ok(())
 }

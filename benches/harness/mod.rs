@@ -8,6 +8,7 @@
 #[path = "../../src/bin/deepswell/bench/sampling.rs"]
 mod sampling;
 
+use std::collections::HashMap;
 use std::convert::Infallible;
 use std::io::{self, Write};
 use std::process::{Command, ExitCode};
@@ -16,7 +17,7 @@ use std::time::{Duration, Instant};
 use sampling::Plan;
 
 /// Samples are short and many, so that the cases take turns often.
-const PLAN: Plan = Plan { sample_duration: Duration::from_millis(5), max_samples: 41 };
+const PLAN: Plan = Plan::new(Duration::from_millis(5), 41);
 
 /// One piece of work to be timed.
 pub struct Case<'a> {
@@ -58,24 +59,36 @@ impl Unit {
 
 /// Times the cases in turns, and prints each one's median time for one item.
 pub fn report(title: &str, unit: Unit, cases: &mut [Case]) -> io::Result<()> {
+    report_and_keep(title, unit, cases).map(drop)
+}
+
+/// A version of [`report`] that also returns the times, by the cases' names.
+pub fn report_and_keep(title: &str, unit: Unit, cases: &mut [Case]) -> io::Result<HashMap<&'static str, f64>> {
     let Ok(all_times) = {
         let mut workloads: Vec<_> =
             cases.iter_mut().map(|case| move |runs| Ok::<_, Infallible>(case.time_runs(runs))).collect();
         sampling::measure(PLAN, &mut workloads)
     };
 
-    let is_csv = std::env::args().any(|argument| argument == "--csv");
+    let is_csv = is_csv();
+    let mut times_by_name = HashMap::new();
     let symbol = unit.symbol;
     print_line(&if is_csv { format!("case,{symbol}") } else { format!("{title}; medians.") })?;
     for (Case { name, description, items_per_run, .. }, times) in cases.iter().zip(all_times) {
         let time = times.median_ms * unit.per_millisecond / *items_per_run as f64;
+        times_by_name.insert(*name, time);
         if is_csv {
             print_line(&format!("{name},{time:.3}"))?;
         } else {
             print_line(&format!("{name:<17}{time:>11.2} {symbol}  {description}"))?;
         }
     }
-    Ok(())
+    Ok(times_by_name)
+}
+
+/// Whether standard output is to hold only CSV.
+pub fn is_csv() -> bool {
+    std::env::args().any(|argument| argument == "--csv")
 }
 
 /// How long one call of `work` takes. It is for a simulation that runs on, and so cannot be repeated as a [`Case`] is.

@@ -2,7 +2,7 @@
 //!
 //! Each wave keeps its phase, and its variance is a mix of its variances in the weather's stages. The result is that of
 //! [`Cascade::harmonics`], but it is needed on every tick of a change. So the data is stored as a structure of arrays,
-//! eight bins at a time, for the compiler to vectorise.
+//! sixteen bins at a time, for the compiler to vectorise.
 
 use glam::IVec2;
 use num_complex::Complex64;
@@ -11,16 +11,16 @@ use super::harmonic::bin_index;
 use super::{Cascade, Shares};
 
 /// How many bins are handled together, as one *pack*.
-pub(crate) const LANES: usize = 8;
+pub(crate) const LANES: usize = 16;
 
-/// Eight complex numbers, with their real and imaginary parts apart.
+/// Sixteen complex numbers, with their real and imaginary parts apart.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ComplexLanes {
     pub re: [f32; LANES],
     pub im: [f32; LANES],
 }
 
-/// The two coefficients of eight [`Harmonic`](super::Harmonic)s.
+/// The two coefficients of sixteen [`Harmonic`](super::Harmonic)s.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CoefficientPack {
     pub cosine: ComplexLanes,

@@ -108,18 +108,20 @@ pub(super) trait Bins<S: Simd> {
     fn at(&self, simd: S, index: usize) -> Lanes<S>;
 }
 
+/// The twiddle factors of a stage after the first, by position within the transforms that it joins.
+type Stage = Vec<[Complex32; RADIX - 1]>;
+
 /// The tables for transforms of one size.
 #[derive(Clone)]
 pub(super) struct ColumnFft {
     size: usize,
     /// The first input of each small transform. They are in digit-reversed order, so that the result is in plain order.
     first_inputs: Vec<usize>,
-    /// The twiddle factors of each later stage, by position within the transforms that it joins.
-    stages: Vec<Vec<[Complex32; RADIX - 1]>>,
+    stages: Vec<Stage>,
 }
 
 impl ColumnFft {
-    /// `size` must be a power of two, from 4 up.
+    /// `size` must be a power of two, from 16 up.
     pub fn new(size: usize) -> Self {
         let mut first_inputs = vec![0];
         let mut stages = Vec::new();
@@ -142,8 +144,37 @@ impl ColumnFft {
     /// Transforms `bins` into `output`, which holds `size` [`Lanes`].
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, bins: &impl Bins<S>, output: &mut [f32]) {
+        self.run_stages(simd, bins, &self.stages, output);
+    }
+
+    /// Transforms `bins` into the first numbers of each of `size` rows, which are `stride` apart. The last stage writes
+    /// there itself, so that its arithmetic hides the wait for memory.
+    #[inline(always)]
+    pub fn run_into_rows<S: Simd>(
+        &self,
+        simd: S,
+        bins: &impl Bins<S>,
+        scratch: &mut [f32],
+        rows: &mut [Complex32],
+        stride: usize,
+    ) {
+        let Some((last_stage, earlier_stages)) = self.stages.split_last() else { return };
+        self.run_stages(simd, bins, earlier_stages, scratch);
+        let inputs = by_quarters(scratch, last_stage.len(), Lanes::<S>::FLOATS);
+        let outputs = by_quarters(rows, last_stage.len(), stride);
+        for ((inputs, outputs), twiddles) in inputs.zip(outputs).zip(last_stage) {
+            let [y0, y1, y2, y3] = twiddled_transform_4(simd, &inputs, twiddles);
+            y0.store_interleaved(outputs[0]);
+            y1.store_interleaved(outputs[1]);
+            y2.store_interleaved(outputs[2]);
+            y3.store_interleaved(outputs[3]);
+        }
+    }
+
+    #[inline(always)]
+    fn run_stages<S: Simd>(&self, simd: S, bins: &impl Bins<S>, stages: &[Stage], output: &mut [f32]) {
         self.make_small_transforms(simd, bins, output);
-        for twiddles in &self.stages {
+        for twiddles in stages {
             for joined in output.chunks_exact_mut(RADIX * twiddles.len() * Lanes::<S>::FLOATS) {
                 join_four(simd, twiddles, joined);
             }
@@ -185,27 +216,40 @@ fn store_all<S: Simd, const COUNT: usize>(values: [Lanes<S>; COUNT], output: &mu
     }
 }
 
+/// One butterfly of a stage, on the numbers at the starts of four slices.
+#[inline(always)]
+fn twiddled_transform_4<S: Simd>(
+    simd: S,
+    inputs: &[&mut [f32]; RADIX],
+    twiddles: &[Complex32; RADIX - 1],
+) -> [Lanes<S>; RADIX] {
+    transform_4([
+        Lanes::load(simd, inputs[0]),
+        Lanes::load(simd, inputs[1]).times(twiddles[0]),
+        Lanes::load(simd, inputs[2]).times(twiddles[1]),
+        Lanes::load(simd, inputs[3]).times(twiddles[2]),
+    ])
+}
+
 /// Joins the four transforms that lie end to end in `floats` into one, in place.
 #[inline(always)]
 fn join_four<S: Simd>(simd: S, twiddles: &[[Complex32; RADIX - 1]], floats: &mut [f32]) {
-    let width = Lanes::<S>::FLOATS;
-    let quarter = twiddles.len() * width;
-    let (first, rest) = floats.split_at_mut(quarter);
-    let (second, rest) = rest.split_at_mut(quarter);
-    let (third, fourth) = rest.split_at_mut(quarter);
-
-    let front = first.chunks_exact_mut(width).zip(second.chunks_exact_mut(width));
-    let back = third.chunks_exact_mut(width).zip(fourth.chunks_exact_mut(width));
-    for (((first, second), (third, fourth)), twiddles) in front.zip(back).zip(twiddles) {
-        let [y0, y1, y2, y3] = transform_4([
-            Lanes::load(simd, first),
-            Lanes::load(simd, second).times(twiddles[0]),
-            Lanes::load(simd, third).times(twiddles[1]),
-            Lanes::load(simd, fourth).times(twiddles[2]),
-        ]);
-        y0.store(first);
-        y1.store(second);
-        y2.store(third);
-        y3.store(fourth);
+    for (numbers, twiddles) in by_quarters(floats, twiddles.len(), Lanes::<S>::FLOATS).zip(twiddles) {
+        let [y0, y1, y2, y3] = twiddled_transform_4(simd, &numbers, twiddles);
+        y0.store(numbers[0]);
+        y1.store(numbers[1]);
+        y2.store(numbers[2]);
+        y3.store(numbers[3]);
     }
+}
+
+/// Walks down four stretches of `rows` rows each, which lie end to end, and gives the same row of each together.
+#[inline(always)]
+fn by_quarters<T>(items: &mut [T], rows: usize, row_len: usize) -> impl Iterator<Item = [&mut [T]; RADIX]> {
+    let (first, rest) = items.split_at_mut(rows * row_len);
+    let (second, rest) = rest.split_at_mut(rows * row_len);
+    let (third, fourth) = rest.split_at_mut(rows * row_len);
+    let front = first.chunks_exact_mut(row_len).zip(second.chunks_exact_mut(row_len));
+    let back = third.chunks_exact_mut(row_len).zip(fourth.chunks_exact_mut(row_len));
+    front.zip(back).map(|((first, second), (third, fourth))| [first, second, third, fourth])
 }

@@ -26,11 +26,10 @@ impl Band {
         2 * self.max_bin + 1
     }
 
-    /// Where the transform's input `index` is in the band, whose negative bins come first. It may be outside.
+    /// Where the transform's input `index` is in the band, whose negative bins come first. From its side up is outside.
     #[inline]
-    fn position_of(self, index: usize) -> Option<usize> {
-        let position = (index + self.max_bin) & (self.size - 1);
-        (position < self.side()).then_some(position)
+    fn position_of(self, index: usize) -> usize {
+        (index + self.max_bin) & (self.size - 1)
     }
 }
 
@@ -44,34 +43,30 @@ struct SpectrumStrip<'a> {
 impl<S: Simd> Bins<S> for SpectrumStrip<'_> {
     #[inline(always)]
     fn at(&self, simd: S, index: usize) -> Lanes<S> {
-        let Some(row) = self.band.position_of(index) else { return Lanes::zero(simd) };
-        let bins = &self.spectrum[row * self.band.side()..];
-        if bins.len() >= Lanes::<S>::LEN {
-            Lanes::load_interleaved(simd, bins)
+        let row = self.band.position_of(index);
+        if row < self.band.side() {
+            Lanes::load_interleaved(simd, &self.spectrum[row * self.band.side()..][..Lanes::<S>::LEN])
         } else {
-            Lanes::load_interleaved(simd, &pad_with_zeros(bins))
+            Lanes::zero(simd)
         }
     }
-}
-
-#[cold]
-fn pad_with_zeros(bins: &[Complex32]) -> [Complex32; MAX_LANES] {
-    let mut padded = [Complex32::ZERO; MAX_LANES];
-    padded[..bins.len()].copy_from_slice(bins);
-    padded
 }
 
 /// The second pass's inputs: a strip of the first pass's transposed result.
 struct TransposedStrip<'a> {
     band: Band,
+    /// It ends with the band's last row.
     floats: &'a [f32],
 }
 
 impl<S: Simd> Bins<S> for TransposedStrip<'_> {
     #[inline(always)]
     fn at(&self, simd: S, index: usize) -> Lanes<S> {
-        let Some(row) = self.band.position_of(index) else { return Lanes::zero(simd) };
-        Lanes::load(simd, &self.floats[row * Lanes::<S>::FLOATS..])
+        let start = self.band.position_of(index) as u32 as usize * Lanes::<S>::FLOATS;
+        match self.floats.get(start..start + Lanes::<S>::FLOATS) {
+            Some(floats) => Lanes::load(simd, floats),
+            None => Lanes::zero(simd),
+        }
     }
 }
 
@@ -93,12 +88,24 @@ impl InverseFft {
         self.band.size
     }
 
-    /// The index of a spectrum's constant term, which is its middle bin.
-    pub fn constant_index(&self) -> usize {
-        self.band.side().pow(2) / 2
+    /// The number of bins in a spectrum.
+    #[inline]
+    pub fn bin_count(&self) -> usize {
+        self.band.side().pow(2)
     }
 
-    /// Fills `map` from the square of bins from −`max_bin` to `max_bin`, which is given row by row.
+    /// The length of a slice that holds a spectrum. A vector that starts at its last bin must fit.
+    pub fn padded_len(&self) -> usize {
+        self.bin_count() + MAX_LANES
+    }
+
+    /// The index of a spectrum's constant term, which is its middle bin.
+    pub fn constant_index(&self) -> usize {
+        self.bin_count() / 2
+    }
+
+    /// Fills `map` from the square of bins from −`max_bin` to `max_bin`, which is given row by row and then
+    /// [padded](Self::padded_len).
     ///
     /// The result is left transposed with respect to the spectrum, which saves a second transpose.
     pub fn run(&self, level: Level, spectrum: &[Complex32], map: &mut Map, workspace: &mut Workspace) {
@@ -139,10 +146,14 @@ impl InverseFft {
         let strip = &mut strip[..self.size() * floats];
         let sources = transposed.chunks_exact(self.transposed_strip_floats(lanes));
         for (first_column, source) in (0..self.size()).step_by(lanes).zip(sources) {
-            self.columns.run(simd, &TransposedStrip { band: self.band, floats: source }, strip);
-            for (texels, row) in strip.chunks_exact(floats).zip(map.rows_mut(self.size())) {
-                Lanes::load(simd, texels).store_interleaved(&mut row[first_column..]);
-            }
+            let bins = TransposedStrip { band: self.band, floats: &source[..self.band.side() * floats] };
+            self.columns.run_into_rows(
+                simd,
+                &bins,
+                strip,
+                &mut map.texels_mut()[first_column..],
+                Map::stride(self.size()),
+            );
         }
     }
 }
@@ -154,6 +165,9 @@ impl InverseFft {
 #[inline(always)]
 fn transpose_square<S: Simd>(simd: S, source: &[f32], target: &mut [f32]) {
     let (lanes, floats) = (Lanes::<S>::LEN, Lanes::<S>::FLOATS);
+    // With their lengths known, the slices need no more bounds checks.
+    let len = (lanes - 1) * floats + lanes;
+    let (source, target) = (&source[..len], &mut target[..len]);
     let mut rows = [S::f32s::splat(simd, 0.0); MAX_LANES];
     for row in 0..lanes {
         rows[row] = S::f32s::from_slice(simd, &source[row * floats..][..lanes]);
@@ -228,10 +242,9 @@ mod tests {
             for max_bin in [0, 1, size / 4, size / 2 - 1] {
                 let side: usize = 2 * max_bin + 1;
                 let random_bin = |_| Complex32::new(random.f32() - 0.5, random.f32() - 0.5) / side as f32;
-                let spectrum: Vec<Complex32> = (0..side * side).map(random_bin).collect();
-                let expected = reference(size, max_bin, &spectrum);
-
                 let fft = InverseFft::new(size, max_bin);
+                let spectrum: Vec<Complex32> = (0..fft.padded_len()).map(random_bin).collect();
+                let expected = reference(size, max_bin, &spectrum[..side * side]);
                 for level in levels() {
                     let mut map = Map::new(size);
                     fft.run(level, &spectrum, &mut map, &mut Workspace::new([&fft]));

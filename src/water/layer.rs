@@ -8,17 +8,18 @@
 //! shift depends on every layer, so no layer finds it. `layer_sum.rs` does, and hands it to each layer. A layer only
 //! ever adds its part to a sum, and a layer that has no waves near a query adds nothing.
 //!
-//! Both traits here are used by static dispatch only.
+//! The traits here are used by static dispatch only.
 //!
 //! # Adding a layer
 //!
-//! 1. Implement [`Layer`] for its state and [`LayerBlock`] for its queries, in a folder beside `spectral/`.
-//! 2. Give it a field in both structs of `layer_sum.rs`, and a line in each sum there.
+//! 1. Implement [`Layer`] for its state and [`LayerBlock`] and [`LayerPoint`] for its queries, in a folder beside
+//!    `spectral/`.
+//! 2. Give it a field in each struct of `layer_sum.rs`, and a line in each sum there.
 //! 3. Do likewise for the reference evaluator in `exact/layer_sum.rs`, and for the GPU in `ocean/layers.wgsl`.
 //!
 //! No caller of [`Water`](super::Water) changes.
 
-use fearless_simd::{Simd, f32x16, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x16, prelude::*};
 
 use super::flow::WaveFlow;
 use super::ray::SurfaceBounds;
@@ -70,4 +71,16 @@ pub(super) trait LayerBlock<S: Simd> {
 
     /// Adds the pressure and the velocity at a depth under the summed surface. Depths are never negative.
     fn add_flows(&self, shifts_m: Shifts<S>, depths_m: &[f32], sums: &mut [WaveFlow]);
+}
+
+/// One layer, made ready for a single position. It is a faster way to the very bits that a [`LayerBlock`] would give, so
+/// a layer with no faster way can answer from a block of one.
+///
+/// A shift has x and z in its first two lanes. Each method evaluates the layer at the rest position `position − shift_m`.
+pub(super) trait LayerPoint<S: Simd> {
+    /// The horizontal displacement.
+    fn shift_m(&self, shift_m: f32x4<S>) -> f32x4<S>;
+
+    /// The vertical displacement.
+    fn height_m(&self, shift_m: f32x4<S>) -> f32;
 }

@@ -6,13 +6,13 @@
 //!
 //! `exact/layer_sum.rs` and `ocean/layers.wgsl` are this file's twins.
 
-use fearless_simd::{Level, Simd, f32x16, prelude::*};
-use glam::{DVec2, DVec3};
+use fearless_simd::{Level, Simd, dispatch, f32x4, f32x16, prelude::*};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::flow::WaveFlow;
-use super::layer::{BLOCK, Layer, LayerBlock, Shifts};
+use super::layer::{BLOCK, Layer, LayerBlock, LayerPoint, Shifts};
 use super::ray::SurfaceBounds;
-use super::spectral::{SpectralBlock, SpectralLayer};
+use super::spectral::{SpectralBlock, SpectralLayer, SpectralPoint};
 use super::surface::WaveSurface;
 use super::{Flow, WaterSample, is_in_the_world};
 use crate::sea::{Inversion, Sea, SeaSettings, Steepness};
@@ -43,13 +43,75 @@ impl Layers {
         self.spectral.add_bounds(&mut sum);
         sum
     }
+
+    /// Answers a query on its own. A layer may leave out waves that are shorter than `min_wavelength_m`.
+    pub fn lone_answer(&self, level: Level, min_wavelength_m: f64, position_m: DVec2) -> LoneAnswer {
+        dispatch!(level, simd => Point::new(simd, self, min_wavelength_m, position_m).answer(&self.inversion))
+    }
+}
+
+/// The water at one position.
+pub(super) struct LoneAnswer {
+    /// How far it has come from its rest position.
+    shift_m: Vec2,
+    pub height_m: f32,
+}
+
+/// Every layer, made ready for one position.
+struct Point<'a, S: Simd> {
+    simd: S,
+    spectral: SpectralPoint<'a, S>,
+}
+
+/// Each sum has one line for each layer.
+impl<'a, S: Simd> Point<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, layers: &'a Layers, min_wavelength_m: f64, position_m: DVec2) -> Self {
+        Self { simd, spectral: SpectralPoint::new(simd, &layers.spectral, min_wavelength_m, position_m) }
+    }
+
+    #[inline(always)]
+    fn sum_shift(&self, shift_m: f32x4<S>) -> f32x4<S> {
+        self.spectral.shift_m(shift_m)
+    }
+
+    #[inline(always)]
+    fn sum_height(&self, shift_m: f32x4<S>) -> f32 {
+        self.spectral.height_m(shift_m)
+    }
+
+    /// Takes the same steps as [`Block::invert`].
+    #[inline(always)]
+    fn answer(&self, inversion: &Inversion) -> LoneAnswer {
+        let mut estimate_m = f32x4::splat(self.simd, 0.0);
+        let mut previous_m = estimate_m;
+        for _ in 0..inversion.steps {
+            let next_m = next_estimate(inversion, self.sum_shift(estimate_m), estimate_m, previous_m);
+            previous_m = estimate_m;
+            estimate_m = next_m;
+        }
+        LoneAnswer { shift_m: Vec2::new(estimate_m[0], estimate_m[1]), height_m: self.sum_height(estimate_m) }
+    }
+}
+
+/// One step of the inversion.
+#[inline(always)]
+fn next_estimate<S: Simd, V: SimdFloat<S, Element = f32>>(
+    inversion: &Inversion,
+    found_m: V,
+    estimate_m: V,
+    previous_m: V,
+) -> V {
+    let Inversion { found_weight, estimate_weight, previous_weight, .. } = *inversion;
+    found_m.mul_add(found_weight, estimate_m.mul_add(estimate_weight, previous_m * previous_weight))
 }
 
 /// Every layer, made ready for up to [`BLOCK`] positions.
 pub(super) struct Block<'a, S: Simd> {
     simd: S,
     positions_m: &'a [DVec2],
-    inversion: Inversion,
+    layers: &'a Layers,
+    min_wavelength_m: f64,
     spectral: SpectralBlock<'a, S>,
 }
 
@@ -61,7 +123,8 @@ impl<'a, S: Simd> Block<'a, S> {
         Self {
             simd,
             positions_m,
-            inversion: layers.inversion,
+            layers,
+            min_wavelength_m,
             spectral: SpectralBlock::new(simd, &layers.spectral, min_wavelength_m, positions_m),
         }
     }
@@ -131,25 +194,23 @@ impl<S: Simd> Block<'_, S> {
     /// Finds how far the water that is now at each position has come, by solving shift = Σ shift(position − shift).
     #[inline(always)]
     fn invert(&self) -> Shifts<S> {
+        if let &[position_m] = self.positions_m {
+            let shift_m = self.layers.lone_answer(self.simd.level(), self.min_wavelength_m, position_m).shift_m;
+            return Shifts { x: f32x16::splat(self.simd, shift_m.x), z: f32x16::splat(self.simd, shift_m.y) };
+        }
+        let inversion = &self.layers.inversion;
         let mut estimate_m = Shifts::zero(self.simd);
         let mut previous_m = estimate_m;
-        for _ in 0..self.inversion.steps {
+        for _ in 0..inversion.steps {
             let found_m = self.sum_shifts(estimate_m);
             let next_m = Shifts {
-                x: self.next_estimate(found_m.x, estimate_m.x, previous_m.x),
-                z: self.next_estimate(found_m.z, estimate_m.z, previous_m.z),
+                x: next_estimate(inversion, found_m.x, estimate_m.x, previous_m.x),
+                z: next_estimate(inversion, found_m.z, estimate_m.z, previous_m.z),
             };
             previous_m = estimate_m;
             estimate_m = next_m;
         }
         estimate_m
-    }
-
-    /// One step of the inversion along one axis.
-    #[inline(always)]
-    fn next_estimate(&self, found_m: f32x16<S>, estimate_m: f32x16<S>, previous_m: f32x16<S>) -> f32x16<S> {
-        let Inversion { found_weight, estimate_weight, previous_weight, .. } = self.inversion;
-        found_m.mul_add(found_weight, estimate_m.mul_add(estimate_weight, previous_m * previous_weight))
     }
 
     #[inline(always)]

@@ -51,23 +51,18 @@ impl Map {
         Vec2::from_slice(&self.floats()[2 * (row * Self::stride(size) + column)..])
     }
 
-    /// The rows of a map of this size, for writing. Call [`fill_apron`](Self::fill_apron) afterward.
-    #[inline]
-    pub fn rows_mut(&mut self, size: usize) -> impl Iterator<Item = &mut [Complex32]> {
-        self.texels_mut().chunks_exact_mut(Self::stride(size)).take(size)
-    }
-
     /// Repeats the first columns and rows past the last.
     pub fn fill_apron(&mut self, size: usize) {
-        for row in self.rows_mut(size) {
+        for row in self.texels_mut().chunks_exact_mut(Self::stride(size)).take(size) {
             row.copy_within(..APRON, size);
         }
         let stride = Self::stride(size);
         self.texels_mut().copy_within(..APRON * stride, size * stride);
     }
 
+    /// The texels row by row, for writing. Call [`fill_apron`](Self::fill_apron) afterward.
     #[inline]
-    fn texels_mut(&mut self) -> &mut [Complex32] {
+    pub fn texels_mut(&mut self) -> &mut [Complex32] {
         bytemuck::must_cast_slice_mut(&mut self.lines)
     }
 }

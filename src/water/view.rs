@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::layer::BLOCK;
 use super::layer_sum::Block;
-use super::{Flow, Water, WaterSample};
+use super::{Flow, Water, WaterSample, is_in_the_world};
 use crate::Result;
 use crate::error::require;
 
@@ -23,9 +23,10 @@ impl<'a> WaterView<'a> {
 
     /// The height (m) of the surface at a position, as in [`Water::height_m`].
     pub fn height_m(&self, position_m: DVec2) -> f64 {
-        let mut height_m = [0.0];
-        self.fill_heights(&[position_m], &mut height_m);
-        height_m[0]
+        if !is_in_the_world(position_m) {
+            return 0.0;
+        }
+        self.water.layers.lone_answer(self.simd(), self.min_wavelength_m, position_m).height_m.into()
     }
 
     /// Finds the heights (m) at many positions, as in [`Water::heights_m`].

@@ -152,7 +152,8 @@ impl CascadeBaker {
                 let Complex64 { re, im } = pair.gain(k, harmonic.shift_gain * frame.chop) * height_m;
                 Complex32::new(re as f32, im as f32)
             };
-            let spectrum: Vec<Complex32> = self.harmonics.iter().zip(&heights_m).map(coefficient).collect();
+            let mut spectrum: Vec<Complex32> = self.harmonics.iter().zip(&heights_m).map(coefficient).collect();
+            spectrum.resize(self.fft.padded_len(), Complex32::ZERO);
             self.fft.run(Level::new(), &spectrum, &mut self.fields[pair as usize], &mut self.workspace);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, Simd, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 use glam::DMat2;
 use num_complex::Complex32;
 
@@ -16,8 +16,20 @@ use crate::water::resolution;
 /// Added to ω², so that an empty bin does not divide by zero.
 const MIN_OMEGA_SQUARED: f32 = 1e-20;
 
+/// A spectrum is widened to this, so that it has at least a whole pack of bins.
+const MIN_MAX_BIN: i32 = 2;
+
 /// Working memory for three spectra. It holds those of the surface's maps, and then those of the subsurface maps.
-type Spectra = [Vec<Complex32>; 3];
+#[derive(Clone)]
+pub(super) struct Spectra([Vec<Complex32>; 3]);
+
+impl Spectra {
+    /// Makes room for the largest of these cascades.
+    pub fn new(cascades: &[CascadeMaps]) -> Self {
+        let len = cascades.iter().map(|cascade| cascade.fft.padded_len()).max().unwrap_or(0);
+        Self(std::array::from_fn(|_| vec![Complex32::ZERO; len]))
+    }
+}
 
 /// One cascade as maps of B-spline coefficients, indexed by rest position. Each map holds two fields.
 #[derive(Clone)]
@@ -39,18 +51,19 @@ pub(super) struct CascadeMaps {
     pub fft: InverseFft,
     chop: f32,
     gravity_m_s2: f32,
+    /// The first half of the harmonics. The surface is real, so each of the rest is the conjugate of its opposite.
     packs: Vec<HarmonicPack>,
     /// This is `None` if the weather is steady.
     mixer: Option<HarmonicMixer>,
-    spectra: Spectra,
 }
 
 impl CascadeMaps {
     pub fn new(cascade: &Cascade, size: usize, sea: &Sea) -> Self {
         let (settings, chop) = (sea.settings(), sea.chop());
-        let max_bin = cascade.max_bin().min(resolution::max_bin(size));
+        let max_bin = cascade.max_bin().clamp(MIN_MAX_BIN, resolution::max_bin(size));
         let harmonics = cascade.harmonics(max_bin, chop);
-        let packs: Vec<HarmonicPack> = harmonics.chunks(LANES).map(|eight| HarmonicPack::new(eight, size)).collect();
+        let pack_count = (harmonics.len() / 2 + 1).div_ceil(LANES);
+        let packs = harmonics.chunks(LANES).take(pack_count).map(|sixteen| HarmonicPack::new(sixteen, size)).collect();
         Self {
             shift: Map::new(size),
             vertical: Map::new(size),
@@ -64,7 +77,6 @@ impl CascadeMaps {
             chop: chop as f32,
             gravity_m_s2: settings.gravity_m_s2 as f32,
             mixer: HarmonicMixer::new(cascade, max_bin, |bin| spline_response(bin, size).recip().into()),
-            spectra: std::array::from_fn(|_| vec![Complex32::ZERO; packs.len() * LANES]),
             packs,
         }
     }
@@ -80,18 +92,16 @@ impl CascadeMaps {
     }
 
     /// Brings the maps to a time.
-    pub fn evolve(&mut self, level: Level, time_s: f64, workspace: &mut Workspace) {
-        let mut spectra = std::mem::take(&mut self.spectra);
-        dispatch!(level, simd => self.write_surface_spectra(simd, time_s, &mut spectra));
+    pub fn evolve(&mut self, level: Level, time_s: f64, spectra: &mut Spectra, workspace: &mut Workspace) {
+        dispatch!(level, simd => self.write_surface_spectra(simd, time_s, spectra));
         let maps = [&mut self.shift, &mut self.vertical, &mut self.horizontal_velocity];
-        for (spectrum, map) in spectra.iter().zip(maps) {
+        for (spectrum, map) in spectra.0.iter().zip(maps) {
             self.fft.run(level, spectrum, map, workspace);
         }
         if let Some(mut subsurface) = self.subsurface.take() {
-            self.fill_subsurface_maps(level, time_s, &mut subsurface, &mut spectra, workspace);
+            self.fill_subsurface_maps(level, time_s, &mut subsurface, spectra, workspace);
             self.subsurface = subsurface.into();
         }
-        self.spectra = spectra;
     }
 
     /// The subsurface maps. The first call makes them for `time_s`, and [`evolve`](Self::evolve) then keeps them up.
@@ -100,7 +110,13 @@ impl CascadeMaps {
         self.subsurface.get_or_init(|| {
             let mut maps = std::array::from_fn(|_| Map::new(self.fft.size()));
             let mut workspace = Workspace::new([&self.fft]);
-            self.fill_subsurface_maps(level, time_s, &mut maps, &mut self.spectra.clone(), &mut workspace);
+            self.fill_subsurface_maps(
+                level,
+                time_s,
+                &mut maps,
+                &mut Spectra::new(std::slice::from_ref(self)),
+                &mut workspace,
+            );
             maps
         })
     }
@@ -114,25 +130,35 @@ impl CascadeMaps {
         workspace: &mut Workspace,
     ) {
         dispatch!(level, simd => self.write_subsurface_spectra(simd, time_s, spectra));
-        for (spectrum, map) in spectra.iter_mut().zip(maps) {
+        for (spectrum, map) in spectra.0.iter_mut().zip(maps) {
             // The mean pressure decays in a way of its own, which the depth profile holds.
             spectrum[self.fft.constant_index()] = Complex32::ZERO;
             self.fft.run(level, spectrum, map, workspace);
         }
     }
 
+    /// Where a pack's sixteen bins start in a spectrum, and where their opposites do. Those are in the reverse order.
     #[inline(always)]
-    fn write_surface_spectra<S: Simd>(&self, simd: S, time_s: f64, spectra: &mut Spectra) {
-        let [shift, vertical, velocity] = spectra.each_mut().map(|spectrum| spectrum.chunks_exact_mut(LANES));
-        for (((pack, shift), vertical), velocity) in self.packs.iter().zip(shift).zip(vertical).zip(velocity) {
-            let EvolvedPack { height_m, rate_m_s, .. } = pack.at(simd, time_s);
-            let gain_x = f32x8::load_array_ref(simd, &pack.shift_gain_x);
-            let gain_z = f32x8::load_array_ref(simd, &pack.shift_gain_z);
+    fn starts_of(&self, pack_index: usize) -> [usize; 2] {
+        [pack_index * LANES, self.fft.bin_count() - (pack_index + 1) * LANES]
+    }
 
-            // Horizontal motion is i·gain times the vertical, and its x and z share a transform as x + i·z.
-            height_m.plus_i_times(rate_m_s).store(vertical);
-            rate_m_s.times_i_vector(gain_x, gain_z).store(velocity);
-            height_m.times_i_vector(gain_x * self.chop, gain_z * self.chop).store(shift);
+    #[inline(always)]
+    fn write_surface_spectra<S: Simd>(&self, simd: S, time_s: f64, Spectra([shift, vertical, velocity]): &mut Spectra) {
+        for (index, pack) in self.packs.iter().enumerate() {
+            let EvolvedPack { height_m, rate_m_s, .. } = pack.at(simd, time_s);
+            let gain_x = f32x16::load_array_ref(simd, &pack.shift_gain_x);
+            let gain_z = f32x16::load_array_ref(simd, &pack.shift_gain_z);
+            let own = (height_m, rate_m_s, gain_x, gain_z);
+            let opposite = (height_m.opposite(), rate_m_s.opposite(), -gain_x.reverse(), -gain_z.reverse());
+
+            for (start, (height_m, rate_m_s, gain_x, gain_z)) in self.starts_of(index).into_iter().zip([own, opposite])
+            {
+                // Horizontal motion is i·gain times the vertical, and its x and z share a transform as x + i·z.
+                height_m.plus_i_times(rate_m_s).store(&mut vertical[start..]);
+                rate_m_s.times_i_vector(gain_x, gain_z).store(&mut velocity[start..]);
+                height_m.times_i_vector(gain_x * self.chop, gain_z * self.chop).store(&mut shift[start..]);
+            }
         }
     }
 
@@ -143,13 +169,16 @@ impl CascadeMaps {
             // At the surface the head is the height. By Bernoulli's equation the potential changes at −g times the
             // head, so for a sinusoid it is g/ω² times the head's rate of change.
             let omega_squared = omega_rad_s.mul_add(omega_rad_s, MIN_OMEGA_SQUARED);
-            let potential_m2_s = rate_m_s.scaled(f32x8::splat(simd, self.gravity_m_s2) / omega_squared);
-            let head_and_potential = height_m.plus_i_times(potential_m2_s);
+            let potential_m2_s = rate_m_s.scaled(f32x16::splat(simd, self.gravity_m_s2) / omega_squared);
+            let own = height_m.plus_i_times(potential_m2_s);
+            let opposite = height_m.opposite().plus_i_times(potential_m2_s.opposite());
 
+            let [own_start, opposite_start] = self.starts_of(index);
             let offset_rad_s = omega_rad_s - self.depth_profile.mean_omega_rad_s;
-            for (spectrum, [constant, linear, square]) in spectra.iter_mut().zip(self.depth_profile.polynomials) {
+            for (spectrum, [constant, linear, square]) in spectra.0.iter_mut().zip(self.depth_profile.polynomials) {
                 let polynomial = offset_rad_s.mul_add(square, linear).mul_add(offset_rad_s, constant);
-                head_and_potential.scaled(polynomial).store(&mut spectrum[index * LANES..][..LANES]);
+                own.scaled(polynomial).store(&mut spectrum[own_start..]);
+                opposite.scaled(polynomial.reverse()).store(&mut spectrum[opposite_start..]);
             }
         }
     }

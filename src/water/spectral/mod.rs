@@ -6,22 +6,24 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `harmonic_pack`, `simd_math` | Evolve eight harmonics at a time |
+//! | `harmonic_pack`, `simd_math` | Evolve sixteen harmonics at a time |
 //! | `cascade_maps` | Turns one cascade's harmonics into maps |
 //! | `depth_profile` | Says how a cascade's waves decay with depth |
-//! | `block`, `spline` | Read the maps for a block of queries |
+//! | `block`, `point`, `spline` | Read the maps for a block of queries, or for one on its own |
 
 mod block;
 mod cascade_maps;
 mod depth_profile;
 mod harmonic_pack;
+mod point;
 mod simd_math;
 mod spline;
 
 use fearless_simd::Level;
 
 pub(super) use block::SpectralBlock;
-use cascade_maps::CascadeMaps;
+use cascade_maps::{CascadeMaps, Spectra};
+pub(super) use point::SpectralPoint;
 
 use super::inverse_fft::Workspace;
 use super::layer::Layer;
@@ -45,6 +47,8 @@ pub(super) struct SpectralLayer {
     climate: Climate,
     shelter: MixedShelter,
     time_s: f64,
+    /// Working memory, which the cascades share so that it stays in the cache.
+    spectra: Spectra,
     workspace: Workspace,
     simd: Level,
 }
@@ -60,6 +64,7 @@ impl SpectralLayer {
         }
         cascades.sort_by(|a, b| b.longest_wave_m.total_cmp(&a.longest_wave_m));
         Self {
+            spectra: Spectra::new(&cascades),
             workspace: Workspace::new(cascades.iter().map(|cascade| &cascade.fft)),
             cascades,
             bounds: SurfaceBounds::of_spectrum(sea),
@@ -107,7 +112,7 @@ impl Layer for SpectralLayer {
             self.set_weather(shares);
         }
         for cascade in &mut self.cascades {
-            cascade.evolve(self.simd, time_s, &mut self.workspace);
+            cascade.evolve(self.simd, time_s, &mut self.spectra, &mut self.workspace);
         }
     }
 

@@ -1,67 +1,81 @@
-//! Complex numbers, sines and cosines, eight at a time.
+//! Complex numbers, sines and cosines, sixteen at a time.
 
 use std::f32::consts::PI;
 
-use fearless_simd::{Simd, f32x8, f64x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f32x16, f64x8, prelude::*};
 use num_complex::Complex32;
 
-use crate::sea::ComplexLanes;
+use crate::sea::{ComplexLanes, LANES};
 
-/// Eight complex numbers.
+/// The Taylor series of sin(x)/x and of cos(x), in powers of x² from the fifth down.
+const SINE_SERIES: [f32; 6] = [-1.0 / 39_916_800.0, 1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
+const COSINE_SERIES: [f32; 6] = [-1.0 / 3_628_800.0, 1.0 / 40_320.0, -1.0 / 720.0, 1.0 / 24.0, -1.0 / 2.0, 1.0];
+
+/// Sixteen complex numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Complex8<S: Simd> {
-    pub re: f32x8<S>,
-    pub im: f32x8<S>,
+pub(super) struct Complex16<S: Simd> {
+    pub re: f32x16<S>,
+    pub im: f32x16<S>,
 }
 
-impl<S: Simd> Complex8<S> {
+impl<S: Simd> Complex16<S> {
     #[inline(always)]
     pub fn load(simd: S, lanes: &ComplexLanes) -> Self {
-        Self { re: f32x8::load_array_ref(simd, &lanes.re), im: f32x8::load_array_ref(simd, &lanes.im) }
+        Self { re: f32x16::load_array_ref(simd, &lanes.re), im: f32x16::load_array_ref(simd, &lanes.im) }
     }
 
-    /// Writes the eight numbers to a slice of that length.
+    /// Writes the sixteen numbers to the start of a slice.
     #[inline(always)]
     pub fn store(self, numbers: &mut [Complex32]) {
         let (low, high) = self.re.interleave(self.im);
-        low.combine(high).store_slice(bytemuck::cast_slice_mut(numbers));
+        let floats: &mut [f32] = bytemuck::cast_slice_mut(&mut numbers[..LANES]);
+        low.store_slice(&mut floats[..LANES]);
+        high.store_slice(&mut floats[LANES..]);
     }
 
     /// e^(2πi·frequency·time), whose parts are the cosine and the sine of the phase.
     ///
     /// Whole turns are dropped in `f64`, so the phase is as precise after a year as at the start.
     #[inline(always)]
-    pub fn phasor(frequency_hz: f64x8<S>, time_s: f64) -> Self {
-        let turns = frequency_hz * time_s;
-        Self::from_turns(to_f32(turns - turns.round_ties_even()))
+    pub fn phasor(simd: S, frequencies_hz: &[f64; LANES], time_s: f64) -> Self {
+        // The widest vector of `f64` holds half a pack.
+        let (low_hz, high_hz) = frequencies_hz.split_at(LANES / 2);
+        let (low, high) = (f64x8::from_slice(simd, low_hz) * time_s, f64x8::from_slice(simd, high_hz) * time_s);
+        Self::from_turns(to_f32(low - low.round_ties_even()).combine(to_f32(high - high.round_ties_even())))
     }
 
     /// e^(2πi·turns) for −½ to ½ turn, to 10⁻⁶. It sums the Taylor series of the half angle by Horner's rule, and then
     /// doubles the angle.
     #[inline(always)]
-    fn from_turns(turns: f32x8<S>) -> Self {
+    fn from_turns(turns: f32x16<S>) -> Self {
         let half_angle = turns * PI;
         let square = half_angle * half_angle;
-        let one = f32x8::splat(turns.simd, 1.0);
-        let (mut sin, mut cos) = (one, one);
-        for power in [10.0, 8.0, 6.0, 4.0, 2.0_f32] {
-            sin = (sin * square).mul_add(-1.0 / (power * (power + 1.0)), one);
-            cos = (cos * square).mul_add(-1.0 / (power * (power - 1.0)), one);
+        let mut sin = f32x16::splat(turns.simd, SINE_SERIES[0]);
+        let mut cos = f32x16::splat(turns.simd, COSINE_SERIES[0]);
+        for term in 1..SINE_SERIES.len() {
+            sin = sin.mul_add(square, SINE_SERIES[term]);
+            cos = cos.mul_add(square, COSINE_SERIES[term]);
         }
         sin *= half_angle;
         Self { re: (cos - sin) * (cos + sin), im: sin * cos * 2.0 }
     }
 
+    /// For sixteen bins of a real field's spectrum, the opposite bins in their own order: the conjugates, reversed.
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        Self { re: self.re.reverse(), im: -self.im.reverse() }
+    }
+
     /// Multiplies by the conjugate of `other`. For a phasor, that rotates backward by its phase.
     #[inline(always)]
     pub fn times_conjugate(self, other: Self) -> Self {
-        Self { re: self.re * other.re + self.im * other.im, im: self.im * other.re - self.re * other.im }
+        Self { re: self.re.mul_add(other.re, self.im * other.im), im: self.im.mul_sub(other.re, self.re * other.im) }
     }
 
     /// Multiplies by i·(`x` + i·`z`).
     #[inline(always)]
-    pub fn times_i_vector(self, x: f32x8<S>, z: f32x8<S>) -> Self {
-        Self { re: -(z * self.re + x * self.im), im: x * self.re - z * self.im }
+    pub fn times_i_vector(self, x: f32x16<S>, z: f32x16<S>) -> Self {
+        Self { re: -z.mul_add(self.re, x * self.im), im: x.mul_sub(self.re, z * self.im) }
     }
 
     /// Adds i·`other`. If both are the spectra of real fields, one inverse FFT of the result gives both fields.
@@ -71,7 +85,7 @@ impl<S: Simd> Complex8<S> {
     }
 
     #[inline(always)]
-    pub fn scaled(self, factor: f32x8<S>) -> Self {
+    pub fn scaled(self, factor: f32x16<S>) -> Self {
         Self { re: self.re * factor, im: self.im * factor }
     }
 }

@@ -4,7 +4,7 @@
 //! block. The sum over one patch is vectorised along its rows instead. Four texels of two fields are eight floats in a
 //! row, so a patch takes four plain loads and no gather.
 
-use fearless_simd::{Simd, f32x8, f32x16, i32x16, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, f32x16, i32x4, i32x16, prelude::*};
 use glam::{DVec2, Mat2, Vec2};
 
 use crate::water::layer::BLOCK;
@@ -30,12 +30,18 @@ pub(super) type RowWeights = [[f32; BLOCK]; PATCH_SIDE];
 /// lanes to its second. Sums from several maps add lane by lane, so that last step is done only once.
 pub(super) type PartialSum<S> = f32x8<S>;
 
+/// Finishes a sum, and returns its two fields in the first two lanes.
+#[inline(always)]
+pub(super) fn reduce_to_lanes<S: Simd>(sum: PartialSum<S>) -> f32x4<S> {
+    let (low, high) = sum.split();
+    let half = low + high;
+    half + half.rotate_elements_left::<2>()
+}
+
 /// Finishes a sum, and returns its two fields.
 #[inline(always)]
 pub(super) fn reduce<S: Simd>(sum: PartialSum<S>) -> [f32; 2] {
-    let (low, high) = sum.split();
-    let half = low + high;
-    let whole = half + half.rotate_elements_left::<2>();
+    let whole = reduce_to_lanes(sum);
     [whole[0], whole[1]]
 }
 
@@ -139,14 +145,50 @@ impl<S: Simd> Patches<S> {
     #[inline(always)]
     fn sum_rows(&self, map: &[f32], point: usize, weights: &RowWeights) -> f32x8<S> {
         let start = self.starts[point] as u32 as usize;
-        let patch = &map[start..][..(PATCH_SIDE - 1) * self.stride + FLOATS_PER_PATCH_ROW];
-        let mut sum = f32x8::from_slice(self.simd, &patch[..FLOATS_PER_PATCH_ROW]) * weights[0][point];
-        for (row, weights) in weights.iter().enumerate().skip(1) {
-            let texels = f32x8::from_slice(self.simd, &patch[row * self.stride..][..FLOATS_PER_PATCH_ROW]);
-            sum = texels.mul_add(weights[point], sum);
-        }
-        sum
+        let weights = [weights[0][point], weights[1][point], weights[2][point], weights[3][point]];
+        weighted_rows(self.simd, &map[start..], self.stride, weights)
     }
+}
+
+/// The value of a map at one point on its own, whose row and column are the first two lanes of `coordinates`.
+///
+/// It does the arithmetic of [`Patches::new`] and [`Patches::value`] in the same order, so it gives the same bits. But
+/// its vectors run along the patch and not across a block, so no lane is idle and nothing passes through memory.
+#[inline(always)]
+pub(super) fn lone_value<S: Simd>(
+    simd: S,
+    map: &[f32],
+    size: usize,
+    coordinates: f32x4<S>,
+    gain: f32,
+) -> PartialSum<S> {
+    let stride = FLOATS_PER_TEXEL * Map::stride(size);
+    let whole = coordinates.floor();
+    let first = (whole.to_int::<i32x4<S>>() - 1) & (size as i32 - 1);
+    let start = first[0] as u32 as usize * stride + first[1] as u32 as usize * FLOATS_PER_TEXEL;
+
+    let fractions = coordinates - whole;
+    let row_basis = [
+        f32x4::load_array(simd, BASIS[0]),
+        f32x4::load_array(simd, BASIS[1]),
+        f32x4::load_array(simd, BASIS[2]),
+        f32x4::load_array(simd, BASIS[3]),
+    ];
+    let row_weights = cubic(row_basis, f32x4::splat(simd, fractions[0])) * gain;
+    let column_weights = cubic(basis_along_row(simd), f32x8::splat(simd, fractions[1]));
+    weighted_rows(simd, &map[start..], stride, row_weights.to_array()) * column_weights
+}
+
+/// The weighted sum of the four rows of the patch that starts at the first of `floats`.
+#[inline(always)]
+fn weighted_rows<S: Simd>(simd: S, floats: &[f32], stride: usize, weights: [f32; PATCH_SIDE]) -> f32x8<S> {
+    let patch = &floats[..(PATCH_SIDE - 1) * stride + FLOATS_PER_PATCH_ROW];
+    let mut sum = f32x8::from_slice(simd, &patch[..FLOATS_PER_PATCH_ROW]) * weights[0];
+    for (row, &weight) in weights.iter().enumerate().skip(1) {
+        let texels = f32x8::from_slice(simd, &patch[row * stride..][..FLOATS_PER_PATCH_ROW]);
+        sum = texels.mul_add(weight, sum);
+    }
+    sum
 }
 
 /// Evaluates a cubic whose coefficients run from the constant up.
