@@ -36,7 +36,7 @@ pub enum Error {
     /// Settings or arguments that do not fit together.
     #[error("{0}")]
     Invalid(String),
-    /// The graphics adapter is missing, or cannot do what was asked.
+    /// The graphics adapter is missing, is lost, or cannot do what was asked.
     #[error("{0}")]
     Gpu(String),
     /// A file could not be read, understood or written.
@@ -104,7 +104,7 @@ pub enum ErrorKind {
     Mismatch,
     /// An address could not be bound, resolved or reached.
     Network,
-    /// The graphics adapter is missing, or cannot do what was asked.
+    /// The graphics adapter is missing, is lost, or cannot do what was asked.
     Gpu,
 }
 

@@ -1,4 +1,4 @@
-//! Both GPU kernels compute the discrete Fourier transform.
+//! Every GPU kernel computes the discrete Fourier transform.
 
 use std::f64::consts::TAU;
 
@@ -6,9 +6,9 @@ use deepswell::gpu::{Fft, FftDirection, FftKernel, FftSettings, Gpu};
 use deepswell::wgpu::{self, util::DeviceExt};
 use num_complex::{Complex32, Complex64};
 
-use crate::common::gpu;
+use crate::common::{gpu, gpu_with_limits};
 
-const KERNELS: [FftKernel; 2] = [FftKernel::Fused, FftKernel::Butterfly];
+const KERNELS: [FftKernel; 3] = [FftKernel::FusedRadix4, FftKernel::FusedRadix16, FftKernel::Butterfly];
 
 fn noise(count: usize) -> Vec<Complex32> {
     let mut random = fastrand::Rng::with_seed(3);
@@ -44,7 +44,10 @@ fn every_size_is_within_a_millionth_of_a_double_precision_transform() {
             let transposed = |i: usize| expected[i - i % (size * size) + i % size * size + i / size % size];
             expected = (0..expected.len()).map(transposed).collect();
         }
-        for kernel in KERNELS {
+        // Radix 4 takes a thread for every four elements, which at the largest size is more than some adapters have.
+        let max_threads = gpu().device.limits().max_compute_invocations_per_workgroup as usize;
+        for kernel in KERNELS.into_iter().filter(|&kernel| kernel != FftKernel::FusedRadix4 || size / 4 <= max_threads)
+        {
             let error =
                 relative_error(&on(gpu(), FftSettings::new(size as u32).with_kernel(kernel), &cells), &expected);
             println!("{kernel:?} {size}: {error:.1e}");
@@ -72,25 +75,22 @@ fn each_direction_is_its_defining_sum() {
 
 #[test]
 fn the_forward_transform_undoes_the_inverse() {
-    for size in [16, 512, 1024] {
-        let (cells, inverse) = (noise(2 * size * size), FftSettings::new(size as u32));
+    use FftKernel::{FusedRadix4, FusedRadix16};
+    for (size, kernel) in [(16, FusedRadix16), (512, FusedRadix16), (1024, FusedRadix16), (128, FusedRadix4)] {
+        let (cells, inverse) = (noise(2 * size * size), FftSettings::new(size as u32).with_kernel(kernel));
         let back = on(gpu(), inverse.with_direction(FftDirection::Forward), &on(gpu(), inverse, &cells));
         let expected: Vec<Complex64> = cells.iter().map(|cell| widened(cell) * (size * size) as f64).collect();
         assert!(relative_error(&back, &expected) < 1e-6, "{size}");
     }
 }
 
-fn limited(required_limits: wgpu::Limits) -> Gpu {
-    let (mut small, descriptor) = (gpu().clone(), wgpu::DeviceDescriptor { required_limits, ..Default::default() });
-    (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
-    small
-}
-
 #[test]
 fn a_device_with_the_least_workgroup_memory_gives_the_same_transform() {
-    let small = limited(wgpu::Limits::default());
-    for size in [1024, 2048] {
-        let (cells, settings) = (noise(size * size), FftSettings::new(size as u32));
+    let small = gpu_with_limits(wgpu::Limits::default());
+    for (size, kernel) in
+        [(1024, FftKernel::FusedRadix4), (1024, FftKernel::FusedRadix16), (2048, FftKernel::FusedRadix16)]
+    {
+        let (cells, settings) = (noise(size * size), FftSettings::new(size as u32).with_kernel(kernel));
         let expected: Vec<Complex64> = on(gpu(), settings, &cells).iter().map(widened).collect();
         assert!(relative_error(&on(&small, settings, &cells), &expected) < 2e-7, "{size}");
     }
@@ -98,7 +98,8 @@ fn a_device_with_the_least_workgroup_memory_gives_the_same_transform() {
 
 #[test]
 fn a_batch_larger_than_one_binding_is_split_and_a_grid_larger_is_refused() {
-    let small = limited(wgpu::Limits { max_storage_buffer_binding_size: 2 * 64 * 64 * 8, ..wgpu::Limits::default() });
+    let small =
+        gpu_with_limits(wgpu::Limits { max_storage_buffer_binding_size: 2 * 64 * 64 * 8, ..wgpu::Limits::default() });
     let cells = noise(5 * 64 * 64);
     for settings in KERNELS.map(|kernel| FftSettings::new(64).with_kernel(kernel)) {
         assert_eq!(on(&small, settings, &cells), on(gpu(), settings, &cells));

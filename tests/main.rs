@@ -16,6 +16,8 @@ mod command_line;
 mod debris;
 #[cfg(feature = "game")]
 mod deck;
+#[cfg(all(feature = "render", feature = "backends"))]
+mod devices;
 #[cfg(feature = "backends")]
 mod fft;
 #[cfg(feature = "cli")]

@@ -6,6 +6,8 @@ use deepswell::{Change, Depth, ExactWater, Sea, SeaSettings, Transition, Waves, 
 
 use crate::common::{PLACES_AND_TIMES, PROMISED_SEAS, assert_close, assert_one_sea, gpu, rms, scatter, sea, sea_of};
 
+const KERNELS: [FftKernel; 3] = [FftKernel::FusedRadix4, FftKernel::FusedRadix16, FftKernel::Butterfly];
+
 pub fn ocean(sea: &Sea, settings: OceanSettings) -> Ocean {
     Ocean::new(&gpu().device, &gpu().queue, sea, settings).unwrap()
 }
@@ -90,7 +92,7 @@ fn what_is_drawn_is_within_a_centimetre_of_the_direct_sum_at_every_size() {
 }
 
 #[test]
-fn both_kernels_draw_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_largest_size() {
+fn every_kernel_draws_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_largest_size() {
     let swells =
         [Waves::swell(3.0, 17.0), Waves::regular(1.0, 9.0), Waves::regular(0.3, 4.0), Waves::regular(0.1, 2.0)];
     let settings = swells
@@ -101,7 +103,8 @@ fn both_kernels_draw_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_larg
     assert_eq!(sea.cascades().len(), 8);
     let (positions_m, exact) = (scatter(300, DVec2::ZERO, 2e9), ExactWater::new(&sea, -7e9).unwrap());
     let expected_m: Vec<f64> = positions_m.iter().map(|&at| exact.height_m(at)).collect();
-    for settings in [sized(128), sized(1024), sized(128).with_kernel(FftKernel::Butterfly)] {
+    let [radix4, radix16, butterfly] = KERNELS.map(|kernel| sized(128).with_kernel(kernel));
+    for settings in [radix4, radix4.with_size(1024), radix16, radix16.with_size(1024), butterfly] {
         assert_one_sea(
             &read(&mut ocean(&sea, settings), -7e9, &positions_m).heights_m,
             &expected_m,
@@ -111,13 +114,13 @@ fn both_kernels_draw_a_mixed_sea_with_the_most_cascades_at_the_smallest_and_larg
 }
 
 #[test]
-fn both_kernels_write_the_same_maps() {
-    let [fused, butterfly] = [FftKernel::Fused, FftKernel::Butterfly].map(|kernel| {
+fn every_kernel_writes_the_same_maps() {
+    let [radix4, radix16, butterfly] = KERNELS.map(|kernel| {
         let mut ocean = ocean(&sea_of(Waves::default()), small().with_kernel(kernel));
         run(&mut ocean, 3.0, 0, 1, DVec2::ZERO);
         [OceanMap::Displacement, OceanMap::Normal, OceanMap::Jacobian].map(|map| texels(&ocean, map, 0))
     });
-    for (a, b) in fused.iter().flatten().zip(butterfly.iter().flatten()) {
+    for (a, b) in [radix4, radix16].iter().flat_map(|fused| fused.iter().flatten().zip(butterfly.iter().flatten())) {
         assert!(a.abs_diff_eq(*b, 1e-5 + 1e-3 * a.abs().max_element()), "{a} against {b}");
     }
 }
@@ -145,6 +148,33 @@ fn the_smallest_mip_level_keeps_the_mean_square_slope() {
             cascade.modes().iter().map(|mode| mode.variance_m2() * mode.wavevector_rad_m.length_squared()).sum();
         assert_close((texel.z + texel.w).into(), expected, 0.03, "mean square slope");
         assert!(texel.x.abs() < 1e-3 && texel.y.abs() < 1e-3);
+    }
+}
+
+#[test]
+fn each_mip_level_is_the_mean_of_the_one_above() {
+    // These sizes leave one, two, three and four levels for the last dispatch.
+    for (size, foam_size) in [(512, 64), (128, 128), (256, 256)] {
+        let mut settings = sized(size);
+        settings.foam_size = foam_size;
+        let mut ocean = ocean(&sea_of(Waves::wind(20.0, Some(1e5))), settings);
+        gpu().run(|encoder| ocean.update(encoder, 1.0, DVec2::ZERO)).unwrap().unwrap();
+        for map in [OceanMap::Displacement, OceanMap::Normal, OceanMap::Jacobian, OceanMap::Foam] {
+            let mut above = texels(&ocean, map, 0);
+            // Levels that one dispatch makes are averaged before they are rounded, so they differ by that rounding.
+            for level in 1..ocean.texture(map).mip_level_count() {
+                let side = (ocean.texture(map).width() >> level) as usize;
+                let found = texels(&ocean, map, level);
+                for (index, texel) in found.iter().enumerate() {
+                    let first = 4 * side * (index / side) + 2 * (index % side);
+                    let four = [0, 1, 2 * side, 2 * side + 1].map(|offset| above[first + offset]);
+                    let largest = four.iter().fold(Vec4::ZERO, |largest, texel| largest.max(texel.abs()));
+                    let error = (*texel - four.iter().sum::<Vec4>() / 4.0).abs();
+                    assert!(error.cmple(2e-3 * largest + 1e-4).all(), "{map:?} at {size}, level {level}: {error}");
+                }
+                above = found;
+            }
+        }
     }
 }
 

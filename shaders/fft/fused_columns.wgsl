@@ -15,7 +15,7 @@ fn store(index: u32, place: vec3u, pair: vec4f) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn fft_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let thread = thread_across_memory(invocation);
     let place = vec3u(group.y * SIZE * ROW + group.x * TEAMS + thread.team, 0u, 0u);
     store_line(thread, place, transform_line(thread, place));

@@ -1,7 +1,7 @@
 // Either pass of the fused kernel, for grids of twice SIZE: a team takes one line, *folded* into pairs.
 //
-// The even and the odd elements are transformed side by side, and a last radix-2 step fold_twiddles them within each pair. So
-// a line of 512 needs only the one exchange that a line of 256 does. The prelude gives IS_COLUMN_PASS.
+// The even and the odd elements are transformed side by side, and a last radix-2 step joins them within each pair.
+// So a line of 512 needs only the one exchange that a line of 256 does. The prelude gives IS_COLUMN_PASS.
 // `place.x` is the line's first element.
 
 @group(0) @binding(1) var<storage, read_write> cells: array<vec2f>;
@@ -26,11 +26,14 @@ fn store(index: u32, place: vec3u, pair: vec4f) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn fft_folded(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     var thread = thread_along_memory(invocation);
     if IS_COLUMN_PASS {
         thread = thread_across_memory(invocation);
     }
     let place = vec3u(group.y * LENGTH * LENGTH + (group.x * TEAMS + thread.team) * (LENGTH / STEP), 0u, 0u);
-    store_line(thread, place, transform_line(thread, place));
+    let transformed = transform_line(thread, place);
+    // A thread stores to other elements than it loaded, so every load must be over first.
+    storageBarrier();
+    store_line(thread, place, transformed);
 }

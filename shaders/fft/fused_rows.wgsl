@@ -17,7 +17,7 @@ fn swap_if_forward(pair: vec4f) -> vec4f {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn fft_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let thread = thread_along_memory(invocation);
     let place = vec3u((group.y * SIZE + 2u * (group.x * TEAMS + thread.team)) * SIZE, 0u, 0u);
     store_line(thread, place, transform_line(thread, place));

@@ -1,4 +1,4 @@
-// Small inverse DFTs on values shared_pairs in registers.
+// Small inverse DFTs on values held in registers.
 //
 // Every value is a *pair*: two complex numbers, (re, im, re, im), from two lines that are transformed side by side and
 // share their indices and twiddles. Nothing here loops or indexes by a variable, so no driver can spill it to memory.

@@ -9,7 +9,9 @@ fn store_quad(first: u32, place: vec3u, quad: Quad) {
 
 fn store_line(thread: Thread, place: vec3u, v: Block) {
     store_quad(thread.lane, place, v[0]);
-    store_quad(thread.lane + 4u * TEAM_SIZE, place, v[1]);
-    store_quad(thread.lane + 8u * TEAM_SIZE, place, v[2]);
-    store_quad(thread.lane + 12u * TEAM_SIZE, place, v[3]);
+    if RADIX == 16u {
+        store_quad(thread.lane + 4u * TEAM_SIZE, place, v[1]);
+        store_quad(thread.lane + 8u * TEAM_SIZE, place, v[2]);
+        store_quad(thread.lane + 12u * TEAM_SIZE, place, v[3]);
+    }
 }

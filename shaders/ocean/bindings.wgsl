@@ -18,9 +18,20 @@ struct OceanCascade {
     ripple_variance: f32,
 }
 
+// What only the pass that ages the foam reads.
+struct OceanFoamStep {
+    // How far the centre of the maps has moved through the water since the last step.
+    @align(16) moved_m: vec2f,
+    elapsed_s: f32,
+    // The time constants with which foam builds and fades.
+    build_s: f32,
+    decay_s: f32,
+}
+
 struct Ocean {
     cascades: array<OceanCascade, 8>,
     shelter: OceanShelter,
+    foam_step: OceanFoamStep,
     cascade_count: u32,
     inversion_steps: u32,
     // The mean square slope of the ripples that are too short for any cascade.
@@ -38,6 +49,8 @@ struct Ocean {
     anisotropy: f32,
     // The weights in a step of `ocean_invert`: of the shift that it finds, of its estimate, and of the estimate before.
     inversion_weights: vec3f,
+    // No cascade from this one on counts toward breaking.
+    breaking_cascade_count: u32,
 }
 
 @group(OCEAN_GROUP) @binding(0) var<uniform> ocean: Ocean;

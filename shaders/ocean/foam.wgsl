@@ -3,61 +3,79 @@
 // Breaking depends on the sum of the cascades, which does not tile, so foam lives in a clipmap that follows the camera.
 // Its addressing is toroidal: a texel keeps its place in the water until it falls off one edge, and then starts afresh
 // at the other.
+//
+// This stage feeds `mip_levels.wgsl`, so it writes the maps' first four levels.
 
-struct FoamStep {
-    // How far the centre of the maps has moved through the water since the last step.
-    moved_m: vec2f,
-    elapsed_s: f32,
-    // The time constants with which foam builds and fades.
-    build_s: f32,
-    decay_s: f32,
+// The covers are kept in full precision, because half precision would round away the decay of one short frame.
+@group(0) @binding(4) var<storage, read_write> covers: array<f32>;
+
+fn cascade_strain(cascade: u32, uv: vec2f, source_m: vec2f) -> vec3f {
+    let source_uv = uv + ocean_tile_step(cascade, source_m);
+    return textureSampleLevel(ocean_jacobian_map, ocean_bilinear, source_uv, cascade, 0.0).xyz;
 }
 
-@group(0) @binding(0) var<uniform> foam_step: FoamStep;
-// The covers are kept in full precision, because half precision would round away the decay of one short frame.
-@group(0) @binding(1) var<storage, read_write> covers: array<f32>;
-@group(0) @binding(2) var foam_map: texture_storage_2d_array<rgba16float, write>;
-
-// The strain that counts toward breaking, at a source that is given from the centre of the maps.
-fn breaking_strain(source_m: vec2f) -> vec3f {
-    let shelter = ocean_shelter(ocean.foam_anchor, source_m);
-    var strain = vec3f();
-    for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
+// The strain that counts toward breaking, at four neighbouring sources that are given from the centre of the maps.
+// They share one reading of the shelter, which changes slowly.
+fn breaking_strains(sources_m: mat4x2f) -> mat4x3f {
+    let shelter = ocean_shelter(ocean.foam_anchor, sources_m[0]);
+    var strains = mat4x3f();
+    for (var cascade = 0u; cascade < ocean.breaking_cascade_count; cascade++) {
         let weight = ocean.cascades[cascade].breaking_weight * dot(shelter, ocean.cascades[cascade].shelter_mask);
-        if weight > 0.0 {
-            let uv = ocean_uv(cascade, ocean.foam_anchor, source_m);
-            strain += weight * textureSampleLevel(ocean_jacobian_map, ocean_bilinear, uv, cascade, 0.0).xyz;
-        }
+        let uv = ocean_uv(cascade, ocean.foam_anchor, vec2f());
+        strains += weight * mat4x3f(
+            cascade_strain(cascade, uv, sources_m[0]),
+            cascade_strain(cascade, uv, sources_m[1]),
+            cascade_strain(cascade, uv, sources_m[2]),
+            cascade_strain(cascade, uv, sources_m[3]),
+        );
     }
-    return strain;
+    return strains;
 }
 
 // Solves cover′ = breaking·(1 − cover)/build − cover/decay exactly over a step, so that the frame rate does not matter.
 fn aged_cover(cover: f32, breaking: f32, elapsed_s: f32) -> f32 {
-    let build_per_s = breaking / foam_step.build_s;
-    let rate_per_s = build_per_s + 1.0 / foam_step.decay_s;
+    let build_per_s = breaking / ocean.foam_step.build_s;
+    let rate_per_s = build_per_s + 1.0 / ocean.foam_step.decay_s;
     let equilibrium = build_per_s / rate_per_s;
     return mix(equilibrium, cover, exp(-rate_per_s * elapsed_s));
 }
 
-@compute @workgroup_size(8, 8)
-fn main(@builtin(global_invocation_id) invocation: vec3u) {
-    let texel = invocation.xy;
-    let level = invocation.z;
-    let size = textureDimensions(foam_map).x;
-    let span_m = ocean.foam_span_m * f32(1u << (2u * level));
+fn level_span_m(level: u32) -> f32 {
+    return ocean.foam_span_m * f32(1u << (2u * level));
+}
+
+// Where a texel of one of the clipmap's levels is, from the centre of the maps.
+fn texel_source_m(texel: vec2u, level: u32) -> vec2f {
     let anchor_uv = ocean.foam_anchor_uv * f32(1u << (2u * (OCEAN_FOAM_LEVELS - 1u - level)));
-    let uv = (vec2f(texel) + 0.5) / f32(size);
-    let source_m = (fract(uv - anchor_uv + 0.5) - 0.5) * span_m;
+    let uv = (vec2f(texel) + 0.5) / vec2f(textureDimensions(first_level));
+    return (fract(uv - anchor_uv + 0.5) - 0.5) * level_span_m(level);
+}
 
-    let strain = breaking_strain(source_m);
-    let breaking = ocean_breaking(strain);
-
-    // A texel that is new to the map starts as if it had been breaking for the build time.
+// Ages one texel, and returns its cover, its breaking and its Jacobian.
+fn age_texel(texel: vec2u, level: u32, source_m: vec2f, strain: vec3f) -> vec4f {
+    let size = textureDimensions(first_level).x;
     let index = (level * size + texel.y) * size + texel.x;
-    let was_on_the_map = all(abs(source_m + foam_step.moved_m) < vec2f(0.5 * span_m));
-    let fresh = aged_cover(0.0, breaking, foam_step.build_s);
-    let cover = select(fresh, aged_cover(covers[index], breaking, foam_step.elapsed_s), was_on_the_map);
+    let breaking = ocean_breaking(strain);
+    // A texel that is new to the map starts as if it had been breaking for the build time.
+    let was_on_the_map = all(abs(source_m + ocean.foam_step.moved_m) < vec2f(0.5 * level_span_m(level)));
+    let elapsed_s = select(ocean.foam_step.build_s, ocean.foam_step.elapsed_s, was_on_the_map);
+    let cover = aged_cover(select(0.0, covers[index], was_on_the_map), breaking, elapsed_s);
     covers[index] = cover;
-    textureStore(foam_map, texel, level, vec4f(cover, breaking, ocean_jacobian(strain), 0.0));
+    return vec4f(cover, breaking, ocean_jacobian(strain), 0.0);
+}
+
+fn first_level_quad(corner: vec2u, level: u32) -> mat4x4f {
+    let sources_m = mat4x2f(
+        texel_source_m(corner + QUAD[0], level),
+        texel_source_m(corner + QUAD[1], level),
+        texel_source_m(corner + QUAD[2], level),
+        texel_source_m(corner + QUAD[3], level),
+    );
+    let strains = breaking_strains(sources_m);
+    return mat4x4f(
+        age_texel(corner + QUAD[0], level, sources_m[0], strains[0]),
+        age_texel(corner + QUAD[1], level, sources_m[1], strains[1]),
+        age_texel(corner + QUAD[2], level, sources_m[2], strains[2]),
+        age_texel(corner + QUAD[3], level, sources_m[3], strains[3]),
+    );
 }

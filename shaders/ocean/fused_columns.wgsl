@@ -27,7 +27,7 @@ fn cascade_of_row(row: u32) -> u32 {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn ocean_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let thread = thread_along_memory(invocation);
     let row = group.x * TEAMS + thread.team;
     let place = vec3u(row, group.y, cascade_of_row(row));

@@ -15,7 +15,7 @@ fn load(index: u32, place: vec3u) -> vec4f {
     return bitcast<vec4f>(textureLoad(columns, texel, place.y, 0));
 }
 
-// Writes four of the sixteen texels that one invocation holds.
+// Writes four of the texels that one invocation holds.
 fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad) {
     let step = vec2u(TEAM_SIZE, 0u);
     write_maps(first, cascade, displacements[0], derivatives[0]);
@@ -25,7 +25,7 @@ fn write_quad(first: vec2u, cascade: u32, displacements: Quad, derivatives: Quad
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+fn ocean_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
     let thread = thread_along_memory(invocation);
     let row = group.x * TEAMS + thread.team;
     let cascade = group.y;
@@ -36,7 +36,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
     let first = vec2u(thread.lane, row);
     let step = vec2u(4u * TEAM_SIZE, 0u);
     write_quad(first, cascade, displacements[0], derivatives[0]);
-    write_quad(first + step, cascade, displacements[1], derivatives[1]);
-    write_quad(first + 2u * step, cascade, displacements[2], derivatives[2]);
-    write_quad(first + 3u * step, cascade, displacements[3], derivatives[3]);
+    if RADIX == 16u {
+        write_quad(first + step, cascade, displacements[1], derivatives[1]);
+        write_quad(first + 2u * step, cascade, displacements[2], derivatives[2]);
+        write_quad(first + 3u * step, cascade, displacements[3], derivatives[3]);
+    }
 }

@@ -1,8 +1,8 @@
 // The one place where the water's layers are added up, and where their horizontal displacement is inverted.
 //
-// This is the twin of `water/layer_sum.rs`, and `water/layer.rs` explains the contract. A layer gives three functions
-// of a source: its displacement for a query, its displacement for a mesh, and its derivatives over a footprint. Each
-// `ocean_sum_` function has one line for each layer.
+// This is the twin of `water/layer_sum.rs`, and `water/layer.rs` explains the contract. A layer gives four functions
+// of a source: its displacement for a query, a rough version of that, its displacement for a mesh, and its derivatives
+// over a footprint. Each `ocean_sum_` function has one line for each layer.
 
 // Every layer, made ready for a query about one position. It holds whatever depends only on that position.
 struct OceanQuery {
@@ -19,6 +19,13 @@ fn ocean_query(anchor: vec2i, position_m: vec2f) -> OceanQuery {
 fn ocean_sum_query_displacement(query: OceanQuery, source_m: vec2f) -> vec3f {
     var sum_m = vec3f();
     sum_m += ocean_spectral_query_displacement(query.anchor, source_m, query.spectral_shelter);
+    return sum_m;
+}
+
+// The displacement (m) at a source, to a few centimetres, without the waves too short for points `spacing_m` apart.
+fn ocean_sum_rough_displacement(query: OceanQuery, source_m: vec2f, spacing_m: f32) -> vec3f {
+    var sum_m = vec3f();
+    sum_m += ocean_spectral_rough_displacement(query.anchor, source_m, query.spectral_shelter, spacing_m);
     return sum_m;
 }
 
@@ -76,3 +83,12 @@ fn ocean_invert(query: OceanQuery) -> vec2f {
     return query.position_m - estimate_m;
 }
 
+
+// The water at the query's position after one coarse step of that inversion, as its source's x, its height and its
+// source's z. It is for effects that run on every pixel of a mesh.
+fn ocean_rough_surface_point(query: OceanQuery) -> vec3f {
+    const SHIFT_SPACING_M = 2.0;
+    const HEIGHT_SPACING_M = 0.5;
+    let source_m = query.position_m - ocean_sum_rough_displacement(query, query.position_m, SHIFT_SPACING_M).xz;
+    return vec3f(source_m.x, ocean_sum_rough_displacement(query, source_m, HEIGHT_SPACING_M).y, source_m.y);
+}

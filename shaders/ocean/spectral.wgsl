@@ -51,15 +51,22 @@ fn ocean_by_class(cascade: u32, displacement_m: vec3f) -> mat4x3f {
     return mat4x3f(displacement_m * mask.x, displacement_m * mask.y, displacement_m * mask.z, displacement_m * mask.w);
 }
 
-// How far (m) each class of wave would move the water from a source, in the open sea.
-fn ocean_open_displacements(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> mat4x3f {
+// How far (m) each class of wave would move the water from a source, in the open sea. A rough answer takes one
+// bilinear tap in place of the spline's four.
+fn ocean_open_displacements(anchor: vec2i, source_m: vec2f, spacing_m: f32, is_rough: bool) -> mat4x3f {
     var open_sea_m = mat4x3f();
     for (var cascade = 0u; cascade < ocean.cascade_count; cascade++) {
         // A cascade fades out as its longest wave goes from spanning four vertices to spanning two.
         let fade = saturate(2.0 - 4.0 * spacing_m / ocean.cascades[cascade].longest_wave_m);
         if fade > 0.0 {
             let mip_level = log2(max(spacing_m / ocean.cascades[cascade].texel_m, 1.0));
-            let displacement_m = ocean_spline(cascade, ocean_uv(cascade, anchor, source_m), mip_level);
+            let uv = ocean_uv(cascade, anchor, source_m);
+            var displacement_m: vec3f;
+            if is_rough {
+                displacement_m = textureSampleLevel(ocean_displacement_map, ocean_bilinear, uv, cascade, floor(mip_level)).xyz;
+            } else {
+                displacement_m = ocean_spline(cascade, uv, mip_level);
+            }
             open_sea_m += ocean_by_class(cascade, fade * displacement_m);
         }
     }
@@ -68,12 +75,17 @@ fn ocean_open_displacements(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> m
 
 // The layer's displacement at a source, for a query about a position whose shelter is known.
 fn ocean_spectral_query_displacement(anchor: vec2i, source_m: vec2f, shelter: vec4f) -> vec3f {
-    return ocean_open_displacements(anchor, source_m, 0.0) * shelter;
+    return ocean_open_displacements(anchor, source_m, 0.0, false) * shelter;
+}
+
+// A cheaper version of that, without the waves that are too short for points `spacing_m` apart.
+fn ocean_spectral_rough_displacement(anchor: vec2i, source_m: vec2f, shelter: vec4f, spacing_m: f32) -> vec3f {
+    return ocean_open_displacements(anchor, source_m, spacing_m, true) * shelter;
 }
 
 // The layer's displacement at a source, for a mesh whose vertices are `spacing_m` apart.
 fn ocean_spectral_mesh_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
-    let open_sea_m = ocean_open_displacements(anchor, source_m, spacing_m);
+    let open_sea_m = ocean_open_displacements(anchor, source_m, spacing_m, false);
     return open_sea_m * ocean_shelter_from(anchor, source_m, open_sea_m);
 }
 

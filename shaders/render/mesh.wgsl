@@ -31,14 +31,14 @@ struct Varyings {
     @location(5) @interpolate(flat) min_opaque_alpha: f32,
 }
 
-// How far a point is under the surface. One coarse step of the inversion is near enough for a wet stain.
+// How far a point is under the surface, near enough for a wet stain.
 fn depth_under_water_m(relative_m: vec3f) -> f32 {
     let anchored_m = relative_m + frame.camera_m;
     if abs(anchored_m.y) > frame.wave_reach_m + 1.0 {
         return -anchored_m.y;
     }
-    let source_m = anchored_m.xz - ocean_displacement(frame.anchor, anchored_m.xz, 2.0).xz;
-    return ocean_displacement(frame.anchor, source_m, 0.5).y + wake_at(source_m, 0.5).height_m - anchored_m.y;
+    let water_m = ocean_rough_surface_point(ocean_query(frame.anchor, anchored_m.xz));
+    return water_m.y + wake_at(water_m.xz, 0.5).height_m - anchored_m.y;
 }
 
 // Where a point appears to be in this view.

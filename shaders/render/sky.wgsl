@@ -8,20 +8,8 @@ const SUN_DISC_RADIANCE = 400.0;
 const SUN_GLOW_RADIANCE = 5.0;
 const OPEN_WATER_M = 1e3;
 
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) ray: vec3f,
-}
-
-// One triangle that covers the screen, at the far end of the depth range.
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    return Varyings(vec4f(corner, round(frame.farthest_sea_depth), 1.0), frame.ray_from_clip * vec3f(corner, 1.0));
-}
-
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn fragment(in: ScreenVaryings) -> @location(0) vec4f {
     let direction = normalize(in.ray);
     // A ray that goes down and never meets the surface must have started under it.
     if is_seen_under_water(-direction.y) {

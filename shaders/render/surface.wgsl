@@ -29,18 +29,20 @@ struct SurfacePoint {
     terrain: Terrain,
 }
 
-fn surface_point(in: Varyings) -> SurfacePoint {
-    let side_m = dpdx(in.source_m);
-    let other_side_m = dpdy(in.source_m);
+fn surface_point(geometry: SurfaceGeometry) -> SurfacePoint {
+    let relative_m = geometry.relative_m;
+    let source_m = geometry.source_m;
+    let side_m = geometry.side_m;
+    let other_side_m = geometry.other_side_m;
     let footprint_m = sqrt(length(side_m) * length(other_side_m));
-    let anchored_m = in.relative_m + frame.camera_m;
+    let anchored_m = relative_m + frame.camera_m;
 
-    let gust_pattern = patterns(wind_aligned(in.source_m) / GUST_TILE_M, footprint_m / GUST_TILE_M.y).grain;
+    let gust_pattern = patterns(wind_aligned(source_m) / GUST_TILE_M, footprint_m / GUST_TILE_M.y).grain;
     let gust = 1.0 + GUST_STRENGTH * (gust_pattern - 0.5);
-    let waves = ocean_rippled_surface(frame.anchor, in.source_m, FOOTPRINT_SCALE * side_m, FOOTPRINT_SCALE * other_side_m,
+    let waves = ocean_rippled_surface(frame.anchor, source_m, FOOTPRINT_SCALE * side_m, FOOTPRINT_SCALE * other_side_m,
         RIPPLE_SHARE, gust);
     let compression = 1.0 - waves.jacobian;
-    let wake = wake_at(in.source_m, footprint_m);
+    let wake = wake_at(source_m, footprint_m);
     let normal = normalize(waves.normal - waves.normal.y * vec3f(wake.slope.x, 0.0, wake.slope.y));
 
     let terrain = terrain_at(anchored_m.xz, 0.5 * footprint_m);
@@ -48,10 +50,10 @@ fn surface_point(in: Varyings) -> SurfacePoint {
     if HAS_LAND && terrain.shore_distance_m < MAX_SURF_DISTANCE_M {
         churned_foam = max(churned_foam, surf_foam(anchored_m, terrain, waves.shelter, compression));
     }
-    let wind_foam = max(whitecap_cover(in.source_m, compression, footprint_m), 0.8 * waves.breaking);
+    let wind_foam = max(whitecap_cover(source_m, compression, footprint_m), 0.8 * waves.breaking);
     let foam = max(wind_foam, churned_foam);
     let windblown = 1.0 - churned_foam / (foam + 1e-3);
-    return SurfacePoint(in.relative_m, in.source_m, footprint_m, normal, waves.slope_variance, compression, foam,
+    return SurfacePoint(relative_m, source_m, footprint_m, normal, waves.slope_variance, compression, foam,
         windblown, terrain);
 }
 
@@ -95,22 +97,20 @@ fn shade_from_below(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     return mix(fog, radiance, view_transmittance(distance_m));
 }
 
-@fragment
-fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+// The colour of one pixel of the sea.
+fn shade_sea(geometry: SurfaceGeometry) -> vec4f {
     const AT_THE_SURFACE_M = 0.012;
-    let surface = surface_point(in);
-    if is_inside_a_hull(in.relative_m) {
-        discard;
-    }
+    let relative_m = geometry.relative_m;
+    let to_eye = -normalize(relative_m);
+    let surface = surface_point(geometry);
 
-    // This is 1 on the near plane. It is not taken from `in.clip.w`, which Direct3D gives as a reciprocal.
-    let nearness = frame.near_m / dot(in.relative_m, frame.ray_from_clip[2]);
+    // This is 1 on the near plane.
+    let nearness = frame.near_m / dot(relative_m, frame.ray_from_clip[2]);
     // The side that is seen is the one on which this pixel's ray starts. The triangle's facing would be wrong on a
     // folded crest, so it decides only where the near plane is at the surface.
-    let ray_start_depth_m = metering.camera_depth_m - dot(in.relative_m * nearness, metering.surface_normal);
-    let is_from_above = select(ray_start_depth_m < 0.0, is_front, abs(ray_start_depth_m) < AT_THE_SURFACE_M);
+    let ray_start_depth_m = metering.camera_depth_m - dot(relative_m * nearness, metering.surface_normal);
+    let is_from_above = select(ray_start_depth_m < 0.0, geometry.is_front, abs(ray_start_depth_m) < AT_THE_SURFACE_M);
 
-    let to_eye = -normalize(in.relative_m);
     var radiance: vec3f;
     if is_from_above {
         radiance = shade_from_above(surface, to_eye);

@@ -1,12 +1,16 @@
 //! Chooses an adapter and opens a device, for programs that have none of their own.
 
+use std::sync::{Arc, OnceLock};
+
 use super::Readback;
-use super::readback::device_lost;
+use super::loss::{self, check_not_lost, device_lost};
 use crate::{Error, Result};
 
 /// A wgpu adapter, device and queue. Nothing else in the crate needs this type, so a host can use its own device.
 ///
-/// The device has WebGPU's default limits, except for the adapter's own texture size and workgroup memory.
+/// The device has WebGPU's default limits, except for the adapter's own sizes of textures and of workgroups. If it is
+/// lost or runs out of memory, the methods here return an error. Any other error of wgpu's is a mistake in the program,
+/// and panics as it does by default.
 ///
 /// Some methods wait for the GPU, which a browser forbids and a game should avoid:
 ///
@@ -14,7 +18,7 @@ use crate::{Error, Result};
 /// |---|---|
 /// | [`open`](Self::open), [`choose`](Self::choose) | [`request`](Self::request) |
 /// | [`read_buffer`](Self::read_buffer), [`read_texture`](Self::read_texture) | [`Readback`] |
-/// | [`run`](Self::run) | [`wgpu::Queue::submit`] |
+/// | [`run`](Self::run), [`wait`](Self::wait) | [`wgpu::Queue::submit`] |
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gpu {
@@ -24,6 +28,21 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
+    /// Why the device stopped working, once it has.
+    failure: Arc<OnceLock<Failure>>,
+}
+
+#[derive(Debug)]
+enum Failure {
+    Lost(String),
+    /// An error that the device reported, as one line.
+    Reported(String),
+}
+
+impl Failure {
+    fn of(error: &wgpu::Error) -> Self {
+        Self::Reported(error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+    }
 }
 
 impl Gpu {
@@ -65,7 +84,40 @@ impl Gpu {
         let (device, queue) = adapter.request_device(&device_descriptor(&adapter)).await.map_err(|error| {
             Error::Gpu(format!("{} would not open ({error}); update its driver", adapter.get_info().name))
         })?;
-        Ok(Self { adapter, device, queue })
+        let gpu = Self { adapter, device, queue, failure: Arc::default() };
+        gpu.watch_for_failure();
+        Ok(gpu)
+    }
+
+    fn watch_for_failure(&self) {
+        let failure = Arc::clone(&self.failure);
+        self.device.set_device_lost_callback(move |_, cause| _ = failure.set(Failure::Lost(cause)));
+        let failure = Arc::clone(&self.failure);
+        self.device.on_uncaptured_error(Arc::new(move |error| {
+            if matches!(error, wgpu::Error::OutOfMemory { .. }) {
+                failure.get_or_init(|| Failure::of(&error));
+            }
+            // After a failure, whatever uses a resource that could not be made is reported as invalid too.
+            assert!(failure.get().is_some(), "wgpu error: {error}");
+        }));
+    }
+
+    /// From now on, every error that the device reports is kept for [`check`](Self::check), and none panics.
+    #[cfg(feature = "window")]
+    pub(crate) fn keep_all_errors(&self) {
+        let failure = Arc::clone(&self.failure);
+        self.device.on_uncaptured_error(Arc::new(move |error| _ = failure.set(Failure::of(&error))));
+    }
+
+    /// Fails if the device has said that it is lost or out of memory.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.failure.get() {
+            None => Ok(()),
+            Some(Failure::Lost(cause)) => Err(device_lost(cause)),
+            Some(Failure::Reported(cause)) => {
+                Err(Error::Gpu(format!("the graphics device failed ({cause}); try a smaller size or resolution")))
+            }
+        }
     }
 
     /// Whether the adapter is a software rasteriser, such as Mesa's lavapipe.
@@ -78,11 +130,22 @@ impl Gpu {
     /// # Errors
     /// If the device is lost.
     pub fn run<T>(&self, record: impl FnOnce(&mut wgpu::CommandEncoder) -> T) -> Result<T> {
+        self.check()?;
+        check_not_lost(&self.device)?;
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let recorded = record(&mut encoder);
         self.queue.submit([encoder.finish()]);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(device_lost)?;
+        self.wait()?;
         Ok(recorded)
+    }
+
+    /// Blocks until everything that has been submitted has run.
+    ///
+    /// # Errors
+    /// If the device is lost. wgpu's own `Device::poll` panics then.
+    pub fn wait(&self) -> Result<()> {
+        let polled = loss::poll(&self.device, wgpu::PollType::wait_indefinitely());
+        self.check().and(polled)
     }
 
     /// Copies a buffer that has the `COPY_SRC` usage, and blocks until the bytes arrive.
@@ -116,11 +179,7 @@ fn speed_rank(adapter: &wgpu::Adapter) -> u8 {
 /// The first adapter whose name contains `wanted`, in any letter case.
 fn first_named(mut adapters: Vec<wgpu::Adapter>, wanted: &str) -> Result<wgpu::Adapter> {
     if adapters.is_empty() {
-        return Err(Error::Gpu(
-            "no graphics adapter was found; install your GPU's Vulkan driver, or Mesa's, which also runs without a GPU \
-             (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
-                .to_owned(),
-        ));
+        return Err(no_adapter());
     }
     let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
     match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
@@ -129,12 +188,30 @@ fn first_named(mut adapters: Vec<wgpu::Adapter>, wanted: &str) -> Result<wgpu::A
     }
 }
 
+fn no_adapter() -> Error {
+    /// Each of these can hide an adapter that is installed.
+    const VARIABLES: [&str; 3] = ["WGPU_BACKEND", "VK_DRIVER_FILES", "VK_ICD_FILENAMES"];
+    let install = match std::env::consts::OS {
+        "windows" => "update your GPU's driver to one with Direct3D 12 or Vulkan",
+        "macos" => "it takes a Mac with Metal, which some virtual machines lack",
+        _ => {
+            "install your GPU's Vulkan driver, or Mesa's, which also runs without a GPU \
+             (on Debian or Ubuntu: apt install mesa-vulkan-drivers libvulkan1)"
+        }
+    };
+    let set_variable = VARIABLES.into_iter().find(|name| std::env::var_os(name).is_some());
+    let unset = set_variable.map(|name| format!("unset {name}, which narrows the search, or ")).unwrap_or_default();
+    Error::Gpu(format!("no graphics adapter was found; {unset}{install}"))
+}
+
 fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     let offered = adapter.limits();
     wgpu::DeviceDescriptor {
         required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
         required_limits: wgpu::Limits {
-            // The fused FFT chooses its workgroup's shape by this limit.
+            // The fused FFT chooses its workgroup's shape by these limits.
+            max_compute_invocations_per_workgroup: offered.max_compute_invocations_per_workgroup,
+            max_compute_workgroup_size_x: offered.max_compute_workgroup_size_x,
             max_compute_workgroup_storage_size: offered.max_compute_workgroup_storage_size,
             ..wgpu::Limits::default().or_worse_values_from(&offered).using_resolution(offered.clone())
         },

@@ -8,6 +8,7 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
 use wgpu::BufferUsages;
 
 use super::Ocean;
+use super::loss::{self, check_not_lost};
 use super::ocean::{anchored, sampling_kernel};
 use super::readback::{MapState, StagingBuffer};
 use super::resources::{Dispatch, Kernel, Slot, buffer, wgsl};
@@ -119,9 +120,10 @@ impl HeightReadback {
     /// Creates buffers for requests of up to `capacity` positions each.
     ///
     /// # Errors
-    /// If the capacity is not from 1 to 1,048,576.
+    /// If the capacity is not from 1 to 1,048,576, or the device is lost.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, capacity: usize) -> Result<Self> {
         check("the readback's capacity", capacity as f64, 1.0..=MAX_CAPACITY as f64)?;
+        check_not_lost(device)?;
         let kernel = sampling_kernel(device, "ocean readback", wgsl!("ocean/readback"), &[Slot::Input, Slot::Output]);
         let requests = std::array::from_fn(|_| Request::new(device, &kernel, capacity));
         Ok(Self { device: device.clone(), queue: queue.clone(), capacity, requests, next: 0, queries: Vec::new() })
@@ -131,7 +133,8 @@ impl HeightReadback {
     /// answers have yet to be received.
     ///
     /// # Errors
-    /// If there are no positions or more than the capacity, or one is NaN or more than a million kilometres out.
+    /// If there are no positions or more than the capacity, or one is NaN or more than a million kilometres out, or
+    /// the device is lost.
     pub fn request(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -140,6 +143,7 @@ impl HeightReadback {
     ) -> Result<bool> {
         check("the number of positions to read back", positions_m.len() as f64, 1.0..=self.capacity as f64)?;
         check_position("a position to read back (m)", bytemuck::cast_slice(positions_m))?;
+        check_not_lost(&self.device)?;
         let Some(index) = self.oldest_request(MapState::Unmapped) else { return Ok(false) };
         self.next = 1 - index;
         let request = &mut self.requests[index];
@@ -161,9 +165,10 @@ impl HeightReadback {
         Ok(true)
     }
 
-    /// Returns the oldest answer that has arrived and has not yet been received. It never waits.
+    /// Returns the oldest answer that has arrived and has not yet been received. It never waits. If the device is
+    /// lost there is none, and the next request says so.
     pub fn receive(&mut self) -> Option<&Heights> {
-        self.device.poll(wgpu::PollType::Poll).ok()?;
+        loss::poll(&self.device, wgpu::PollType::Poll).ok()?;
         let request = &mut self.requests[self.oldest_request(MapState::Mapped)?];
         let was_read = request.read_answers().is_some();
         request.staging.unmap();

@@ -8,6 +8,8 @@
 mod device;
 mod fft;
 mod height_readback;
+pub(crate) mod limits;
+pub(crate) mod loss;
 pub(crate) mod mipmap;
 mod ocean;
 mod readback;

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
+use super::loss::{self, device_lost};
 use super::resources::buffer;
 use crate::{Error, Result};
 
@@ -84,7 +85,7 @@ impl Readback {
     /// [`ErrorKind::Gpu`](crate::ErrorKind::Gpu) if the bytes will never arrive, because the device was lost or the
     /// encoder was dropped without being submitted.
     pub fn receive(&self) -> Result<Option<Vec<u8>>> {
-        self.device.poll(wgpu::PollType::Poll).map_err(device_lost)?;
+        loss::poll(&self.device, wgpu::PollType::Poll)?;
         match self.staging.state() {
             MapState::Pending => Ok(None),
             MapState::Mapped => self.mapped_bytes().map(Some),
@@ -106,11 +107,6 @@ impl Readback {
         }
         Ok(bytes)
     }
-}
-
-/// The error for a device that has stopped working.
-pub(super) fn device_lost(cause: impl std::fmt::Display) -> Error {
-    Error::Gpu(format!("the graphics device stopped answering ({cause}); try a smaller size, or update its driver"))
 }
 
 /// How far the mapping of a [`StagingBuffer`] has got.

@@ -2,8 +2,6 @@
 //!
 //! Bindings are always numbered by their order in a list, so a list in Rust reads like the declarations in its shader.
 
-use wgpu::util::DeviceExt;
-
 use crate::{Error, Result};
 
 /// Joins the text of files under `shaders/` at compile time, since WGSL has no `#include`.
@@ -127,8 +125,17 @@ pub(crate) fn buffer_of<T: bytemuck::Pod>(
     items: &[T],
     usage: wgpu::BufferUsages,
 ) -> wgpu::Buffer {
-    let contents = bytemuck::cast_slice(items);
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
+    let contents: &[u8] = bytemuck::cast_slice(items);
+    let size = (contents.len() as u64).next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT);
+    let mapped_at_creation = size > 0;
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation });
+    // A lost device maps nothing, at which wgpu's own `create_buffer_init` panics.
+    if mapped_at_creation && let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+        mapped.slice(..contents.len()).copy_from_slice(contents);
+        drop(mapped);
+        buffer.unmap();
+    }
+    buffer
 }
 
 /// Passes if `size` is a power of two in `range`.
@@ -137,17 +144,6 @@ pub(crate) fn check_size(name: &str, size: u32, range: std::ops::RangeInclusive<
         return Ok(());
     }
     Err(Error::Invalid(format!("{name} is {size}; give a power of two from {} to {}", range.start(), range.end())))
-}
-
-/// Passes if the device's limit on `what` allows the amount that a transform of this `size` needs.
-pub(crate) fn check_limit(size: u32, what: &str, needed: u64, limit: u64) -> Result<()> {
-    if needed <= limit {
-        return Ok(());
-    }
-    Err(Error::Gpu(format!(
-        "size {size} is too large for this adapter: it needs {needed} {what}, and the limit is {limit}; \
-         use a smaller size"
-    )))
 }
 
 /// Creates a 2D texture array that shaders can read and write, and that can be copied to and from.
@@ -213,6 +209,9 @@ pub(crate) enum Slot {
     /// A filterable 3D texture.
     #[cfg(feature = "render")]
     Volume,
+    /// A 2D texture of unsigned integers.
+    #[cfg(feature = "render")]
+    Integers,
     /// A 2D depth texture.
     #[cfg(feature = "render")]
     DepthMap,
@@ -242,6 +241,8 @@ impl Slot {
             },
             #[cfg(feature = "render")]
             Self::Volume => texture(filterable, Dimension::D3),
+            #[cfg(feature = "render")]
+            Self::Integers => texture(TextureSampleType::Uint, Dimension::D2),
             #[cfg(feature = "render")]
             Self::DepthMap => texture(TextureSampleType::Depth, Dimension::D2),
             #[cfg(feature = "render")]

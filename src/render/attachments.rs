@@ -1,4 +1,5 @@
-//! The render targets whose size follows the picture's: the main pass's colour and depth, and the two *water views*.
+//! The render targets whose size follows the picture's: the main pass's colour and depth, the sea's own, and the two
+//! *water views*.
 //!
 //! The water views are half-size pictures of the meshes and the land. One is a planar reflection and the other is a
 //! refraction. The sea's shader samples both, and blurs the reflection through its mip levels where the sea is rough.
@@ -8,9 +9,10 @@ use wgpu::util::{TextureBlitter, TextureBlitterBuilder};
 
 use super::DepthDirection;
 use super::pipelines::{ColourTarget, DEPTH_FORMAT, HDR_FORMAT, PipelineFactory, View, begin_cleared_pass};
+use super::surface_targets::SurfaceTargets;
 use super::textures::{attachment, descriptor};
-use crate::gpu::mipmap::{Mipmapped, Mipmapper};
-use crate::gpu::resources::{bind_group, record, texture_bytes};
+use crate::gpu::mipmap::{Mipmapped, Mipmapper, fill_levels};
+use crate::gpu::resources::{bind_group, texture_bytes};
 
 /// The water views, in the order of their texture's layers.
 const WATER_VIEWS: [View; 2] = [View::Reflection, View::Refraction];
@@ -22,6 +24,8 @@ pub(super) struct Attachments {
     size: UVec2,
     main: MainTargets,
     water_views: WaterViews,
+    /// There are none unless the sea's shading is deferred.
+    pub surface: Option<SurfaceTargets>,
     mipmapper: Mipmapper,
     depth_direction: DepthDirection,
     /// Copies the picture to the host's target. A hosted renderer has none.
@@ -38,6 +42,7 @@ impl Attachments {
             size: UVec2::ZERO,
             main: MainTargets::new(pipelines, UVec2::ONE, 1),
             water_views: WaterViews::new(pipelines, &mipmapper, UVec2::ONE),
+            surface: None,
             mipmapper,
             depth_direction: pipelines.targets.direction,
             blitter: output_format.map(blitter),
@@ -62,6 +67,8 @@ impl Attachments {
         if size != self.size {
             self.size = size;
             self.water_views = WaterViews::new(pipelines, &self.mipmapper, (size / 2).max(UVec2::ONE));
+            let surface = || SurfaceTargets::new(pipelines, size, &self.water_views.colour.whole);
+            self.surface = pipelines.quality.defers_sea_shading().then(surface);
             if !self.is_hosted() {
                 self.main = MainTargets::new(pipelines, size, pipelines.targets.samples);
             }
@@ -76,12 +83,12 @@ impl Attachments {
             let target = ColourTarget { view: layer, resolve_target: None };
             draw(&mut begin_cleared_pass(encoder, "water view", Some(target), depth, self.depth_direction), view);
         }
-        record(encoder, "water view mips", &colour.shrink);
+        fill_levels(encoder, "water view mips", [colour]);
     }
 
-    /// The bind group in which the sea's shader finds the water views.
-    pub fn water_views_group(&self) -> &wgpu::BindGroup {
-        &self.water_views.bind_group
+    /// What the sea reads in the main pass: its own shaded pixels if its shading is deferred, or else the water views.
+    pub fn sea_group(&self) -> &wgpu::BindGroup {
+        self.surface.as_ref().map_or(&self.water_views.bind_group, |surface| &surface.shaded_group)
     }
 
     pub fn begin_main_pass<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
@@ -107,7 +114,8 @@ impl Attachments {
     pub fn bytes(&self) -> u64 {
         let views = [&self.main.colour, &self.main.depth, &self.water_views.colour.whole, &self.water_views.depth];
         let textures = views.into_iter().chain(&self.main.multisampled_colour).map(wgpu::TextureView::texture);
-        textures.map(|texture| texture_bytes(texture) * u64::from(texture.sample_count())).sum()
+        let own_bytes: u64 = textures.map(|texture| texture_bytes(texture) * u64::from(texture.sample_count())).sum();
+        own_bytes + self.surface.as_ref().map_or(0, SurfaceTargets::bytes)
     }
 }
 

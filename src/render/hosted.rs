@@ -2,7 +2,6 @@
 
 use glam::UVec2;
 
-use super::pipelines::PipelineFactory;
 use super::{Instance, Pass, Quality, Renderer, Targets};
 use crate::error::{check, require};
 use crate::gpu::Ocean;
@@ -14,10 +13,10 @@ impl Renderer {
     /// [`draw_hosted`](Self::draw_hosted).
     ///
     /// # Errors
-    /// If the device cannot draw the sea on such targets.
+    /// If the device cannot draw the sea on such targets, has too low a limit or is lost.
     pub fn hosted(device: &wgpu::Device, queue: &wgpu::Queue, targets: Targets, quality: Quality) -> Result<Self> {
         targets.check(device.features())?;
-        Ok(Self::build(PipelineFactory::new(device, targets, quality), queue, None))
+        Self::build(device, queue, targets, quality, None)
     }
 
     /// Records every pass that must come before the host's own, for a viewport of `size` pixels.

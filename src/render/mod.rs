@@ -1,4 +1,4 @@
-//! A forward renderer for the sea, to the horizon and from below, with the sky, land, meshes, wakes and spray.
+//! A renderer for the sea, to the horizon and from below, with the sky, land, meshes, wakes and spray.
 //!
 //! [`Renderer`] draws a picture in two steps. It first prepares the frame on the CPU, filling one uniform that every
 //! shader shares, and then records each [`Pass`] in order. All positions on the GPU are relative to the camera, so the
@@ -26,6 +26,7 @@ mod shadow_projection;
 mod sky_pass;
 mod spray_pass;
 mod surface_pass;
+mod surface_targets;
 mod targets;
 mod terrain_maps;
 mod terrain_pass;

@@ -23,7 +23,8 @@ pub enum Pass {
     /// Draws the planar reflection and the refraction: what the surface mirrors, and what shows through it.
     #[doc(alias = "Reflections")]
     Mirrors,
-    /// The main render pass, which draws meshes, land, sea, sky and spray.
+    /// The main render pass, which draws meshes, land, sea, sky and spray. At medium quality, two passes that shade the
+    /// sea come first.
     #[doc(alias = "Main")]
     Picture,
 }
@@ -61,16 +62,18 @@ impl Renderer {
     }
 
     fn record_reflection_and_refraction(&self, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean) {
-        let Some(frame_group) = &self.frame_group else { return };
         self.attachments.draw_water_views(encoder, |pass, view| {
-            pass.set_bind_group(0, frame_group, &[]);
-            pass.set_bind_group(1, ocean.bind_group(), &[]);
+            self.bind_frame(pass, ocean);
             self.draw_opaque(pass, view);
         });
     }
 
-    /// Draws the scene on the renderer's own attachments and copies it to `target`. A host does this step itself.
+    /// Shades the sea, if that is deferred. Then it draws the scene on the renderer's own attachments and copies it to
+    /// `target`, unless a host does that itself.
     fn record_picture(&self, encoder: &mut wgpu::CommandEncoder, target: Option<&wgpu::TextureView>, ocean: &Ocean) {
+        if let (Some(_), Some(targets)) = (&self.frame_group, &self.attachments.surface) {
+            self.surface.shade(encoder, targets, |pass| self.bind_frame(pass, ocean));
+        }
         let Some(target) = target.filter(|_| !self.attachments.is_hosted()) else { return };
         self.draw_scene(&mut self.attachments.begin_main_pass(encoder), ocean);
         self.attachments.blit_to(&self.pipelines.device, encoder, target);
@@ -78,16 +81,22 @@ impl Renderer {
 
     /// Draws the main render pass: opaque things first, then the sky behind them, then what is blended.
     pub(super) fn draw_scene(&self, pass: &mut wgpu::RenderPass, ocean: &Ocean) {
-        let Some(frame_group) = &self.frame_group else { return };
-        pass.set_bind_group(0, frame_group, &[]);
-        pass.set_bind_group(1, ocean.bind_group(), &[]);
+        if self.frame_group.is_none() {
+            return;
+        }
+        self.bind_frame(pass, ocean);
         self.draw_opaque(pass, View::Direct);
-        self.surface.draw(pass, self.attachments.water_views_group());
+        self.surface.draw(pass, self.attachments.sea_group());
         if self.pipelines.targets.has_sky {
             self.sky.draw(pass);
         }
         self.spray.draw(pass);
         self.meshes.draw_translucent(pass);
+    }
+
+    fn bind_frame(&self, pass: &mut wgpu::RenderPass, ocean: &Ocean) {
+        pass.set_bind_group(0, self.frame_group.as_ref(), &[]);
+        pass.set_bind_group(1, ocean.bind_group(), &[]);
     }
 
     fn draw_opaque(&self, pass: &mut wgpu::RenderPass, view: View) {

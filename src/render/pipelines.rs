@@ -10,6 +10,7 @@ use crate::gpu::resources::{Slot, buffer, group_layout, module, pipeline_layout,
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(super) const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(super) const G_BUFFER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// The functions and bindings that every drawing stage may use.
 const SHADER_LIBRARY: &str = wgsl!(
@@ -45,6 +46,10 @@ pub(super) enum Output {
     Blended,
     /// The reflection or the refraction.
     WaterView,
+    /// The sea's G-buffer.
+    SurfaceGeometry,
+    /// The sea's shaded pixels, wherever the G-buffer's depth is not the farthest.
+    SurfaceShading,
     /// The shadow map, with no fragment stage.
     Shadow,
     /// The shadow map, through a fragment stage that alpha-tests the texture in group 1.
@@ -70,6 +75,8 @@ pub(super) struct PipelineFactory {
     pub frame_layout: wgpu::BindGroupLayout,
     /// One texture array, which is the usual layout of a pipeline's own group.
     pub texture_layout: wgpu::BindGroupLayout,
+    /// The own group of the pipeline that shades the sea: the water views and the G-buffer.
+    pub surface_shading_layout: wgpu::BindGroupLayout,
     /// Group 0 of the shadow pipelines. It holds only the frame uniform, since they draw on a texture in the full group.
     pub shadow_layout: wgpu::BindGroupLayout,
 }
@@ -83,6 +90,7 @@ impl PipelineFactory {
             targets,
             frame_layout: layout(&FRAME_LAYOUT),
             texture_layout: layout(&[Slot::Map]),
+            surface_shading_layout: layout(&[Slot::Map, Slot::Integers]),
             shadow_layout: layout(&[Slot::Uniform]),
         }
     }
@@ -100,6 +108,7 @@ impl PipelineFactory {
 
         let targets = self.targets_of(spec.output);
         let is_blended = spec.output == Output::Blended;
+        let is_shading = spec.output == Output::SurfaceShading;
         let blend = is_blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let colour_target = [Some(wgpu::ColorTargetState { blend, ..targets.colour.into() })];
         let fragment = wgpu::FragmentState {
@@ -120,8 +129,12 @@ impl PipelineFactory {
             primitive: wgpu::PrimitiveState::default(),
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: targets.depth,
-                depth_write_enabled: Some(!is_blended),
-                depth_compare: Some(targets.direction.compare()),
+                depth_write_enabled: Some(!is_blended && !is_shading),
+                depth_compare: Some(if is_shading {
+                    wgpu::CompareFunction::NotEqual
+                } else {
+                    targets.direction.compare()
+                }),
                 stencil: wgpu::StencilState::default(),
                 bias: wgpu::DepthBiasState::default(),
             }),
@@ -136,7 +149,10 @@ impl PipelineFactory {
         let offscreen = Targets::new(HDR_FORMAT, DEPTH_FORMAT);
         match output {
             Output::Opaque | Output::Blended => self.targets,
-            Output::WaterView => offscreen.with_direction(self.targets.direction),
+            Output::WaterView | Output::SurfaceShading => offscreen.with_direction(self.targets.direction),
+            Output::SurfaceGeometry => {
+                Targets::new(G_BUFFER_FORMAT, DEPTH_FORMAT).with_direction(self.targets.direction)
+            }
             Output::Shadow | Output::AlphaTestedShadow => offscreen,
         }
     }
@@ -146,7 +162,10 @@ impl PipelineFactory {
         match output {
             Output::Shadow => pipeline_layout(device, &[&self.shadow_layout]),
             Output::AlphaTestedShadow => pipeline_layout(device, &[&self.shadow_layout, own_layout]),
-            Output::Opaque | Output::Blended | Output::WaterView => {
+            Output::SurfaceGeometry => {
+                pipeline_layout(device, &[&self.frame_layout, &Ocean::bind_group_layout(device)])
+            }
+            Output::Opaque | Output::Blended | Output::WaterView | Output::SurfaceShading => {
                 pipeline_layout(device, &[&self.frame_layout, &Ocean::bind_group_layout(device), own_layout])
             }
         }

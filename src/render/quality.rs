@@ -11,7 +11,8 @@ const MAX_SOFTWARE_PIXELS: u32 = 640 * 360;
 pub enum Quality {
     /// For weak GPUs: a coarse mesh and one sample a pixel. A software adapter draws at most 640 × 360 pixels' worth.
     Low,
-    /// For integrated GPUs: four samples a pixel, and clouds that come from the baked sky map.
+    /// For integrated GPUs: four samples a pixel, a sea that is shaded once a pixel, and clouds that come from the
+    /// baked sky map.
     Medium,
     /// For discrete GPUs: a fine mesh, four samples a pixel, and clouds that are ray-marched for each pixel.
     #[default]
@@ -48,6 +49,12 @@ impl Quality {
         self.choose(1, 4, 4)
     }
 
+    /// Whether the sea is shaded once a pixel, through a G-buffer. Low quality's mesh is too coarse to gain from that, and
+    /// high quality keeps the smoother distance that shading every triangle gives.
+    pub(super) fn defers_sea_shading(self) -> bool {
+        self.choose(false, true, false)
+    }
+
     pub(super) fn max_pixels(self, device: &wgpu::Device) -> u32 {
         let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
         if self == Self::Low && is_software { MAX_SOFTWARE_PIXELS } else { u32::MAX }
@@ -79,6 +86,11 @@ impl Quality {
     /// The spray particles that breaking crests can have in the air at once.
     pub(super) fn crest_particles(self) -> u32 {
         self.choose(1024, 4096, 16_384)
+    }
+
+    /// The side of the largest texture whose size does not follow the picture's.
+    pub(super) fn longest_texture_side(self) -> u32 {
+        self.sky_map_width().max(self.shadow_map_size())
     }
 
     fn choose<T>(self, low: T, medium: T, high: T) -> T {

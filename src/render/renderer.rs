@@ -17,9 +17,10 @@ use super::terrain_pass::TerrainPass;
 use super::wake_pass::WakePass;
 use super::{Instance, Mesh, MeshId, Panorama, Pass, Quality, Splash, Targets};
 use crate::error::{require, require_or};
-use crate::gpu::Ocean;
+use crate::gpu::loss::{check_not_lost, silence_if_lost, upload_unless_lost};
 use crate::gpu::mipmap::Mipmapper;
 use crate::gpu::resources::texture_bytes;
+use crate::gpu::{Ocean, limits};
 use crate::{Camera, ErrorKind, Land, Result, Sky};
 
 /// Draws an [`Ocean`] under a sky, with land and with meshes afloat on it.
@@ -51,7 +52,7 @@ impl Renderer {
     /// target gets exposed HDR radiance, for the host's own tone mapping.
     ///
     /// # Errors
-    /// If the format is neither, or the device cannot draw on it.
+    /// If the format is neither, or the device cannot draw on it, has too low a limit or is lost.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -65,19 +66,23 @@ impl Renderer {
         )?;
         let colour = if is_hdr(format) { HDR_FORMAT } else { wgpu::TextureFormat::Rgba8UnormSrgb };
         let targets = Targets::new(colour, DEPTH_FORMAT).with_samples(quality.samples());
-        Ok(Self::build(PipelineFactory::new(device, targets, quality), queue, Some(format)))
+        Self::build(device, queue, targets, quality, Some(format))
     }
 
     /// `output_format` is the format of the targets that pictures are copied to. A hosted renderer has none.
     pub(super) fn build(
-        pipelines: PipelineFactory,
+        device: &wgpu::Device,
         queue: &wgpu::Queue,
+        targets: Targets,
+        quality: Quality,
         output_format: Option<wgpu::TextureFormat>,
-    ) -> Self {
-        let (device, quality) = (&pipelines.device, pipelines.quality);
+    ) -> Result<Self> {
+        check_not_lost(device)?;
+        limits::check_renderer(&device.limits(), quality.longest_texture_side())?;
+        let pipelines = PipelineFactory::new(device, targets, quality);
         let mipmapper = Mipmapper::new(device);
         let bindings = FrameBindings::new(device, &mipmapper, quality);
-        Self {
+        let renderer = Self {
             queue: queue.clone(),
             frame_group: None,
             hull_masks: HullMasks::new(device),
@@ -86,18 +91,21 @@ impl Renderer {
             surface: SurfacePass::new(&pipelines),
             terrain: None,
             meshes: MeshPass::new(&pipelines, &bindings),
-            wakes: WakePass::new(device, &mipmapper, &bindings, quality),
+            wakes: WakePass::new(device, &mipmapper, &bindings, quality)?,
             spray: SprayPass::new(&pipelines, &bindings),
             attachments: Attachments::new(&pipelines, mipmapper, output_format),
             wind_aligned_anchor: WindAlignedAnchor::default(),
             last_frame_time_s: None,
             pipelines,
             bindings,
-        }
+        };
+        check_not_lost(device)?;
+        Ok(renderer)
     }
 
     /// Uploads a mesh, and returns the id by which an [`Instance`] refers to it.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> MeshId {
+        let _scope = silence_if_lost(&self.pipelines.device);
         self.hull_masks.add(&self.pipelines.device, mesh);
         self.frame_group = None;
         self.meshes.add(&self.pipelines, &self.queue, mesh)
@@ -107,9 +115,10 @@ impl Renderer {
     /// [shelter](Land::shelter).
     ///
     /// # Errors
-    /// If the land is spread over more than 500 km, or a model's texture cannot be used.
+    /// If the land is spread over more than 500 km, a model's texture cannot be used, or the device is lost.
     #[doc(alias = "terrain")]
     pub fn set_land(&mut self, land: &Land) -> Result<()> {
+        check_not_lost(&self.pipelines.device)?;
         let has_land = land.bounds_m()?.is_some();
         let structures = land.structures.iter().map(Mesh::of_structure).collect::<Result<Vec<_>>>()?;
         self.meshes.set_structures(&self.pipelines, &self.queue, &structures);
@@ -135,6 +144,7 @@ impl Renderer {
     /// Uses an environment map in place of the sky's own sun and clouds, or stops using one. The panorama is turned so
     /// that its sun stands at the sky's bearing.
     pub fn set_panorama(&mut self, panorama: Option<&Panorama>) {
+        let _scope = silence_if_lost(&self.pipelines.device);
         self.sky.set_panorama(&self.queue, panorama);
         self.frame_group = None;
     }
@@ -175,7 +185,7 @@ impl Renderer {
     ///
     /// # Errors
     /// If the camera or an instance is invalid, or the renderer is [hosted](Self::hosted). [`ErrorKind::UnknownId`] if
-    /// an instance names a mesh that this renderer was never given.
+    /// an instance names a mesh that this renderer was never given. [`ErrorKind::Gpu`] if the device is lost.
     pub fn prepare(
         &mut self,
         target: &wgpu::TextureView,
@@ -249,7 +259,7 @@ impl Renderer {
         }
         self.spray.prepare(queue, grid.anchor_m);
 
-        queue.write_buffer(&self.bindings.frame, 0, bytemuck::bytes_of(&frame));
+        upload_unless_lost(queue, &self.bindings.frame, &frame)?;
         if self.frame_group.is_none() {
             self.rebind();
         }

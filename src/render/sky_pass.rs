@@ -55,7 +55,7 @@ impl SkyPass {
         );
         let bake_source =
             sky_model.clone() + wgsl!("render/frame", "render/common", "render/patterns", "render/bake_sky");
-        let source = &(sky_model + wgsl!("render/sky"));
+        let source = &(sky_model + wgsl!("render/full_screen", "render/sky"));
         Self {
             device: device.clone(),
             settings: Sky::default(),

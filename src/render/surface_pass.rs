@@ -1,20 +1,29 @@
 //! Draws the sea's surface, as CDLOD patches that the vertex shader displaces.
 //!
-//! `shaders/render/surface.wgsl` describes the shading.
+//! The sea is seen at a grazing angle, so most of its triangles are thinner than a pixel. A GPU shades a block of pixels
+//! for each triangle however little of it is covered, which would run the sea's long shader several times a pixel.
+//! *Forward* shading accepts that. *Deferred* shading avoids it, in three passes:
+//!
+//! 1. `surface_geometry.wgsl` draws the patches into a G-buffer, with one sample a pixel.
+//! 2. `surface_deferred.wgsl` shades each pixel of that once.
+//! 3. `surface_composite.wgsl` draws the patches again in the main pass, with its samples and its depth buffer, and looks
+//!    their colours up.
+//!
+//! `surface.wgsl` has the shading itself.
 
 use glam::UVec2;
 
 use super::cdlod::{Grid, Patch, PatchMesh};
 use super::pipelines::{InstanceBuffer, Output, PipelineFactory, PipelineSpec};
+use super::surface_targets::SurfaceTargets;
 use crate::Camera;
 use crate::gpu::resources::wgsl;
 
 /// Wakes lift the surface too, so culling allows this much more than the waves' own reach.
 const WAKE_REACH_M: f64 = 1.0;
 
-const LIT_SOURCE: &str = wgsl!(
-    "render/cdlod",
-    "render/surface_vertex",
+const VERTEX_SOURCE: &str = wgsl!("render/cdlod", "render/surface_vertex", "render/surface_g_buffer");
+const SHADING_SOURCE: &str = wgsl!(
     "render/foam",
     "render/terrain_material",
     "render/surf",
@@ -22,11 +31,40 @@ const LIT_SOURCE: &str = wgsl!(
     "render/surface_refraction",
     "render/surface"
 );
-const UNLIT_SOURCE: &str = wgsl!("render/cdlod", "render/surface_vertex", "render/surface_unlit");
+
+enum LitPipelines {
+    Forward(wgpu::RenderPipeline),
+    Deferred { geometry: wgpu::RenderPipeline, shading: wgpu::RenderPipeline, composite: wgpu::RenderPipeline },
+}
+
+impl LitPipelines {
+    fn new(pipelines: &PipelineFactory, has_land: bool) -> Self {
+        let shading_source = format!("const HAS_LAND = {has_land};\n{SHADING_SOURCE}");
+        if !pipelines.quality.defers_sea_shading() {
+            let source = shading_source + wgsl!("render/surface_forward");
+            return Self::Forward(patch_pipeline(pipelines, Output::Opaque, &source));
+        }
+        let source =
+            &(shading_source + wgsl!("render/full_screen", "render/surface_g_buffer", "render/surface_deferred"));
+        let spec =
+            PipelineSpec { label: "surface shading", output: Output::SurfaceShading, source, vertex_buffers: &[] };
+        Self::Deferred {
+            geometry: patch_pipeline(pipelines, Output::SurfaceGeometry, wgsl!("render/surface_geometry")),
+            shading: pipelines.create_with_layout(&spec, &pipelines.surface_shading_layout),
+            composite: patch_pipeline(pipelines, Output::Opaque, wgsl!("render/surface_composite")),
+        }
+    }
+
+    fn for_main_pass(&self) -> &wgpu::RenderPipeline {
+        match self {
+            Self::Forward(pipeline) | Self::Deferred { composite: pipeline, .. } => pipeline,
+        }
+    }
+}
 
 pub(super) struct SurfacePass {
-    /// It is compiled for the first frame, when it is known whether the shader needs its code for land.
-    lit_pipeline: Option<wgpu::RenderPipeline>,
+    /// They are compiled for the first frame, when it is known whether the shading needs its code for land.
+    lit_pipelines: Option<LitPipelines>,
     /// While there is one, it is used instead.
     unlit_pipeline: Option<wgpu::RenderPipeline>,
     has_land: bool,
@@ -38,7 +76,7 @@ pub(super) struct SurfacePass {
 impl SurfacePass {
     pub fn new(pipelines: &PipelineFactory) -> Self {
         Self {
-            lit_pipeline: None,
+            lit_pipelines: None,
             unlit_pipeline: None,
             has_land: false,
             mesh: PatchMesh::new(&pipelines.device, pipelines.quality.patch_quads()),
@@ -50,13 +88,14 @@ impl SurfacePass {
     pub fn set_has_land(&mut self, has_land: bool) {
         if has_land != self.has_land {
             self.has_land = has_land;
-            self.lit_pipeline = None;
+            self.lit_pipelines = None;
         }
     }
 
     pub fn set_unlit(&mut self, pipelines: &PipelineFactory, is_unlit: bool) {
         if is_unlit != self.unlit_pipeline.is_some() {
-            self.unlit_pipeline = is_unlit.then(|| create_pipeline(pipelines, UNLIT_SOURCE));
+            self.unlit_pipeline =
+                is_unlit.then(|| patch_pipeline(pipelines, Output::Opaque, wgsl!("render/surface_unlit")));
         }
     }
 
@@ -69,9 +108,8 @@ impl SurfacePass {
         size: UVec2,
         wave_reach_m: f64,
     ) -> Grid {
-        if self.lit_pipeline.is_none() {
-            let source = format!("const HAS_LAND = {};\n{LIT_SOURCE}", self.has_land);
-            self.lit_pipeline = Some(create_pipeline(pipelines, &source));
+        if self.lit_pipelines.is_none() {
+            self.lit_pipelines = Some(LitPipelines::new(pipelines, self.has_land));
         }
         let grid = Grid::new(camera, f64::from(size.x) / f64::from(size.y), wave_reach_m + WAKE_REACH_M);
         self.patches.clear();
@@ -80,17 +118,48 @@ impl SurfacePass {
         grid
     }
 
-    /// `water_views` holds the reflection and the refraction of the meshes.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, water_views: &wgpu::BindGroup) {
+    /// Records the first two passes of deferred shading. `bind_frame` sets a pass's first two bind groups.
+    pub fn shade(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        targets: &SurfaceTargets,
+        bind_frame: impl Fn(&mut wgpu::RenderPass),
+    ) {
+        let (Some(LitPipelines::Deferred { geometry, shading, .. }), None) =
+            (&self.lit_pipelines, &self.unlit_pipeline)
+        else {
+            return;
+        };
+        let mut pass = targets.begin_geometry_pass(encoder);
+        bind_frame(&mut pass);
+        self.draw_patches(&mut pass, geometry);
+        drop(pass);
+
+        let mut pass = targets.begin_shading_pass(encoder);
+        bind_frame(&mut pass);
+        pass.set_bind_group(2, &targets.shading_group, &[]);
+        pass.set_pipeline(shading);
+        pass.draw(0..3, 0..1);
+    }
+
+    /// Draws the sea in the main pass.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, own_group: &wgpu::BindGroup) {
         // The sky and the spray have the same layout, and rely on this group staying bound.
-        pass.set_bind_group(2, water_views, &[]);
-        let Some(pipeline) = self.unlit_pipeline.as_ref().or(self.lit_pipeline.as_ref()) else { return };
+        pass.set_bind_group(2, own_group, &[]);
+        let lit_pipeline = self.lit_pipelines.as_ref().map(LitPipelines::for_main_pass);
+        if let Some(pipeline) = self.unlit_pipeline.as_ref().or(lit_pipeline) {
+            self.draw_patches(pass, pipeline);
+        }
+    }
+
+    fn draw_patches(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
         self.mesh.draw(pass, &self.instances.buffer, 0..self.patches.len() as u32);
     }
 }
 
-fn create_pipeline(pipelines: &PipelineFactory, source: &str) -> wgpu::RenderPipeline {
-    let vertex_buffers = &[Some(Patch::LAYOUT)];
-    pipelines.create(&PipelineSpec { label: "surface", output: Output::Opaque, source, vertex_buffers })
+/// A pipeline that draws the patches with this fragment stage.
+fn patch_pipeline(pipelines: &PipelineFactory, output: Output, fragment_source: &str) -> wgpu::RenderPipeline {
+    let source = &[VERTEX_SOURCE, fragment_source].concat();
+    pipelines.create(&PipelineSpec { label: "surface", output, source, vertex_buffers: &[Some(Patch::LAYOUT)] })
 }

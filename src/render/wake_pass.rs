@@ -12,6 +12,7 @@ use super::Quality;
 use super::bindings::FrameBindings;
 use super::frame::{Frame, RESET_TIME_STEP_S};
 use super::hull_masks::FocusHull;
+use crate::Result;
 use crate::gpu::mipmap::{Mipmapped, Mipmapper};
 use crate::gpu::resources::{Dispatch, Kernel, Slot, buffer, record, texture_bytes, wgsl};
 use crate::gpu::{Fft, FftBatch, FftDirection, FftSettings, Ocean, sampling_kernel};
@@ -42,16 +43,18 @@ pub(super) struct WakePass {
 }
 
 impl WakePass {
-    pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, bindings: &FrameBindings, quality: Quality) -> Self {
+    pub fn new(
+        device: &wgpu::Device,
+        mipmapper: &Mipmapper,
+        bindings: &FrameBindings,
+        quality: Quality,
+    ) -> Result<Self> {
         let size = quality.wake_map_size();
         let map = mipmapper.texture(device, "wake", [size, size, 1]);
         let fft_settings = FftSettings::new(size);
         let waves = buffer(device, "wake waves", fft_settings.grid_bytes(), wgpu::BufferUsages::STORAGE);
         let history = buffer(device, "wake history", fft_settings.grid_bytes(), wgpu::BufferUsages::STORAGE);
-        let fft = |direction| {
-            let fft = Fft::new(device, fft_settings.with_direction(direction));
-            fft.and_then(|fft| fft.bind(&waves)).expect("WebGPU's default limits allow this size")
-        };
+        let fft = |direction| Fft::new(device, fft_settings.with_direction(direction))?.bind(&waves);
 
         let library = wgsl!("render/frame", "render/common", "render/wake_common");
         let source =
@@ -69,12 +72,12 @@ impl WakePass {
             history.as_entire_binding(),
             TextureView(&map.top),
         ];
-        Self {
+        Ok(Self {
             forcing_kernel: sampling_kernel(device, "wake forcing", &forcing_source, &forcing_slots),
             forcing: None,
-            forward_fft: fft(FftDirection::Forward),
+            forward_fft: fft(FftDirection::Forward)?,
             propagate: propagate.dispatch(device, &propagate_resources, workgroups),
-            inverse_fft: fft(FftDirection::Inverse),
+            inverse_fft: fft(FftDirection::Inverse)?,
             write_map: write_map.dispatch(device, &write_resources, workgroups),
             region: WakeRegion::new(),
             has_seen_a_hull: false,
@@ -82,7 +85,7 @@ impl WakePass {
             map,
             waves,
             history,
-        }
+        })
     }
 
     pub fn bind(&mut self, device: &wgpu::Device, bindings: &FrameBindings, hull_masks: &wgpu::Buffer) {

@@ -116,7 +116,7 @@ impl<A: App, F: FnOnce(&WindowSurface, &mut Overlay) -> Result<A>> Runner<'_, A,
         let mut overlay = Overlay::new(&surface);
         let start = self.start.take().expect("the device opens only once");
         let app = start(&surface, &mut overlay)?;
-        surface.check_device()?;
+        surface.gpu.check()?;
         self.state = State::Running(Box::new(RunningApp::new(app, overlay, surface)));
         Ok(())
     }
@@ -221,9 +221,11 @@ impl<A: App> RunningApp<A> {
             target: &target,
             elapsed_s,
         })?;
+        // egui panics if it cannot upload to the device.
+        gpu.check()?;
         self.overlay.draw(gpu, &mut encoder, &target);
         gpu.queue.submit([encoder.finish()]);
-        self.surface.check_device()?;
+        gpu.check()?;
         self.surface.window.pre_present_notify();
         gpu.queue.present(texture);
         drop(target);

@@ -1,6 +1,6 @@
 //! A window's graphics device and its surface (the swapchain), kept usable through resizing, minimising and loss.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
@@ -21,8 +21,6 @@ pub struct WindowSurface {
     surface: Option<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    /// The first error that the device reported.
-    device_error: Arc<OnceLock<String>>,
 }
 
 impl WindowSurface {
@@ -47,18 +45,8 @@ impl WindowSurface {
             config.view_formats.push(format);
         }
 
-        let device_error = capture_first_error(&gpu.device);
-        Ok(Self { gpu, window, format, instance, surface: Some(surface), config, is_configured: false, device_error })
-    }
-
-    /// Fails if the device has reported an error, such as running out of memory.
-    pub fn check_device(&self) -> Result<()> {
-        match self.device_error.get() {
-            Some(cause) => {
-                Err(Error::Gpu(format!("the graphics device failed ({cause}); try a smaller size or resolution")))
-            }
-            None => Ok(()),
-        }
+        gpu.keep_all_errors();
+        Ok(Self { gpu, window, format, instance, surface: Some(surface), config, is_configured: false })
     }
 
     /// How to draw a scene on this surface.
@@ -103,11 +91,13 @@ impl WindowSurface {
             self.config.height = height;
             surface.configure(&self.gpu.device, &self.config);
         }
+        // wgpu panics if a surface that could not be configured is asked for a texture.
+        self.gpu.check()?;
 
         let acquired = surface.get_current_texture();
         self.is_configured =
             !matches!(acquired, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated);
-        self.check_device()?;
+        self.gpu.check()?;
         match acquired {
             CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
                 let descriptor = wgpu::TextureViewDescriptor { format: Some(self.format), ..Default::default() };
@@ -123,16 +113,6 @@ impl WindowSurface {
             }
         }
     }
-}
-
-/// Replaces wgpu's own error handler, which panics, with one that keeps the first error as a single line.
-fn capture_first_error(device: &wgpu::Device) -> Arc<OnceLock<String>> {
-    let first_error = Arc::new(OnceLock::new());
-    let shared = Arc::clone(&first_error);
-    device.on_uncaptured_error(Arc::new(move |error| {
-        shared.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
-    }));
-    first_error
 }
 
 fn no_surface(error: wgpu::CreateSurfaceError) -> Error {

@@ -96,6 +96,15 @@ pub fn gpu() -> &'static deepswell::gpu::Gpu {
     &GPU
 }
 
+/// Another device on the same adapter, with these limits and with wgpu's own error handler.
+#[cfg(feature = "backends")]
+pub fn gpu_with_limits(required_limits: deepswell::wgpu::Limits) -> deepswell::gpu::Gpu {
+    let mut other = gpu().clone();
+    let descriptor = deepswell::wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    (other.device, other.queue) = pollster::block_on(other.adapter.request_device(&descriptor)).unwrap();
+    other
+}
+
 /// The triangles of a cross-section that is extruded along x, wound to face outward.
 ///
 /// The section is convex, and its (z, y) points run anticlockwise when z is to the right.

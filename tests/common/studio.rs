@@ -18,7 +18,11 @@ pub struct Studio {
 }
 
 pub fn target(format: TextureFormat, width: u32, height: u32) -> wgpu::TextureView {
-    let target = gpu().device.create_texture(&wgpu::TextureDescriptor {
+    target_on(&gpu().device, format, width, height)
+}
+
+pub fn target_on(device: &wgpu::Device, format: TextureFormat, width: u32, height: u32) -> wgpu::TextureView {
+    let target = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
@@ -102,7 +106,7 @@ impl Studio {
             @group(0) @binding(1) var<storage, read_write> found: array<f32>;
             @compute @workgroup_size(8, 8)
             fn main(@builtin(global_invocation_id) at: vec3u) {
-                found[at.y * textureDimensions(depth).x + at.x] = textureLoad(depth, at.xy, 0);
+                found[at.y * SIDE + at.x] = textureLoad(depth, at.xy, 0);
             }";
         self.bytes(camera, instances).unwrap();
         let device = &gpu().device;
@@ -112,7 +116,7 @@ impl Studio {
         };
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
-            source: wgpu::ShaderSource::Wgsl(SOURCE.replace("DEPTH", depth).into()),
+            source: wgpu::ShaderSource::Wgsl(SOURCE.replace("DEPTH", depth).replace("SIDE", &SIDE.to_string()).into()),
         });
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: None,

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use deepswell::glam::{DVec2, DVec3};
+#[cfg(feature = "backends")]
+use deepswell::gpu::{Gpu, HeightReadback, Ocean, OceanSettings};
 use deepswell::{ExactWater, Sea, Water, WaterSample};
 
 use crate::flags::Flags;
@@ -50,7 +52,7 @@ impl From<WaterSample> for Answer {
 }
 
 /// A function from one time (s) and many positions (m) to the water at each of them.
-pub type Evaluator<'a> = Box<dyn FnMut(f64, &[DVec2]) -> Result<Vec<Answer>> + 'a>;
+type Evaluator<'a> = Box<dyn FnMut(f64, &[DVec2]) -> Result<Vec<Answer>> + 'a>;
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let sea = flags.scene()?.site()?.sea;
@@ -125,7 +127,7 @@ fn cpu(sea: &Sea) -> Evaluator<'_> {
 }
 
 /// The direct sum of every wave, which is the reference for the other two.
-pub fn exact(sea: &Sea) -> Evaluator<'_> {
+fn exact(sea: &Sea) -> Evaluator<'_> {
     Box::new(|time_s, positions_m| {
         let water = ExactWater::new(sea, time_s)?;
         Ok(positions_m.iter().map(|&position_m| water.sample(position_m).into()).collect())
@@ -134,23 +136,38 @@ pub fn exact(sea: &Sea) -> Evaluator<'_> {
 
 /// The evaluator that is drawn, read back from the ocean's textures. `size` is the FFT's, if not the default.
 #[cfg(feature = "backends")]
-pub fn gpu(gpu: deepswell::gpu::Gpu, sea: &Sea, size: Option<u32>) -> Result<Evaluator<'static>> {
-    use deepswell::gpu::{HeightReadback, Ocean, OceanSettings};
-    const POINTS_PER_READBACK: usize = 65_536;
-
+fn gpu(gpu: Gpu, sea: &Sea, size: Option<u32>) -> Result<Evaluator<'static>> {
     let default = OceanSettings::default();
     let mut ocean = Ocean::new(&gpu.device, &gpu.queue, sea, default.with_size(size.unwrap_or(default.size)))?;
-    let mut readback = HeightReadback::new(&gpu.device, &gpu.queue, POINTS_PER_READBACK)?;
-    Ok(Box::new(move |time_s, positions_m| {
-        gpu.run(|encoder| ocean.update_waves(encoder, time_s))??;
-        let mut answers = Vec::new();
-        for batch in positions_m.chunks(POINTS_PER_READBACK) {
-            gpu.run(|encoder| readback.request(encoder, &ocean, batch))??;
-            let found = readback.receive().context("the graphics device gave no answer; update its driver")?;
-            for (&height_m, &normal) in found.heights_m.iter().zip(&found.normals) {
-                answers.push(Answer { height_m, normal, velocity_m_s: None });
-            }
+    let mut readback = new_readback(&gpu)?;
+    Ok(Box::new(move |time_s, positions_m| read_back(&gpu, &mut ocean, &mut readback, time_s, positions_m)))
+}
+
+#[cfg(feature = "backends")]
+const POINTS_PER_READBACK: usize = 65_536;
+
+#[cfg(feature = "backends")]
+pub fn new_readback(gpu: &Gpu) -> Result<HeightReadback> {
+    Ok(HeightReadback::new(&gpu.device, &gpu.queue, POINTS_PER_READBACK)?)
+}
+
+/// Brings an ocean to a time, and waits for its answers at any number of positions.
+#[cfg(feature = "backends")]
+pub fn read_back(
+    gpu: &Gpu,
+    ocean: &mut Ocean,
+    readback: &mut HeightReadback,
+    time_s: f64,
+    positions_m: &[DVec2],
+) -> Result<Vec<Answer>> {
+    gpu.run(|encoder| ocean.update_waves(encoder, time_s))??;
+    let mut answers = Vec::new();
+    for batch in positions_m.chunks(POINTS_PER_READBACK) {
+        gpu.run(|encoder| readback.request(encoder, ocean, batch))??;
+        let found = readback.receive().context("the graphics device gave no answer; update its driver")?;
+        for (&height_m, &normal) in found.heights_m.iter().zip(&found.normals) {
+            answers.push(Answer { height_m, normal, velocity_m_s: None });
         }
-        Ok(answers)
-    }))
+    }
+    Ok(answers)
 }

@@ -16,7 +16,7 @@ use crate::output::{self, file_ending_in, note};
 use crate::own_ship::OwnShip;
 
 /// The default time (s) of a screenshot, by when the bodies have settled.
-const DEFAULT_SCREENSHOT_TIME_S: f64 = 10.0;
+pub const DEFAULT_SCREENSHOT_TIME_S: f64 = 10.0;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Arguments {
@@ -78,7 +78,7 @@ fn print_timings(gpu: &Gpu, screenshot: &mut Screenshot, display: &DisplaySettin
     let mut out = std::io::stdout().lock();
     writeln!(out, "pass,ms")?;
     for name in Screenshot::pass_names() {
-        let times = timing::on_device(gpu, |encoder| Ok(screenshot.record_pass(&name, encoder)?))?;
+        let times = timing::passes(gpu, timing::THOROUGH, |encoder| Ok(screenshot.record_pass(&name, encoder)?))?;
         writeln!(out, "{name},{:.4}", times.median_ms)?;
     }
     Ok(())

@@ -1,71 +1,17 @@
-//! The fused kernel: a radix-16 Stockham FFT, with one dispatch for all rows and one for all columns.
+//! The fused kernel: a Stockham FFT, with one dispatch for all rows and one for all columns.
 //!
 //! Every stage of a line is fused into one dispatch, so the line is read from memory once and written once.
-//! `shaders/fft/line.wgsl` describes the algorithm. This file chooses the workgroup's shape and builds the tables.
+//! `shaders/fft/team.wgsl` describes the algorithm.
 
 use glam::Vec2;
 
+use super::line_shape::{LineShape, Radix};
 use super::{Chunk, FftBatch, FftDirection, FftSettings, root_of_unity};
 use crate::Result;
-use crate::gpu::resources::{Kernel, buffer_of, check_limit, wgsl};
+use crate::gpu::resources::{Kernel, buffer_of, wgsl};
 
-/// Each thread holds this many elements of its line.
-const RADIX: u32 = 16;
-/// An element is a *pair*: two complex numbers, which are transformed side by side.
-const PAIR_BYTES: u32 = 16;
-/// The workgroup memory that every WebGPU device has.
-const MIN_WORKGROUP_BYTES: u32 = 16 * 1024;
-/// The powers of each twiddle factor that the table holds. The shader multiplies them to get the other nine.
-const TWIDDLE_POWERS: [u32; 6] = [1, 2, 3, 4, 8, 12];
-/// Lines of this size are folded in two, which saves them a second exchange through workgroup memory.
+/// At radix 16, lines of this size are folded in two, which saves them a second exchange through workgroup memory.
 const FOLDED_SIZE: u32 = 512;
-
-/// How `fft/line.wgsl` lays out lines of one size in a workgroup.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct LineShape {
-    size: u32,
-    /// The lines of pairs that each workgroup transforms.
-    pub teams: u32,
-    /// This is 2 if workgroup memory holds only half of each line, and otherwise 1.
-    exchange_rounds: u32,
-}
-
-impl LineShape {
-    /// A long line takes more workgroup memory where the device has it. It takes enough to exchange in one round, and
-    /// then enough for two lines, whose columns together fill the 32 bytes that a GPU fetches at once.
-    pub fn new(size: u32, limits: &wgpu::Limits) -> Result<Self> {
-        let line_bytes = size * PAIR_BYTES;
-        let max_bytes = limits.max_compute_workgroup_storage_size;
-        let max_power_of_two_bytes = 1 << max_bytes.max(1).ilog2();
-        let budget_bytes = (2 * line_bytes).min(max_power_of_two_bytes).max(MIN_WORKGROUP_BYTES);
-        let exchange_rounds = if line_bytes > budget_bytes { 2 } else { 1 };
-        let lines = (budget_bytes * exchange_rounds / line_bytes).min(size / 2);
-
-        let used_bytes = lines * line_bytes / exchange_rounds;
-        check_limit(size, "bytes of workgroup memory", used_bytes.into(), max_bytes.into())?;
-        let max_threads = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
-        check_limit(size, "invocations in a workgroup", (lines * size / RADIX).into(), max_threads.into())?;
-        Ok(Self { size, teams: lines, exchange_rounds })
-    }
-
-    /// The source of the line transform, specialised for this shape, followed by a stage that uses it.
-    pub fn source(self, stage: &str) -> String {
-        format!(
-            "const SIZE = {}u;\nconst TEAMS = {}u;\nconst EXCHANGE_ROUNDS = {}u;\n{}{stage}",
-            self.size,
-            self.teams,
-            self.exchange_rounds,
-            wgsl!("fft/radix", "fft/line"),
-        )
-    }
-
-    /// Creates the table of twiddle factors, which `fft/line.wgsl` takes as binding 0.
-    pub fn twiddles(self, device: &wgpu::Device) -> wgpu::Buffer {
-        let powers_of_root = |n: u32| TWIDDLE_POWERS.map(|power| root_of_unity(n * power, self.size));
-        let table: Vec<_> = (0..self.size / RADIX).map(powers_of_root).collect();
-        buffer_of(device, "fft twiddles", &table, wgpu::BufferUsages::UNIFORM)
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct FusedPlan {
@@ -78,11 +24,12 @@ pub(super) struct FusedPlan {
 }
 
 impl FusedPlan {
-    pub fn new(device: &wgpu::Device, FftSettings { size, direction, .. }: FftSettings) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, FftSettings { size, direction, kernel }: FftSettings) -> Result<Self> {
         // A line of pairs is either two lines of the grid, or the even and odd elements of one that is folded.
-        let is_folded = size == FOLDED_SIZE;
+        let radix = Radix::of(kernel, size, device);
+        let is_folded = radix == Radix::Sixteen && size == FOLDED_SIZE;
         let (pairs_per_line, lines_per_grid) = if is_folded { (size / 2, size) } else { (size, size / 2) };
-        let shape = LineShape::new(pairs_per_line, &device.limits())?;
+        let shape = LineShape::new(pairs_per_line, radix, &device.limits())?;
 
         let compile = |is_column_pass: bool| {
             let stage = match (is_folded, is_column_pass) {

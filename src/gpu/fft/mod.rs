@@ -1,18 +1,21 @@
 //! A batched, in-place 2D complex FFT on the GPU.
 //!
 //! A 2D transform is a 1D transform of every row and then of every column. There are two kernels: `fused` is the fast
-//! one, a radix-16 Stockham FFT in workgroup memory, and `butterfly` is the textbook radix-2 Cooley–Tukey FFT.
+//! one, a Stockham FFT in workgroup memory, and `butterfly` is the textbook radix-2 Cooley–Tukey FFT.
 
 mod butterfly;
 mod fused;
+mod line_shape;
 
 use std::num::NonZeroU64;
 
 use butterfly::ButterflyPlan;
 use fused::FusedPlan;
-pub(crate) use fused::LineShape;
+pub(crate) use line_shape::{LineShape, Radix};
 
-use super::resources::{Dispatch, check_limit, check_size, record};
+use super::limits::{self, check_limit};
+use super::loss::check_not_lost;
+use super::resources::{Dispatch, check_size, record};
 use crate::Result;
 use crate::error::require;
 
@@ -25,8 +28,8 @@ const ELEMENT_BYTES: u64 = 8;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FftKernel {
-    /// A Stockham FFT in two dispatches, each of which transforms whole lines by radix-16 steps held in registers. It
-    /// needs no scratch buffer.
+    /// A Stockham FFT in two dispatches, each of which transforms whole lines in registers and workgroup memory. It
+    /// needs no scratch buffer. Its shape is [chosen](Self::resolved) to suit the adapter.
     #[doc(alias = "Stockham")]
     #[default]
     Fused,
@@ -34,6 +37,23 @@ pub enum FftKernel {
     /// between two buffers.
     #[doc(alias = "Cooley-Tukey")]
     Butterfly,
+    /// The fused kernel in radix-4 steps, which is its shape on real GPUs: many threads, with few registers each. At
+    /// size 2048 it needs 512 invocations and 32 KiB in a workgroup, which is more than WebGPU's default limits.
+    FusedRadix4,
+    /// The fused kernel in radix-16 steps, which is its shape on software adapters: the fewest accesses to memory.
+    FusedRadix16,
+}
+
+impl FftKernel {
+    /// The kernel that runs on this device at this size. [`Fused`](Self::Fused) becomes one of its two shapes.
+    #[must_use]
+    pub fn resolved(self, device: &wgpu::Device, size: u32) -> Self {
+        match (self, Radix::of(self, size, device)) {
+            (Self::Butterfly, _) => self,
+            (_, Radix::Four) => Self::FusedRadix4,
+            (_, Radix::Sixteen) => Self::FusedRadix16,
+        }
+    }
 }
 
 /// The direction of an FFT, which is the sign of its exponent. Neither direction scales its result.
@@ -119,14 +139,16 @@ impl Fft {
     /// Compiles the kernel.
     ///
     /// # Errors
-    /// If the size is not a power of two from 16 to 2048, or is too large for the device.
+    /// If the size is not a power of two from 16 to 2048, or the device is lost or has too low a limit.
     pub fn new(device: &wgpu::Device, settings: FftSettings) -> Result<Self> {
         settings.check()?;
+        check_not_lost(device)?;
+        limits::check_fft(&device.limits(), settings.kernel)?;
         let limit = device.limits().max_storage_buffer_binding_size;
-        check_limit(settings.size, "bytes in one storage binding", settings.grid_bytes(), limit)?;
+        check_limit(settings.size, "max_storage_buffer_binding_size", settings.grid_bytes(), limit)?;
         let plan = match settings.kernel {
-            FftKernel::Fused => Plan::Fused(FusedPlan::new(device, settings)?),
             FftKernel::Butterfly => Plan::Butterfly(ButterflyPlan::new(device, settings)),
+            _ => Plan::Fused(FusedPlan::new(device, settings)?),
         };
         Ok(Self { device: device.clone(), settings, plan })
     }
@@ -137,7 +159,7 @@ impl Fft {
     /// transformed in chunks.
     ///
     /// # Errors
-    /// If the buffer lacks the `STORAGE` usage, or does not hold a whole number of grids.
+    /// If the buffer lacks the `STORAGE` usage, or does not hold a whole number of grids, or the device is lost.
     pub fn bind(&self, grids: &wgpu::Buffer) -> Result<FftBatch> {
         let grid_bytes = self.settings.grid_bytes();
         require(grids.usage().contains(wgpu::BufferUsages::STORAGE), "the FFT's buffer needs the STORAGE usage")?;
@@ -145,6 +167,7 @@ impl Fft {
             grids.size() > 0 && grids.size().is_multiple_of(grid_bytes),
             "the FFT's buffer must hold one or more whole grids, of size² × 8 bytes each",
         )?;
+        check_not_lost(&self.device)?;
         let limits = self.device.limits();
         let max_grids = (limits.max_storage_buffer_binding_size / grid_bytes)
             .min(limits.max_compute_workgroups_per_dimension.into());
@@ -183,6 +206,13 @@ impl FftBatch {
     /// Records the transform as one compute pass.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
         record(encoder, "fft", &self.dispatches);
+    }
+
+    /// Records the transform in a compute pass of the host's. It changes the pass's pipeline and its bind group 0.
+    pub fn record_in_pass(&self, pass: &mut wgpu::ComputePass) {
+        for dispatch in &self.dispatches {
+            dispatch.record(pass);
+        }
     }
 
     /// The GPU memory in the tables and scratch space that the transform uses, besides the buffer itself.

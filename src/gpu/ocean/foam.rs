@@ -6,11 +6,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec2};
-use wgpu::BindingResource::TextureView;
 
 use super::sampling::sampling_kernel;
-use crate::gpu::mipmap::{Mipmapped, Mipmapper};
-use crate::gpu::resources::{Dispatch, Slot, buffer, texture_bytes, uniform, wgsl};
+use crate::gpu::mipmap::{LEVELS_PER_DISPATCH, Mipmapped, Mipmapper, four_level_dispatch, texture_with_all_levels};
+use crate::gpu::resources::{Dispatch, Slot, buffer, texture_bytes, wgsl};
 use crate::sea::whitecaps::{FOAM_BUILD_S, FOAM_DECAY_S};
 
 /// The number of nested maps, which is `OCEAN_FOAM_LEVELS` in the shaders.
@@ -18,63 +17,60 @@ const LEVELS: u32 = 3;
 const FINEST_TEXEL_M: f64 = 0.25;
 const COARSEST_TEXEL_M: f64 = FINEST_TEXEL_M * 4_u32.pow(LEVELS - 1) as f64;
 
-/// The side of a workgroup in `ocean/foam.wgsl`.
-const WORKGROUP_SIDE: u32 = 8;
-
 /// Moving the maps this far leaves no old foam on them.
 const FAR_AWAY_M: f32 = 1e9;
 
-/// The twin of the struct in `ocean/foam.wgsl`.
+/// The twin of the struct in `ocean/bindings.wgsl`.
 #[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct FoamStep {
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub(super) struct FoamStep {
     moved_m: Vec2,
     elapsed_s: f32,
     build_s: f32,
     decay_s: f32,
-    padding: f32,
+    padding: [f32; 3],
 }
 
 #[derive(Debug)]
 pub(super) struct FoamMaps {
     pub map: Mipmapped,
-    /// The pass that ages the foam by one step.
+    /// The pass that ages the foam by one step, and fills the first mip levels.
     pub dispatch: Dispatch,
+    /// The step that the pass is to take next.
+    pub step: FoamStep,
     /// The centre of the maps in the world, in whole metres.
     pub anchor_m: DVec2,
     /// That centre in the frame of the moving water, to which the texels are fixed.
     anchor_in_water_m: DVec2,
     /// The time of the last step.
     time_s: Option<f64>,
-    step_uniform: wgpu::Buffer,
     /// Each texel's cover in full precision.
     covers: wgpu::Buffer,
 }
 
 impl FoamMaps {
     pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, size: u32) -> Self {
-        let map = mipmapper.texture(device, "ocean foam", [size, size, LEVELS]);
+        let texture = texture_with_all_levels(device, "ocean foam", [size, size, LEVELS]);
+        let map = mipmapper.chain_from(device, texture, LEVELS_PER_DISPATCH);
         let cover_bytes = u64::from(size * size * LEVELS) * size_of::<f32>() as u64;
         let covers = buffer(device, "ocean foam", cover_bytes, wgpu::BufferUsages::STORAGE);
-        let step_uniform = uniform::<FoamStep>(device, "ocean foam step");
 
-        let slots = [Slot::Uniform, Slot::Output, Slot::OutputMap];
-        let kernel = sampling_kernel(device, "ocean foam", wgsl!("ocean/foam"), &slots);
-        let resources = [step_uniform.as_entire_binding(), covers.as_entire_binding(), TextureView(&map.top)];
-        let dispatch = kernel.dispatch(device, &resources, [size / WORKGROUP_SIDE, size / WORKGROUP_SIDE, LEVELS]);
+        let slots = [Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::Output];
+        let kernel = sampling_kernel(device, "ocean foam", wgsl!("mip_levels", "ocean/foam"), &slots);
+        let dispatch = four_level_dispatch(device, &kernel, &map.texture, 0, &[covers.as_entire_binding()]);
         Self {
             map,
             dispatch,
+            step: FoamStep::zeroed(),
             anchor_m: DVec2::ZERO,
             anchor_in_water_m: DVec2::ZERO,
             time_s: None,
-            step_uniform,
             covers,
         }
     }
 
-    /// Centres the maps on the focus, and uploads the step that brings them to `time_s`.
-    pub fn advance(&mut self, queue: &wgpu::Queue, time_s: f64, focus_m: DVec2, current_m_s: DVec2) {
+    /// Centres the maps on the focus, and works out the step that brings them to `time_s`.
+    pub fn advance(&mut self, time_s: f64, focus_m: DVec2, current_m_s: DVec2) {
         let anchor_m = (focus_m / COARSEST_TEXEL_M).round() * COARSEST_TEXEL_M;
         let mut step = FoamStep { build_s: FOAM_BUILD_S as f32, decay_s: FOAM_DECAY_S as f32, ..FoamStep::zeroed() };
         match self.time_s {
@@ -92,7 +88,7 @@ impl FoamMaps {
         }
         self.anchor_m = anchor_m;
         self.time_s = Some(time_s);
-        queue.write_buffer(&self.step_uniform, 0, bytemuck::bytes_of(&step));
+        self.step = step;
     }
 
     /// The side (m) of the finest map.
@@ -114,5 +110,5 @@ impl FoamMaps {
 #[test]
 fn structs_match_their_wgsl_twins() {
     use crate::gpu::twins::assert_twins;
-    assert_twins!(FoamStep, "FoamStep", wgsl!("ocean/foam"); moved_m, elapsed_s, build_s, decay_s);
+    assert_twins!(FoamStep, "OceanFoamStep", ""; moved_m, elapsed_s, build_s, decay_s);
 }

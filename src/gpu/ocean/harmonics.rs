@@ -9,6 +9,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::fixed_point::FixedRate;
+use crate::Result;
+use crate::gpu::loss::upload_unless_lost;
 use crate::gpu::mipmap::view;
 use crate::gpu::resources::{texture_array, uniform};
 use crate::sea::{Cascade, Harmonic, HarmonicMixer, LANES, MAX_CASCADES, Shares, half_texel_shift, spline_response};
@@ -205,7 +207,7 @@ impl Harmonics {
         }
     }
 
-    pub fn set_time(&self, queue: &wgpu::Queue, time_s: f64) {
+    pub fn set_time(&self, queue: &wgpu::Queue, time_s: f64) -> Result<()> {
         let ticks = time_s * TICKS_PER_SECOND;
         let whole_ticks = ticks.floor();
         let evolution = Evolution {
@@ -214,7 +216,7 @@ impl Harmonics {
             tick_fraction: (ticks - whole_ticks) as f32,
             ..self.evolution
         };
-        queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&evolution));
+        upload_unless_lost(queue, &self.uniform, &evolution)
     }
 }
 

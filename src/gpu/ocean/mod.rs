@@ -30,8 +30,10 @@ pub(crate) use sampling::sampling_kernel;
 pub use settings::OceanSettings;
 use wave_maps::{WaveKernels, WaveMaps};
 
-use super::mipmap::Mipmapper;
-use super::resources::{record, wgsl};
+use super::limits;
+use super::loss::check_not_lost;
+use super::mipmap::{Mipmapped, Mipmapper, fill_levels};
+use super::resources::{Dispatch, compute_pass, record, wgsl};
 use crate::error::{check_position, check_time};
 use crate::sea::{Shares, Weather};
 use crate::{Result, Sea};
@@ -101,9 +103,11 @@ impl Ocean {
     /// Compiles the passes and uploads the sea. The textures are flat until the first update.
     ///
     /// # Errors
-    /// If a setting is out of range, or too large for the device.
+    /// If a setting is out of range, or the device is lost or has too low a limit.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, sea: &Sea, settings: OceanSettings) -> Result<Self> {
         settings.check(&device.limits())?;
+        check_not_lost(device)?;
+        limits::check_ocean(&device.limits(), settings.kernel)?;
         let mipmapper = Mipmapper::new(device);
         let kernels = WaveKernels::new(device, settings)?;
         let cascades = sea.cascades_with_ripples(settings.last_bin());
@@ -126,12 +130,16 @@ impl Ocean {
             sampling,
         };
         ocean.upload_weather();
+        check_not_lost(device)?;
         Ok(ocean)
     }
 
     /// Changes to another sea, keeping the foam. The textures and the bind group are new, and flat until the next
-    /// update.
+    /// update. If the device is lost this does nothing, and that update gives the error.
     pub fn set_sea(&mut self, sea: &Sea) {
+        if check_not_lost(&self.device).is_err() {
+            return;
+        }
         self.weather = sea.weather.clone();
         self.shares = Shares::default();
         self.gravity_m_s2 = sea.settings().gravity_m_s2;
@@ -160,15 +168,19 @@ impl Ocean {
         self.weather.climate(&self.shares)
     }
 
-    /// Records the passes that bring every texture to `time_s`. Foam is kept round `focus_m`, which is usually the
-    /// camera's world (x, z).
+    /// Records one compute pass that brings every texture to `time_s`. Foam is kept round `focus_m`, which is usually
+    /// the camera's world (x, z).
     ///
     /// # Errors
-    /// If the time or the focus is NaN or out of range.
+    /// If the time or the focus is NaN or out of range, or the device is lost.
     pub fn update(&mut self, encoder: &mut wgpu::CommandEncoder, time_s: f64, focus_m: DVec2) -> Result<()> {
-        self.update_waves(encoder, time_s)?;
-        self.update_foam(encoder, focus_m)?;
-        self.update_mips(encoder);
+        self.upload_time(time_s)?;
+        self.upload_foam_step(focus_m)?;
+        let mut pass = compute_pass(encoder, "ocean");
+        pass.set_bind_group(1, &self.sampling.group_without_foam, &[]);
+        for dispatch in self.update_dispatches() {
+            dispatch.record(&mut pass);
+        }
         Ok(())
     }
 
@@ -178,12 +190,10 @@ impl Ocean {
     /// needs.
     ///
     /// # Errors
-    /// If the time is NaN or more than 10¹⁰ s from zero.
+    /// If the time is NaN or more than 10¹⁰ s from zero, or the device is lost.
     pub fn update_waves(&mut self, encoder: &mut wgpu::CommandEncoder, time_s: f64) -> Result<()> {
-        check_time(time_s)?;
-        self.time_s = time_s;
-        self.upload_weather();
-        self.waves.update(&self.queue, encoder, time_s);
+        self.upload_time(time_s)?;
+        record(encoder, "ocean waves", &self.waves.dispatches);
         Ok(())
     }
 
@@ -194,9 +204,7 @@ impl Ocean {
     /// # Errors
     /// If the focus is NaN or more than a million kilometres out.
     pub fn update_foam(&mut self, encoder: &mut wgpu::CommandEncoder, focus_m: DVec2) -> Result<()> {
-        check_position("the focus (m)", &focus_m.to_array())?;
-        self.foam.advance(&self.queue, self.time_s, focus_m, self.current_m_s);
-        self.sampling.upload(&self.queue, &self.foam);
+        self.upload_foam_step(focus_m)?;
         self.foam.dispatch.record_sampling(encoder, "ocean foam", &self.sampling.group_without_foam);
         Ok(())
     }
@@ -205,8 +213,30 @@ impl Ocean {
     ///
     /// This is the last step of [`update`](Self::update).
     pub fn update_mips(&mut self, encoder: &mut wgpu::CommandEncoder) {
-        let maps = [&self.waves.displacement, &self.waves.normal, &self.waves.jacobian, &self.foam.map];
-        record(encoder, "ocean mips", maps.into_iter().flat_map(|map| &map.shrink));
+        fill_levels(encoder, "ocean mips", self.maps());
+    }
+
+    fn upload_time(&mut self, time_s: f64) -> Result<()> {
+        check_time(time_s)?;
+        self.time_s = time_s;
+        self.upload_weather();
+        self.waves.harmonics.set_time(&self.queue, time_s)
+    }
+
+    fn upload_foam_step(&mut self, focus_m: DVec2) -> Result<()> {
+        check_position("the focus (m)", &focus_m.to_array())?;
+        self.foam.advance(self.time_s, focus_m, self.current_m_s);
+        self.sampling.upload(&self.queue, &self.foam);
+        Ok(())
+    }
+
+    fn update_dispatches(&self) -> impl Iterator<Item = &Dispatch> {
+        let mips = self.maps().into_iter().flat_map(|map| &map.shrink);
+        self.waves.dispatches.iter().chain([&self.foam.dispatch]).chain(mips)
+    }
+
+    fn maps(&self) -> [&Mipmapped; 4] {
+        [&self.waves.displacement, &self.waves.normal, &self.waves.jacobian, &self.foam.map]
     }
 
     /// The time (s) of the last update.
@@ -259,4 +289,14 @@ impl Ocean {
     pub fn bind_group(&self) -> &wgpu::BindGroup {
         &self.sampling.group
     }
+}
+
+#[cfg(feature = "backends")]
+#[test]
+fn an_update_is_eleven_dispatches_by_default_and_never_more_than_fourteen() {
+    let gpu = super::Gpu::open().unwrap();
+    let sea = Sea::new(&crate::SeaSettings::default()).unwrap();
+    let count = |settings| Ocean::new(&gpu.device, &gpu.queue, &sea, settings).unwrap().update_dispatches().count();
+    assert_eq!(count(OceanSettings::default()), 11);
+    assert_eq!(count(OceanSettings { size: 1024, foam_size: 2048, ..OceanSettings::default() }), 14);
 }

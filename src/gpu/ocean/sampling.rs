@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::fixed_point::FixedRate;
-use super::foam::FoamMaps;
+use super::foam::{FoamMaps, FoamStep};
 use super::shelter::{ShelterTexture, ShelterUniform};
 use super::wave_maps::WaveMaps;
 use super::{Ocean, OceanSettings};
@@ -61,6 +61,7 @@ impl CascadeUniform {
 struct OceanUniform {
     cascades: [CascadeUniform; MAX_CASCADES],
     shelter: ShelterUniform,
+    foam_step: FoamStep,
     cascade_count: u32,
     inversion_steps: u32,
     ripple_variance: f32,
@@ -71,7 +72,7 @@ struct OceanUniform {
     foam_span_m: f32,
     anisotropy: f32,
     inversion_weights: [f32; 3],
-    padding: f32,
+    breaking_cascade_count: u32,
 }
 
 /// The layout of the bind group: the uniform, a sampler, and the displacement, normal, Jacobian, foam and shelter maps.
@@ -134,7 +135,9 @@ impl SamplingBindings {
     ) -> Self {
         let steepness = Steepness::worst(sea);
         let inversion = Inversion::new(&steepness, steepness.default_tolerance_m());
+        let last_breaking = cascades.iter().rposition(|cascade| breaking_weight(cascade) > 0.0);
         let mut contents = OceanUniform {
+            breaking_cascade_count: last_breaking.map_or(0, |index| index as u32 + 1),
             cascade_count: cascades.len() as u32,
             inversion_steps: inversion.steps,
             inversion_weights: [inversion.found_weight, inversion.estimate_weight, inversion.previous_weight],
@@ -202,10 +205,14 @@ impl SamplingBindings {
         self.uniform.ripple_variance = unresolved.max(MIN_RIPPLE_VARIANCE) as f32;
     }
 
-    /// Uploads the uniform, with the place where the foam maps now are.
+    /// Uploads the uniform, with the place where the foam maps now are and their next step.
     pub fn upload(&self, queue: &wgpu::Queue, foam: &FoamMaps) {
-        let contents =
-            OceanUniform { foam_anchor: foam.anchor_m.as_ivec2(), foam_anchor_uv: foam.anchor_uv(), ..self.uniform };
+        let contents = OceanUniform {
+            foam_anchor: foam.anchor_m.as_ivec2(),
+            foam_anchor_uv: foam.anchor_uv(),
+            foam_step: foam.step,
+            ..self.uniform
+        };
         queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&contents));
     }
 }
@@ -217,6 +224,6 @@ fn structs_match_their_wgsl_twins() {
         fixed_tile_from_world, tile_from_world_remainder, tile_from_world, shelter_mask, texel_m, longest_wave_m,
         breaking_weight, ripple_variance);
     assert_twins!(OceanUniform, "Ocean", "";
-        cascades, shelter, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian, foam_anchor,
-        foam_anchor_uv, foam_span_m, anisotropy, inversion_weights);
+        cascades, shelter, foam_step, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian,
+        foam_anchor, foam_anchor_uv, foam_span_m, anisotropy, inversion_weights, breaking_cascade_count);
 }

@@ -3,7 +3,8 @@
 use crate::Result;
 use crate::error::check;
 use crate::gpu::FftKernel;
-use crate::gpu::resources::{check_limit, check_size};
+use crate::gpu::limits::check_limit;
+use crate::gpu::resources::check_size;
 
 /// The resolution and quality of an [`Ocean`](super::Ocean)'s textures. None of these settings changes the waves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +56,6 @@ impl OceanSettings {
         check("anisotropy", self.anisotropy.into(), 1.0..=16.0)?;
         let harmonic_rows = 2 * self.last_bin() + MAX_ROWS_OF_OTHER_CASCADES;
         let longest_side = self.foam_size.max(self.size).max(harmonic_rows);
-        check_limit(self.size, "texels along a texture", longest_side.into(), limits.max_texture_dimension_2d.into())
+        check_limit(self.size, "max_texture_dimension_2d", longest_side.into(), limits.max_texture_dimension_2d.into())
     }
 }

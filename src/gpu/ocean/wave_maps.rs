@@ -1,7 +1,7 @@
 //! The compute passes that turn harmonics into displacement, normal and Jacobian maps.
 //!
 //! The fused kernel evolves the spectrum inside its first FFT pass and writes the maps inside its second, so two
-//! dispatches do everything. With any other kernel those steps are passes of their own, round a plain [`Fft`].
+//! dispatches do everything. With the butterfly kernel those steps are passes of their own, round a plain [`Fft`].
 
 use std::num::NonZeroU64;
 
@@ -9,9 +9,9 @@ use wgpu::BindingResource::{self, Buffer, TextureView};
 
 use super::OceanSettings;
 use super::harmonics::Harmonics;
-use crate::gpu::fft::LineShape;
+use crate::gpu::fft::{LineShape, Radix};
 use crate::gpu::mipmap::{Mipmapped, Mipmapper, view};
-use crate::gpu::resources::{Dispatch, Kernel, buffer, buffer_of, record, texture_array, texture_bytes, wgsl};
+use crate::gpu::resources::{Dispatch, Kernel, buffer, buffer_of, texture_array, texture_bytes, wgsl};
 use crate::gpu::{Fft, FftBatch, FftKernel, FftSettings};
 use crate::{Cascade, Result};
 
@@ -37,10 +37,10 @@ enum Passes {
 
 impl WaveKernels {
     pub fn new(device: &wgpu::Device, OceanSettings { size, kernel, .. }: OceanSettings) -> Result<Self> {
-        let passes = if kernel == FftKernel::Fused {
-            Passes::Fused(FusedPasses::new(device, size)?)
-        } else {
+        let passes = if kernel == FftKernel::Butterfly {
             Passes::Separate(SeparatePasses::new(device, size, kernel)?)
+        } else {
+            Passes::Fused(FusedPasses::new(device, size, kernel)?)
         };
         Ok(Self { size, passes })
     }
@@ -54,7 +54,8 @@ pub(super) struct WaveMaps {
     pub jacobian: Mipmapped,
     pub harmonics: Harmonics,
     pub memory_bytes: u64,
-    dispatches: Vec<Dispatch>,
+    /// Recorded in order, these fill the top level of each map.
+    pub dispatches: Vec<Dispatch>,
 }
 
 impl WaveMaps {
@@ -81,11 +82,6 @@ impl WaveMaps {
         let textures = [&displacement.texture, &normal.texture, &jacobian.texture, &harmonics.texture];
         let memory_bytes = working_bytes + textures.into_iter().map(texture_bytes).sum::<u64>();
         Self { displacement, normal, jacobian, harmonics, memory_bytes, dispatches }
-    }
-
-    pub fn update(&self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder, time_s: f64) {
-        self.harmonics.set_time(queue, time_s);
-        record(encoder, "ocean waves", &self.dispatches);
     }
 }
 
@@ -115,8 +111,8 @@ struct FusedPasses {
 }
 
 impl FusedPasses {
-    fn new(device: &wgpu::Device, size: u32) -> Result<Self> {
-        let shape = LineShape::new(size, &device.limits())?;
+    fn new(device: &wgpu::Device, size: u32, kernel: FftKernel) -> Result<Self> {
+        let shape = LineShape::new(size, Radix::of(kernel, size, device), &device.limits())?;
         let column_source =
             shape.source(wgsl!("fft/store_line", "ocean/bands", "ocean/spectrum", "ocean/fused_columns"));
         let row_source = shape.source(wgsl!("ocean/bands", "ocean/write_maps", "ocean/fused_rows"));

@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use wgpu::BufferUsages;
 
 use crate::gpu::Gpu;
+use crate::gpu::resources::{Dispatch, Kernel, buffer, wgsl};
 use crate::render;
 use crate::window::FramePass;
 
@@ -21,6 +22,8 @@ pub struct PassTimer {
     pub is_enabled: bool,
     /// `None` if the adapter has no timestamp queries.
     queries: Option<wgpu::QuerySet>,
+    /// The work in each pass that writes a timestamp.
+    marker: Dispatch,
     resolved: wgpu::Buffer,
     staging: wgpu::Buffer,
     ms_per_tick: f64,
@@ -42,7 +45,10 @@ impl PassTimer {
         };
         let has_timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         let descriptor = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count };
+        let marker_count = buffer(&gpu.device, "marker count", size_of::<u32>() as u64, BufferUsages::STORAGE);
+        let marker = Kernel::new(&gpu.device, "timestamp marker", wgsl!("timestamp_marker"));
         Self {
+            marker: marker.dispatch(&gpu.device, &[marker_count.as_entire_binding()], [1; 3]),
             is_enabled: false,
             queries: has_timestamps.then(|| gpu.device.create_query_set(&descriptor)),
             resolved: create_buffer(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC),
@@ -95,7 +101,7 @@ impl PassTimer {
         self.queries.as_ref().filter(|_| self.is_enabled && self.readback.is_none())
     }
 
-    /// An empty pass is the one way to write a timestamp that every backend allows.
+    /// The end of a pass is the one place for a timestamp that every backend allows.
     fn write_timestamp(&self, index: u32, encoder: &mut wgpu::CommandEncoder) {
         let Some(query_set) = self.active_queries() else { return };
         let writes = wgpu::ComputePassTimestampWrites {
@@ -103,7 +109,8 @@ impl PassTimer {
             beginning_of_pass_write_index: None,
             end_of_pass_write_index: Some(index),
         };
-        encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) });
+        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes: Some(writes) };
+        self.marker.record(&mut encoder.begin_compute_pass(&descriptor));
     }
 
     fn read_timestamps(&mut self) {
@@ -112,7 +119,7 @@ impl PassTimer {
         self.staging.unmap();
         let Ok(timestamps) = timestamps else { return };
         // Some drivers offer timestamps and then write zeros.
-        if timestamps[PASS_COUNT] <= timestamps[0] {
+        if timestamps.contains(&0) || timestamps[PASS_COUNT] <= timestamps[0] {
             return;
         }
         let earlier_ms = self.times_ms;

@@ -3,8 +3,8 @@
 //! They hold signed floats in array layers, which egui cannot show. So one layer and mip level is scaled into colours
 //! and drawn on a small texture that it can.
 
+use crate::gpu::resources::buffer_of;
 use glam::{UVec2, Vec3};
-use wgpu::util::DeviceExt;
 
 use crate::gpu::{Ocean, OceanMap};
 use crate::window::{Overlay, begin_pass_over, create_render_target};
@@ -72,11 +72,7 @@ impl TextureInspector {
 
     /// Draws the chosen texture on the preview.
     pub fn record(&self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, ocean: &Ocean, sea: &Sea) {
-        let uniform = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::bytes_of(&self.uniform(sea)),
-            usage: wgpu::BufferUsages::UNIFORM,
-        });
+        let uniform = buffer_of(device, "map view", &[self.uniform(sea)], wgpu::BufferUsages::UNIFORM);
         let dimension = Some(wgpu::TextureViewDimension::D2Array);
         let map = ocean.texture(self.map).create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
         let bind_group = device.create_bind_group(&wgpu::BindGroupDescriptor {

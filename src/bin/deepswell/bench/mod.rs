@@ -3,8 +3,11 @@
 //! `cargo bench --bench fft` runs this command.
 
 mod kernels;
+mod ocean;
+mod report;
 mod sampling;
 pub mod timing;
+mod transforms;
 
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -12,10 +15,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use deepswell::gpu::{FftSettings, Gpu};
+use deepswell::gpu::{FftKernel, FftSettings, Gpu, OceanSettings};
 
-use kernels::{BATCH, Kernel, Measurement};
+use kernels::{Kernel, Shape};
 use sampling::Times;
+use transforms::{BATCH, Measurement};
 
 use crate::flags::Flags;
 use crate::output::file_ending_in;
@@ -27,6 +31,9 @@ const CSV_HEADER: &str = "kernel,size,batch,ms,error";
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Print one page about this adapter in about a minute, to paste into a bug report
+    #[arg(long, conflicts_with_all = ["csv", "kernels", "shape", "plot"])]
+    report: bool,
     /// Print only kernel,size,batch,ms,error
     #[arg(long)]
     csv: bool,
@@ -36,6 +43,9 @@ pub struct Arguments {
     /// [default: all]
     #[arg(long, value_delimiter = ',', value_name = "NAME,NAME")]
     kernels: Vec<Kernel>,
+    /// The shape of the fused kernel, in the ocean too; auto suits it to the adapter
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    shape: Shape,
     /// Where the plot goes [default: fft.svg, and none with --csv]
     #[arg(long, value_name = "FILE.svg", value_parser = file_ending_in("svg"))]
     plot: Option<PathBuf>,
@@ -83,7 +93,7 @@ impl Row {
         let Times { median_ms, p95_ms, samples } = times;
         let memory_mb = *memory_bytes as f64 / 1e6;
         format!(
-            "{kernel:<11}{size:>5}{batch:>7}{median_ms:>12.4}{p95_ms:>12.4}{samples:>9}{memory_mb:>11.2}{error:>10.1e}"
+            "{kernel:<13}{size:>5}{batch:>7}{median_ms:>12.4}{p95_ms:>12.4}{samples:>9}{memory_mb:>11.2}{error:>10.1e}"
         )
     }
 }
@@ -92,20 +102,23 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let sea = flags.sea()?;
     let sizes = arguments.sizes(flags)?;
     let gpu = crate::graphics::open_headless(flags)?;
+    if arguments.report {
+        return report::print(&gpu, &sea, &sizes, flags);
+    }
 
     // A whole run takes minutes, so each row is printed as soon as it is measured.
     let mut out = std::io::stdout();
-    writeln!(out, "{}", if arguments.csv { CSV_HEADER.to_owned() } else { table_heading(&gpu) })?;
+    writeln!(out, "{}", if arguments.csv { CSV_HEADER.to_owned() } else { table_heading(&gpu, arguments.shape) })?;
     let mut rows = Vec::new();
     for size in sizes {
         for &kernel in arguments.kernels() {
-            let Some(measurement) = kernels::measure(&gpu, &sea, kernel, size)? else { continue };
+            let Some(measurement) = kernels::measure(&gpu, &sea, kernel, arguments.shape, size)? else { continue };
             let row = Row { kernel, size, measurement };
             writeln!(out, "{}", if arguments.csv { row.to_csv() } else { row.to_table() })?;
             rows.push(row);
         }
     }
-    ensure!(!rows.is_empty(), "ocean-step runs only from 128 to 1024; give one of those sizes");
+    ensure!(!rows.is_empty(), "the ocean runs only from 128 to 1024; give one of those sizes");
 
     if let Some(path) = arguments.plot_path() {
         save_plot(path, &gpu, arguments.kernels(), &rows)?;
@@ -116,20 +129,35 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     Ok(())
 }
 
-fn table_heading(gpu: &Gpu) -> String {
+fn table_heading(gpu: &Gpu, shape: Shape) -> String {
+    format!(
+        "{}\n\
+         Error:   relative RMS against an f64 transform; for the ocean, of heights against the direct sum\n\
+         rustfft runs on one CPU core. ocean-step is evolve, FFT and the top level of three maps.\n\
+         ocean-update is all of an update, with the foam and the mip levels.\n\n\
+         kernel        size  batch   median ms      p95 ms  samples  memory MB     error",
+        adapter_lines(gpu, shape.fused_kernel()),
+    )
+}
+
+/// The lines that say what was measured, and how.
+fn adapter_lines(gpu: &Gpu, fused_kernel: FftKernel) -> String {
     let info = gpu.adapter.get_info();
     let caution = if gpu.is_software() { ", a software adapter: these are not a GPU's times" } else { "" };
+    let usual_size = OceanSettings::default().size;
     format!(
-        "Adapter: {}{caution}\n\
+        "Adapter: {} ({:?}, {:04x}:{:04x}){caution}\n\
          Driver:  {} {} ({})\n\
-         Timing:  {}\n\
-         Error:   relative RMS against an f64 transform; for ocean-step, of heights against the direct sum\n\
-         rustfft runs on one CPU core. ocean-step is evolve, FFT and the top level of three maps.\n\n\
-         kernel      size  batch   median ms      p95 ms  samples  memory MB     error",
+         Shape:   fused is {} at size {usual_size}\n\
+         Timing:  {}",
         info.name,
+        info.device_type,
+        info.vendor,
+        info.device,
         info.driver,
         info.driver_info,
         info.backend,
+        kernels::name_of(fused_kernel.resolved(&gpu.device, usual_size)),
         timing::METHOD,
     )
 }

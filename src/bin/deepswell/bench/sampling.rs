@@ -9,12 +9,8 @@ use std::time::{Duration, Instant};
 
 /// The untimed runs that warm a workload up, each of which improves the estimate of how many repeats fill a sample.
 const WARM_UP_RUNS: usize = 3;
-/// The limit on the repeats in one sample, which bounds the size of a GPU workload's command buffer.
-const MAX_REPEATS: f64 = 1000.0;
 /// The fewest samples that have a meaningful median.
 const MIN_SAMPLES: usize = 3;
-/// A slow workload stops after this long, once it has [`MIN_SAMPLES`].
-const TIME_BUDGET: Duration = Duration::from_secs(4);
 
 /// How thoroughly to sample.
 #[derive(Clone, Copy)]
@@ -23,6 +19,16 @@ pub struct Plan {
     pub sample_duration: Duration,
     /// How many samples to take of a workload that stays within its time budget.
     pub max_samples: usize,
+    /// A slow workload stops after this long, once it has [`MIN_SAMPLES`].
+    pub time_budget: Duration,
+    /// The limit on the repeats in one sample, which bounds the size of a GPU workload's submission.
+    pub max_repeats: u32,
+}
+
+impl Plan {
+    pub const fn new(sample_duration: Duration, max_samples: usize) -> Self {
+        Self { sample_duration, max_samples, time_budget: Duration::from_secs(4), max_repeats: 1000 }
+    }
 }
 
 /// The statistics of the time that one repeat of a workload takes.
@@ -46,7 +52,7 @@ pub fn measure<E>(plan: Plan, workloads: &mut [impl FnMut(u32) -> Result<Duratio
     }
     for _ in 0..plan.max_samples {
         for (series, workload) in all_series.iter_mut().zip(workloads.iter_mut()) {
-            if !series.is_out_of_time() {
+            if !series.is_out_of_time(plan) {
                 series.take_sample(workload)?;
             }
         }
@@ -64,19 +70,20 @@ struct Series {
 impl Series {
     fn warm_up<E>(plan: Plan, workload: &mut impl FnMut(u32) -> Result<Duration, E>) -> Result<Self, E> {
         let mut repeats = 1;
-        for _ in 0..WARM_UP_RUNS {
+        for run in 0..WARM_UP_RUNS {
             let taken = workload(repeats)?;
             let repeats_to_fill_a_sample = f64::from(repeats) * plan.sample_duration.div_duration_f64(taken);
-            repeats = repeats_to_fill_a_sample.clamp(1.0, MAX_REPEATS) as u32;
-            if taken > TIME_BUDGET {
+            repeats = repeats_to_fill_a_sample.clamp(1.0, plan.max_repeats.into()) as u32;
+            // The first run may have compiled shaders, so its time does not say that the workload is slow.
+            if run > 0 && taken > plan.time_budget {
                 break;
             }
         }
         Ok(Self { repeats_per_sample: repeats, samples_ms: Vec::new(), time_spent: Duration::ZERO })
     }
 
-    fn is_out_of_time(&self) -> bool {
-        self.samples_ms.len() >= MIN_SAMPLES && self.time_spent >= TIME_BUDGET
+    fn is_out_of_time(&self, plan: Plan) -> bool {
+        self.samples_ms.len() >= MIN_SAMPLES && self.time_spent >= plan.time_budget
     }
 
     fn take_sample<E>(&mut self, workload: &mut impl FnMut(u32) -> Result<Duration, E>) -> Result<(), E> {

@@ -1,64 +1,16 @@
-// The inverse FFT of a whole line by one team of threads: Stockham's algorithm, decimating in frequency.
+// The inverse FFT of a whole line in radix-16 steps, which is the shape for software adapters.
 //
-// Each thread holds 16 pairs. It does a radix-16 step in registers, and then exchanges values with its team through
-// workgroup memory. One exchange serves sizes up to 256, and two serve sizes up to 4096. Before each step, and again at
-// the end, slot s of the thread in lane l holds element l + s·TEAM_SIZE.
-//
-// The prelude gives SIZE, TEAMS (to a workgroup) and EXCHANGE_ROUNDS (2 if workgroup memory holds only half of each
-// line). The including file gives `load(index, place) -> vec4f`, where `place` is its own way to name a line.
-
-const TEAM_SIZE = SIZE / 16u;
-const WORKGROUP_SIZE = TEAM_SIZE * TEAMS;
-const SHARED_PER_LINE = SIZE / EXCHANGE_ROUNDS;
+// On a CPU every load and store is a loop over SIMD lanes, so the cost is the number of accesses to memory of any kind.
+// One exchange serves sizes up to 256, and two serve sizes up to 4096.
 
 // For w = e^(2πi·n/SIZE), the powers (w, w²), (w³, w⁴) and (w⁸, w¹²). A GPU's own sine is too coarse.
 @group(0) @binding(0) var<uniform> twiddles: array<mat3x4f, TEAM_SIZE>;
-
-var<workgroup> shared_pairs: array<vec4f, SHARED_PER_LINE * TEAMS>;
-
-// An invocation's team, and its lane within that team.
-struct Thread {
-    team: u32,
-    lane: u32,
-}
-
-// Neighbouring invocations read_shared neighbouring elements, which suits lines that lie along memory.
-fn thread_along_memory(invocation: u32) -> Thread {
-    return Thread(invocation / TEAM_SIZE, invocation % TEAM_SIZE);
-}
-
-// Neighbouring invocations read_shared neighbouring lines, which suits lines that lie across memory.
-fn thread_across_memory(invocation: u32) -> Thread {
-    return Thread(invocation % TEAMS, invocation / TEAMS);
-}
-
-// Swizzles the low bits so that neighbouring invocations fall on different memory banks, in either order of threads.
-fn shared_address(team: u32, index: u32) -> u32 {
-    return team * SHARED_PER_LINE + ((index % SHARED_PER_LINE) ^ ((index >> 4u) & 7u) ^ (reverseBits(team) >> 29u));
-}
-
-fn write_shared(team: u32, first: u32, step: u32, quad: Quad) {
-    shared_pairs[shared_address(team, first)] = quad[0];
-    shared_pairs[shared_address(team, first + step)] = quad[1];
-    shared_pairs[shared_address(team, first + 2u * step)] = quad[2];
-    shared_pairs[shared_address(team, first + 3u * step)] = quad[3];
-}
 
 fn write_shared_block(team: u32, first: u32, step: u32, v: Block) {
     write_shared(team, first, step, v[0]);
     write_shared(team, first + 4u * step, step, v[1]);
     write_shared(team, first + 8u * step, step, v[2]);
     write_shared(team, first + 12u * step, step, v[3]);
-}
-
-fn read_shared(thread: Thread, quarter: u32) -> Quad {
-    let first = thread.lane + quarter * 4u * TEAM_SIZE;
-    return Quad(
-        shared_pairs[shared_address(thread.team, first)],
-        shared_pairs[shared_address(thread.team, first + TEAM_SIZE)],
-        shared_pairs[shared_address(thread.team, first + 2u * TEAM_SIZE)],
-        shared_pairs[shared_address(thread.team, first + 3u * TEAM_SIZE)],
-    );
 }
 
 // Writes slot k to element `first + k·step` of the line, and reads back this thread's next sixteen.
@@ -99,11 +51,6 @@ fn radix16_step(thread: Thread, stride: u32, input: Block) -> Block {
         twiddle_quad(v[3], w[2].zw, w),
     );
     return exchange(thread, sequence + 16u * position, stride, twiddled);
-}
-
-fn load_quad(first: u32, place: vec3u) -> Quad {
-    let at = first + vec4u(0u, 1u, 2u, 3u) * TEAM_SIZE;
-    return Quad(load(at.x, place), load(at.y, place), load(at.z, place), load(at.w, place));
 }
 
 // Transforms the line that `load` finds at `place`. Every invocation of the workgroup must call this.
