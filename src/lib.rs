@@ -10,6 +10,7 @@
 //! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Measure how a ship moves in waves | `ResponseAmplitudeOperator` | `world` |
+//! | Measure its speed, turning and sailing | `SeaTrials` | `world` |
 //! | Load and save scenes | `Scene` | `scene` |
 //! | List every error in a folder of files | `check::check_path` | `scene`, `combat` |
 //! | Fight, by rules that are read from files | `combat::Arena`, `combat::Loader` | `combat` |
@@ -26,6 +27,9 @@
 //! and east is +Z. A bearing is clockwise from north, and waves are given by the bearing that they come *from*. A
 //! position on the sea is a `DVec2` of world (x, z). A body's bow is +X and its starboard +Z.
 
+#[cfg(feature = "import")]
+#[cfg_attr(not(feature = "render"), allow(dead_code, reason = "some of the lines are only drawn"))]
+mod boats;
 #[cfg(any(feature = "import", feature = "render"))]
 mod brig;
 #[cfg(feature = "character")]
@@ -79,10 +83,10 @@ pub use character::{
 pub use error::{Error, ErrorKind, Result};
 pub use glam;
 pub use hull::{
-    Anchor, Axes, Berth, BodyId, BodyState, Compartment, Controls, Damping, Deck, Displacement, Fin, Floater, Flood,
-    Force, ForceKind, Handling, Hole, HoleId, Hull, Hydrostatics, Ladder, MassProperties, NaturalPeriods, Probe,
-    ProbeReading, Propeller, Rig, Rope, Sail, Ship, ShipSettings, Slam, Spatial, Station, StationKind, TimeStep,
-    Wrench,
+    Anchor, Autopilot, Axes, Berth, BodyId, BodyState, Cargo, Compartment, Controls, Damping, Deck, Displacement,
+    Drive, Fin, Fitting, FittingKind, FittingName, Floater, Flood, Force, ForceKind, Handling, Hole, HoleId, Hull,
+    Hydrostatics, Ladder, MassProperties, NaturalPeriods, Order, Probe, ProbeReading, Propeller, Rig, Rope, Sail, Ship,
+    ShipSettings, Slam, Spatial, Station, StationKind, Tank, TimeStep, Winch, Wrench,
 };
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
@@ -94,7 +98,9 @@ pub use sea::{
     Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
 };
 #[cfg(feature = "world")]
-pub use trials::{RaoConditions, ResponseAmplitudeOperator};
+pub use trials::{
+    CrashStop, PolarPoint, RaoConditions, ResistancePoint, ResponseAmplitudeOperator, SeaTrials, TurningCircle, ZigZag,
+};
 pub use view::{Camera, Sky};
 pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]

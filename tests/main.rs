@@ -2,6 +2,8 @@
 
 mod common;
 
+#[cfg(feature = "scene")]
+mod boats;
 #[cfg(feature = "import")]
 mod buoys;
 #[cfg(feature = "combat")]
@@ -24,6 +26,8 @@ mod fft;
 mod file_commands;
 #[cfg(feature = "import")]
 mod file_sources;
+#[cfg(feature = "scene")]
+mod fittings;
 #[cfg(feature = "world")]
 mod floating;
 #[cfg(feature = "scene")]
@@ -86,5 +90,7 @@ mod steep_seas;
 mod symmetry;
 #[cfg(feature = "scene")]
 mod tutorial;
+#[cfg(feature = "scene")]
+mod under_way;
 mod water;
 mod weather;

@@ -55,6 +55,9 @@ fn a_propeller_gives_momentum_theory_s_pull_and_none_in_the_air() {
         Propeller::new(DVec3::new(-10.0, -1.2, 0.0), 1.0, 1e5),
         Propeller::new(DVec3::new(-10.0, 1.0, 0.0), 1.0, 1e5),
     ];
+    for propeller in &mut settings.propellers {
+        propeller.spool_s = Some(0.0);
+    }
     let mut trial = Trial::calm(&settings).ordered(full_ahead());
     trial.world.step().unwrap();
     let bollard_n = (2.0 * 1025.0 * PI / 4.0 * 7e4 * 7e4_f64).cbrt();

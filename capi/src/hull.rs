@@ -1,12 +1,12 @@
 //! Prepared hulls, which come from stored bytes, from triangles or from a ship file.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use deepswell::import::{HullSettings, Loading, Model, ShipFile};
+use deepswell::import::{BuiltInShip, HullSettings, Loading, Model, ShipFile};
 use deepswell::{Berth, Hull, ShipSettings};
 
-use crate::pointers::{fill, input_array, non_null, output_array};
+use crate::pointers::{fill, input_array, input_text, non_null, output_array};
 use crate::sized_struct::SizedStruct;
 use crate::{DsBodyState, DsMass, DsStatus, DsVec2, DsVec3, DsWater, Failure, Result, guard, non_zero, read_triangles};
 
@@ -130,8 +130,7 @@ pub unsafe extern "C" fn ds_hull_from_triangles(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_hull_load(path: *const c_char, hull: Option<&mut MaybeUninit<Box<DsHull>>>) -> DsStatus {
     guard(|| {
-        let path = non_null("path", (!path.is_null()).then_some(path))?;
-        let path = unsafe { CStr::from_ptr(path) }.to_str().map_err(|_| Failure::invalid("give the path in UTF-8"))?;
+        let path = unsafe { input_text("path", path) }?;
         let output = non_null("hull", hull)?;
         let is_stored_hull = path.to_lowercase().ends_with(".hull");
         let settings =
@@ -147,6 +146,23 @@ pub extern "C" fn ds_hull_brig(hull: Option<&mut MaybeUninit<Box<DsHull>>>) -> D
     guard(|| {
         let output = non_null("hull", hull)?;
         output.write(Box::new(DsHull { settings: ShipFile::brig().settings }));
+        Ok(())
+    })
+}
+
+/// Makes a built-in ship by its name: "brig", "speedboat", "tug" or "sloop". The first call for each takes about a second.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ds_hull_built_in(
+    name: *const c_char,
+    hull: Option<&mut MaybeUninit<Box<DsHull>>>,
+) -> DsStatus {
+    guard(|| {
+        let name = unsafe { input_text("name", name) }?;
+        let output = non_null("hull", hull)?;
+        let unknown =
+            || Failure::invalid(format!("there is no built-in ship {name:?}; give brig, speedboat, tug or sloop"));
+        let ship = BuiltInShip::named(name).ok_or_else(unknown)?;
+        output.write(Box::new(DsHull { settings: ShipFile::built_in(ship).settings }));
         Ok(())
     })
 }

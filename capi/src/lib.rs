@@ -8,6 +8,7 @@
 mod axes;
 mod character;
 mod deck;
+mod fittings;
 mod floater;
 mod hull;
 mod maps;
@@ -24,6 +25,7 @@ mod waves;
 pub use axes::*;
 pub use character::*;
 pub use deck::*;
+pub use fittings::*;
 pub use floater::*;
 pub use hull::*;
 pub use maps::*;

@@ -2,6 +2,7 @@
 //!
 //! Each function takes the name of the C argument, so that its error can say which argument was wrong.
 
+use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 
 use crate::{DsStatus, Failure, Result};
@@ -44,4 +45,10 @@ pub(crate) fn fill<T>(outputs: &mut [MaybeUninit<T>], values: impl IntoIterator<
     for (output, value) in outputs.iter_mut().zip(values) {
         output.write(value);
     }
+}
+
+/// Reads a C string of UTF-8.
+pub(crate) unsafe fn input_text<'a>(name: &str, text: *const c_char) -> Result<&'a str> {
+    let text = non_null(name, (!text.is_null()).then_some(text))?;
+    unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| Failure::invalid(format!("give the {name} in UTF-8")))
 }

@@ -27,9 +27,17 @@ pub struct DsControls {
     pub sail: f64,
     /// How hard the pumps are worked, up to 1.
     pub pump: f64,
+    /// The tunnel thrusters, from -1 for pushing to port to 1 for pushing to starboard.
+    pub thruster: f64,
+    /// The hydroplanes, from -1 for full rise to 1 for full dive.
+    pub dive: f64,
+    /// The ballast pumps, from -1 for emptying the tanks to 1 for filling them.
+    pub ballast: f64,
 }
 
-unsafe impl SizedStruct for DsControls {}
+unsafe impl SizedStruct for DsControls {
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, thruster);
+}
 
 /// Arcade tuning: the ways in which a game's ship departs from physics.
 #[repr(C)]
@@ -206,6 +214,9 @@ pub unsafe extern "C" fn ds_ship_set_controls(ship: Option<&mut DsShip>, control
             .with_helm(source.helm)
             .with_sail(source.sail)
             .with_pump(source.pump)
+            .with_thruster(source.thruster)
+            .with_dive(source.dive)
+            .with_ballast(source.ballast)
             .with_anchor(source.anchor != 0);
         Ok(non_null("ship", ship)?.0.set_controls(controls)?)
     })

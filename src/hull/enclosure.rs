@@ -35,7 +35,6 @@ impl Enclosure {
     }
 
     /// Returns whether a point, given along the hull's axes, is inside it.
-    #[cfg_attr(not(feature = "character"), expect(dead_code, reason = "only characters and a world ask"))]
     pub fn contains(&self, point_m: DVec3) -> bool {
         if !box_contains(self.bounds_m, point_m) {
             return false;

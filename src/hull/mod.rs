@@ -20,6 +20,7 @@ mod forces;
 mod geometry;
 mod hydro_mesh;
 mod hydrostatics;
+mod lines;
 mod prepared;
 mod probes;
 mod rope;
@@ -41,7 +42,9 @@ pub(crate) use drag::AIR_DENSITY_KG_M3;
 #[cfg(feature = "world")]
 pub(crate) use floater::{DragAreas, HullInterior};
 pub use floater::{Floater, ProbeReading};
-pub use forces::{Anchor, Damping, Displacement, Fin, Handling, Propeller, Rig, Sail, Slam};
+#[cfg(all(feature = "render", feature = "import"))]
+pub(crate) use forces::steering_sense;
+pub use forces::{Anchor, Cargo, Damping, Displacement, Drive, Fin, Handling, Propeller, Rig, Sail, Slam, Tank};
 #[cfg(feature = "world")]
 pub(crate) use forces::{GroundHeight, seabed_height_m};
 #[cfg(any(feature = "import", feature = "world"))]
@@ -57,6 +60,9 @@ pub use rope::Rope;
 pub(crate) use shape::Shape;
 #[cfg(feature = "net")]
 pub(crate) use ship::FloodSurface;
-pub use ship::{Compartment, Controls, Flood, Force, ForceKind, Hole, HoleId, Ship, ShipSettings};
+pub use ship::{
+    Autopilot, Compartment, Controls, Fitting, FittingKind, FittingName, Flood, Force, ForceKind, Hole, HoleId, Order,
+    Ship, ShipSettings, Winch,
+};
 pub use stations::{Station, StationKind};
 pub use wrench::Wrench;

@@ -10,6 +10,7 @@ use glam::DVec3;
 use super::deck::DeckMesh;
 use super::enclosure::Enclosure;
 use super::hydro_mesh::HydroMesh;
+use super::lines::Lines;
 use super::shape::Shape;
 use super::ship::CompartmentGrid;
 use super::weak_cache::WeakCache;
@@ -76,6 +77,8 @@ pub(super) struct SharedHull {
     loading: Arc<LoadingCondition>,
     pub coefficients: Vec<PanelCoefficients>,
     pub mesh: HydroMesh,
+    pub lines: Lines,
+    volume_m3: f64,
     pub enclosure: Arc<Enclosure>,
     pub deck_meshes: WeakCache<DeckMesh>,
     pub compartment_grids: WeakCache<CompartmentGrid>,
@@ -89,8 +92,11 @@ impl SharedHull {
             return shared;
         }
         let loading = Arc::new(loading);
+        let mesh = HydroMesh::new(&loading, &coefficients);
         IN_USE.insert(Self {
-            mesh: HydroMesh::new(&loading, &coefficients),
+            lines: Lines::new(&loading, &mesh),
+            mesh,
+            volume_m3: loading.shape.volume_m3(),
             enclosure: Enclosure::new(&loading).into(),
             deck_meshes: WeakCache::new(),
             compartment_grids: WeakCache::new(),
@@ -129,9 +135,23 @@ impl Hull {
         &self.shared.mesh
     }
 
+    pub(crate) fn lines(&self) -> &Lines {
+        &self.shared.lines
+    }
+
     /// Returns its mass and inertia.
     pub fn mass(&self) -> MassProperties {
         self.loading.mass
+    }
+
+    /// Returns the density of the water that it was prepared for.
+    pub(super) fn density_kg_m3(&self) -> f64 {
+        self.loading.mass.mass_kg / self.loading.upright.volume_m3
+    }
+
+    /// Returns the mass of the water that it displaces when it is wholly under.
+    pub(super) fn sunk_displacement_kg(&self) -> f64 {
+        self.density_kg_m3() * self.shared.volume_m3
     }
 
     /// Returns its length, height and beam (m).

@@ -18,6 +18,7 @@ impl Model {
             Loading::Usual => [0.0, 0.0],
             Loading::Mass(mass_kg) => [1.0, mass_kg],
             Loading::Waterline(level_m) => [2.0, level_m],
+            Loading::Neutral => [3.0, 0.0],
         };
 
         let corners = self.parts.iter().flat_map(|part| part.triangles.as_flattened());

@@ -16,6 +16,11 @@ const TYPICAL_GM_OVER_BEAM: f64 = 0.08;
 /// A waterline is off the hull unless the fraction of the volume under it lies between these two.
 const MIN_SUBMERGED_FRACTION: f64 = 1e-5;
 const MAX_SUBMERGED_FRACTION: f64 = 1.0 - 1e-4;
+/// A neutral hull displaces this fraction of its volume, so that it has a waterline to be launched at.
+const NEUTRAL_FRACTION: f64 = 1.0 - 2e-5;
+/// A mass that is over the most that floats by less than this fraction is meant to be neutral. Closing a hull changes
+/// its volume by about as much.
+const NEUTRAL_TOLERANCE: f64 = 0.01;
 
 /// Loads a shape as the settings say, moves its origin to its centre of mass, and finds how it floats at rest.
 pub(super) fn loading_condition(
@@ -31,6 +36,13 @@ pub(super) fn loading_condition(
     if settings.loading == Loading::Usual {
         let mass = format_mass(mass_kg);
         assumptions.push(format!("with no mass or waterline given, it floats 40% under water, at {mass}"));
+    }
+
+    if matches!(settings.loading, Loading::Mass(given_kg) if given_kg > (1.0 + 1e-9) * mass_kg) {
+        assumptions.push(format!(
+            "its mass is about what it displaces when dived, so it is neutral at {}",
+            format_mass(mass_kg)
+        ));
     }
 
     let centre_of_mass_m = if let Some(in_file_m) = settings.centre_of_mass_m {
@@ -66,10 +78,14 @@ fn displaced_volume_m3(shape: &Shape, settings: &HullSettings) -> Result<f64> {
     let (whole_m3, _) = shape.solid();
     match settings.loading {
         Loading::Usual => Ok(DEFAULT_SUBMERGED_FRACTION * whole_m3),
+        Loading::Neutral => Ok(NEUTRAL_FRACTION * whole_m3),
         Loading::Mass(mass_kg) => {
             let max_mass_kg = whole_m3 * settings.density_kg_m3;
             if mass_kg < max_mass_kg {
                 return Ok(mass_kg / settings.density_kg_m3);
+            }
+            if mass_kg < (1.0 + NEUTRAL_TOLERANCE) * max_mass_kg {
+                return Ok(NEUTRAL_FRACTION * whole_m3);
             }
             let message = format!(
                 "{} is more than this hull can float ({} fully sunk); \

@@ -38,6 +38,6 @@ pub use file_source::FileSource;
 pub(crate) use file_source::Location;
 pub use prepare::{Prepared, Step};
 pub use settings::{Axis, HullSettings, Loading};
-pub use ship_file::{Look, ShipFile, ShipFileWriter};
+pub use ship_file::{BuiltInShip, Look, ShipFile, ShipFileWriter};
 
 pub use crate::model::Model;

@@ -85,6 +85,9 @@ pub enum Loading {
     /// The surface is at this coordinate (m) in the file, after scaling. The coordinate is a plain z whether up is +Z
     /// or −Z, and likewise for the other axes.
     Waterline(f64),
+    /// The hull weighs just what it displaces when it is wholly under, as a dived submarine does.
+    #[doc(alias = "submarine")]
+    Neutral,
 }
 
 /// The import settings for a hull, which [`Model::prepare`](super::Model::prepare) takes.
@@ -159,7 +162,7 @@ impl HullSettings {
         require(self.up.index() != self.bow.index(), "up and bow lie along the same axis; give another bow")?;
         check("the size of the scale", self.scale.abs(), 1e-6..=1e6)?;
         match self.loading {
-            Loading::Usual => {}
+            Loading::Usual | Loading::Neutral => {}
             Loading::Mass(mass_kg) => check("mass (kg)", mass_kg, 1e-3..=1e12)?,
             Loading::Waterline(level_m) => check_position("the waterline (m)", &[level_m])?,
         }

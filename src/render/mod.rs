@@ -35,6 +35,8 @@ mod wake_pass;
 
 pub use instance::{Instance, MeshId};
 pub use mesh::Mesh;
+#[cfg(feature = "import")]
+pub use models::Boat;
 pub use models::Brig;
 pub use panorama::Panorama;
 pub use passes::Pass;

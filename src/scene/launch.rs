@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Mooring, Scene};
-use crate::import::ShipFile;
+use crate::import::{BuiltInShip, ShipFile};
 use crate::{BodyId, Land, LineId, Result, Sea, Shelter, World};
 
 /// A scene's static environment: its land, read from its files, and its sea as that land shelters it.
@@ -103,10 +103,10 @@ impl Scene {
 
     /// Adds each ship with its first controls. A file that several ships name is read once.
     fn add_ships(&self, world: &mut World) -> Result<Vec<(BodyId, Arc<ShipFile>)>> {
-        let mut files_by_path: HashMap<Option<&Path>, Arc<ShipFile>> = HashMap::new();
+        let mut files_by_path: HashMap<(Option<&Path>, BuiltInShip), Arc<ShipFile>> = HashMap::new();
         let mut ships = Vec::new();
         for ship in &self.ships {
-            let path = ship.file.as_deref();
+            let path = (ship.file.as_deref(), ship.built_in);
             let file = match files_by_path.get(&path) {
                 Some(file) => Arc::clone(file),
                 None => Arc::new(ship.load_file(&self.source)?),
@@ -116,6 +116,7 @@ impl Scene {
             let id = world.add_ship(&file.settings, ship.berth)?;
             if let Some(afloat) = world.ship_mut(id) {
                 afloat.set_controls(ship.controls)?;
+                afloat.set_autopilot(ship.autopilot.clone())?;
             }
             ships.push((id, file));
         }

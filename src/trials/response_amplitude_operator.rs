@@ -2,7 +2,8 @@
 //!
 //! The measurement is in the time domain, and follows a model basin's seakeeping test:
 //!
-//! 1. The ship floats at rest, on a mooring that stops it drifting and is too soft to change its motions.
+//! 1. The ship floats at rest, on a mooring that stops it drifting and is too soft to change its motions. Under
+//!    way it is towed by a carriage instead, and the frequency is the one at which it meets the waves.
 //! 2. A low regular wave is ramped up gently, so that it starts little drift and little free oscillation.
 //! 3. Heave, pitch and roll are each correlated with the wave's phase over a whole number of periods. That gives each
 //!    motion's Fourier coefficient at the wave's frequency, and is one *reading*.
@@ -12,11 +13,14 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3, EulerRot};
 
+use super::basin::Carriage;
 use crate::error::{check, check_bearing, require};
 use crate::{Berth, BodyId, BodyState, Hull, NaturalPeriods, Result, Sea, SeaSettings, ShipSettings, Waves, World};
 
 /// The wave's slope, which is its amplitude times its wavenumber. It is low, so that the response is linear.
 const WAVE_SLOPE: f64 = 0.01;
+/// A ship keeps pace with waves if it meets them at less than this fraction of their own frequency.
+const MIN_ENCOUNTER_RATIO: f64 = 0.03;
 
 /// The ticks in the ship's shortest natural period, as far as the limits on the tick rate allow.
 const TICKS_PER_NATURAL_PERIOD: f64 = 200.0;
@@ -33,6 +37,8 @@ const MOORING_PERIOD_RATIO: f64 = 30.0;
 /// The mooring's damping, as a share of critical.
 const MOORING_DAMPING_RATIO: f64 = 0.2;
 
+/// The carriage takes this many times √(length / g) to gather speed.
+const RUN_UP_TIME_SCALES: f64 = 15.0;
 /// The readings during which the wave is ramped up.
 const RAMP_READINGS: u32 = 2;
 const MAX_READINGS: u32 = 200;
@@ -49,16 +55,25 @@ pub struct RaoConditions {
     pub wavelength_m: f64,
     /// The direction in which the wave travels: π is a head sea, π/2 comes from starboard, and 0 is a following sea.
     pub heading_rad: f64,
+    /// The ship's speed ahead, from the default of zero to 100 m/s.
+    pub speed_m_s: f64,
 }
 
 impl RaoConditions {
     /// A wave of this length that travels in this direction.
     pub fn new(wavelength_m: f64, heading_rad: f64) -> Self {
-        Self { wavelength_m, heading_rad }
+        Self { wavelength_m, heading_rad, speed_m_s: 0.0 }
+    }
+
+    /// Sets the ship's speed.
+    #[must_use]
+    pub fn with_speed(self, speed_m_s: f64) -> Self {
+        Self { speed_m_s, ..self }
     }
 
     fn check(&self) -> Result<()> {
         check("the wavelength (m)", self.wavelength_m, 0.1..=2e4)?;
+        check("the speed (m/s)", self.speed_m_s, 0.0..=100.0)?;
         check_bearing("the waves' heading (degrees)", self.heading_rad)
     }
 }
@@ -91,13 +106,13 @@ pub struct ResponseAmplitudeOperator {
 }
 
 impl ResponseAmplitudeOperator {
-    /// Floats a ship at zero speed in a regular wave of slope 0.01, until two readings of its motion agree to 0.2%.
+    /// Runs a ship in a regular wave of slope 0.01, until two readings of its motion agree to 0.2%.
     ///
     /// `water` gives the depth, the density and gravity. Its waves, weather, wind and current are ignored.
     ///
     /// # Errors
     /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if a setting is out of range, and
-    /// [`Invalid`](crate::ErrorKind::Invalid) if the hull is unstable when upright.
+    /// [`Invalid`](crate::ErrorKind::Invalid) if the hull is unstable when upright or keeps pace with the waves.
     pub fn measure(ship: &ShipSettings, water: &SeaSettings, conditions: RaoConditions) -> Result<Self> {
         conditions.check()?;
         check_stability(&ship.hull)?;
@@ -162,6 +177,8 @@ struct ModelBasin {
     ticks_per_wave: u32,
     waves_per_reading: u32,
     mooring_frequency_rad_s: f64,
+    speed_m_s: f64,
+    carriage: Carriage,
 }
 
 impl ModelBasin {
@@ -170,6 +187,14 @@ impl ModelBasin {
         let wave_period_s = TAU / water.dispersion().angular_frequency(wavenumber_rad_m);
         let wave_height_m = 2.0 * WAVE_SLOPE / wavenumber_rad_m;
         let wave = Waves::regular(wave_height_m, wave_period_s).coming_from(PI - conditions.heading_rad);
+        let passing_rad_s =
+            TAU / wave_period_s - wavenumber_rad_m * conditions.speed_m_s * conditions.heading_rad.cos();
+        require(
+            passing_rad_s.abs() * wave_period_s > MIN_ENCOUNTER_RATIO * TAU,
+            "the ship keeps pace with these waves, and so has no periodic response; change its speed or their length",
+        )?;
+        // From here on the period is the one at which the ship meets the waves.
+        let wave_period_s = if conditions.speed_m_s == 0.0 { wave_period_s } else { TAU / passing_rad_s.abs() };
 
         let NaturalPeriods { heave_s, pitch_s, roll_s, .. } = ship.hull.natural_periods();
         let natural_periods_s = [heave_s, pitch_s, roll_s].into_iter().flatten();
@@ -184,6 +209,19 @@ impl ModelBasin {
         let mut world = World::new(&Sea::new(&SeaSettings::calm())?);
         let ship_id = world.add_ship(ship, Berth::default())?;
         world.set_rate(ticks_per_wave / wave_period_s)?;
+        let time_scale_s = (ship.hull.size_m().x / water.gravity_m_s2).sqrt();
+        let mut carriage = Carriage::new(time_scale_s);
+        if conditions.speed_m_s > 0.0 {
+            let ramp = (RUN_UP_TIME_SCALES * time_scale_s / world.tick_s()) as u32;
+            for tick in 0..2 * ramp {
+                carriage.tow(
+                    &mut world,
+                    ship_id,
+                    conditions.speed_m_s * (f64::from(tick) / f64::from(ramp)).min(1.0),
+                )?;
+                world.step()?;
+            }
+        }
         world.set_sea(&Sea::new(&with_only_this_wave(water, wave))?);
         Ok(Self {
             world,
@@ -193,6 +231,8 @@ impl ModelBasin {
             ticks_per_wave: ticks_per_wave as u32,
             waves_per_reading: (LONGEST_PERIODS_PER_READING * longest_period_s / wave_period_s).ceil() as u32,
             mooring_frequency_rad_s: TAU / (MOORING_PERIOD_RATIO * longest_period_s),
+            speed_m_s: conditions.speed_m_s,
+            carriage,
         })
     }
 
@@ -212,7 +252,11 @@ impl ModelBasin {
             sums.pitch += phasor * pitch_rad;
             sums.roll += phasor * roll_rad;
 
-            self.apply_mooring(&state, yaw_rad)?;
+            if self.speed_m_s > 0.0 {
+                self.carriage.tow(&mut self.world, self.ship_id, self.speed_m_s)?;
+            } else {
+                self.apply_mooring(&state, yaw_rad)?;
+            }
             self.world.step()?;
         }
         let normalise = |sum: DVec2| sum * 2.0 / (WAVE_SLOPE * f64::from(ticks));

@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use web_time::Instant;
 
-use super::camera::CameraController;
+use super::camera::{CameraController, CameraMode};
 use super::debug::DebugViews;
 use super::keyboard::Keyboard;
 use super::live_scene::LiveScene;
 use super::panel::Panel;
-use super::{Frame, Viewer, steering};
+use super::steering::Steering;
+use super::{Frame, Viewer, instruments};
 use crate::Result;
 use crate::window::{AfterFrame, App, FrameContext, FramePass, Overlay, WindowSurface};
 
@@ -19,6 +20,7 @@ pub type UserUpdate = Box<dyn FnMut(&mut Frame) -> Result<()>>;
 pub struct ViewerApp {
     live: LiveScene,
     camera: CameraController,
+    steering: Steering,
     panel: Panel,
     debug_views: DebugViews,
     user_update: UserUpdate,
@@ -37,7 +39,7 @@ impl ViewerApp {
         surface: &WindowSurface,
         overlay: &mut Overlay,
     ) -> Result<Self> {
-        let Viewer { scene, start_time_s, display, shows_panel, save_path, can_save } = viewer;
+        let Viewer { scene, start_time_s, display, shows_panel, chases, save_path, can_save } = viewer;
         let notice = surface.quality_notice(&display);
         if let Some(notice) = &notice {
             (display.log)(notice);
@@ -48,7 +50,8 @@ impl ViewerApp {
         panel.can_save = can_save;
         Ok(Self {
             live,
-            camera: CameraController::default(),
+            camera: CameraController::new(if chases { CameraMode::Chase } else { CameraMode::Orbit }),
+            steering: Steering::default(),
             panel,
             debug_views: DebugViews::new(&surface.gpu, overlay),
             user_update,
@@ -77,7 +80,7 @@ impl ViewerApp {
             })?;
             input.map_or(Ok(AfterFrame::Continue), |input| self.handle_keys(input, elapsed_s))
         })?;
-        self.camera.update_following(&mut self.live);
+        self.camera.update_following(&mut self.live, elapsed_s);
         Ok(after_frame)
     }
 
@@ -86,8 +89,12 @@ impl ViewerApp {
         self.camera.handle_keys(&keyboard, &mut self.live.scene.camera, elapsed_s);
         self.live.clock.is_paused ^= keyboard.was_pressed(egui::Key::P);
         self.panel.is_open ^= keyboard.was_pressed(egui::Key::H);
-        if let Some(ship) = self.live.steered_ship().and_then(|id| self.live.world.ship_mut(id)) {
-            steering::handle_keys(ship, &keyboard, elapsed_s)?;
+        if let Some(id) = self.live.steered_ship()
+            && let Some(state) = self.live.state(id)
+            && let Some(ship) = self.live.world.ship_mut(id)
+        {
+            self.steering.centres_helm = self.camera.mode == CameraMode::Chase;
+            self.steering.handle_keys(ship, &state, &keyboard, elapsed_s)?;
         }
         Ok(if keyboard.was_pressed(egui::Key::Escape) {
             AfterFrame::Quit
@@ -121,6 +128,9 @@ impl App for ViewerApp {
         overlay.lay_out(&surface.window, |context| {
             after_frame = self.handle_input(context, elapsed_s);
             self.panel.show(context, &surface.gpu, &mut self.live, &mut self.camera, &mut self.debug_views);
+            if self.camera.mode == CameraMode::Chase {
+                instruments::show(context, &self.live);
+            }
             self.debug_views.show(context, &self.live, self.panel.statistics());
         });
         let after_frame = after_frame?;

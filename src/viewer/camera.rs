@@ -1,10 +1,10 @@
-//! The viewer's two cameras, which are moved by the mouse and the keys: an orbit camera and a fly camera.
+//! The viewer's cameras, which are moved by the mouse and the keys: an orbit, a fly and a chase camera.
 //!
-//! Both are a position and a target. They differ in which of the two stays still when the view turns. All the rates and
+//! Each is a position and a target. They differ in which of the two stays still when the view turns. All the rates and
 //! limits here are tuned values.
 
 use egui::Key;
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::keyboard::Keyboard;
 use super::live_scene::LiveScene;
@@ -24,6 +24,15 @@ const MAX_DISTANCE_M: f64 = 5000.0;
 const TRAVEL_PER_S: f64 = 0.4;
 /// Shift multiplies the speed by this.
 const FAST_TRAVEL_FACTOR: f64 = 5.0;
+/// A chase camera starts this far astern of and above its target, in ship lengths.
+const CHASE_OFFSET_LENGTHS: DVec2 = DVec2::new(1.9, 0.5);
+/// It looks at a point this many lengths above the ship, or half-way up to the highest sail.
+const CHASE_TARGET_LENGTHS: f64 = 0.15;
+/// The time constants with which it follows the ship's turns and its rise and fall.
+const CHASE_SWING_S: f64 = 0.6;
+const CHASE_HEAVE_S: f64 = 0.4;
+/// It stays this far above the waves while the ship is on the surface.
+const CHASE_CLEARANCE_M: f64 = 0.7;
 const MIN_HEIGHT_M: f64 = -200.0;
 const MAX_HEIGHT_M: f64 = 20_000.0;
 
@@ -34,6 +43,8 @@ pub enum CameraMode {
     Orbit,
     /// The camera turns about itself.
     Fly,
+    /// The camera stays astern of the steered ship, and swings after it as it turns.
+    Chase,
 }
 
 #[derive(Default)]
@@ -41,9 +52,15 @@ pub struct CameraController {
     pub mode: CameraMode,
     /// Whether a drag is in progress that began on the picture, and not on the panel.
     is_dragging: bool,
+    /// The bearing that a chase camera has swung round to, once it has taken its place.
+    chased_bearing_rad: Option<f64>,
 }
 
 impl CameraController {
+    pub fn new(mode: CameraMode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+
     /// Turns the camera by a drag, and zooms it by the wheel.
     pub fn handle_pointer(&mut self, context: &egui::Context, camera: &mut Camera) {
         let is_over_panel = context.is_pointer_over_egui();
@@ -66,13 +83,15 @@ impl CameraController {
         if keyboard.was_pressed(Key::C) {
             self.mode = match self.mode {
                 CameraMode::Orbit => CameraMode::Fly,
-                CameraMode::Fly => CameraMode::Orbit,
+                CameraMode::Fly => CameraMode::Chase,
+                CameraMode::Chase => CameraMode::Orbit,
             };
         }
     }
 
     /// Makes an orbit camera follow the scene's body, and turn to face it when it begins to.
-    pub fn update_following(&self, live: &mut LiveScene) {
+    pub fn update_following(&mut self, live: &mut LiveScene, elapsed_s: f64) {
+        self.chased_bearing_rad = if self.mode == CameraMode::Chase { self.chase(live, elapsed_s) } else { None };
         let should_follow = self.mode == CameraMode::Orbit;
         if should_follow
             && !live.is_following
@@ -81,6 +100,35 @@ impl CameraController {
             live.scene.camera.target_m = followed_m;
         }
         live.is_following = should_follow;
+    }
+
+    /// Moves the camera after the steered ship, and returns the bearing that it has swung to.
+    fn chase(&self, live: &mut LiveScene, elapsed_s: f64) -> Option<f64> {
+        let id = live.steered_ship()?;
+        let (state, ship) = (live.state(id)?, live.world.ship(id)?);
+        let length_m = ship.hull().size_m().x;
+        let sails_m = ship.settings().sails.iter().map(|sail| 0.7 * sail.position_m.y);
+        let height_m = sails_m.fold(CHASE_TARGET_LENGTHS * length_m, f64::max);
+        let mut target_m = state.position_m + DVec3::Y * height_m;
+        let bow_rad = (state.world_from_body * DVec3::X).xz().to_angle();
+
+        let camera = &mut live.scene.camera;
+        let (bearing_rad, offset_m) = if let Some(last_rad) = self.chased_bearing_rad {
+            let error_rad = DVec2::from_angle(last_rad).angle_to(DVec2::from_angle(bow_rad));
+            let swing_rad = error_rad * (1.0 - (-elapsed_s / CHASE_SWING_S).exp());
+            target_m.y += (camera.target_m.y - target_m.y) * (-elapsed_s / CHASE_HEAVE_S).exp();
+            (last_rad + swing_rad, DQuat::from_rotation_y(-swing_rad) * (camera.position_m - camera.target_m))
+        } else {
+            let astern_m = DVec3::new(-CHASE_OFFSET_LENGTHS.x, CHASE_OFFSET_LENGTHS.y, 0.0) * length_m;
+            (bow_rad, DQuat::from_rotation_y(-bow_rad) * astern_m)
+        };
+        camera.target_m = target_m;
+        camera.position_m = target_m + offset_m;
+        let water = live.world.water();
+        if target_m.y > water.height_m(target_m.xz()) && offset_m.y > 0.0 {
+            camera.position_m.y = camera.position_m.y.max(water.height_m(camera.position_m.xz()) + CHASE_CLEARANCE_M);
+        }
+        Some(bearing_rad)
     }
 
     fn turn(&self, camera: &mut Camera, drag: DVec2) {
@@ -103,7 +151,7 @@ impl CameraController {
 
     fn set_line_of_sight(&self, camera: &mut Camera, to_target_m: DVec3) {
         match self.mode {
-            CameraMode::Orbit => camera.position_m = camera.target_m - to_target_m,
+            CameraMode::Orbit | CameraMode::Chase => camera.position_m = camera.target_m - to_target_m,
             CameraMode::Fly => camera.target_m = camera.position_m + to_target_m,
         }
     }
@@ -115,6 +163,7 @@ impl CameraController {
         let ahead = match self.mode {
             CameraMode::Fly => axes.z_axis,
             CameraMode::Orbit => DVec3::Y.cross(right),
+            CameraMode::Chase => return,
         };
         let direction = ahead * axis(Key::W, Key::S) + right * axis(Key::D, Key::A) + DVec3::Y * axis(Key::E, Key::Q);
         let boost = if keyboard.input.modifiers.shift { FAST_TRAVEL_FACTOR } else { 1.0 };

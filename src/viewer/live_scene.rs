@@ -157,7 +157,7 @@ impl LiveScene {
         candidates.into_iter().flatten().find(|&id| self.world.ship(id).is_some())
     }
 
-    /// The ship file that a ship was read from. The built-in brig has none.
+    /// The ship file that a ship was read from. A built-in ship has none.
     pub fn ship_file(&self, ship: BodyId) -> Option<&Path> {
         let index = self.ids.iter().position(|&id| id == ship)?;
         self.scene.ships.get(index)?.file.as_deref()
@@ -182,6 +182,7 @@ impl LiveScene {
         for (scene_ship, &id) in scene.ships.iter_mut().zip(&self.ids) {
             if let Some(ship) = self.world.ship(id) {
                 scene_ship.controls = ship.controls();
+                scene_ship.autopilot = ship.autopilot().cloned();
             }
         }
         scene

@@ -22,6 +22,7 @@ mod camera;
 mod debug;
 mod frame;
 mod handling_file;
+mod instruments;
 mod keyboard;
 mod live_scene;
 mod panel;
@@ -52,6 +53,8 @@ pub struct Viewer {
     pub display: DisplaySettings,
     /// Whether the panel of settings is open at first, as it is by default. The H key shows and hides it.
     pub shows_panel: bool,
+    /// Whether the camera starts by chasing the steered ship, with its instruments shown. By default it orbits.
+    pub chases: bool,
     /// The file that the panel offers to save the scene in. The default is `scene.toml`.
     pub save_path: PathBuf,
     /// Whether the panel may save the scene, and a ship's handling in its ship file, as it may by default. Turn this
@@ -67,6 +70,7 @@ impl Viewer {
             start_time_s: 0.0,
             display: DisplaySettings::default(),
             shows_panel: true,
+            chases: false,
             save_path: PathBuf::from("scene.toml"),
             can_save: true,
         }

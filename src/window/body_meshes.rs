@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use crate::import::{FileSource, Look, Model, ShipFile};
-use crate::render::{Brig, Instance, Mesh, MeshId, Renderer, Splash};
+use crate::render::{Boat, Brig, Instance, Mesh, MeshId, Renderer, Splash};
 use crate::{BodyId, BodyState, Floater, LineId, Mooring, Result, Scene, Shape, World};
 
 /// The colour of a ship that has no model, and so is drawn as its hull's panels.
@@ -28,6 +28,7 @@ const SPLASH_UPWARD_SHARE: f64 = 0.8;
 enum Appearance {
     /// The built-in ship, whose sails, rudder and guns move.
     Brig(Brig),
+    Boat(Boat),
     Rigid {
         mesh: MeshId,
         scale: DVec3,
@@ -108,6 +109,9 @@ impl BodyMeshes {
                         instances.extend(brig.instances(ship, state, world.water().air_m_s()));
                     }
                 }
+                Appearance::Boat(boat) => {
+                    instances.extend(world.ship(*id).into_iter().flat_map(|ship| boat.instances(ship, state)))
+                }
                 &Appearance::Rigid { mesh, scale, centre_of_mass_m } => {
                     state.position_m = state.to_world(-centre_of_mass_m);
                     instances.push(Instance::new(mesh, state, scale));
@@ -115,10 +119,11 @@ impl BodyMeshes {
             }
         }
         for MooringLine { line, body, mooring } in &self.mooring_lines {
-            let is_tied = world.tension_n(*line).is_some();
-            if is_tied && let Some(state) = world.state_at(*body, time_s) {
+            if let Some(length_m) = world.line_length_m(*line)
+                && let Some(state) = world.state_at(*body, time_s)
+            {
                 let ends_m = [state.to_world(mooring.cleat_m), mooring.bollard_m];
-                instances.extend(Instance::line(self.rope, ends_m, mooring.length_m));
+                instances.extend(Instance::line(self.rope, ends_m, length_m));
             }
         }
     }
@@ -126,6 +131,11 @@ impl BodyMeshes {
 
 fn ship_appearance(renderer: &mut Renderer, file: &ShipFile, files: &FileSource) -> Result<Appearance> {
     let hull = &file.settings.hull;
+    if let Look::Boat(boat) = file.look
+        && let Some(boat) = Boat::new(renderer, boat)
+    {
+        return Ok(Appearance::Boat(boat));
+    }
     let mesh = match &file.look {
         Look::Brig => return Ok(Appearance::Brig(Brig::new(renderer))),
         Look::Model { path, nodes, .. } => {

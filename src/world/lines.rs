@@ -4,6 +4,7 @@
 use glam::DVec3;
 
 use super::World;
+use super::body::BuoyancyModel;
 use super::line_solver::LineEnd;
 use crate::error::{check, check_position, require};
 use crate::{BodyId, Result, Rope, Wrench};
@@ -83,6 +84,11 @@ impl World {
         self.state.lines.get(&id).map(|line| line.tension_n)
     }
 
+    /// Returns a line's unstretched length (m), which a [winch](crate::Winch) may have changed, or `None` if it is gone.
+    pub fn line_length_m(&self, id: LineId) -> Option<f64> {
+        self.state.lines.get(&id).map(|line| line.rope.length_m)
+    }
+
     /// Adds the lines' pulls to the other forces of this tick, which must all be known, and removes those that break.
     pub(super) fn add_line_forces(&mut self) {
         let seconds = self.tick_s();
@@ -90,6 +96,16 @@ impl World {
         lines.retain(|_, line| line.bodies().all(|id| bodies.contains_key(&id)));
         if lines.is_empty() {
             return;
+        }
+
+        for line in lines.values_mut() {
+            for end in line.ends {
+                if let Cleat::Aboard(id, point_m) = end
+                    && let BuoyancyModel::Ship(ship) = &bodies[&id].buoyancy
+                {
+                    line.rope = ship.wind(line.rope, point_m, line.tension_n, seconds);
+                }
+            }
         }
 
         let solver = &mut self.caches.line_solver;

@@ -9,6 +9,8 @@ pub mod shell;
 pub mod ships;
 #[cfg(all(feature = "render", feature = "backends"))]
 pub mod studio;
+#[cfg(feature = "scene")]
+pub mod tank;
 #[cfg(feature = "world")]
 pub mod voyage;
 
@@ -149,7 +151,11 @@ pub fn cuboid_obj(min_m: DVec3, max_m: DVec3) -> String {
 
 /// The rows of a CSV table in `tests/reference/`, each as a map from a column's name to its cell.
 pub fn reference(name: &str) -> Vec<HashMap<String, String>> {
-    let path = format!("{}/tests/reference/{name}", env!("CARGO_MANIFEST_DIR"));
+    table(format!("{}/tests/reference/{name}", env!("CARGO_MANIFEST_DIR")))
+}
+
+/// The rows of any CSV table, each as a map from a column's name to its cell.
+pub fn table(path: impl AsRef<std::path::Path>) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
 

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use deepswell::glam::{DVec2, DVec3, EulerRot};
-use deepswell::{Berth, BodyId, BodyState, Controls, Scene, SeaSettings, ShipSettings, Strength, World};
+use deepswell::glam::{DVec2, DVec3, EulerRot, Vec3Swizzles};
+use deepswell::{Autopilot, Berth, BodyId, BodyState, Controls, Scene, SeaSettings, ShipSettings, Strength, World};
 
 use crate::flags::Flags;
 use crate::hull_flags::{HullFlags, MESH_HELP};
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Put its helm over, from -1 (port) to 1
     #[arg(long, allow_hyphen_values = true, default_value_t = 0.0, value_name = "SHARE")]
     helm: f64,
+    /// Hold this bearing with the autopilot; the ship starts on a bearing of 0
+    #[arg(long, allow_hyphen_values = true, value_name = "DEG", conflicts_with = "helm")]
+    heading: Option<f64>,
     /// Set this share of its sails
     #[arg(long, allow_hyphen_values = true, default_value_t = 0.0, value_name = "SHARE")]
     sail: f64,
@@ -72,7 +75,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     set_controls(&mut world, id, &ship, arguments)?;
 
     let mut out = BufWriter::new(io::stdout().lock());
-    writeln!(out, "t,x,y,z,roll,pitch,yaw,vx,vy,vz")?;
+    writeln!(out, "t,x,y,z,roll,pitch,yaw,vx,vy,vz,wave")?;
     write_row(&mut out, &world, id)?;
     for _ in 0..(duration_s * arguments.rate).round() as u64 {
         world.step()?;
@@ -116,13 +119,14 @@ fn launch(world: &mut World, ship: &ShipSettings, arguments: &Arguments) -> Resu
 fn set_controls(world: &mut World, id: BodyId, settings: &ShipSettings, arguments: &Arguments) -> Result<()> {
     let controls =
         Controls::default().with_throttle(arguments.throttle).with_helm(arguments.helm).with_sail(arguments.sail);
-    if controls == Controls::default() {
+    if controls == Controls::default() && arguments.heading.is_none() {
         return Ok(());
     }
     let has_fittings = !(settings.propellers.is_empty() && settings.fins.is_empty() && settings.sails.is_empty());
     let ship = world.ship_mut(id).filter(|_| has_fittings).context(
-        "--throttle, --helm and --sail need --model hull and a ship file; make one with `deepswell hull --save`",
+        "--throttle, --helm, --heading and --sail need --model hull and a ship file; make one with `deepswell hull --save`",
     )?;
+    ship.set_autopilot(arguments.heading.map(|heading_deg| Autopilot::heading(heading_deg.to_radians())))?;
     Ok(ship.set_controls(controls)?)
 }
 
@@ -134,7 +138,8 @@ fn write_row(out: &mut impl Write, world: &World, id: BodyId) -> Result<()> {
         let DVec3 { x, y, z } = (vector * 1e9).round() / 1e9 + 0.0;
         write!(out, ",{x:.9},{y:.9},{z:.9}")?;
     }
-    Ok(writeln!(out)?)
+    let wave_m = (world.water().height_m(state.position_m.xz()) * 1e9).round() / 1e9 + 0.0;
+    Ok(writeln!(out, ",{wave_m:.9}")?)
 }
 
 fn state_of(world: &World, id: BodyId) -> Result<BodyState> {

@@ -6,14 +6,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use deepswell::glam::DVec3;
-use deepswell::import::{Axis, FoundAxes, HullSettings, Loading, Model, Prepared, ShipFile, ShipFileWriter, Step};
+use deepswell::import::{
+    Axis, BuiltInShip, FoundAxes, HullSettings, Loading, Model, Prepared, ShipFile, ShipFileWriter, Step,
+};
 use deepswell::{SeaSettings, Ship, ShipSettings};
 
 use crate::flags::parse_three_numbers;
 use crate::output::{note, warn_of_each};
 
 /// The help for a command's `MESH` argument.
-pub const MESH_HELP: &str = "An OBJ, STL, glTF, GLB or FBX file, which need not be watertight; or a ship file";
+pub const MESH_HELP: &str =
+    "An OBJ, STL, glTF, GLB or FBX file, which need not be watertight; a ship file; or brig, speedboat, tug or sloop";
 
 /// A model of any other length is more likely to be in other units than to be that large or small.
 const ORDINARY_LENGTHS_M: RangeInclusive<f64> = 0.3..=100.0;
@@ -39,6 +42,9 @@ pub struct HullFlags {
     /// The surface's coordinate along the up axis's letter, after scaling; instead of --mass
     #[arg(long, allow_hyphen_values = true, value_name = "H")]
     waterline: Option<f64>,
+    /// Make it weigh just what it displaces when wholly under, as a submarine does
+    #[arg(long, conflicts_with_all = ["mass", "waterline"])]
+    neutral: bool,
     /// The centre of mass, in the file's axes after scaling [default: where it floats level and stable]
     #[arg(long, allow_hyphen_values = true, value_name = "X,Y,Z", value_parser = parse_three_numbers)]
     com: Option<[f64; 3]>,
@@ -121,8 +127,10 @@ impl HullFlags {
             "a ship file describes its own hull; leave the hull flags out, or change its [hull] table"
         );
         let progress = ProgressNotes::new();
-        let ShipFile { settings, prepared, .. } =
-            ShipFile::load_with_progress(path, |step| progress.note_if_slow(step))?;
+        let ShipFile { settings, prepared, .. } = match built_in_ship(path) {
+            Some(ship) => ShipFile::built_in(ship),
+            None => ShipFile::load_with_progress(path, |step| progress.note_if_slow(step))?,
+        };
         Ok(Loaded { settings, prepared, model: None })
     }
 
@@ -152,7 +160,8 @@ impl HullFlags {
     }
 
     fn hull_settings(&self, axes: &FoundAxes, scale: f64, water: &SeaSettings) -> HullSettings {
-        let loading = self.mass.map(Loading::Mass).or(self.waterline.map(Loading::Waterline)).unwrap_or_default();
+        let unloaded = if self.neutral { Loading::Neutral } else { Loading::Usual };
+        let loading = self.mass.map(Loading::Mass).or(self.waterline.map(Loading::Waterline)).unwrap_or(unloaded);
         let mut settings = HullSettings::new(loading).with_axes(axes.up, axes.bow);
         settings.scale = scale;
         settings.panels = self.panels.unwrap_or(settings.panels);
@@ -247,7 +256,12 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 pub fn is_ship_file(path: &Path) -> bool {
-    has_extension(path, "toml") || has_extension(path, "ship")
+    has_extension(path, "toml") || has_extension(path, "ship") || built_in_ship(path).is_some()
+}
+
+/// The built-in ship that a bare name stands for.
+pub fn built_in_ship(path: &Path) -> Option<BuiltInShip> {
+    BuiltInShip::named(path.to_str()?)
 }
 
 /// Parses an axis through serde, so that a flag spells it as a ship file does.

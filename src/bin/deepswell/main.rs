@@ -32,6 +32,7 @@ mod sample;
 mod sea;
 mod serve;
 mod soak;
+mod trial;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -80,6 +81,8 @@ enum Command {
     Hull(hull::Arguments),
     /// Measure a hull's heave, pitch and roll in regular waves, as CSV
     Rao(rao::Arguments),
+    /// Run a ship's trials: resistance, top speed, turning, zig-zag, crash stop and polar
+    Trial(trial::Arguments),
     /// Float a hull on the sea, and write its motion as CSV
     Float(float::Arguments),
     /// Write each cascade's displacement, normal and foam as OpenEXR files, for another program
@@ -116,6 +119,7 @@ fn run(cli: Cli) -> Result<()> {
         Some(Command::Sea(arguments)) => sea::run(&arguments, &flags),
         Some(Command::Hull(arguments)) => hull::run(&arguments, &flags),
         Some(Command::Rao(arguments)) => rao::run(&arguments, &flags),
+        Some(Command::Trial(arguments)) => trial::run(&arguments, &flags),
         Some(Command::Float(arguments)) => float::run(&arguments, &flags),
         Some(Command::Bake(arguments)) => bake::run(&arguments, &flags),
         Some(Command::Sample(arguments)) => sample::run(&arguments, &flags),

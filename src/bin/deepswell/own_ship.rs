@@ -8,7 +8,7 @@ use deepswell::{Scene, SceneShip};
 use tempfile::TempDir;
 
 use crate::flags::Flags;
-use crate::hull_flags::HullFlags;
+use crate::hull_flags::{HullFlags, built_in_ship};
 
 /// The length (m) of the ship that the built-in scenes are laid out round.
 const BRIG_LENGTH_M: f64 = 24.0;
@@ -17,7 +17,7 @@ const TARGET_HEIGHT_SHARE: f64 = 0.4;
 
 #[derive(clap::Args, Default, PartialEq)]
 pub struct OwnShip {
-    /// Sail your own ship: a ship file, or a model with the hull flags
+    /// The ship to sail: brig, speedboat, tug, sloop, a ship file, or a model with the hull flags
     #[arg(long, value_name = "FILE")]
     pub ship: Option<PathBuf>,
     #[command(flatten)]
@@ -53,7 +53,8 @@ impl OwnShip {
         if scene.ships.is_empty() {
             scene.ships.push(SceneShip::default());
         }
-        scene.ships[0].file = Some(ship_file);
+        scene.ships[0].built_in = built_in_ship(path).unwrap_or_default();
+        scene.ships[0].file = Some(ship_file).filter(|_| built_in_ship(path).is_none());
         if flags.scene.is_none() {
             rescale_layout(&mut scene, loaded.settings.hull.size_m().max_element() / BRIG_LENGTH_M);
         }

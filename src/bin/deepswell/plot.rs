@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::Result;
+use plotters::coord::Shift;
 use plotters::prelude::*;
 
 const SIZE_PX: (u32, u32) = (760, 460);
@@ -46,21 +47,42 @@ impl Line {
     }
 }
 
+/// One plot, of which a file may hold several.
+pub struct Plot<'a> {
+    pub title: &'a str,
+    pub x_axis: Axis<'a>,
+    pub y_axis: Axis<'a>,
+    pub lines: &'a [Line],
+}
+
 /// Writes a plot of the lines to an SVG file.
 pub fn save(path: &Path, title: &str, x_axis: Axis, y_axis: Axis, lines: &[Line]) -> Result<()> {
+    save_all(path, &[Plot { title, x_axis, y_axis, lines }])
+}
+
+/// Writes some plots to one SVG file, two to a row.
+pub fn save_all(path: &Path, plots: &[Plot]) -> Result<()> {
+    let (columns, rows) = (plots.len().min(2), plots.len().div_ceil(2));
     let mut svg = String::new();
-    draw(SVGBackend::with_string(&mut svg, SIZE_PX), title, x_axis, y_axis, lines)?;
+    {
+        let size_px = (SIZE_PX.0 * columns as u32, SIZE_PX.1 * rows as u32);
+        let page = SVGBackend::with_string(&mut svg, size_px).into_drawing_area();
+        page.fill(&WHITE)?;
+        for (area, plot) in page.split_evenly((rows, columns)).iter().zip(plots) {
+            draw(area, plot)?;
+        }
+        page.present()?;
+    }
     crate::output::save(path, svg.as_bytes())
 }
 
-fn draw(backend: SVGBackend, title: &str, x_axis: Axis, y_axis: Axis, lines: &[Line]) -> Result<()> {
+fn draw(area: &DrawingArea<SVGBackend, Shift>, plot: &Plot) -> Result<()> {
+    let Plot { title, x_axis, y_axis, lines } = plot;
     let all_points = || lines.iter().flat_map(|line| &line.points);
     let x_range = range_of(all_points().map(|&(x, _)| x), 0.0);
     let y_range = range_of(all_points().map(|&(_, y)| y), LEGEND_HEADROOM);
 
-    let area = backend.into_drawing_area();
-    area.fill(&WHITE)?;
-    let mut chart = ChartBuilder::on(&area)
+    let mut chart = ChartBuilder::on(area)
         .caption(title, TITLE_FONT)
         .margin(20)
         .x_label_area_size(44)
@@ -89,7 +111,7 @@ fn draw(backend: SVGBackend, title: &str, x_axis: Axis, y_axis: Axis, lines: &[L
         .label_font(LABEL_FONT)
         .background_style(WHITE)
         .draw()?;
-    Ok(area.present()?)
+    Ok(())
 }
 
 /// The range that holds the values, with a share more at the top. It is never empty, so that a flat line can be drawn.

@@ -24,6 +24,9 @@ pub struct Arguments {
     /// From 0.1 to 20000 m each
     #[arg(long, required = true, allow_hyphen_values = true, value_delimiter = ',', value_name = "M,M,...", value_parser = parse_wavelength)]
     wavelengths: Vec<f64>,
+    /// The ship's speed ahead
+    #[arg(long, allow_hyphen_values = true, default_value_t = 0.0, value_name = "M/S")]
+    speed: f64,
     /// Also plot them
     #[arg(long, value_name = "FILE.svg", value_parser = file_ending_in("svg"))]
     plot: Option<PathBuf>,
@@ -50,7 +53,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let mut out = std::io::stdout().lock();
     let mut rows = Vec::new();
     for &wavelength_m in &arguments.wavelengths {
-        let conditions = RaoConditions::new(wavelength_m, heading_deg.to_radians());
+        let conditions = RaoConditions::new(wavelength_m, heading_deg.to_radians()).with_speed(arguments.speed);
         let response = ResponseAmplitudeOperator::measure(&ship, &water, conditions)?;
         if !response.is_settled {
             warn(&format!("the motion in {wavelength_m} m waves did not settle; add some --roll-damping"));

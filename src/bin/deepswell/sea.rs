@@ -41,6 +41,9 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
 }
 
 fn to_json(sea: &Sea, statistics: &SeaStatistics) -> serde_json::Value {
+    let row =
+        |(frequency_hz, density_m2_hz)| serde_json::json!({ "frequency": frequency_hz, "density": density_m2_hz });
+    let spectrum: Vec<_> = spectrum_curve(sea, statistics).into_iter().map(row).collect();
     serde_json::json!({
         "hs": statistics.hs_m,
         "tp": statistics.tp_s,
@@ -50,6 +53,7 @@ fn to_json(sea: &Sea, statistics: &SeaStatistics) -> serde_json::Value {
         "modes": sea.modes().count(),
         "cascades": sea.cascades().len(),
         "chop": sea.chop(),
+        "spectrum": spectrum,
     })
 }
 

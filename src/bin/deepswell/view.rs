@@ -54,6 +54,7 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
 fn open_window(scene: Scene, display: DisplaySettings, arguments: &Arguments, flags: &Flags) -> Result<()> {
     let mut viewer = Viewer::new(scene);
     viewer.display = display;
+    viewer.chases = arguments.own_ship.ship.is_some();
     viewer.start_time_s = arguments.time.unwrap_or(viewer.start_time_s);
     viewer.save_path = flags.scene.clone().filter(|path| path.is_file()).unwrap_or(viewer.save_path);
     // A bare model has only a temporary ship file.

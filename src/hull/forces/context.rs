@@ -1,18 +1,25 @@
 //! What every force on a ship needs to know about one tick.
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3, FloatExt};
 
 use super::wetted_surface::{WettedSurface, WettingHistory};
 use crate::hull::hydro_mesh::HydroMesh;
+use crate::hull::lines::Lines;
 use crate::hull::spatial_algebra::Twist;
 use crate::{
     BodyState, Depth, Flow, Hull, MassProperties, Result, SeaSettings, ShipSettings, TimeStep, Water, WaterView,
 };
 
+/// The Froude numbers between which the flow goes from that of low speed to that of high speed. At the first the hull's
+/// own wave is about as long as it is, and at the second it is seven times as long.
+const HUMP_FROUDE: f64 = 0.45;
+const PLANING_FROUDE: f64 = 1.05;
+
 /// The hull, its motion and its surroundings on one tick. Vectors are in the hull's own axes unless they say otherwise.
 pub(in crate::hull) struct ForceContext<'a> {
     pub hull: &'a Hull,
     pub mesh: &'a HydroMesh,
+    pub lines: &'a Lines,
     /// The ship's own mass, with no added mass and no flood water.
     pub mass: MassProperties,
     /// What each patch of the hull found in the water.
@@ -26,6 +33,13 @@ pub(in crate::hull) struct ForceContext<'a> {
     pub velocity: Twist,
     /// The world's up direction.
     pub up: DVec3,
+    /// The speed through the water along the hull, which is negative going astern.
+    pub headway_m_s: f64,
+    /// That speed's size over √(g·waterline length).
+    pub froude: f64,
+    /// How far the flow has gone from that of low speed, in which gravity holds the surface flat like a wall, to that
+    /// of high speed, in which gravity does nothing and the water leaves the hull as spray. It is from 0 to 1.
+    pub planing: f64,
 
     /// The waves that are long enough for the hull to feel.
     pub water: WaterView<'a>,
@@ -66,6 +80,7 @@ impl<'a> ForceContext<'a> {
         let mut context = Self {
             hull,
             mesh: hull.mesh(),
+            lines: hull.lines(),
             mass: hull.mass(),
             wetted: &NOT_YET_SAMPLED,
             pose,
@@ -73,6 +88,9 @@ impl<'a> ForceContext<'a> {
             hull_from_world,
             velocity: Twist::of(body).rotated(hull_from_world),
             up: hull_from_world.y_axis,
+            headway_m_s: 0.0,
+            froude: 0.0,
+            planing: 0.0,
             water: water.waves_longer_than(hull.mesh().shortest_wave_m),
             wind_m_s: hull_from_world * water.air_m_s(),
             density_kg_m3: sea.density_kg_m3,
@@ -84,6 +102,10 @@ impl<'a> ForceContext<'a> {
         };
         wetted.sample(&context, history)?;
         context.wetted = wetted;
+        context.headway_m_s = context.velocity_through_water().linear_m_s.x;
+        context.froude = context.headway_m_s.abs() / (sea.gravity_m_s2 * context.lines.length_m).sqrt();
+        let afloat = 1.0 - (wetted.submergence_m / context.mesh.size_m.y).min(1.0);
+        context.planing = afloat * context.froude.smoothstep(HUMP_FROUDE, PLANING_FROUDE);
         Ok(context)
     }
 
@@ -97,14 +119,14 @@ impl<'a> ForceContext<'a> {
         self.velocity - Twist::linear(self.wetted.water_velocity_m_s)
     }
 
-    /// Returns the hull's speed (m/s) through the water along its length, ahead or astern.
-    pub(super) fn surge_speed_m_s(&self) -> f64 {
-        (self.velocity.linear_m_s.x - self.wetted.water_velocity_m_s.x).abs()
-    }
-
     /// Returns the speed (m/s) at which the hull's Froude number is 1, which is √(g·length).
     pub(super) fn unit_froude_speed_m_s(&self) -> f64 {
         (self.gravity_m_s2 * self.mesh.size_m.x).sqrt()
+    }
+
+    /// Returns √(length / g), the time by which a ship's motions and its gear's scale.
+    pub fn time_scale_s(&self) -> f64 {
+        self.mesh.size_m.x / self.unit_froude_speed_m_s()
     }
 
     /// Returns the natural frequency (rad/s) of roll.
@@ -123,8 +145,13 @@ impl<'a> ForceContext<'a> {
     }
 
     /// Returns the angle of pitch, which is positive with the bow up.
-    pub(super) fn pitch_rad(&self) -> f64 {
+    pub fn pitch_rad(&self) -> f64 {
         self.up.x.clamp(-1.0, 1.0).asin()
+    }
+
+    /// Returns the pressure head (m) at a point near a patch, from that patch's sample. It is negative in the air.
+    pub fn head_near_patch_m(&self, patch: usize, point_m: DVec3) -> f64 {
+        self.wetted.samples[patch].head_at(&self.mesh.patches[patch], point_m)
     }
 
     /// Samples the water at one point of the ship.

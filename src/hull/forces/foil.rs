@@ -1,4 +1,4 @@
-//! The lift and drag of a wing that stands along the hull's up axis: a rudder, a keel or a sail.
+//! The lift and drag of a wing: a rudder, a keel, a hydroplane or a sail.
 //!
 //! force = ½·ρ·area·v²·coefficient
 //!
@@ -7,7 +7,7 @@
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3, FloatExt, Vec3Swizzles};
+use glam::{DVec2, DVec3, FloatExt};
 
 use crate::hull::equation::MotionEquation;
 
@@ -26,13 +26,17 @@ pub(super) struct Foil {
     pub camber_factor: f64,
     /// The drag coefficient at zero lift.
     pub zero_lift_drag: f64,
+    /// The angle of attack at which it begins to stall.
+    pub stall_rad: f64,
 }
 
 /// How a foil is set in the flow on one tick.
 pub(super) struct FoilFlow {
     /// The centre of effort.
     pub position_m: DVec3,
-    /// The direction of the leading edge, from the bow toward starboard.
+    /// The unit vector square to the foil at rest, which is starboard for an upright one and up for a level one.
+    pub across: DVec3,
+    /// The direction of the leading edge, from the bow toward `across`.
     pub chord_rad: f64,
     /// The foil's area times the fluid's density.
     pub area_density_kg_m: f64,
@@ -41,10 +45,21 @@ pub(super) struct FoilFlow {
 }
 
 impl Foil {
+    /// Returns a blade in the water, whose root is against the hull. Stubby blades stall late, and so does any in the
+    /// turbulent flow about a stern.
+    pub fn blade(area_m2: f64, span_m: f64) -> Self {
+        /// The hull stops the flow round that end, which is nearly as good as twice the span.
+        const END_PLATE_FACTOR: f64 = 1.6;
+        let aspect_ratio = END_PLATE_FACTOR * span_m * span_m / area_m2;
+        let stall_rad = (24.0 + 24.0 / aspect_ratio).min(45.0).to_radians();
+        Self { aspect_ratio, camber_factor: 1.0, zero_lift_drag: 0.01, stall_rad }
+    }
+
     /// Adds its force, and returns it.
     pub fn apply_force(self, flow: FoilFlow, equation: &mut MotionEquation) -> DVec3 {
-        let in_3d = |vector: DVec2| DVec3::new(vector.x, 0.0, vector.y);
-        let (course, speed_m_s) = flow.relative_m_s.xz().normalize_and_length();
+        let in_3d = |vector: DVec2| DVec3::X * vector.x + flow.across * vector.y;
+        let (course, speed_m_s) =
+            DVec2::new(flow.relative_m_s.x, flow.relative_m_s.dot(flow.across)).normalize_and_length();
         let half_flow_kg_s = 0.5 * flow.area_density_kg_m * speed_m_s;
         let force_n = in_3d(self.force_coefficient(flow.chord_rad, course) * (half_flow_kg_s * speed_m_s));
 
@@ -64,14 +79,9 @@ impl Foil {
         let attached = course.perp() * lift - course * lift * lift / (SPAN_EFFICIENCY * PI * self.aspect_ratio);
         let stalled = chord.perp() * PLATE_COEFFICIENT * sin_attack.signum();
 
-        let stall_rad = self.stall_rad();
+        let stall_rad = self.stall_rad;
         let separation = sin_attack.abs().smoothstep(stall_rad.sin(), (stall_rad + STALL_WIDTH_RAD).sin());
         attached.lerp(stalled, separation) - course * self.zero_lift_drag
-    }
-
-    /// Returns the angle of attack at which it begins to stall. Stubby wings stall late, by this tuned rule.
-    pub fn stall_rad(self) -> f64 {
-        (14.0 + 24.0 / self.aspect_ratio).min(35.0).to_radians()
     }
 
     /// Returns the rise of the lift coefficient with the angle of attack (Helmbold 1942).

@@ -37,6 +37,8 @@ const FULL_AUTHORITY_IMMERSION: f64 = 0.05;
 const FULL_AUTHORITY_COS_TILT: f64 = 0.3;
 /// The speed is fully governed from a tenth of full drive, so that a ship with none coasts.
 const SPEED_WEIGHT_PER_DRIVE: f64 = 10.0;
+/// How far a ship with no turn rate turns in its own length, when it is driven fast astern with the helm hard over.
+const ASTERN_TURN_RAD_PER_LENGTH: f64 = 0.1;
 /// The time constant is never shorter than this many ticks.
 const MIN_LAG_TICKS: f64 = 4.0;
 
@@ -108,11 +110,20 @@ impl<'a> Governor<'a> {
         let centripetal_m_s2 = (turned_m_s - self.relative_m_s) / seconds;
         let (abeam, authority) = (self.ahead.cross(up), self.authority());
 
-        let turn = self.handling.turn_rate_rad_s.map(|rate_rad_s| AccelerationTarget {
+        let turn_target = |turning_rad_s: f64, weight: f64| AccelerationTarget {
             axis: Wrench::new(DVec3::ZERO, up),
-            acceleration: (-self.helm * rate_rad_s * self.steerage - yaw_rad_s) / (0.5 * lag_s),
-            weight: authority * self.steerage.abs(),
-        });
+            acceleration: (-self.helm * turning_rad_s - yaw_rad_s) / (0.5 * lag_s),
+            weight: authority * weight,
+        };
+        let turn = match self.handling.turn_rate_rad_s {
+            Some(rate_rad_s) => Some(turn_target(rate_rad_s * self.steerage, self.steerage.abs())),
+            // A hull is unstable on course going astern, and at a governed speed it would spin.
+            None if self.headway_m_s < 0.0 => Some(turn_target(
+                ASTERN_TURN_RAD_PER_LENGTH * self.headway_m_s / mesh.size_m.x,
+                self.stability_assist(),
+            )),
+            None => None,
+        };
         // A hull that was left to skid round the turn would trip over its own keel.
         let no_sideslip = turn.map(|_| AccelerationTarget {
             axis: Wrench::new(abeam, DVec3::ZERO),

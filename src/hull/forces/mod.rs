@@ -11,15 +11,19 @@
 mod clipping;
 mod context;
 mod foil;
+mod slices;
 mod wetted_surface;
 
 // The water and the air on the bare hull.
 pub(super) mod drift_damping;
+pub(super) mod dynamic_lift;
 pub(super) mod friction;
 pub(super) mod pressure;
 pub(super) mod radiation;
 pub(super) mod roll_damping;
+pub(super) mod side_force;
 pub(super) mod slamming;
+mod transom;
 pub(super) mod wave_making;
 pub(super) mod windage;
 
@@ -27,6 +31,7 @@ pub(super) mod windage;
 mod anchor;
 mod fin;
 pub(super) mod flood_water;
+pub(super) mod payload;
 mod propeller;
 mod sail;
 
@@ -41,10 +46,16 @@ pub(super) use context::ForceContext;
 #[cfg(feature = "world")]
 pub(crate) use context::seabed_height_m;
 pub use fin::Fin;
+#[cfg(all(feature = "render", feature = "import"))]
+pub(crate) use fin::steering_sense;
 pub(super) use governor::Governor;
 pub use handling::{Damping, Handling};
+pub use payload::{Cargo, Tank};
 pub use pressure::Displacement;
-pub use propeller::Propeller;
+pub(super) use propeller::Slipstream;
+pub use propeller::{Drive, Propeller};
 pub use sail::{Rig, Sail};
 pub use slamming::Slam;
+pub(super) use slices::Slices;
+pub(super) use transom::Transom;
 pub(super) use wetted_surface::{WettedSurface, WettingHistory};

@@ -11,7 +11,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, FloatExt};
 
 use super::context::ForceContext;
 use crate::hull::Wrench;
@@ -24,6 +24,9 @@ const NEGLIGIBLE_LAYER: f64 = 1e-5;
 const MAX_FILTER_PHASE_RAD: f64 = 0.5;
 /// Twice the damping ratio of a hull that bobs on its layer of water, which is about a sixth of critical.
 const BOBBING_DAMPING: f64 = 0.35;
+/// The fraction of its wave damping that a hull keeps from this Froude number on. Both are tuned values.
+const DAMPING_UNDER_WAY: f64 = 0.65;
+const OUTRUNNING_FROUDE: f64 = 0.3;
 
 /// Adds the added mass and the radiation damping.
 pub(in crate::hull) fn apply(context: &ForceContext, filter: &mut RadiationFilter, equation: &mut MotionEquation) {
@@ -81,6 +84,8 @@ fn apply_added_mass(context: &ForceContext, local: &LocalTerms, equation: &mut M
     let Twist { linear_m_s, angular_rad_s } = context.velocity_through_water();
     let spin_rad_s = angular_rad_s - wetted.uprightness * angular_rad_s.reject_from_normalized(context.up);
     let turning_m_s = DQuat::from_scaled_axis(spin_rad_s * seconds) * linear_m_s - linear_m_s;
+    // Under way, pitching changes the angle at which the bottom meets the water.
+    let turning_m_s = turning_m_s + (angular_rad_s - spin_rad_s).cross(DVec3::X * linear_m_s.x) * seconds;
 
     let added_mass_kg = (context.mesh.added_mass_m3 * wetted.uprightness + local.layer_m3) * density_kg_m3;
     equation.add_mass(added_mass_kg, Twist::linear(wetted.water_acceleration_m_s2 + turning_m_s / seconds));
@@ -93,9 +98,12 @@ fn apply_wave_damping(
     filter: &mut RadiationFilter,
     equation: &mut MotionEquation,
 ) {
-    let (uprightness, density_kg_m3) = (context.wetted.uprightness, context.density_kg_m3);
+    let uprightness = context.wetted.uprightness;
+    // A hull under way outruns the waves that it would have sent ahead.
+    let kept = 1.0.lerp(DAMPING_UNDER_WAY, (context.froude / OUTRUNNING_FROUDE).min(1.0));
+    let density_kg_m3 = context.density_kg_m3 * kept;
     // Surge is left out, since the steady waves that it makes are counted as wave-making resistance.
-    let ahead = context.level_ahead();
+    let ahead = filter.mean_course(context);
     let relative = context.velocity_through_water();
     let without_surge = Twist { linear_m_s: relative.linear_m_s.reject_from_normalized(ahead), ..relative };
     let damping_kg_s = (context.mesh.radiation_damping_m3_s * (uprightness * density_kg_m3)).without_linear(ahead);
@@ -132,9 +140,25 @@ pub(in crate::hull) struct RadiationFilter {
     band_pass: Wrench,
     /// The steady part of the input, which is taken from it.
     low_pass: Wrench,
+    /// The running mean of the sine of the pitch, if there has been a tick.
+    mean_pitch: Option<f64>,
 }
 
 impl RadiationFilter {
+    /// Returns the direction in which the hull can move and make no new waves. That is level at its mean trim, so
+    /// that pitching under way makes waves and a steady trim makes none.
+    fn mean_course(&mut self, context: &ForceContext) -> DVec3 {
+        /// The mean is over this many of the ship's time scales, which is about four periods of pitch.
+        const MEMORY: f64 = 8.0;
+        /// A planing hull's lift has most of this effect already.
+        const PLANING_SHARE: f64 = 0.3;
+        let memory_s = MEMORY * context.time_scale_s();
+        let mean_pitch = self.mean_pitch.get_or_insert(context.up.x);
+        *mean_pitch += (context.up.x - *mean_pitch) * (context.seconds / memory_s).min(1.0);
+        let pitching = (context.up.x - *mean_pitch) * 1.0.lerp(PLANING_SHARE, context.planing);
+        (context.level_ahead() + context.up * pitching).normalize_or_zero()
+    }
+
     /// Filters one tick's input. `phase_rad` is the centre frequency times the length of the tick.
     fn step(&mut self, input: Wrench, phase_rad: f64) -> Wrench {
         let gain = 0.5 * SQRT_2 * phase_rad;

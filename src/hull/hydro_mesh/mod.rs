@@ -50,6 +50,12 @@ pub(super) struct HydroMesh {
 }
 
 impl HydroMesh {
+    /// Returns the index of the patch whose centre is nearest to a point.
+    pub fn nearest_patch(&self, point_m: DVec3) -> usize {
+        let distances_m2 = self.patches.iter().map(|patch| patch.centre_m.distance_squared(point_m)).enumerate();
+        distances_m2.min_by(|(_, first), (_, second)| first.total_cmp(second)).map_or(0, |(index, _)| index)
+    }
+
     pub fn new(loading: &LoadingCondition, coefficients: &[PanelCoefficients]) -> Self {
         let LoadingCondition { shape, upright, .. } = loading;
         let resting_up = upright.world_from_hull().row(1);

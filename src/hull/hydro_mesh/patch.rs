@@ -39,8 +39,8 @@ pub(in crate::hull) struct Patch {
     pub projected_area_m2: SpatialMatrix,
     /// The thickness of the layer of water that it carries along when the hull is deeply sunk.
     pub layer_thickness_m: f64,
-    /// The area that meets the flow along the hull too squarely for the flow to stay attached.
-    pub bluff_area_m2: f64,
+    /// The areas that face squarely astern and squarely ahead.
+    pub bluff_area_m2: [f64; 2],
 }
 
 impl Patch {
@@ -87,7 +87,8 @@ impl Patch {
             radiation_damping_m3_s: WrenchMatrix::from_linear_columns(&radiation.damping_m3_s),
             projected_area_m2,
             layer_thickness_m: integral(&|panel| panel.coefficients.thickness_m.into()) / area_m2,
-            bluff_area_m2: integral(&|panel| panel.normal().x.abs().powi(BLUFFNESS_EXPONENT)),
+            bluff_area_m2: [-1.0, 1.0]
+                .map(|ahead| integral(&|panel| (ahead * panel.normal().x).max(0.0).powi(BLUFFNESS_EXPONENT))),
         }
     }
 }

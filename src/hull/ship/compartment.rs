@@ -30,12 +30,17 @@ pub struct Compartment {
     pub permeability: f64,
     /// The rate at which its pumps remove water when worked in full. The default is zero.
     pub pump_m3_s: f64,
+    /// Whether it is open to the sky, so that water comes in and spills out over its rail. By default it is decked.
+    #[doc(alias = "swamp")]
+    pub is_open: bool,
+    /// The area of the scuppers at the aft end of its floor, which let water out and none in. The default is zero.
+    pub drain_m2: f64,
 }
 
 impl Compartment {
     /// Creates an empty compartment with no pumps.
     pub fn new(name: impl Into<String>, position_m: DVec3, size_m: DVec3) -> Self {
-        Self { name: name.into(), position_m, size_m, permeability: 1.0, pump_m3_s: 0.0 }
+        Self { name: name.into(), position_m, size_m, permeability: 1.0, pump_m3_s: 0.0, is_open: false, drain_m2: 0.0 }
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -44,6 +49,7 @@ impl Compartment {
             check("a compartment's size (m)", side_m, 1e-3..=1e4)?;
         }
         check("a compartment's permeability", self.permeability, 0.01..=1.0)?;
+        check("a compartment's drain (m²)", self.drain_m2, 0.0..=1e4)?;
         check("a compartment's pump (m³/s)", self.pump_m3_s, 0.0..=1e4)
     }
 }
@@ -55,6 +61,8 @@ pub(super) struct CompartmentModel {
     pub grid: Arc<CompartmentGrid>,
     pub permeability: f64,
     pub pump_m3_s: f64,
+    pub is_open: bool,
+    pub drain_m2: f64,
 }
 
 impl CompartmentModel {
@@ -67,7 +75,8 @@ impl CompartmentModel {
             let grids = &hull.shared.compartment_grids;
             let shared = grids.find(|grid| grid.bounds_m == bounds_m);
             let grid = shared.unwrap_or_else(|| grids.insert(CompartmentGrid::new(hull, bounds_m)));
-            Self { grid, permeability: compartment.permeability, pump_m3_s: compartment.pump_m3_s }
+            let Compartment { permeability, pump_m3_s, is_open, drain_m2, .. } = *compartment;
+            Self { grid, permeability, pump_m3_s, is_open, drain_m2 }
         };
         if compartments.is_empty() {
             return Ok(vec![fit(&Compartment::new("", min_m.midpoint(max_m), max_m - min_m))]);
@@ -101,8 +110,21 @@ pub(super) struct Pool {
 pub(in crate::hull) struct CompartmentGrid {
     /// The minimum and the maximum corner of the box.
     pub(super) bounds_m: [DVec3; 2],
+    /// The top of its edge, where that is the hull's own.
+    pub(super) rail: Vec<RailPoint>,
+    /// The lowest point of its aft end.
+    pub(super) drain_m: DVec3,
     cells: Vec<Cell>,
     volume_m3: f64,
+}
+
+/// A stretch of the rail of an open compartment.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RailPoint {
+    pub position_m: DVec3,
+    pub length_m: f64,
+    /// The nearest patch of the hull, whose sample of the water it uses.
+    pub patch: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -142,7 +164,10 @@ impl CompartmentGrid {
                 }
             }
         }
-        Self { bounds_m, volume_m3: cells.iter().map(|cell| cell.size_m.element_product()).sum(), cells }
+        let floors_m = cells.iter().map(|cell| cell.centre_m - DVec3::Y * 0.5 * cell.size_m.y);
+        let drain_m = floors_m.min_by(|first, second| first.x.total_cmp(&second.x).then(first.y.total_cmp(&second.y)));
+        let (rail, drain_m) = (find_rail(hull, &cells), drain_m.unwrap_or_default());
+        Self { bounds_m, rail, drain_m, volume_m3: cells.iter().map(|cell| cell.size_m.element_product()).sum(), cells }
     }
 
     /// Finds where this much water lies, when `up` is the world's up direction. This is Newton's method from the level
@@ -183,4 +208,26 @@ impl CompartmentGrid {
         }
         filling
     }
+}
+
+/// Returns the top of each cell's side that has the sea beyond it. Two cells away the hull has ended if it is going to,
+/// even where the compartment's box stops a little short of it.
+fn find_rail(hull: &Hull, cells: &[Cell]) -> Vec<RailPoint> {
+    let is_over_hull =
+        |point_m: DVec3| hull.panels().any(|panel| height_above(panel, point_m.xz() + RAY_OFFSET).is_some());
+    let mut rail = Vec::new();
+    for cell in cells {
+        for outward in [DVec3::X, DVec3::NEG_X, DVec3::Z, DVec3::NEG_Z] {
+            let step_m = outward * cell.size_m;
+            let is_neighbour =
+                |other: &Cell| (cell.centre_m + step_m - other.centre_m).xz().length() < 0.1 * step_m.length();
+            if cells.iter().any(is_neighbour) || is_over_hull(cell.centre_m + 2.0 * step_m) {
+                continue;
+            }
+            let position_m = cell.centre_m + 0.5 * (step_m + DVec3::Y * cell.size_m.y);
+            let length_m = (outward.zyx() * cell.size_m).length();
+            rail.push(RailPoint { position_m, length_m, patch: hull.mesh().nearest_patch(position_m) });
+        }
+    }
+    rail
 }

@@ -3,7 +3,9 @@
 use crate::Result;
 use crate::error::check;
 
-/// A ship's control inputs: its throttle, helm, sails, anchor and pumps.
+/// A ship's control inputs, each of which works every fitting of its kind.
+///
+/// The fittings follow at their own rates. [`Ship::order`](crate::Ship::order) works one by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "input", alias = "orders")]
@@ -18,6 +20,12 @@ pub struct Controls {
     pub anchor: bool,
     /// How hard the pumps are worked, from 0 to 1.
     pub pump: f64,
+    /// The tunnel thrusters' revolutions, from −1 (pushing to port) to 1 (pushing to starboard).
+    pub thruster: f64,
+    /// The hydroplanes, from −1 (full rise) to 1 (full dive).
+    pub dive: f64,
+    /// The ballast pumps, from −1 (emptying the tanks at full rate) to 1 (filling them).
+    pub ballast: f64,
 }
 
 impl Controls {
@@ -51,10 +59,31 @@ impl Controls {
         Self { pump, ..self }
     }
 
+    /// Sets the tunnel thrusters.
+    #[must_use]
+    pub fn with_thruster(self, thruster: f64) -> Self {
+        Self { thruster, ..self }
+    }
+
+    /// Sets the hydroplanes.
+    #[must_use]
+    pub fn with_dive(self, dive: f64) -> Self {
+        Self { dive, ..self }
+    }
+
+    /// Sets the ballast pumps.
+    #[must_use]
+    pub fn with_ballast(self, ballast: f64) -> Self {
+        Self { ballast, ..self }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check("throttle", self.throttle, -1.0..=1.0)?;
         check("helm", self.helm, -1.0..=1.0)?;
         check("sail", self.sail, 0.0..=1.0)?;
+        check("thruster", self.thruster, -1.0..=1.0)?;
+        check("dive", self.dive, -1.0..=1.0)?;
+        check("ballast", self.ballast, -1.0..=1.0)?;
         check("pump", self.pump, 0.0..=1.0)
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! The flow through a hole follows Torricelli's law, discharge coefficient·area·√(2·g·head), where the head is the
 //! difference between the wave's pressure outside and the level inside. The water settles at once, and does not slosh.
+//!
+//! The rail of an open compartment is a weir. Each metre of it passes ⅔·coefficient·√(2·g)·head^1.5, either way.
 
 use glam::{DVec3, Vec3Swizzles};
 
@@ -16,6 +18,8 @@ use crate::{Error, ErrorKind, Result};
 const MAX_HOLES: usize = 256;
 /// The discharge coefficient of a sharp-edged orifice.
 const SHARP_EDGED_DISCHARGE: f64 = 0.6;
+/// The fraction of the dynamic pressure that is lost behind a stern.
+const STERN_SUCTION: f64 = 0.3;
 /// A compartment that holds this fraction of its capacity counts as full.
 const FULL_FRACTION: f64 = 0.99;
 
@@ -128,6 +132,30 @@ impl FloodState {
             let head_m = outside_m - water.head_at_m(hole.position_m, context.up);
             let inflow_m_s = (2.0 * context.gravity_m_s2 * head_m.abs()).sqrt().copysign(head_m);
             water.volume_m3 += flood_rate * hole.discharge * hole.area_m2 * inflow_m_s * context.seconds;
+        }
+    }
+
+    /// Lets one tick's water over the rail of each open compartment, and out through each drain.
+    pub fn flow_over_rails(&mut self, context: &ForceContext, compartments: &[CompartmentModel], flood_rate: f64) {
+        let per_root_head = SHARP_EDGED_DISCHARGE * (2.0 * context.gravity_m_s2).sqrt() * context.seconds;
+        for (water, compartment) in self.water.iter_mut().zip(compartments) {
+            let mut inflow_m3 = 0.0;
+            for rail in compartment.grid.rail.iter().filter(|_| compartment.is_open) {
+                let outside_m = context.head_near_patch_m(rail.patch, rail.position_m).max(0.0);
+                let inside_m = water.head_at_m(rail.position_m, context.up);
+                let net_head = outside_m * outside_m.sqrt() - inside_m * inside_m.sqrt();
+                inflow_m3 += 2.0 / 3.0 * per_root_head * rail.length_m * net_head;
+            }
+            let mut drained_m3 = 0.0;
+            if compartment.drain_m2 > 0.0 && water.volume_m3 > 0.0 {
+                // The water falls away from the stern of a boat under way, so it drains even from below the waterline.
+                let drain_m = compartment.grid.drain_m;
+                let suction_m = STERN_SUCTION * context.headway_m_s.max(0.0).powi(2) / (2.0 * context.gravity_m_s2);
+                let outside_m = (context.water.flow(context.to_world(drain_m)).depth_m - suction_m).max(0.0);
+                let head_m = (water.head_at_m(drain_m, context.up) - outside_m).max(0.0);
+                drained_m3 = per_root_head * compartment.drain_m2 * head_m.sqrt();
+            }
+            water.volume_m3 += flood_rate * inflow_m3 - drained_m3;
         }
     }
 

@@ -4,26 +4,38 @@
 //! ships. Its [`ShipState`] is plain data, and is all that one tick passes on to the next. Its report says what the
 //! last tick found, and is overwritten by the next. [`tick`] lists the forces.
 
+mod actuators;
+mod autopilot;
 mod compartment;
 mod controls;
+mod fitting;
 mod flooding;
+mod orders;
 mod report;
 mod settings;
+mod stowage;
 mod tick;
+mod winch;
 
 use glam::{DVec2, DVec3};
 
+use actuators::Actuators;
+pub use autopilot::Autopilot;
+use autopilot::AutopilotState;
 pub use compartment::Compartment;
 pub(super) use compartment::CompartmentGrid;
 use compartment::CompartmentModel;
 pub use controls::Controls;
+pub use fitting::{Fitting, FittingKind, FittingName};
 use flooding::FloodState;
 #[cfg(feature = "net")]
 pub(crate) use flooding::FloodSurface;
 pub use flooding::{Flood, Hole, HoleId};
+pub use orders::Order;
 use report::TickReport;
 pub use report::{Force, ForceKind};
 pub use settings::ShipSettings;
+pub use winch::Winch;
 
 use super::disturbance::DisturbanceObserver;
 use super::forces::radiation::RadiationFilter;
@@ -50,6 +62,8 @@ pub struct Ship {
 #[derive(Clone, Debug)]
 struct ShipState {
     controls: Controls,
+    actuators: Actuators,
+    autopilot: Option<AutopilotState>,
     wetting: WettingHistory,
     radiation_filter: RadiationFilter,
     disturbance: DisturbanceObserver,
@@ -62,12 +76,15 @@ impl Ship {
     /// Creates a dry ship with its engines stopped, its sails furled and its helm amidships.
     ///
     /// # Errors
-    /// If a setting is out of range, or a compartment lies outside the hull.
+    /// If a setting is out of range, or a compartment, a tank or a cargo lies outside the hull.
+    /// [`TooHeavy`](crate::ErrorKind::TooHeavy) if the hull cannot float the cargo.
     pub fn new(settings: &ShipSettings) -> Result<Self> {
         settings.check()?;
         let compartments = CompartmentModel::all(&settings.hull, &settings.compartments)?;
         let state = ShipState {
             controls: Controls::default(),
+            actuators: Actuators::new(settings),
+            autopilot: None,
             wetting: WettingHistory::default(),
             radiation_filter: RadiationFilter::default(),
             disturbance: DisturbanceObserver::default(),
@@ -93,12 +110,13 @@ impl Ship {
         self.state.controls
     }
 
-    /// Replaces its controls.
+    /// Replaces its controls. One that is changed cancels the [orders](Self::order) of the fittings that it works.
     ///
     /// # Errors
     /// If one is out of range. Nothing is then changed.
     pub fn set_controls(&mut self, controls: Controls) -> Result<()> {
         controls.check()?;
+        self.state.actuators.release_changed(&self.settings, self.state.controls, controls);
         self.state.controls = controls;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Ship, ShipSettings};
-use crate::hull::forces::{ForceContext, pressure};
+use crate::hull::forces::{ForceContext, Slipstream, pressure};
 use crate::{BodyState, Displacement, Slam};
 
 /// The source of a [`Force`].
@@ -16,7 +16,7 @@ pub enum ForceKind {
     Windage,
     /// A propeller's thrust.
     Propeller,
-    /// A rudder's or a keel's lift and drag.
+    /// A rudder's, a keel's or a hydroplane's lift and drag.
     Fin,
     /// A sail's lift and drag.
     Sail,
@@ -44,8 +44,7 @@ pub(super) struct TickReport {
     pose: BodyState,
     forces: Vec<Force>,
     pub slams: Vec<Slam>,
-    /// Each sail's angle from the centreline.
-    pub sheets_rad: Vec<f64>,
+    pub slipstreams: Vec<Slipstream>,
 }
 
 impl TickReport {
@@ -58,7 +57,7 @@ impl TickReport {
             pose: BodyState::default(),
             forces: Vec::with_capacity(fittings + OTHER_FORCES),
             slams: Vec::with_capacity(settings.hull.mesh().patches.len()),
-            sheets_rad: vec![0.0; settings.sails.len()],
+            slipstreams: vec![Slipstream::default(); settings.propellers.len()],
         }
     }
 
@@ -114,7 +113,7 @@ impl Ship {
     /// Returns each sail's angle (rad) from the centreline, as it was last trimmed. The angle is positive with the wind
     /// from starboard.
     pub fn sheets_rad(&self) -> &[f64] {
-        &self.report.sheets_rad
+        &self.state.actuators.sheets_rad
     }
 
     /// Returns where its anchor lies in the world, if it is on the bottom.

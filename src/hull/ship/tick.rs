@@ -10,11 +10,11 @@ use super::report::{ForceKind, TickReport};
 use super::{Ship, ShipSettings, ShipState};
 use crate::hull::equation::MotionEquation;
 use crate::hull::forces::{
-    ForceContext, Governor, GroundHeight, drift_damping, flood_water, friction, pressure, radiation, roll_damping,
-    slamming, tilt_limits, wave_making, windage,
+    ForceContext, Governor, GroundHeight, Slices, Transom, drift_damping, dynamic_lift, flood_water, friction, payload,
+    pressure, radiation, roll_damping, side_force, slamming, tilt_limits, wave_making, windage,
 };
 use crate::hull::spatial_algebra::{SpatialMatrix, Twist};
-use crate::{BodyState, Result, TimeStep, Water, Wrench};
+use crate::{BodyState, Controls, Drive, Result, TimeStep, Water, Wrench};
 
 impl Ship {
     /// Returns one tick's wrench for a valid state and step. Its slams are added to those that the ship has already.
@@ -62,20 +62,27 @@ struct Tick<'a> {
 impl Tick<'_> {
     /// Adds every force to the equation. The weight and the disturbance are in world axes.
     fn apply_forces(&mut self, weight: Wrench, disturbance: Wrench, ground_height_m: GroundHeight) {
-        let (context, settings, helm) = (self.context, self.settings, self.state.controls.helm);
+        let (context, settings) = (self.context, self.settings);
         let handling = &settings.handling;
-        let governor = Governor::new(context, handling, helm);
+        let ShipState { autopilot, actuators, controls, .. } = &mut *self.state;
+        if let Some(autopilot) = autopilot {
+            autopilot.work(context, settings, actuators, controls);
+        }
+        let governor = Governor::new(context, handling, controls.helm);
+        let helm = governor.as_ref().map_or(controls.helm, Governor::rudder_helm);
+        actuators.step(context, settings, Controls { helm, ..*controls });
 
+        let laden_kg = self.apply_payload();
         radiation::apply(context, &mut self.state.radiation_filter, self.equation);
         let virtual_mass = self.equation.effective_mass();
         roll_damping::apply(context, settings.roll_damping, self.equation);
         friction::apply(context, self.equation);
-        wave_making::apply(context, self.equation);
+        self.apply_forward_speed(laden_kg);
         drift_damping::apply(context, virtual_mass, self.equation);
         slamming::apply(context, &mut self.report.slams, self.equation);
         self.apply_windage();
         let engine_drive = self.apply_propellers();
-        self.apply_fins(governor.as_ref().map_or(helm, Governor::rudder_helm));
+        self.apply_fins();
         let sail_drive = self.apply_sails();
         handling.apply_damping(context, virtual_mass, self.equation);
         handling.apply_self_righting(context, self.equation);
@@ -92,6 +99,29 @@ impl Tick<'_> {
         tilt_limits::apply(context, handling.heel_limit_rad, stability_assist, self.equation);
     }
 
+    /// Returns the ship's mass with its cargo and ballast.
+    fn apply_payload(&mut self) -> f64 {
+        let mut laden_kg = self.context.mass.mass_kg;
+        for weight in self.state.actuators.weights(self.settings, self.context.density_kg_m3) {
+            payload::apply(self.context, weight, self.equation);
+            laden_kg += weight.mass.mass_kg;
+        }
+        laden_kg
+    }
+
+    /// Adds what the hull feels only under way.
+    fn apply_forward_speed(&mut self, laden_kg: f64) {
+        let context = self.context;
+        let mut relieved_n = 0.0;
+        if let Some(slices) = Slices::new(context) {
+            let transom = Transom::apply(context, &slices, self.equation);
+            dynamic_lift::apply(context, &slices, &transom, self.equation);
+            side_force::apply(context, &slices, self.equation);
+            relieved_n = transom.relieved_n;
+        }
+        wave_making::apply(context, relieved_n, laden_kg, self.equation);
+    }
+
     fn apply_windage(&mut self) {
         let force_n = windage::apply(self.context, self.equation);
         self.report.record(self.context, ForceKind::Windage, DVec3::ZERO, force_n);
@@ -99,22 +129,28 @@ impl Tick<'_> {
 
     /// Returns the fraction of a governed top speed that the engines ask for.
     fn apply_propellers(&mut self) -> f64 {
-        let throttle = self.state.controls.throttle;
-        for propeller in &self.settings.propellers {
-            let force_n = propeller.apply_force(self.context, throttle, self.equation);
-            self.report.record(self.context, ForceKind::Propeller, propeller.position_m, force_n);
+        let (context, actuators) = (self.context, &self.state.actuators);
+        let (mut main_engines, mut revolutions_sum) = (0.0_f64, 0.0);
+        for (index, propeller) in self.settings.propellers.iter().enumerate() {
+            let (revolutions, angle_rad) =
+                (actuators.revolutions[index].value, actuators.drive_angles_rad[index].value);
+            let slipstream = propeller.apply_force(context, revolutions, angle_rad, self.equation);
+            self.report.slipstreams[index] = slipstream;
+            self.report.record(context, ForceKind::Propeller, propeller.position_m, slipstream.thrust_n);
+            if propeller.drive != Drive::Tunnel {
+                main_engines += 1.0;
+                revolutions_sum += revolutions;
+            }
         }
-        if self.settings.propellers.is_empty() { 0.0 } else { throttle }
+        revolutions_sum / main_engines.max(1.0)
     }
 
-    fn apply_fins(&mut self, helm: f64) {
-        let (context, throttle) = (self.context, self.state.controls.throttle);
-        for fin in &self.settings.fins {
-            let propellers = self.settings.propellers.iter();
-            let slipstream_m_s =
-                propellers.map(|propeller| propeller.slipstream_at_m_s(context, throttle, fin.position_m)).sum();
-            let force_n = fin.apply_force(context, helm, slipstream_m_s, self.equation);
-            self.report.record(context, ForceKind::Fin, fin.position_m, force_n);
+    fn apply_fins(&mut self) {
+        for (fin, angle_rad) in self.settings.fins.iter().zip(&self.state.actuators.fin_angles_rad) {
+            let propellers = self.settings.propellers.iter().zip(&self.report.slipstreams);
+            let slipstream_m_s = propellers.map(|(propeller, stream)| propeller.slipstream_at_m_s(stream, fin)).sum();
+            let force_n = fin.apply_force(self.context, angle_rad.value, slipstream_m_s, self.equation);
+            self.report.record(self.context, ForceKind::Fin, fin.position_m, force_n);
         }
     }
 
@@ -122,9 +158,10 @@ impl Tick<'_> {
     fn apply_sails(&mut self) -> f64 {
         let (mut total_m2, mut driving_m2) = (0.0_f64, 0.0);
         for (index, sail) in self.settings.sails.iter().enumerate() {
-            let output = sail.apply_force(self.context, self.state.controls.sail, self.equation);
+            let (canvas, angle_rad) =
+                (self.state.actuators.canvas[index].value, self.state.actuators.sheets_rad[index]);
+            let output = sail.apply_force(self.context, canvas, angle_rad, self.equation);
             self.report.record(self.context, ForceKind::Sail, sail.position_m, output.force_n);
-            self.report.sheets_rad[index] = output.sheet_rad;
             total_m2 += sail.area_m2;
             if self.settings.handling.top_speed_m_s.is_some() {
                 driving_m2 += output.drawing_area_m2 * sail.rig.drive_fraction(self.context.wind_m_s);
@@ -136,6 +173,7 @@ impl Tick<'_> {
     fn apply_flood_water(&mut self) {
         let ShipState { flood, controls, .. } = &mut *self.state;
         flood.flow_through_holes(self.context, self.settings.handling.flood_rate);
+        flood.flow_over_rails(self.context, self.compartments, self.settings.handling.flood_rate);
         flood.pump_and_settle(self.context, self.compartments, controls.pump);
         for water in flood.wet_compartments() {
             flood_water::apply(self.context, water.volume_m3, water.pool.centre_m, self.equation);

@@ -1,4 +1,4 @@
-//! The tables of a ship file that describe its fittings: propellers, fins, sails, an anchor, compartments and probes.
+//! The tables of a ship file that describe its fittings: fins, sails, an anchor, compartments and probes.
 //!
 //! Each table has a `position` or a `node`, which [`Placer`] turns into a place on the hull. A dimension that the table
 //! leaves out is estimated from the node's bounding box, whose x is its length, y its height and z its width. Angles
@@ -7,42 +7,25 @@
 use glam::{DVec3, Vec3Swizzles};
 use serde::Deserialize;
 
-use super::placement::Placer;
-use crate::{Anchor, Compartment, Fin, Probe, Propeller, Result, Rig, Sail};
+use super::placement::{Placer, fitting_name};
+use crate::{Anchor, Compartment, Fin, Probe, Result, Rig, Sail};
 
 /// The fraction of its bounding rectangle that a sail is taken to fill. A triangle fills 0.5, and a square sail 1.
 const SAIL_FILL_FRACTION: f64 = 0.7;
 
-/// A `[[propeller]]` table.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct PropellerTable {
-    position: Option<DVec3>,
-    node: Option<String>,
-    diameter: Option<f64>,
-    power: f64,
-}
-
-impl PropellerTable {
-    pub fn into_propeller(self, placer: &Placer) -> Result<Propeller> {
-        let placement = placer.place(self.position, self.node.as_deref())?;
-        let diameter_m = placement.given_or_estimated("diameter", self.diameter, |size_m| size_m.yz().max_element())?;
-        let propeller = Propeller::new(placement.position_m, diameter_m, self.power);
-        propeller.check()?;
-        Ok(propeller)
-    }
-}
-
-/// A `[[rudder]]` or `[[keel]]` table.
+/// A `[[rudder]]`, `[[keel]]` or `[[plane]]` table.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct FinTable {
+    name: Option<String>,
     position: Option<DVec3>,
     node: Option<String>,
     area: Option<f64>,
     span: Option<f64>,
     /// How far the fin turns at full helm.
     angle: Option<f64>,
+    /// How fast it turns (degrees/s).
+    rate: Option<f64>,
 }
 
 impl FinTable {
@@ -54,11 +37,22 @@ impl FinTable {
         self.into_fin(placer, Fin::keel)
     }
 
+    pub fn into_plane(self, placer: &Placer) -> Result<Fin> {
+        self.into_fin(placer, Fin::plane)
+    }
+
     fn into_fin(self, placer: &Placer, new_fin: fn(DVec3, f64, f64) -> Fin) -> Result<Fin> {
         let placement = placer.place(self.position, self.node.as_deref())?;
-        let area_m2 = placement.given_or_estimated("area", self.area, |size_m| size_m.x * size_m.y)?;
-        let span_m = placement.given_or_estimated("span", self.span, |size_m| size_m.y)?;
-        let mut fin = new_fin(placement.position_m, area_m2, span_m);
+        let mut fin = new_fin(placement.position_m, 0.0, 0.0);
+        let [area, span]: [fn(DVec3) -> f64; 2] = if fin.is_plane {
+            [|size_m| size_m.x * size_m.z, |size_m| size_m.z]
+        } else {
+            [|size_m| size_m.x * size_m.y, |size_m| size_m.y]
+        };
+        fin.area_m2 = placement.given_or_estimated("area", self.area, area)?;
+        fin.span_m = placement.given_or_estimated("span", self.span, span)?;
+        fin.name = fitting_name(self.name, self.node)?;
+        fin.rate_rad_s = self.rate.map(f64::to_radians);
         if let Some(angle_deg) = self.angle {
             fin.greatest_angle_rad = angle_deg.to_radians();
         }
@@ -71,10 +65,13 @@ impl FinTable {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SailTable {
+    name: Option<String>,
     position: Option<DVec3>,
     node: Option<String>,
     area: Option<f64>,
     rig: Option<Rig>,
+    /// How fast its boom or yard swings (degrees/s).
+    rate: Option<f64>,
 }
 
 impl SailTable {
@@ -84,7 +81,9 @@ impl SailTable {
         let area_m2 = placement.given_or_estimated("area", self.area, estimate_area_m2)?;
         let lies_across_the_ship = placement.node_size_m.is_some_and(|size_m| size_m.z > size_m.x);
         let modelled_rig = if lies_across_the_ship { Rig::Square } else { Rig::ForeAndAft };
-        let sail = Sail::new(placement.position_m, area_m2, self.rig.unwrap_or(modelled_rig));
+        let mut sail = Sail::new(placement.position_m, area_m2, self.rig.unwrap_or(modelled_rig));
+        sail.name = fitting_name(self.name, self.node)?;
+        sail.rate_rad_s = self.rate.map(f64::to_radians);
         sail.check()?;
         Ok(sail)
     }
@@ -124,6 +123,11 @@ pub(super) struct CompartmentTable {
     /// The pump's capacity (m³/s).
     #[serde(default)]
     pump: f64,
+    #[serde(default)]
+    open: bool,
+    /// The scuppers' area (m²).
+    #[serde(default)]
+    drain: f64,
 }
 
 impl CompartmentTable {
@@ -134,6 +138,8 @@ impl CompartmentTable {
         let mut compartment = Compartment::new(name, placement.position_m, size_m);
         compartment.permeability = self.permeability.unwrap_or(compartment.permeability);
         compartment.pump_m3_s = self.pump;
+        compartment.is_open = self.open;
+        compartment.drain_m2 = self.drain;
         compartment.check()?;
         Ok(compartment)
     }

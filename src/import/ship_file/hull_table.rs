@@ -10,22 +10,15 @@ use serde::Deserialize;
 
 use crate::error::require;
 use crate::import::file_source::Folder;
-use crate::import::{Axis, HullSettings, Loading, Model, Prepared, Step};
+use crate::import::{Axis, BuiltInShip, HullSettings, Loading, Model, Prepared, Step};
 use crate::{Error, ErrorKind, Hull, Result};
-
-/// The models that are made by code.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum BuiltIn {
-    Brig,
-}
 
 /// The keys from `up` to `gravity` are the fields of [`HullSettings`], and have its defaults.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct HullTable {
     pub mesh: Option<PathBuf>,
-    pub built_in: Option<BuiltIn>,
+    pub built_in: Option<BuiltInShip>,
     /// The file of the stored hull.
     prepared: Option<PathBuf>,
     /// The nodes of the model that make up the hull.
@@ -36,6 +29,9 @@ pub(super) struct HullTable {
     scale: Option<f64>,
     mass: Option<f64>,
     waterline: Option<f64>,
+    /// Whether it weighs just what it displaces when it is wholly under.
+    #[serde(default)]
+    neutral: bool,
     /// The centre of mass.
     com: Option<DVec3>,
     gyration: Option<[f64; 3]>,
@@ -66,12 +62,15 @@ impl HullTable {
 
     fn settings(&self) -> Result<HullSettings> {
         require(self.mass.is_none() || self.waterline.is_none(), "give only one of mass and waterline")?;
+        let is_loaded = self.mass.is_some() || self.waterline.is_some();
+        require(!(self.neutral && is_loaded), "a neutral hull has its own mass; leave out mass and waterline")?;
+        let unloaded = if self.neutral { Loading::Neutral } else { Loading::Usual };
         let default = HullSettings::default();
         let settings = HullSettings {
             up: self.up.unwrap_or(default.up),
             bow: self.bow.unwrap_or(default.bow),
             scale: self.scale.unwrap_or(default.scale),
-            loading: self.mass.map(Loading::Mass).or(self.waterline.map(Loading::Waterline)).unwrap_or_default(),
+            loading: self.mass.map(Loading::Mass).or(self.waterline.map(Loading::Waterline)).unwrap_or(unloaded),
             centre_of_mass_m: self.com,
             gyration_m: self.gyration,
             panels: self.panels.unwrap_or(default.panels),
@@ -85,7 +84,7 @@ impl HullTable {
     fn load_model(&self, folder: &Folder) -> Result<Option<Model>> {
         match (&self.mesh, self.built_in) {
             (Some(mesh), None) => Model::load_from(&folder.source, folder.resolve(mesh)).map(Some),
-            (None, Some(BuiltIn::Brig)) => Model::from_triangles(crate::brig::hull()).map(Some),
+            (None, Some(ship)) => Model::from_triangles(ship.hull()).map(Some),
             (None, None) => Ok(None),
             (Some(_), Some(_)) => Err(Error::Invalid("give only one of mesh and built_in".to_owned())),
         }

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use glam::{DAffine3, DVec3};
 use serde::Deserialize;
 
-use super::Look;
-use super::hull_table::{BuiltIn, HullTable};
+use super::hull_table::HullTable;
+use super::{BuiltInShip, Look};
 use crate::import::Model;
 use crate::import::file_source::Folder;
 use crate::{Deck, Error, ErrorKind, Result};
@@ -60,7 +60,8 @@ impl MeshLoader<'_> {
     pub fn default_render_mesh(&self) -> RenderMesh {
         let look = match (&self.hull_table.mesh, self.hull_table.built_in) {
             (Some(mesh), _) => Look::Model { path: self.folder.resolve(mesh), nodes: Vec::new() },
-            (None, Some(BuiltIn::Brig)) => Look::Brig,
+            (None, Some(BuiltInShip::Brig)) => Look::Brig,
+            (None, Some(boat)) => Look::Boat(boat),
             (None, None) => Look::Panels,
         };
         RenderMesh { look, own_model: None }
@@ -77,6 +78,11 @@ impl MeshLoader<'_> {
         match &render_mesh.look {
             Look::Model { nodes, .. } => self.deck_of_model(render_mesh.own_model.clone(), nodes).map(Some),
             Look::Brig => crate::brig::deck::deck(self.hull_from_model).map(Some),
+            Look::Boat(boat) => {
+                let in_hull_frame =
+                    |corners: [DVec3; 3]| corners.map(|corner| self.hull_from_model.transform_point3(corner));
+                boat.loft().map(|loft| Deck::new(loft.walkable().into_iter().map(in_hull_frame))).transpose()
+            }
             Look::Panels => Ok(None),
         }
     }

@@ -4,10 +4,13 @@
 //! type. Every table keeps its place in the text, so that an error can give its line. [`tables`] has the top level and
 //! the order of the conversion. [`writer`] goes the other way, and writes a first ship file for a model.
 
+mod built_in;
 mod default_fittings;
+mod drives;
 mod fittings;
 mod handling;
 mod hull_table;
+mod loads;
 mod meshes;
 mod placement;
 mod stations;
@@ -15,10 +18,10 @@ mod tables;
 mod writer;
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use glam::DAffine3;
 
+pub use built_in::BuiltInShip;
 use tables::ShipTable;
 pub use writer::ShipFileWriter;
 
@@ -61,6 +64,8 @@ pub struct ShipFile {
 pub enum Look {
     /// The built-in brig.
     Brig,
+    /// One of the other built-in ships.
+    Boat(BuiltInShip),
     /// A model from a file.
     #[non_exhaustive]
     Model {
@@ -74,14 +79,6 @@ pub enum Look {
 }
 
 impl ShipFile {
-    /// The built-in ship, a two-masted brig. The first call prepares its hull.
-    pub fn brig() -> Self {
-        static BRIG: LazyLock<ShipFile> = LazyLock::new(|| {
-            ShipFile::parse(include_str!("../../../assets/ships/brig.toml"), "").expect("the built-in ship is valid")
-        });
-        BRIG.clone()
-    }
-
     /// Reads a ship file and the files that it names. The hull is prepared afresh unless a stored one is up to date.
     ///
     /// # Errors

@@ -9,7 +9,7 @@ use toml::Spanned;
 use crate::import::nodes::unknown_node;
 use crate::import::{HullSettings, Model};
 use crate::text::located;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, FittingName, Result};
 
 /// What is needed to place the fittings of one ship file.
 pub(super) struct Placer<'a> {
@@ -73,6 +73,14 @@ impl Placement {
     /// The value that was given for `key`, or else one that is estimated from the size of the node.
     pub fn given_or_estimated(&self, key: &str, given: Option<f64>, estimate: fn(DVec3) -> f64) -> Result<f64> {
         given.or(self.node_size_m.map(estimate)).ok_or_else(|| missing_key(key))
+    }
+}
+
+/// A fitting's `name`, or else its node's if that is short enough to be one.
+pub(super) fn fitting_name(name: Option<String>, node: Option<String>) -> Result<FittingName> {
+    match name {
+        Some(name) => FittingName::new(&name),
+        None => Ok(node.and_then(|node| FittingName::new(&node).ok()).unwrap_or_default()),
     }
 }
 

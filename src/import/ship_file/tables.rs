@@ -11,16 +11,18 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::ShipFile;
-use super::fittings::{AnchorTable, CompartmentTable, FinTable, ProbeTable, PropellerTable, SailTable};
+use super::drives::DriveTable;
+use super::fittings::{AnchorTable, CompartmentTable, FinTable, ProbeTable, SailTable};
 use super::handling::HandlingTable;
 use super::hull_table::HullTable;
+use super::loads::{CargoTable, TankTable, WinchTable};
 use super::meshes::{MeshLoader, MeshTable};
 use super::placement::Placer;
 use super::stations::{LadderTable, StationTable};
 use crate::import::Step;
 use crate::import::file_source::Folder;
 use crate::text::located;
-use crate::{Result, Ship, ShipSettings};
+use crate::{Drive, Result, Ship, ShipSettings};
 
 /// A whole ship file. A `Vec` is a table that may be repeated, such as `[[sail]]`.
 #[derive(Deserialize)]
@@ -40,13 +42,29 @@ pub(super) struct ShipTable {
     #[serde(default)]
     ladder: Vec<Spanned<LadderTable>>,
     #[serde(default)]
-    propeller: Vec<Spanned<PropellerTable>>,
+    propeller: Vec<Spanned<DriveTable>>,
+    #[serde(default)]
+    outboard: Vec<Spanned<DriveTable>>,
+    #[serde(default)]
+    pod: Vec<Spanned<DriveTable>>,
+    #[serde(default)]
+    waterjet: Vec<Spanned<DriveTable>>,
+    #[serde(default)]
+    thruster: Vec<Spanned<DriveTable>>,
     #[serde(default)]
     rudder: Vec<Spanned<FinTable>>,
     #[serde(default)]
     keel: Vec<Spanned<FinTable>>,
     #[serde(default)]
     sail: Vec<Spanned<SailTable>>,
+    #[serde(default)]
+    plane: Vec<Spanned<FinTable>>,
+    #[serde(default)]
+    tank: Vec<Spanned<TankTable>>,
+    #[serde(default)]
+    cargo: Vec<Spanned<CargoTable>>,
+    #[serde(default)]
+    winch: Vec<Spanned<WinchTable>>,
     anchor: Option<Spanned<AnchorTable>>,
     #[serde(default)]
     compartment: Vec<Spanned<CompartmentTable>>,
@@ -88,13 +106,30 @@ impl ShipTable {
 
         // Making a ship checks what no single table can, such as that each compartment lies within the hull.
         Ship::new(&settings)?;
-        Ok(ShipFile { name, settings, prepared: hull.prepared, look: render_mesh.look, hull_from_model })
+        let mut prepared = hull.prepared;
+        prepared.warnings.extend(settings.warnings());
+        Ok(ShipFile { name, settings, prepared, look: render_mesh.look, hull_from_model })
     }
 
     fn add_fittings(self, placer: &Placer, settings: &mut ShipSettings) -> Result<()> {
-        settings.propellers = placer.convert_all(self.propeller, PropellerTable::into_propeller)?;
+        let drives = [
+            (Drive::Shaft, self.propeller),
+            (Drive::Outboard, self.outboard),
+            (Drive::Pod, self.pod),
+            (Drive::Waterjet, self.waterjet),
+            (Drive::Tunnel, self.thruster),
+        ];
+        for (drive, tables) in drives {
+            for table in tables {
+                settings.propellers.push(located(placer.text, table, |table| table.into_propeller(drive, placer))?);
+            }
+        }
         settings.fins = placer.convert_all(self.rudder, FinTable::into_rudder)?;
         settings.fins.extend(placer.convert_all(self.keel, FinTable::into_keel)?);
+        settings.fins.extend(placer.convert_all(self.plane, FinTable::into_plane)?);
+        settings.tanks = placer.convert_all(self.tank, TankTable::into_tank)?;
+        settings.cargo = placer.convert_all(self.cargo, CargoTable::into_cargo)?;
+        settings.winches = placer.convert_all(self.winch, WinchTable::into_winch)?;
         settings.sails = placer.convert_all(self.sail, SailTable::into_sail)?;
         if let Some(table) = self.anchor {
             settings.anchor = Some(located(placer.text, table, |table| table.into_anchor(placer))?);

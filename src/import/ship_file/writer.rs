@@ -32,7 +32,7 @@ pub(super) type Keys = Vec<(&'static str, Value)>;
 
 /// Writes a first [`ShipFile`](super::ShipFile) for a model, as `deepswell hull --save` does.
 ///
-/// The ship gets a propeller, a rudder, an anchor and three compartments, all sized to its hull. Any nodes called
+/// The ship gets an engine that suits its kind, steering, a skeg, an anchor and compartments, all sized to its hull. Any nodes called
 /// `propeller`, `rudder`, `keel`, `sail`, `probe` or `compartment` place fittings of that kind instead.
 ///
 /// ```no_run
@@ -108,12 +108,20 @@ impl<'a> ShipFileWriter<'a> {
     fn text(&self, path: &Path, hull_path: &Path) -> String {
         let name = Value::from(&*path.file_stem().unwrap_or_default().to_string_lossy());
         let defaults = DefaultFittings::new(&self.ship.hull, self.hull_settings);
+        let modelled_engines = self.model.node_names_beginning_with("propeller").len();
+        let has_outboard = defaults.has_outboard() && modelled_engines == 0;
+        let engines = if has_outboard {
+            format_table("[[outboard]]", &defaults.propeller())
+        } else {
+            self.fitting_tables("propeller", &[defaults.power(modelled_engines)], vec![defaults.propeller()])
+        };
         [
             format!("# Positions are in the model's own axes, in metres.\nversion = {VERSION}\nname = {name}\n"),
             format_table("[hull]", &self.hull_keys(path, hull_path)),
-            self.fitting_tables("propeller", &[defaults.power()], vec![defaults.propeller()]),
-            self.fitting_tables("rudder", &[], vec![defaults.rudder()]),
-            self.fitting_tables("keel", &[], Vec::new()),
+            engines,
+            self.fitting_tables("rudder", &[], if has_outboard { Vec::new() } else { vec![defaults.rudder()] }),
+            self.fitting_tables("keel", &[], defaults.skegs()),
+            if defaults.is_submarine() { format_table("[[plane]]", &defaults.stern_planes()) } else { String::new() },
             self.fitting_tables("sail", &[], Vec::new()),
             self.fitting_tables("probe", &[], Vec::new()),
             self.fitting_tables("compartment", &[defaults.pump()], defaults.compartments()),
@@ -138,6 +146,7 @@ impl<'a> ShipFileWriter<'a> {
         keys.push(("scale", settings.scale.into()));
         match settings.loading {
             Loading::Usual => {}
+            Loading::Neutral => keys.push(("neutral", true.into())),
             Loading::Mass(mass_kg) => keys.push(("mass", mass_kg.into())),
             Loading::Waterline(level_m) => keys.push(("waterline", level_m.into())),
         }

@@ -16,7 +16,7 @@ const HOLE_POSITION_M: FixedPoint = FixedPoint { steps_per_unit: 50.0, limit: 1e
 const HOLE_AREA_M2: FixedPoint = FixedPoint { steps_per_unit: 100.0, limit: 100.0 };
 
 pub(crate) fn write(writer: &mut RecordWriter, vessel: &Vessel) {
-    let Controls { throttle, helm, sail, anchor, pump } = vessel.controls;
+    let Controls { throttle, helm, sail, anchor, pump, .. } = vessel.controls;
     writer.integer(vessel.team);
     writer.flag(vessel.is_sunk);
     writer.flag(vessel.is_moored);
@@ -49,6 +49,7 @@ pub(crate) fn read(record: &[i64], vessel: &mut Vessel) {
         sail: reader.real(SETTING).abs(),
         pump: reader.real(SETTING).abs(),
         anchor,
+        ..Controls::default()
     };
 
     let station_count = (reader.integer() as usize).min(MAX_STATIONS);

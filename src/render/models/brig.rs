@@ -9,7 +9,7 @@ use super::{fittings, planking};
 use crate::brig::layout::{MASTS, gun_ports, wheel_hub};
 use crate::brig::{self, SIZE};
 use crate::render::{Instance, Mesh, MeshId, Renderer};
-use crate::{BodyState, Ship};
+use crate::{BodyState, FittingKind, Ship};
 
 /// Indices in the ship's list of sails. The square sails of each mast come first, in the order of the masts.
 const JIBS: usize = 2;
@@ -52,8 +52,13 @@ impl Brig {
 
     /// The instances that draw a ship which was made from the built-in hull, in air that moves at `air_m_s`.
     pub fn instances(&self, ship: &Ship, state: BodyState, air_m_s: DVec3) -> impl Iterator<Item = Instance> {
+        let rudder = ship.fittings().find(|fitting| fitting.kind == FittingKind::Fin);
         let trim = Trim {
-            helm: ship.controls().helm,
+            // A turn rate takes the helm away from the rudder, which should still be seen to move.
+            helm: match rudder.filter(|_| ship.settings().handling.turn_rate_rad_s.is_none()) {
+                Some(rudder) => rudder.angle_rad / MAX_RUDDER_RAD,
+                None => ship.controls().helm,
+            },
             sail_set: ship.controls().sail,
             sheets_rad: ship.sheets_rad(),
             airspeed_m_s: (state.world_from_body.inverse() * (state.velocity_m_s - air_m_s)).xz(),

@@ -1,8 +1,10 @@
-//! The built-in meshes, which are generated procedurally: the brig, its cargo, and the island's harbour.
+//! The built-in meshes, which are generated procedurally: the brig, the boats, some cargo, and the island's harbour.
 //!
 //! Everything is made from the few primitives in `shapes.rs`. The bare numbers in these files are the models'
 //! dimensions in metres, and factors that lighten or darken a colour. They were all chosen by eye.
 
+#[cfg(feature = "import")]
+mod boats;
 mod brig;
 mod cargo;
 mod fittings;
@@ -13,6 +15,8 @@ mod shapes;
 
 use glam::Vec4;
 
+#[cfg(feature = "import")]
+pub use boats::Boat;
 pub use brig::Brig;
 pub(super) use harbour::harbour;
 

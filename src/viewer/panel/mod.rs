@@ -149,6 +149,8 @@ impl Panel {
         let (Some(state), Some(ship)) = (live.state(id), live.world.ship_mut(id)) else { return Ok(()) };
         ship::show_motion(ui, &state);
         let ordered = ship::edit_controls(ui, ship);
+        let piloted = ship::edit_autopilot(ui, ship, &state);
+        let fitted = ui.collapsing("Fittings", |ui| ship::edit_fittings(ui, ship)).body_returned.unwrap_or(Ok(()));
         let damaged = ui.horizontal(|ui| ship::edit_damage(ui, ship)).inner;
 
         let mut handling = ship.settings().handling;
@@ -157,7 +159,7 @@ impl Panel {
             ship::edit_handling(ui, &mut handling);
             should_save = HAS_FILE_SYSTEM && ui.button("Save it in the ship's file").clicked();
         });
-        ordered.and(ship.set_handling(handling)).and(damaged)?;
+        ordered.and(piloted).and(fitted).and(ship.set_handling(handling)).and(damaged)?;
 
         if should_save {
             let path = live.ship_file(id).filter(|_| self.can_save);
@@ -223,6 +225,7 @@ fn simulation_section(ui: &mut Ui, gpu: &Gpu, live: &mut LiveScene, camera: &mut
         ui.label("Camera");
         ui.selectable_value(&mut camera.mode, CameraMode::Orbit, "orbit");
         ui.selectable_value(&mut camera.mode, CameraMode::Fly, "fly");
+        ui.selectable_value(&mut camera.mode, CameraMode::Chase, "chase");
     });
     number_slider(ui, &mut live.clock.time_scale, 0.0..=4.0, "time scale");
     let mut should_relaunch = false;

@@ -1,10 +1,14 @@
-//! The panel's section for the steered ship: its motion, its controls, holes in it, and its handling.
+//! The panel's section for the steered ship: its motion, its controls, its fittings, holes in it, and its handling.
+
+use std::f64::consts::PI;
+use std::ops::RangeInclusive;
 
 use egui::Ui;
 use glam::{DVec3, EulerRot, Vec3Swizzles};
 
-use super::widgets::number_slider;
-use crate::{BodyState, Handling, Hole, Result, Ship};
+use super::widgets::{angle_slider, number_slider, slider};
+use crate::viewer::steering::heading_rad;
+use crate::{Autopilot, BodyState, Drive, Fitting, FittingKind, Handling, Hole, Order, Result, Ship};
 
 /// Where each new hole is in turn, forward of the centre of mass, as a share of the hull's length.
 const HOLE_STATIONS: [f64; 3] = [0.3, 0.0, -0.3];
@@ -29,8 +33,80 @@ pub fn edit_controls(ui: &mut Ui, ship: &mut Ship) -> Result<()> {
     number_slider(ui, &mut controls.throttle, -1.0..=1.0, "throttle");
     number_slider(ui, &mut controls.sail, 0.0..=1.0, "sail");
     number_slider(ui, &mut controls.pump, 0.0..=1.0, "pumps");
+    let settings = ship.settings();
+    if settings.propellers.iter().any(|propeller| propeller.drive == Drive::Tunnel) {
+        number_slider(ui, &mut controls.thruster, -1.0..=1.0, "thrusters");
+    }
+    if settings.fins.iter().any(|fin| fin.is_plane) {
+        number_slider(ui, &mut controls.dive, -1.0..=1.0, "dive");
+    }
+    if !settings.tanks.is_empty() {
+        number_slider(ui, &mut controls.ballast, -1.0..=1.0, "ballast");
+    }
     ui.checkbox(&mut controls.anchor, "Anchor down");
     ship.set_controls(controls)
+}
+
+pub fn edit_autopilot(ui: &mut Ui, ship: &mut Ship, state: &BodyState) -> Result<()> {
+    let mut is_on = ship.autopilot().is_some();
+    ui.checkbox(&mut is_on, "Autopilot");
+    let mut edited = is_on.then(|| ship.autopilot().cloned().unwrap_or_else(|| Autopilot::heading(heading_rad(state))));
+    if let Some(autopilot) = &mut edited {
+        if let Some(heading_rad) = &mut autopilot.heading_rad {
+            angle_slider(ui, heading_rad, 360.0, "heading");
+        }
+        OptionalSlider { label: "speed (m/s)", unit: 1.0, initial: 3.0, max: 25.0 }.show(ui, &mut autopilot.speed_m_s);
+        if ship.settings().fins.iter().any(|fin| fin.is_plane) {
+            OptionalSlider { label: "depth (m)", unit: 1.0, initial: 10.0, max: 100.0 }
+                .show(ui, &mut autopilot.depth_m);
+        }
+    }
+    if edited.as_ref() == ship.autopilot() { Ok(()) } else { ship.set_autopilot(edited) }
+}
+
+/// Gives each fitting sliders of its own. They show what it is doing, and moving one gives it an order.
+pub fn edit_fittings(ui: &mut Ui, ship: &mut Ship) -> Result<()> {
+    let fittings: Vec<Fitting> = ship.fittings().collect();
+    let settings = ship.settings();
+    let mut orders = Vec::new();
+    for fitting in &fittings {
+        let name = fitting.name.as_str();
+        let mut offer = |mut value: f64, range: RangeInclusive<f64>, label: &str, order: fn(f64) -> Order| {
+            let is_adjustable = range.start() < range.end();
+            if is_adjustable && ui.add(slider(&mut value, range, &format!("{name}{label}"))).changed() {
+                orders.push((name, order(value)));
+            }
+        };
+        let angle_deg = fitting.angle_rad.to_degrees();
+        let either_way = |limit_rad: f64| -limit_rad.to_degrees()..=limit_rad.to_degrees();
+        let turn = |angle_deg: f64| Order::Angle(angle_deg.to_radians());
+        match fitting.kind {
+            FittingKind::Propeller => {
+                let propeller = &settings.propellers[fitting.index];
+                offer(fitting.amount, -1.0..=1.0, "", Order::Throttle);
+                offer(
+                    angle_deg,
+                    either_way(if propeller.drive == Drive::Pod { PI } else { propeller.greatest_angle_rad }),
+                    " (°)",
+                    turn,
+                );
+            }
+            FittingKind::Fin => {
+                offer(angle_deg, either_way(settings.fins[fitting.index].greatest_angle_rad), " (°)", turn)
+            }
+            FittingKind::Sail => {
+                offer(fitting.amount, 0.0..=1.0, "", Order::Canvas);
+                offer(angle_deg.abs(), 0.0..=90.0, " sheet (°)", |angle_deg| Order::Sheet(angle_deg.to_radians()));
+            }
+            FittingKind::Tank => offer(fitting.amount, 0.0..=1.0, " fill", Order::Fill),
+            FittingKind::Cargo => offer(fitting.amount, 0.0..=settings.hull.mass().mass_kg, " (kg)", Order::Mass),
+            FittingKind::Winch => offer(fitting.amount, 1.0..=200.0, " line (m)", Order::Length),
+        }
+    }
+    if ui.button("Release them all").clicked() {
+        orders.extend(fittings.iter().map(|fitting| (fitting.name.as_str(), Order::Release)));
+    }
+    orders.into_iter().try_for_each(|(name, order)| ship.order(name, order))
 }
 
 pub fn edit_damage(ui: &mut Ui, ship: &mut Ship) -> Result<()> {
