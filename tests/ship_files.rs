@@ -38,7 +38,7 @@ struct Row {
 }
 
 fn rows(csv: &str) -> Vec<Row> {
-    assert!(csv.starts_with("t,x,y,z,roll,pitch,yaw,vx,vy,vz\n"));
+    assert!(csv.starts_with("t,x,y,z,roll,pitch,yaw,vx,vy,vz,wave\n"));
     csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
 

@@ -222,6 +222,17 @@ pub unsafe extern "C" fn ds_ship_set_controls(ship: Option<&mut DsShip>, control
     })
 }
 
+/// Gives a ship's controls, as they were last set by the host or by its autopilot.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ds_ship_controls(ship: Option<&DsShip>, controls: *mut DsControls) -> DsStatus {
+    guard(|| {
+        let Controls { throttle, helm, sail, anchor, pump, thruster, dive, ballast, .. } =
+            non_null("ship", ship)?.0.controls();
+        let current = DsControls { size: 0, anchor: anchor.into(), throttle, helm, sail, pump, thruster, dive, ballast };
+        unsafe { current.write("controls", controls) }
+    })
+}
+
 /// Gives a ship's handling, which the host can change and pass to `ds_ship_set_handling`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ds_ship_handling(ship: Option<&DsShip>, handling: *mut DsHandling) -> DsStatus {

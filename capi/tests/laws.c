@@ -2,6 +2,7 @@
 #include <deepswell.h>
 #include <math.h>
 #include <pthread.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -177,9 +178,11 @@ static void a_hull_carries_its_weight_floods_and_is_unchanged_by_bad_calls(const
     EXPECT(ds_ship_wrench(ship, calm, NULL, TICK_S, 1, &wrench) == DS_ERROR_NULL);
     EXPECT(ds_ship_add_hole(ship, (DsVec3){0, -2, 0}, 1, NULL) == DS_ERROR_NULL && ds_ship_patch(ship, 1, 1) == DS_ERROR_RANGE);
     for (int i = 0; i < 3; i++) {
-        DsControls controls = {.size = (uint32_t[]){0, sizeof controls - 8, sizeof controls + 8}[i]};
+        DsControls controls = {.size = (uint32_t[]){0, offsetof(DsControls, pump), sizeof controls + 8}[i]};
         EXPECT(ds_ship_set_controls(ship, &controls) == DS_ERROR_SIZE && strstr(ds_last_error(), "sizeof"));
     }
+    // A program that was built before the thruster's field still works, and whatever follows its struct is not read.
+    OK(ds_ship_set_controls(ship, &(DsControls){.size = offsetof(DsControls, thruster), .thruster = NAN}));
     EXPECT(ds_ship_set_controls(ship, &(DsControls){.size = sizeof(DsControls), .helm = 2}) == DS_ERROR_RANGE);
     EXPECT(!memcmp(&wrench, &same, sizeof same));
     state.velocity_m_s.y = 0;
@@ -282,6 +285,39 @@ static void hulls_come_from_triangles_and_the_brig_has_a_helm(void) {
     ds_deck_free(deck), ds_floater_free(wreck), ds_hull_free(hull);
 }
 
+static void a_tug_s_fittings_take_orders_by_name(const DsWater *calm) {
+    DsHull *hull;
+    DsShip *tug;
+    DsBodyState state;
+    DsWrench wrench;
+    EXPECT(ds_hull_built_in("junk", &hull) == DS_ERROR_INVALID && strstr(ds_last_error(), "speedboat"));
+    OK(ds_hull_built_in("tug", &hull));
+    OK(ds_ship_new(hull, &tug));
+    OK(ds_hull_berth(hull, calm, (DsVec2){0, 0}, 0, &state));
+    EXPECT(ds_ship_order(tug, "middle", DS_ORDER_THROTTLE, 1) != DS_OK && strstr(ds_last_error(), "starboard"));
+    OK(ds_ship_order(tug, "port", DS_ORDER_THROTTLE, 0.5));
+    for (int tick = 0; tick < 180; tick++) OK(ds_ship_wrench(tug, calm, &state, TICK_S, 1, &wrench));
+
+    SIZED(DsFitting, fitting, );
+    int running = 0;
+    for (uint32_t index = 0; ds_ship_fitting(tug, index, &fitting) == DS_OK; index++) {
+        if (fitting.kind != DS_FITTING_PROPELLER || fitting.amount == 0) continue;
+        EXPECT(!strcmp(fitting.name, "port") && fitting.amount == 0.5);
+        running++;
+    }
+    EXPECT(running == 1);
+
+    SIZED(DsAutopilot, autopilot, .holds = DS_HOLD_HEADING, .heading_rad = NAN);
+    EXPECT(ds_ship_set_autopilot(tug, &autopilot, NULL, 0) == DS_ERROR_RANGE);
+    autopilot.heading_rad = 1;
+    OK(ds_ship_set_autopilot(tug, &autopilot, NULL, 0));
+    OK(ds_ship_wrench(tug, calm, &state, TICK_S, 1, &wrench));
+    SIZED(DsControls, controls, );
+    OK(ds_ship_controls(tug, &controls));
+    EXPECT(controls.helm > 0.5);
+    ds_ship_free(tug), ds_hull_free(hull);
+}
+
 // The first argument is the prepared barge. Any second argument leaves out the slow laws.
 int main(int count, char **arguments) {
     EXPECT(count > 1 && ds_version() == DS_VERSION && ds_water_set_time(NULL, 0) == DS_ERROR_NULL);
@@ -293,6 +329,7 @@ int main(int count, char **arguments) {
     probes_carry_their_weight(calm);
     a_hull_carries_its_weight_floods_and_is_unchanged_by_bad_calls(calm, arguments[1]);
     a_sailor_rides_a_deck_takes_its_helm_and_replays(calm);
+    if (count == 2) a_tug_s_fittings_take_orders_by_name(calm);
     ds_water_free(calm), ds_sea_free(flat);
     if (count == 2) hulls_come_from_triangles_and_the_brig_has_a_helm();
     puts("every law holds");

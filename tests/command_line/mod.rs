@@ -6,6 +6,7 @@ mod hull;
 mod play;
 mod sample;
 mod sea;
+mod under_way;
 mod view;
 
 use deepswell::glam::DVec2;

@@ -51,3 +51,12 @@ fn sea_plots_its_spectrum_even_when_flat() {
         assert!(svg.contains("frequency (Hz)") && svg.contains("<polyline") && !svg.contains("NaN"), "{flags}");
     }
 }
+
+#[test]
+fn the_spectrum_s_table_holds_the_sea_s_variance() {
+    let report = Shell::new().json("sea --json --hs 3 --tp 8");
+    let row = |row: &serde_json::Value| (row["frequency"].as_f64().unwrap(), row["density"].as_f64().unwrap());
+    let rows: Vec<(f64, f64)> = report["spectrum"].as_array().unwrap().iter().map(row).collect();
+    let variance_m2: f64 = rows.windows(2).map(|pair| (pair[1].0 - pair[0].0) * pair[0].1.midpoint(pair[1].1)).sum();
+    assert_close(4.0 * variance_m2.sqrt(), 3.0, 0.02, "Hs");
+}
