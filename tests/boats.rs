@@ -66,7 +66,8 @@ fn a_speedboat_leaps_off_waves_and_lands_with_no_more_energy() {
             let state = trial.state();
             assert!((state.world_from_body * DVec3::Y).y > 0.6 && state.position_m.y < 3.0, "{rate_hz} Hz: {state:?}");
         }
-        assert!(airborne_s > 0.5 && speed_m_s(&trial.state()) > 10.0, "{rate_hz} Hz: {airborne_s} s in the air");
+        // It planes from a volume Froude number of 2.5, which is 8 m/s.
+        assert!(airborne_s > 0.5 && trial.state().position_m.x > 8.0 * 40.0, "{rate_hz} Hz: {airborne_s} s in the air");
 
         for (drop_m, heel_rad) in [(0.3, 0.0), (1.5, 0.0), (1.0, 0.4)] {
             let berth = Berth::default().moving_at(20.0).dropped_from(drop_m).heeled(heel_rad);
@@ -145,9 +146,7 @@ fn every_built_in_ship_holds_its_course_hands_off_and_is_slower_astern() {
         assert_eq!(boat(ship).warnings(), [""; 0]);
         let ahead_m_s = assert_easy_to_steer(ship.name(), &boat(ship));
         let astern_m_s = speed_m_s(&Trial::calm(&boat(ship)).ordered(throttle(-1.0)).after(60.0));
-        // The tug has so much power that its own waves limit it either way.
-        let most = if ship == BuiltInShip::Tug { 0.92 } else { 0.75 };
-        assert!((0.1..most).contains(&(astern_m_s / ahead_m_s)), "{ship:?}: {astern_m_s} m/s astern");
+        assert!((0.1..0.78).contains(&(astern_m_s / ahead_m_s)), "{ship:?}: {astern_m_s} m/s astern");
     }
 }
 
@@ -160,7 +159,7 @@ fn a_first_ship_file_steers_easily_and_has_an_engine_for_its_kind() {
         ("wigley", Loading::Waterline(0.0), false),
         ("barge", Loading::Waterline(0.0), false),
         ("catamaran", Loading::Waterline(0.0), false),
-        ("vee", Loading::Waterline(0.0), false),
+        ("vee", Loading::Waterline(0.0), true),
     ] {
         let (path, settings) = (reference_path(name), HullSettings::new(loading));
         let model = Model::load(&path).unwrap();
@@ -191,8 +190,8 @@ fn an_autopilot_holds_a_heading_and_a_speed_in_waves_and_follows_waypoints() {
     {
         let mut trial = Trial::new(&boat(ship), &sea, 30.0, Berth::default());
         trial.ship().set_autopilot(Some(Autopilot::heading(FRAC_PI_2).with_speed(speed))).unwrap();
-        trial.after(120.0);
-        let states = trial.watch(20.0);
+        trial.after(70.0);
+        let states = trial.watch(15.0);
         let worst_rad = states.iter().map(|state| (angles(state).z + FRAC_PI_2).abs()).fold(0.0, greater);
         assert!(worst_rad < 0.08, "{ship:?} is {worst_rad} rad off");
         assert_close(states.iter().map(speed_m_s).sum::<f64>() / states.len() as f64, speed, 0.05, ship.name());

@@ -79,6 +79,57 @@
 // A station of the game's own. Its setting's x and z are each from -1 to 1.
 #define DS_STATION_CUSTOM 5
 
+// The order to run a propeller at a fraction of its revolutions, from -1 to 1.
+#define DS_ORDER_THROTTLE 0
+
+// The order to turn a fin or a propeller by an angle, in the sense of the helm or the dive control.
+#define DS_ORDER_ANGLE 1
+
+// The order to hold a sail's sheet at an angle from the centreline.
+#define DS_ORDER_SHEET 2
+
+// The order to set a fraction of a sail's canvas.
+#define DS_ORDER_CANVAS 3
+
+// The order to pump a tank until a fraction of it is full.
+#define DS_ORDER_FILL 4
+
+// The order to give a cargo a mass.
+#define DS_ORDER_MASS 5
+
+// The order to wind a winch's line to a length.
+#define DS_ORDER_LENGTH 6
+
+// The order to follow the controls again. Its value is ignored.
+#define DS_ORDER_RELEASE 7
+
+// A propeller, a waterjet or a thruster.
+#define DS_FITTING_PROPELLER 0
+
+// A rudder, a keel or a hydroplane.
+#define DS_FITTING_FIN 1
+
+// A sail.
+#define DS_FITTING_SAIL 2
+
+// A ballast tank.
+#define DS_FITTING_TANK 3
+
+// A load of cargo.
+#define DS_FITTING_CARGO 4
+
+// A winch.
+#define DS_FITTING_WINCH 5
+
+// The autopilot holds its heading.
+#define DS_HOLD_HEADING 1
+
+// The autopilot holds its speed.
+#define DS_HOLD_SPEED 2
+
+// The autopilot holds its depth.
+#define DS_HOLD_DEPTH 4
+
 // The map of how far the water has moved (m). Add up the cascades' values, each times its shelter weight.
 #define DS_MAP_DISPLACEMENT 0
 
@@ -89,7 +140,7 @@
 #define DS_MAP_FOAM 2
 
 // The version of this header. It works with a library of this version or a later one.
-#define DS_VERSION 1
+#define DS_VERSION 2
 
 // A body with one way up. It needs `deck` and `state`.
 #define DS_BASE_SHIP 0
@@ -385,6 +436,39 @@ typedef struct {
   uint32_t rows;
 } DsChart;
 
+// What one fitting is doing.
+typedef struct {
+  // Set this to the `sizeof` of the struct.
+  uint32_t size;
+  // One of the `DS_FITTING_` constants.
+  uint32_t kind;
+  // Its position from the centre of mass, along the hull's axes.
+  DsVec3 position_m;
+  // A propeller's fraction of its revolutions, a sail's of its canvas or a tank's of its water; a cargo's mass; or a
+  // winch's ordered length.
+  double amount;
+  // How far it is turned, or a sail's angle from the centreline.
+  double angle_rad;
+  // Its name, in UTF-8 and ending in a zero.
+  char name[56];
+} DsFitting;
+
+// What an autopilot holds.
+typedef struct {
+  // Set this to the `sizeof` of the struct.
+  uint32_t size;
+  // The sum of the `DS_HOLD_` constants for whichever of the next three it holds.
+  uint32_t holds;
+  // The bearing to hold while there is no waypoint to steer for.
+  double heading_rad;
+  // The speed through the water.
+  double speed_m_s;
+  // The depth of the centre of mass.
+  double depth_m;
+  // Whether it starts again from the first waypoint after the last.
+  uint32_t looped;
+} DsAutopilot;
+
 // A point that the water pushes on. It stands for a box of volume around it, its cell.
 typedef struct {
   // Set this to the `sizeof` of the struct.
@@ -545,6 +629,12 @@ typedef struct {
   double sail;
   // How hard the pumps are worked, up to 1.
   double pump;
+  // The tunnel thrusters, from -1 for pushing to port to 1 for pushing to starboard.
+  double thruster;
+  // The hydroplanes, from -1 for full rise to 1 for full dive.
+  double dive;
+  // The ballast pumps, from -1 for emptying the tanks to 1 for filling them.
+  double ballast;
 } DsControls;
 
 // Arcade tuning: the ways in which a game's ship departs from physics.
@@ -712,6 +802,23 @@ DsStatus ds_terrain_new(const DsChart *chart, const float *heights_m, size_t cou
 // Frees ground.
 void ds_terrain_free(DsTerrain *terrain);
 
+// Gives one of the `DS_ORDER_` orders to the fittings with this name. It holds until the next one, or until the
+// control that works that fitting is changed.
+DsStatus ds_ship_order(DsShip *ship, const char *name, uint32_t order, double value);
+
+// Moves the cargo with this name to a position from the light ship's centre of mass.
+DsStatus ds_ship_move_cargo(DsShip *ship, const char *name, DsVec3 position_m);
+
+// Gives what a fitting is doing. They are numbered from zero, and an index past the last is out of range.
+DsStatus ds_ship_fitting(const DsShip *ship, uint32_t index, DsFitting *fitting);
+
+// Works the winch at `cleat_m` for one step, and changes `length_m` to the line's new length. The host keeps the line,
+// and gives its tension. A point with no winch leaves the length as it is.
+DsStatus ds_ship_wind(const DsShip *ship, DsVec3 cleat_m, double tension_n, double seconds, double *length_m);
+
+// Engages an autopilot, which steers for `count` waypoints in turn if there are any. A null `autopilot` lets it go.
+DsStatus ds_ship_set_autopilot(DsShip *ship, const DsAutopilot *autopilot, const DsVec2 *waypoints_m, size_t count);
+
 // Makes a body with 1 to 1,024 probes placed by hand.
 DsStatus ds_floater_new(DsMass mass, const DsProbe *probes, size_t count, DsFloater **floater);
 
@@ -750,6 +857,10 @@ DsStatus ds_hull_load(const char *path, DsHull **hull);
 
 // Makes the built-in sailing ship. The first call takes about a second.
 DsStatus ds_hull_brig(DsHull **hull);
+
+// Makes a built-in ship by its name: "brig", "speedboat", "tug" or "sloop". The first call for each takes about a second.
+DsStatus ds_hull_built_in(const char *name,
+                          DsHull **hull);
 
 // Frees a hull.
 void ds_hull_free(DsHull *hull);
@@ -849,6 +960,9 @@ DsStatus ds_ship_reset(DsShip *ship);
 
 // Sets a ship's controls, which hold until they are set again.
 DsStatus ds_ship_set_controls(DsShip *ship, const DsControls *controls);
+
+// Gives a ship's controls, as they were last set by the host or by its autopilot.
+DsStatus ds_ship_controls(const DsShip *ship, DsControls *controls);
 
 // Gives a ship's handling, which the host can change and pass to `ds_ship_set_handling`.
 DsStatus ds_ship_handling(const DsShip *ship, DsHandling *handling);

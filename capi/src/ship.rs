@@ -228,7 +228,8 @@ pub unsafe extern "C" fn ds_ship_controls(ship: Option<&DsShip>, controls: *mut 
     guard(|| {
         let Controls { throttle, helm, sail, anchor, pump, thruster, dive, ballast, .. } =
             non_null("ship", ship)?.0.controls();
-        let current = DsControls { size: 0, anchor: anchor.into(), throttle, helm, sail, pump, thruster, dive, ballast };
+        let current =
+            DsControls { size: 0, anchor: anchor.into(), throttle, helm, sail, pump, thruster, dive, ballast };
         unsafe { current.write("controls", controls) }
     })
 }

@@ -19,7 +19,9 @@ fn trial_gives_the_top_speed_that_float_reaches_and_plots_every_trial() {
     assert!(report["turning_circle"]["tactical_diameter"].as_f64() > report["length"].as_f64());
     assert!(report["crash_stop"]["time"].is_f64() && report["zig_zags"][0]["overshoots"][1].is_f64());
     let svg = String::from_utf8(shell.read("trials.svg")).unwrap();
-    assert!(["Resistance", "Turning circle", "Zig-zag"].iter().all(|title| svg.contains(title)) && !svg.contains("NaN"));
+    assert!(
+        ["Resistance", "Turning circle", "Zig-zag"].iter().all(|title| svg.contains(title)) && !svg.contains("NaN")
+    );
 }
 
 #[test]

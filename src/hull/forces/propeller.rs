@@ -175,6 +175,10 @@ impl Propeller {
         if self.drive == Drive::Tunnel {
             let bending = context.headway_m_s / (TUNNEL_HALVING_RATIO * gain_m_s).max(f64::MIN_POSITIVE);
             effectiveness /= 1.0 + bending * bending;
+        } else if revolutions < 0.0 {
+            // Blades are pitched for the speed ahead. Backward, their thrust is gone at about their jet's speed at rest.
+            let jet_m_s = speed_gain_m_s(0.0, disc_fraction, power_w / area_density_kg_m);
+            effectiveness *= (1.0 - inflow_m_s / jet_m_s.max(f64::MIN_POSITIVE)).max(0.0);
         }
         let mass_flow_kg_s = effectiveness * area_density_kg_m * (inflow_m_s + disc_fraction * gain_m_s);
         let thrust_n = axis * (mass_flow_kg_s * gain_m_s);

@@ -35,9 +35,12 @@ const SPEED_INTEGRAL_GAIN: f64 = 0.35;
 /// The dive angle for an error of depth of one length, and the steepest dive.
 const DIVE_RAD_PER_LENGTH: f64 = 0.6;
 const MAX_DIVE_RAD: f64 = 0.25;
-/// The planes for each radian of error in pitch, and for each radian that the ship pitches in its own length.
+/// The planes for each radian of error in pitch, and for each radian that the ship pitches in its own length. The
+/// integral gain is for an error of depth of one length that lasts for a length, and acts only near the depth.
 const PITCH_GAIN: f64 = 6.0;
 const PITCH_RATE_GAIN: f64 = 4.0;
+const DEPTH_INTEGRAL_GAIN: f64 = 0.3;
+const MAX_INTEGRATED_DEPTH_ERROR: f64 = 0.1;
 /// The ballast beyond neutral, over the displacement, for an error of depth of one length and for a descent at a Froude
 /// number of 1. The last is the most.
 const BALLAST_PER_LENGTH: f64 = 0.03;
@@ -116,9 +119,15 @@ impl Autopilot {
 pub(super) struct AutopilotState {
     orders: Autopilot,
     next_waypoint: usize,
-    /// The integral terms, which are the helm and the throttle that hold the ship steady.
-    steady_helm: f64,
-    steady_throttle: f64,
+    steady: SteadyControls,
+}
+
+/// The integral terms, which are the controls that hold the ship steady.
+#[derive(Clone, Copy, Debug, Default)]
+struct SteadyControls {
+    helm: f64,
+    throttle: f64,
+    dive: f64,
 }
 
 impl AutopilotState {
@@ -140,7 +149,7 @@ impl AutopilotState {
         }
         if let Some(depth_m) = self.orders.depth_m {
             let too_shallow = (depth_m + context.pose.position_m.y) / context.mesh.size_m.x;
-            controls.dive = dive(context, too_shallow);
+            controls.dive = self.dive(context, too_shallow);
             controls.ballast = ballast(context, settings, actuators, too_shallow);
         }
     }
@@ -173,11 +182,11 @@ impl AutopilotState {
         let gain = (MAX_RESPONSE_FROUDE / context.froude).min(1.0);
         if error_rad.abs() < MAX_INTEGRATED_ERROR_RAD {
             let change = HEADING_INTEGRAL_GAIN * gain * error_rad * context.seconds / response_s;
-            self.steady_helm = (self.steady_helm + change).clamp(-1.0, 1.0);
+            self.steady.helm = (self.steady.helm + change).clamp(-1.0, 1.0);
         }
         let turn_rad = -context.velocity.angular_rad_s.dot(context.up) * response_s;
         let error_rad = error_rad.clamp(-MAX_HEADING_ERROR_RAD, MAX_HEADING_ERROR_RAD);
-        let helm = self.steady_helm + gain * (HEADING_GAIN * error_rad - YAW_RATE_GAIN * turn_rad);
+        let helm = self.steady.helm + gain * (HEADING_GAIN * error_rad - YAW_RATE_GAIN * turn_rad);
         let is_going_astern = context.headway_m_s < 0.0 && context.froude > MIN_RESPONSE_FROUDE;
         (if is_going_astern { -helm } else { helm }).clamp(-1.0, 1.0)
     }
@@ -187,26 +196,31 @@ impl AutopilotState {
         let error = (speed_m_s - context.headway_m_s) / (context.gravity_m_s2 * time_scale_s);
         // A planing boat has a wide range of speeds for its throttle.
         let error = error / (1.0 + 2.0 * context.froude);
-        let throttle = self.steady_throttle + SPEED_GAIN * error;
+        let throttle = self.steady.throttle + SPEED_GAIN * error;
         if speed_m_s == 0.0 {
-            self.steady_throttle = 0.0;
+            self.steady.throttle = 0.0;
         } else if throttle.abs() < 1.0 {
-            self.steady_throttle += SPEED_INTEGRAL_GAIN * error * context.seconds / time_scale_s;
+            self.steady.throttle += SPEED_INTEGRAL_GAIN * error * context.seconds / time_scale_s;
         }
         throttle.clamp(-1.0, 1.0)
+    }
+
+    /// `too_shallow` is the error of depth, in lengths.
+    fn dive(&mut self, context: &ForceContext, too_shallow: f64) -> f64 {
+        if too_shallow.abs() < MAX_INTEGRATED_DEPTH_ERROR {
+            let lengths = context.headway_m_s.max(0.0) * context.seconds / context.mesh.size_m.x;
+            self.steady.dive = (self.steady.dive + DEPTH_INTEGRAL_GAIN * too_shallow * lengths).clamp(-1.0, 1.0);
+        }
+        let wanted_pitch_rad = -(DIVE_RAD_PER_LENGTH * too_shallow).clamp(-MAX_DIVE_RAD, MAX_DIVE_RAD);
+        let pitching_rad = context.velocity.angular_rad_s.z * response_time_s(context);
+        let correction = PITCH_GAIN * (context.pitch_rad() - wanted_pitch_rad) + PITCH_RATE_GAIN * pitching_rad;
+        (self.steady.dive + correction).clamp(-1.0, 1.0)
     }
 }
 
 /// Returns the time that the ship takes to travel its own length, within the limits above.
 fn response_time_s(context: &ForceContext) -> f64 {
     context.time_scale_s() / context.froude.clamp(MIN_RESPONSE_FROUDE, MAX_RESPONSE_FROUDE)
-}
-
-/// `too_shallow` is the error of depth, in lengths.
-fn dive(context: &ForceContext, too_shallow: f64) -> f64 {
-    let wanted_pitch_rad = -(DIVE_RAD_PER_LENGTH * too_shallow).clamp(-MAX_DIVE_RAD, MAX_DIVE_RAD);
-    let pitching_rad = context.velocity.angular_rad_s.z * response_time_s(context);
-    (PITCH_GAIN * (context.pitch_rad() - wanted_pitch_rad) + PITCH_RATE_GAIN * pitching_rad).clamp(-1.0, 1.0)
 }
 
 /// Pumps toward neutral buoyancy, with a little more or less to bring the ship to its depth.
@@ -236,12 +250,11 @@ impl Ship {
     pub fn set_autopilot(&mut self, autopilot: Option<Autopilot>) -> Result<()> {
         autopilot.iter().try_for_each(Autopilot::check)?;
         // It takes over smoothly from the last autopilot, or from the throttle as it was.
-        let (steady_helm, steady_throttle) = match &self.state.autopilot {
-            Some(last) => (last.steady_helm, last.steady_throttle),
-            None => (0.0, self.state.controls.throttle),
+        let steady = match &self.state.autopilot {
+            Some(last) => last.steady,
+            None => SteadyControls { throttle: self.state.controls.throttle, ..SteadyControls::default() },
         };
-        self.state.autopilot =
-            autopilot.map(|orders| AutopilotState { orders, next_waypoint: 0, steady_helm, steady_throttle });
+        self.state.autopilot = autopilot.map(|orders| AutopilotState { orders, next_waypoint: 0, steady });
         Ok(())
     }
 
