@@ -64,7 +64,7 @@ fn an_anchor_lands_on_the_highest_ground_that_its_cable_reaches() {
             let corners_m = [(-2e3, -2e3), (-2e3, 2e3), (4e3, 0.0)].map(|(x_m, z_m)| DVec3::new(x_m, y_m, z_m));
             trial.world.add_ground(&[corners_m]).unwrap();
         }
-        let drifted_m = trial.after(240.0).position_m.xz().length();
+        let drifted_m = trial.after(300.0).position_m.xz().length();
         let lying_m = trial.ship().anchored_m().map(|lying_m| (lying_m.y * 1e3).round() / 1e3);
         assert_eq!(lying_m, expected_m, "depth {depth_m:?}, ground {ground_m:?}");
         assert_eq!(drifted_m < 62.0, expected_m.is_some(), "{drifted_m} m");

@@ -22,6 +22,8 @@ const VERSION: u32 = 1;
 const MAX_BYTES: usize = 1_000_000;
 /// No number in a sound hull is this large.
 const MAX_MAGNITUDE: f64 = 1e24;
+/// No hull is prepared for water as dense as this.
+const MAX_DENSITY_KG_M3: f64 = 1e6;
 /// The period that is stored for a motion which has none.
 const NO_PERIOD_S: f64 = 0.0;
 
@@ -80,7 +82,7 @@ impl Hull {
         let is_sound = shape.triangles.as_flattened().iter().all(|&index| index < vertex_count)
             && coefficients.iter().all(|panel| panel.thickness_m > 0.0)
             && mass.check().is_ok()
-            && 0.0 < volume_m3
+            && (0.0..MAX_DENSITY_KG_M3).contains(&(mass_kg / volume_m3))
             && volume_m3 < shape.volume_m3();
         if !is_sound {
             return Err(damaged());

@@ -43,7 +43,7 @@ pub fn show(context: &egui::Context, live: &LiveScene) {
 
     egui::Area::new(egui::Id::unique("instruments")).anchor(Align2::CENTER_BOTTOM, [0.0, -12.0]).show(context, |ui| {
         egui::Frame::popup(ui.style()).show(ui, |ui| {
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
                 for (label, reading) in dials {
                     ui.allocate_ui([DIAL_WIDTH, 0.0].into(), |ui| dial(ui, label, reading));
                 }

@@ -149,7 +149,9 @@ pub(super) fn exchange(slices: &Slices, from: &SliceState, to: &SliceState, sepa
     let force_n = from.normal.midpoint(to.normal) * (-slices.speed_m_s * momentum_kg_s);
     wrench.add_force_at(from.point_m.midpoint(to.point_m), force_n);
     // Suction along the hull makes the attached flow free of drag, as d'Alembert showed that it must be.
-    wrench.force_n += slices.course() * (0.5 * mean_m_s * mean_m_s * counted_kg_m * attached);
+    // It needs a flow that is mostly along the hull, or a hull that only bobbed would be driven ahead.
+    let crossing_m_s = mean_m_s.abs().min(slices.speed_m_s);
+    wrench.force_n += slices.course() * (0.5 * crossing_m_s * crossing_m_s * counted_kg_m * attached);
     wrench
 }
 
