@@ -107,8 +107,8 @@ pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSamp
 pub use wgpu;
 #[cfg(feature = "world")]
 pub use world::{
-    BodySettings, CharacterId, Cleat, Impact, Joint, JointId, LineId, Separation, Shape, Trigger, TriggerId, Visitor,
-    World, WorldEvent,
+    BodySettings, BodySnapshot, CharacterId, Cleat, CollisionSettings, Fender, FenderId, Impact, Joint, JointId,
+    LineId, Separation, Shape, Solid, Trigger, TriggerId, Visitor, World, WorldEvent, WorldSnapshot,
 };
 
 /// Compiles and runs the code in the README and the manual.

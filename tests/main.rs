@@ -6,6 +6,8 @@ mod common;
 mod boats;
 #[cfg(feature = "import")]
 mod buoys;
+#[cfg(feature = "scene")]
+mod collisions;
 #[cfg(feature = "combat")]
 mod combat;
 #[cfg(feature = "combat")]
@@ -85,6 +87,10 @@ mod shaders;
 mod ship_files;
 #[cfg(feature = "scene")]
 mod ships;
+#[cfg(feature = "scene")]
+mod snapshots;
+#[cfg(feature = "scene")]
+mod solids;
 mod steep_seas;
 #[cfg(feature = "scene")]
 mod symmetry;

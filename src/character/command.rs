@@ -7,6 +7,7 @@ use glam::DVec2;
 /// Give each key as it is held. The character remembers which keys were down in the previous step, and so detects a
 /// press by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "movement input", alias = "usercmd")]
 pub struct Command {

@@ -8,7 +8,8 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::base::{Base, BaseKind};
-use crate::{BodyId, BodyState};
+use crate::error::check;
+use crate::{BodyId, BodyState, Result};
 
 /// The rotations that turn the frame's +Y onto a body's +Y, −Y, +Z, −Z, −X and +X. A crate can float with any of these
 /// sides up.
@@ -23,6 +24,7 @@ const BODY_FROM_FRAME: [DQuat; 6] = [
 
 /// A character's frame of reference. The default is the world's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct MovementFrame {
     pub base: Option<BodyId>,
     /// The side of the base that counts as up, as an index into [`BODY_FROM_FRAME`]. It is always 0 on a ship.
@@ -33,6 +35,11 @@ pub(crate) struct MovementFrame {
 }
 
 impl MovementFrame {
+    pub fn check(&self) -> Result<()> {
+        check("the side that a character stands on", self.side.into(), 0.0..=(BODY_FROM_FRAME.len() - 1) as f64)?;
+        self.state.check()
+    }
+
     /// The frame of a base's own axes, in which its stations and ladders are given.
     pub fn of_body(base: &Base) -> Self {
         Self { base: Some(base.id), side: 0, state: base.state }

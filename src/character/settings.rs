@@ -13,6 +13,7 @@ const SLIDING_RANGE_DEG: f64 = 25.0;
 
 /// The capsule and the movement settings of a character. The defaults suit a person.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct CharacterSettings {
     /// The capsule's radius, from 5 cm to 5 m. The default is 0.3 m.

@@ -9,6 +9,7 @@ use crate::{BodyId, BodyState, ErrorKind, Result};
 
 /// A character's movement mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "movement mode", alias = "EMovementMode")]
 pub enum Motion {
@@ -35,6 +36,7 @@ pub enum Motion {
 /// base](Self::base), or the world's frame if it has no base. On a crate that lies on its side, the frame is turned so
 /// that +Y is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "pawn")]
 pub struct Character {
@@ -63,6 +65,7 @@ pub struct Character {
 
 /// The private state that one step hands on to the next: held keys, timers and the smoothed lean.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct StepMemory {
     /// Whether the jump key was down in the latest step. A press is a key that is down and was not.
     pub had_jump: bool,
@@ -199,6 +202,7 @@ impl Character {
     /// Passes if the fields that a host can set are finite, and the position is within the world.
     pub(crate) fn check(&self) -> Result<()> {
         check_position("a character's position (m)", &self.position_m.to_array())?;
+        self.frame.check()?;
         let is_finite = self.velocity_m_s.length().is_finite()
             && self.setting.is_finite()
             && (self.facing_rad + self.motion_s).is_finite();

@@ -9,6 +9,7 @@ use crate::{BodyState, Hull, Result, Water};
 ///
 /// By default the body floats at rest at the origin, with its bow to the north.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "spawn pose", alias = "spawn point")]
 pub struct Berth {

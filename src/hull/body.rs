@@ -42,6 +42,7 @@ impl MassProperties {
 
 /// The identifier of one body or one piece of ground. A `World` never reuses one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub struct BodyId(pub(crate) u64);
 
 impl BodyId {
@@ -58,6 +59,7 @@ impl BodyId {
 
 /// A rigid body's pose and velocity, in the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BodyState {
     /// The position of the centre of mass.

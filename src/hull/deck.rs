@@ -144,6 +144,7 @@ impl std::fmt::Debug for Deck {
 
 /// A ladder up a ship's side or a quay. A climber hangs on the face away from the landing, and collides with nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Ladder {
     /// The lowest rung. A swimmer's feet are 1.3 m under water, and reach one a metre higher.

@@ -26,6 +26,7 @@ pub(super) struct LoadEstimate {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 struct Prediction {
     start_velocity: Twist,
     end_velocity: Twist,
@@ -33,6 +34,7 @@ struct Prediction {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct DisturbanceObserver {
     last_prediction: Option<Prediction>,
     /// The downward load a tick ago.

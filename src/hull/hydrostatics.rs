@@ -18,6 +18,7 @@ const UNSTABLE_TRIM_TOLERANCE: f64 = 1e-3;
 ///
 /// Positions are from the centre of mass, in world axes with the bow toward +X.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Hydrostatics {
     /// The volume of water that the hull displaces.

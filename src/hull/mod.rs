@@ -40,7 +40,7 @@ pub use deck::{Deck, Ladder};
 #[cfg(feature = "combat")]
 pub(crate) use drag::AIR_DENSITY_KG_M3;
 #[cfg(feature = "world")]
-pub(crate) use floater::{DragAreas, HullInterior};
+pub(crate) use floater::{DragAreas, FloaterState, HullInterior};
 pub use floater::{Floater, ProbeReading};
 #[cfg(all(feature = "render", feature = "import"))]
 pub(crate) use forces::steering_sense;
@@ -51,9 +51,11 @@ pub(crate) use forces::{GroundHeight, seabed_height_m};
 pub(crate) use geometry::area_vector;
 pub(crate) use geometry::{box_around, checked_triangles, height_above};
 pub use hydrostatics::Hydrostatics;
-pub use prepared::{Hull, NaturalPeriods};
+#[cfg(any(feature = "import", feature = "world"))]
+pub(crate) use prepared::LoadingCondition;
 #[cfg(feature = "import")]
-pub(crate) use prepared::{LoadingCondition, PanelCoefficients};
+pub(crate) use prepared::PanelCoefficients;
+pub use prepared::{Hull, NaturalPeriods};
 pub use probes::Probe;
 pub use rope::Rope;
 #[cfg(any(feature = "import", feature = "world"))]
@@ -64,5 +66,7 @@ pub use ship::{
     Autopilot, Compartment, Controls, Fitting, FittingKind, FittingName, Flood, Force, ForceKind, Hole, HoleId, Order,
     Ship, ShipSettings, Winch,
 };
+#[cfg(feature = "world")]
+pub(crate) use ship::{ShipLayout, ShipState};
 pub use stations::{Station, StationKind};
 pub use wrench::Wrench;

@@ -72,6 +72,10 @@ pub(crate) struct PanelCoefficients {
     pub thickness_m: f32,
 }
 
+/// What a hull collides as, once a world has needed that.
+#[cfg(feature = "world")]
+type ConvexPieces = std::sync::OnceLock<Vec<rapier3d_f64::prelude::SharedShape>>;
+
 /// The large parts of a hull, of which identical hulls and all their ships share one copy.
 pub(super) struct SharedHull {
     loading: Arc<LoadingCondition>,
@@ -82,6 +86,8 @@ pub(super) struct SharedHull {
     pub enclosure: Arc<Enclosure>,
     pub deck_meshes: WeakCache<DeckMesh>,
     pub compartment_grids: WeakCache<CompartmentGrid>,
+    #[cfg(feature = "world")]
+    convex_pieces: ConvexPieces,
 }
 
 impl SharedHull {
@@ -100,6 +106,8 @@ impl SharedHull {
             enclosure: Enclosure::new(&loading).into(),
             deck_meshes: WeakCache::new(),
             compartment_grids: WeakCache::new(),
+            #[cfg(feature = "world")]
+            convex_pieces: ConvexPieces::new(),
             loading,
             coefficients,
         })
@@ -133,6 +141,11 @@ impl Hull {
 
     pub(super) fn mesh(&self) -> &HydroMesh {
         &self.shared.mesh
+    }
+
+    #[cfg(feature = "world")]
+    pub(crate) fn convex_pieces(&self) -> &ConvexPieces {
+        &self.shared.convex_pieces
     }
 
     pub(crate) fn lines(&self) -> &Lines {

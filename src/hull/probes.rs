@@ -13,6 +13,7 @@ const DEFAULT_DAMPING_RATIO: f64 = 0.3;
 /// It stands for a box of volume around it, its *cell*. It pushes up in proportion to how much of the cell's height is
 /// under water, until the cell is covered. It damps its own bobbing, and has its share of the body's drag.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "pontoon", alias = "buoyancy point")]
 pub struct Probe {

@@ -10,6 +10,7 @@ const STIFFNESS_PER_WORKING_LOAD: f64 = 10.0;
 
 /// An elastic line, which pulls only when it is taut.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "mooring line", alias = "tow line", alias = "cable")]
 pub struct Rope {

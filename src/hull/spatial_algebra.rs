@@ -14,6 +14,7 @@ pub(super) type Rows = [[f64; 6]; 6];
 
 /// A body's linear and angular velocity. It also serves for an acceleration or a small displacement.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Twist {
     pub linear_m_s: DVec3,
     pub angular_rad_s: DVec3,

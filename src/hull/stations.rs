@@ -6,7 +6,11 @@ use glam::{DQuat, DVec2, DVec3};
 ///
 /// Each station has a setting of two numbers, which its user's `work` input moves: x to the right, and y forward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "import", derive(serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    any(feature = "import", feature = "world"),
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum StationKind {
     /// The wheel. Its x is the ship's helm and its y is the throttle.
@@ -35,6 +39,7 @@ impl StationKind {
 
 /// A place on a deck where one character at a time operates something.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "interactable", alias = "seat")]
 pub struct Station {

@@ -58,6 +58,11 @@ impl Hull {
     /// [`ErrorKind::Malformed`] if the bytes are not a prepared hull or are damaged, and [`ErrorKind::NewerVersion`] if
     /// a newer release wrote them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_stored(bytes, None)
+    }
+
+    /// Reads a stored hull. Its hydrostatics are found afresh unless they are given, which may change their last bits.
+    pub(crate) fn from_stored(bytes: &[u8], known: Option<Hydrostatics>) -> Result<Self> {
         let mut reader = Reader::open(bytes)?;
         let [source, vertex_count, panel_count] = reader.u32s()?;
         let [mass_kg] = reader.f64s()?;
@@ -87,7 +92,8 @@ impl Hull {
         if !is_sound {
             return Err(damaged());
         }
-        let upright = Hydrostatics::settle(&shape, volume_m3, 0.0);
+        let settled = Hydrostatics::settle(&shape, volume_m3, 0.0);
+        let upright = known.filter(|known| known.is_about(&settled)).unwrap_or(settled);
         let loading = LoadingCondition { shape, mass, upright, origin_m };
         Ok(Self::new(loading, NaturalPeriods { heave_s, pitch_s, roll_s }, coefficients, source))
     }
@@ -157,5 +163,19 @@ impl<'a> Reader<'a> {
         let numbers: [T; N] = std::array::from_fn(|index| decode(chunks[index]));
         let are_plausible = numbers.iter().all(|&number| number.into().abs() < MAX_MAGNITUDE);
         if are_plausible { Ok(numbers) } else { Err(damaged()) }
+    }
+}
+
+impl Hydrostatics {
+    /// Returns whether two results differ by no more than the search for them leaves open.
+    fn is_about(&self, other: &Self) -> bool {
+        const TOLERANCE: f64 = 1e-4;
+        let figures = |of: &Self| {
+            let sizes = [of.volume_m3, of.draught_m, of.height_m, of.waterplane_area_m2, of.wetted_area_m2];
+            let stability = [of.heel_rad, of.trim_rad, of.gm_transverse_m, of.gm_longitudinal_m];
+            let centres_m = of.centre_of_buoyancy_m.to_array().into_iter().chain(of.centre_of_flotation_m.to_array());
+            sizes.into_iter().chain(stability).chain(centres_m)
+        };
+        figures(self).zip(figures(other)).all(|(own, other)| (own - other).abs() <= TOLERANCE * other.abs().max(1.0))
     }
 }

@@ -6,6 +6,7 @@ use glam::{DMat3, DVec3};
 
 /// A force through the centre of mass and a torque about it, in world axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "force and torque")]
 pub struct Wrench {

@@ -150,6 +150,11 @@ impl Scene {
     /// If a setting is invalid.
     pub fn to_toml(&self) -> Result<String> {
         self.check()?;
+        let has_solid = self.bodies.iter().any(|body| body.solid.is_some());
+        crate::error::require(
+            !has_solid,
+            "a scene file cannot hold a body's own solid; save a snapshot of the world instead",
+        )?;
         toml::to_string(&SceneTable::from(self)).map_err(|error| Error::Invalid(error.to_string()))
     }
 

@@ -13,6 +13,7 @@ const MAX_CHANGES: usize = 32;
 
 /// The span of time over which a change of weather happens.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Transition {
     /// When the change begins, on the sea's clock.
@@ -63,6 +64,7 @@ impl Transition {
 ///
 /// If an earlier change is still under way, this one takes over from it smoothly.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "weather")]
 pub struct Change {

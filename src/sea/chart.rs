@@ -13,6 +13,7 @@ use crate::error::{check, check_position};
 /// Pixels run row by row from the north-west corner, so a row goes along +Z and a column along −X. The corner pixels
 /// are centred on the rectangle's corners.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "grid", alias = "georeference")]
 pub struct Chart {

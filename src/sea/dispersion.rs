@@ -4,6 +4,7 @@ use glam::DVec2;
 
 /// The depth of the water, which is the same everywhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Depth {
     /// Deep water, in which no wave feels the bottom.

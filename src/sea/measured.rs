@@ -24,6 +24,7 @@ const MAX_INFERRED_WIND_M_S: f64 = 40.0;
 
 /// A measured wave spectrum, such as a buoy's.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "buoy spectrum")]
 pub struct Measured {
@@ -35,6 +36,7 @@ pub struct Measured {
 
 /// One frequency band of a [`Measured`] spectrum.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Band {
     /// The band's centre frequency, from 0.005 to 10.
@@ -47,6 +49,7 @@ pub struct Band {
 
 /// The first two Fourier terms of a band's directional spread, as NDBC reports them.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "directional moments")]
 pub struct Directions {

@@ -21,6 +21,7 @@ const MAX_SWELLS: usize = 16;
 ///     .with_depth(Depth::Metres(40.0));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "sea state")]
 pub struct SeaSettings {

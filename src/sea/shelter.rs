@@ -37,6 +37,11 @@ pub(crate) type ShelterTexel = [u8; SHELTER_CLASSES];
 /// A shelter that is derived from scattered land has a map for each group of it. Where maps overlap, the lowest weight
 /// counts.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(
+    feature = "world",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "SavedShelter", try_from = "SavedShelter")
+)]
 #[doc(alias = "attenuation", alias = "wave mask", alias = "lee")]
 pub struct Shelter {
     chart: Chart,
@@ -54,6 +59,7 @@ struct MapLocation {
 }
 
 /// One map of a shelter: the weights at each node of one chart.
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct ShelterMap {
     chart: Chart,
     texels: Vec<ShelterTexel>,
@@ -131,5 +137,34 @@ impl Shelter {
 impl std::fmt::Debug for Shelter {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Shelter").field("chart", &self.chart).finish_non_exhaustive()
+    }
+}
+
+/// A shelter in a snapshot.
+#[cfg(feature = "world")]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct SavedShelter {
+    chart: Chart,
+    maps: Vec<ShelterMap>,
+}
+
+#[cfg(feature = "world")]
+impl From<Shelter> for SavedShelter {
+    fn from(shelter: Shelter) -> Self {
+        let map = |index| ShelterMap { chart: shelter.chart_of(index), texels: shelter.texels_of(index).to_vec() };
+        Self { chart: shelter.chart, maps: (0..shelter.maps.len()).map(map).collect() }
+    }
+}
+
+#[cfg(feature = "world")]
+impl TryFrom<SavedShelter> for Shelter {
+    type Error = crate::Error;
+
+    fn try_from(SavedShelter { chart, maps }: SavedShelter) -> Result<Self> {
+        chart.check()?;
+        maps.iter().try_for_each(|map| map.chart.check())?;
+        let is_whole = !maps.is_empty() && maps.iter().all(|map| map.texels.len() == map.chart.len());
+        require(is_whole, "a shelter's weights do not fit its chart")?;
+        Ok(Self::from_maps(chart, maps))
     }
 }

@@ -17,6 +17,7 @@ pub(super) const PHILLIPS_CONSTANT: f64 = 0.0081;
 
 /// The shape of a wave system's frequency spectrum.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Spectrum {
     /// The Phillips spectrum that Tessendorf uses: k⁻⁴·exp(−1/(kL)²) with L = U²/g, spread as cos². Over frequency it

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 /// The directional spreading of waves about their mean bearing. θ is the angle from that bearing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "directional spreading")]
 pub enum Spreading {

@@ -21,6 +21,7 @@ const MIN_LENGTH_RATIO: f64 = 2.0;
 ///
 /// It holds only waves that fit it a whole number of times along each axis. Those two numbers are the wave's *bin*.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "patch", alias = "length scale")]
 pub struct Tile {

@@ -15,6 +15,7 @@ const BEAUFORT_SPEED_M_S: f64 = 0.836;
 
 /// The size of a wave system, given by its wind or by its height and period.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Strength {
     /// The waves that a steady wind raises. They stop growing at the fully developed sea, Hs ≈ 0.22·U²/g, or where Hs
@@ -36,6 +37,7 @@ pub enum Strength {
 
 /// One wave system: a wind sea, a swell or a regular wave.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "wave system", alias = "wind sea")]
 pub struct Waves {

@@ -13,6 +13,8 @@ use crate::{BodyId, BodyState, Floater, LineId, Mooring, Result, Scene, Shape, W
 
 /// The colour of a ship that has no model, and so is drawn as its hull's panels.
 const BARE_HULL_COLOUR: Vec3 = Vec3::splat(0.3);
+/// The colour of a sphere, a capsule or a solid of the user's, which is a buoy's orange.
+const SOLID_COLOUR: Vec3 = Vec3::new(0.85, 0.2, 0.02);
 
 /// A floating body throws spray if it falls faster than this (m/s). This and the next three are tuned values.
 const MIN_SPLASH_SPEED_M_S: f64 = 3.0;
@@ -74,6 +76,12 @@ impl BodyMeshes {
 
         let mut shape_meshes = HashMap::new();
         for (&id, body) in bodies.iter().zip(&scene.bodies) {
+            if let Some(solid) = body.own_solid()? {
+                let mesh = renderer.add_mesh(&Mesh::from_triangles(solid.triangles_m().iter().copied(), SOLID_COLOUR));
+                let centre_of_mass_m = body.centre_of_mass_m;
+                appearances.push((id, Appearance::Rigid { mesh, scale: DVec3::ONE, centre_of_mass_m }));
+                continue;
+            }
             let mesh = *shape_meshes.entry(body.shape).or_insert_with(|| renderer.add_mesh(&shape_mesh(body.shape)));
             appearances
                 .push((id, Appearance::Rigid { mesh, scale: body.size_m, centre_of_mass_m: body.centre_of_mass_m }));

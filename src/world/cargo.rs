@@ -5,7 +5,7 @@
 use glam::DVec3;
 
 use super::World;
-use super::body::{Body, BuoyancyModel};
+use super::body::{Body, Dynamics};
 use crate::hull::HullInterior;
 use crate::{BodyId, BodyState};
 
@@ -96,7 +96,7 @@ impl World {
     pub(super) fn add_floating_cargo_weight(&mut self) {
         let bodies = &mut self.state.bodies;
         for cargo in &self.caches.cargo.found {
-            let Some(Body { buoyancy: BuoyancyModel::Floater(floater), previous, .. }) = bodies.get(&cargo.id) else {
+            let Some(Body { dynamics: Dynamics::Floater(floater), previous, .. }) = bodies.get(&cargo.id) else {
                 continue;
             };
             let weight_n = floater.mass().mass_kg * self.physics.gravity.length();

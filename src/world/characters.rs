@@ -3,7 +3,9 @@
 use std::ops::Bound;
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
+use super::state::Revision;
 use super::stations::StationId;
 use super::surroundings::WorldSurroundings;
 use super::{World, WorldEvent};
@@ -14,8 +16,8 @@ use crate::{BodyId, Character, Command, Controller, Error, ErrorKind, Result};
 const MAX_LOAD_RATIO: f64 = 10.0;
 
 /// The id of a character in a [`World`]. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct CharacterId(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct CharacterId(pub(crate) u64);
 
 #[cfg(feature = "net")]
 impl CharacterId {
@@ -23,8 +25,11 @@ impl CharacterId {
     pub(crate) const NONE: Self = Self(0);
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct SimulatedCharacter {
+    #[serde(skip)]
+    pub revision: Revision,
+    #[serde(with = "super::snapshot::controller_settings")]
     pub controller: Controller,
     pub command: Command,
     /// The keys that were down in frames which had no tick.
@@ -52,6 +57,7 @@ impl World {
     ) -> Result<CharacterId> {
         let character = controller.spawn(&self.surroundings(), base, position_m)?;
         let simulated = SimulatedCharacter {
+            revision: Revision::default(),
             controller: controller.clone(),
             command: Command::default(),
             latched: Command::default(),
@@ -123,7 +129,9 @@ impl World {
     /// # Errors
     /// If it has been removed.
     pub fn set_controller(&mut self, id: CharacterId, controller: &Controller) -> Result<()> {
-        self.simulated_mut(id)?.controller = controller.clone();
+        let simulated = self.simulated_mut(id)?;
+        simulated.controller = controller.clone();
+        simulated.revision = Revision::default();
         Ok(())
     }
 
@@ -132,7 +140,10 @@ impl World {
     /// # Errors
     /// If it has been removed.
     pub fn set_solid(&mut self, id: CharacterId, is_solid: bool) -> Result<()> {
-        self.simulated_mut(id)?.is_solid = is_solid;
+        let simulated = self.simulated_mut(id)?;
+        if std::mem::replace(&mut simulated.is_solid, is_solid) != is_solid {
+            simulated.revision = Revision::default();
+        }
         Ok(())
     }
 

@@ -1,11 +1,14 @@
 //! The fixed-timestep clock. It counts whole ticks from a starting time, so no rounding error builds up.
 
+use crate::Result;
+use crate::error::{check, check_time};
+
 const DEFAULT_RATE_HZ: f64 = 60.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Clock {
     start_s: f64,
-    ticks: u64,
+    pub ticks: u64,
     rate_hz: f64,
     /// The time that the host has advanced to, which is within the latest tick.
     pub frame_time_s: f64,
@@ -18,6 +21,15 @@ impl Default for Clock {
 }
 
 impl Clock {
+    pub fn check_rate(rate_hz: f64) -> Result<()> {
+        check("the tick rate (Hz)", rate_hz, 10.0..=10_000.0)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        Self::check_rate(self.rate_hz)?;
+        [self.start_s, self.time_s(), self.frame_time_s].into_iter().try_for_each(check_time)
+    }
+
     /// Returns the time of the latest tick.
     pub fn time_s(&self) -> f64 {
         self.time_after_s(0)

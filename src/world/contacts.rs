@@ -14,7 +14,7 @@ const MAX_IMPACTS: usize = 100_000;
 ///
 /// A collision lasts a few ticks, while the water that a hull carries along is stopped too. Add the impacts up for the
 /// whole collision.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "contact", alias = "collision")]
 pub struct Impact {
@@ -31,6 +31,11 @@ impl Impact {
     fn of(pair: &ContactPair, physics: &PhysicsWorld) -> Option<Self> {
         let impulse_n_s = pair.total_impulse();
         if impulse_n_s == DVec3::ZERO {
+            return None;
+        }
+        // A pair that its groups have just parted still has its last impulse.
+        let groups_of = |collider| Some(physics.colliders.get(collider)?.solver_groups());
+        if !groups_of(pair.collider1)?.test(groups_of(pair.collider2)?) {
             return None;
         }
         let body_of = |collider| Some(BodyId(physics.colliders.get(collider)?.user_data as u64));
@@ -64,10 +69,14 @@ impl World {
         if self.impacts.len() > MAX_IMPACTS {
             merge_by_pair(&mut self.impacts);
         }
-        let first_new = self.impacts.len();
-        self.impacts.extend(self.physics.contact_pairs().filter_map(|pair| Impact::of(pair, &self.physics)));
+        let tick_s = self.tick_s();
+        let latest = &mut self.state.latest_tick.impacts;
+        latest.clear();
+        latest.extend(self.physics.contact_pairs().filter_map(|pair| Impact::of(pair, &self.physics)));
+        latest.extend(self.caches.fender_contacts.iter().filter_map(|contact| contact.impact(tick_s)));
+        self.impacts.extend_from_slice(latest);
 
-        let touching = self.impacts[first_new..].iter().map(Impact::sorted_bodies);
+        let touching = latest.iter().map(Impact::sorted_bodies);
         for change in self.state.touching.update(touching) {
             self.events.push(match change {
                 OverlapChange::Began(bodies) => WorldEvent::Touched { bodies },

@@ -1,10 +1,13 @@
-//! Events, which a host polls after a step. No callback runs in the middle of a tick.
+//! Events, which a host polls between ticks. No callback runs in the middle of one.
 
-use super::{CharacterId, TriggerId, Visitor, World};
-use crate::{BodyId, Character, Motion};
+use serde::{Deserialize, Serialize};
+
+use super::overlap_set::OverlapChange;
+use super::{CharacterId, Impact, TriggerId, Visitor, World};
+use crate::{BodyId, BodyState, Character, Motion};
 
 /// Something that began or ended in a tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum WorldEvent {
     /// Two bodies, of which one may be ground, began to press on each other. [`World::impacts`] says how hard.
@@ -81,11 +84,24 @@ pub enum WorldEvent {
         /// The character or the body.
         visitor: Visitor,
     },
+    /// A body reached [`World::MAX_SPEED_M_S`] or [`World::MAX_TURN_PER_TICK_RAD`], and is being held to it.
+    #[non_exhaustive]
+    SpeedLimited {
+        /// The body.
+        body: BodyId,
+    },
+}
+
+/// What the latest tick alone had to report.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct TickReport {
+    pub events: Vec<WorldEvent>,
+    pub impacts: Vec<Impact>,
 }
 
 #[derive(Default)]
 pub(super) struct EventQueue {
-    events: Vec<WorldEvent>,
+    pub events: Vec<WorldEvent>,
     /// How many of them the last `step` or `advance_to` reported. The rest came after it, and go with the next.
     reported: usize,
 }
@@ -130,5 +146,34 @@ impl World {
     /// reports those again.
     pub fn events(&self) -> &[WorldEvent] {
         &self.events.events
+    }
+
+    /// Returns the events of the latest tick alone. Code that runs [on every tick](Self::advance_to_with) sees each
+    /// event here once.
+    pub fn tick_events(&self) -> &[WorldEvent] {
+        &self.state.latest_tick.events
+    }
+
+    /// Returns the [impacts](Self::impacts) of the latest tick alone.
+    pub fn tick_impacts(&self) -> &[Impact] {
+        &self.state.latest_tick.impacts
+    }
+
+    pub(super) fn report_speed_limits(&mut self) {
+        /// A body that is held at a limit may be a little under it at the end of the tick.
+        const NEARLY: f64 = 0.999;
+        let max_spin_rad_s = Self::MAX_TURN_PER_TICK_RAD / self.tick_s();
+        let limited = self.state.bodies.iter().filter_map(|(&id, body)| {
+            let is_at_limit = |state: BodyState| {
+                state.velocity_m_s.length() > NEARLY * Self::MAX_SPEED_M_S
+                    || state.angular_velocity_rad_s.length() > NEARLY * max_spin_rad_s
+            };
+            (is_at_limit(body.previous) || is_at_limit(body.latest(&self.physics))).then_some(id)
+        });
+        for change in self.state.speed_limited.update(limited) {
+            if let OverlapChange::Began(body) = change {
+                self.events.push(WorldEvent::SpeedLimited { body });
+            }
+        }
     }
 }

@@ -3,12 +3,14 @@
 //! Each piece has two forms. Bodies meet its rapier collider, and characters and rays meet its [`Geometry`].
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 use rapier3d_f64::parry::{shape::HeightFieldFlags, utils::Array2};
 use rapier3d_f64::prelude::{ColliderBuilder, ColliderHandle, Group, SharedShape, TriMeshFlags};
 
-use super::{World, collision_groups};
+use super::collision::Properties;
+use super::{World, collision};
 use crate::error::WORLD_REACH_M;
 use crate::hull::seabed_height_m;
 use crate::{Base, BodyId, Deck, Error, Heightfield, Land, Ray, Result, Structure};
@@ -16,7 +18,17 @@ use crate::{Base, BodyId, Deck, Error, Heightfield, Land, Ray, Result, Structure
 #[derive(Clone)]
 pub(super) struct Ground {
     pub handle: ColliderHandle,
+    pub design: GroundDesign,
+    pub properties: Properties,
     pub geometry: Geometry,
+}
+
+/// What a piece of ground is made from.
+#[derive(Clone)]
+pub(super) enum GroundDesign {
+    Plane { height_m: f64 },
+    Mesh(Arc<[[DVec3; 3]]>),
+    Terrain(Heightfield),
 }
 
 /// What characters and rays collide with.
@@ -36,35 +48,40 @@ impl Geometry {
 }
 
 /// A piece of ground that is not yet in a world.
-struct GroundShapes {
+pub(super) struct GroundShapes {
+    design: GroundDesign,
     collider: ColliderBuilder,
     geometry: Geometry,
 }
 
 impl GroundShapes {
-    fn plane(height_m: f64) -> Self {
+    pub fn plane(height_m: f64) -> Self {
         let corner_m = |x: f64, z: f64| DVec3::new(x * WORLD_REACH_M, height_m, z * WORLD_REACH_M);
         let triangles_m = [
             [corner_m(-1.0, -1.0), corner_m(-1.0, 1.0), corner_m(1.0, 1.0)],
             [corner_m(-1.0, -1.0), corner_m(1.0, 1.0), corner_m(1.0, -1.0)],
         ];
         let collider = ColliderBuilder::new(SharedShape::halfspace(DVec3::Y)).translation(DVec3::Y * height_m);
-        Self { collider, geometry: Geometry::Deck(Deck::of(triangles_m.into())) }
+        Self {
+            design: GroundDesign::Plane { height_m },
+            collider,
+            geometry: Geometry::Deck(Deck::of(triangles_m.into())),
+        }
     }
 
-    fn of_structure(structure: &Structure) -> Result<Self> {
-        let triangles_m = &structure.triangles_m;
+    pub fn of_mesh(triangles_m: &Arc<[[DVec3; 3]]>) -> Result<Self> {
         let corners_m = triangles_m.as_flattened().to_vec();
         let indices = unshared_corner_indices(triangles_m.len());
         let flags = TriMeshFlags::FIX_INTERNAL_EDGES_TWO_SIDED;
         let collider = ColliderBuilder::trimesh_with_flags(corners_m, indices, flags)
             .map_err(|error| Error::Invalid(format!("the ground cannot be used ({error}); check its triangles")))?;
-        Ok(Self { collider, geometry: Geometry::Deck(Deck::of(triangles_m.clone())) })
+        let geometry = Geometry::Deck(Deck::of(triangles_m.clone()));
+        Ok(Self { design: GroundDesign::Mesh(triangles_m.clone()), collider, geometry })
     }
 
     /// rapier's rows go along +Z and its columns along +X, which leaves it cutting each cell into the same two
     /// triangles as we do.
-    fn of_heightfield(heightfield: &Heightfield) -> Self {
+    pub fn of_heightfield(heightfield: &Heightfield) -> Self {
         let chart = heightfield.chart();
         let (nodes_east, nodes_north) = (chart.nodes.x as usize, chart.nodes.y as usize);
         let height_m = |z: usize, x: usize| heightfield.heights_m[(nodes_north - 1 - x) * nodes_east + z].into();
@@ -72,7 +89,11 @@ impl GroundShapes {
         let scale = DVec3::new(chart.size_m.x, 1.0, chart.size_m.y);
         let collider = ColliderBuilder::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
             .translation(DVec3::new(chart.middle_m.x, 0.0, chart.middle_m.y));
-        Self { collider, geometry: Geometry::Terrain(heightfield.clone()) }
+        Self {
+            design: GroundDesign::Terrain(heightfield.clone()),
+            collider,
+            geometry: Geometry::Terrain(heightfield.clone()),
+        }
     }
 }
 
@@ -95,7 +116,7 @@ impl World {
     #[doc(alias = "static mesh", alias = "static collider")]
     pub fn add_ground(&mut self, triangles_m: &[[DVec3; 3]]) -> Result<BodyId> {
         let structure = Structure::new(triangles_m.iter().copied())?;
-        Ok(self.insert_ground(GroundShapes::of_structure(&structure)?))
+        Ok(self.insert_ground(GroundShapes::of_mesh(&structure.triangles_m)?))
     }
 
     /// Adds each of the land's heightfields, and then each of its structures, as ground.
@@ -105,7 +126,7 @@ impl World {
     pub fn add_land(&mut self, land: &Land) -> Result<Vec<BodyId>> {
         let mut pieces: Vec<_> = land.heightfields.iter().map(GroundShapes::of_heightfield).collect();
         for structure in &land.structures {
-            pieces.push(GroundShapes::of_structure(structure)?);
+            pieces.push(GroundShapes::of_mesh(&structure.triangles_m)?);
         }
         Ok(pieces.into_iter().map(|shapes| self.insert_ground(shapes)).collect())
     }
@@ -116,10 +137,14 @@ impl World {
         id
     }
 
-    fn insert_ground_with_id(&mut self, id: BodyId, shapes: GroundShapes) {
-        let collider = collision_groups::assign(shapes.collider, collision_groups::GROUND, Group::ALL);
-        let handle = self.physics.insert_collider(collider.user_data(id.0.into()), None);
-        self.state.grounds.insert(id, Ground { handle, geometry: shapes.geometry });
+    pub(super) fn insert_ground_with_id(&mut self, id: BodyId, shapes: GroundShapes) {
+        let GroundShapes { design, collider, geometry } = shapes;
+        let properties = Properties::default();
+        let mut collider = collision::assign(collider, collision::GROUND, Group::ALL).user_data(id.0.into()).build();
+        properties.collision.apply_to(&mut collider);
+        let handle = self.physics.insert_collider(collider, None);
+        self.state.changed_colliders.insert(id);
+        self.state.grounds.insert(id, Ground { handle, design, properties, geometry });
     }
 }
 

@@ -8,7 +8,7 @@ use glam::DVec3;
 use crate::Wrench;
 
 /// The host's forces on one body.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct HostForces {
     /// The forces that the host has applied since the world last advanced.
     pub this_frame: Wrench,
@@ -16,10 +16,15 @@ pub(super) struct HostForces {
     /// The impulse that the ticks have yet to apply, in N·s and N·m·s.
     pending_impulse: Wrench,
     /// What each tick of this frame applies.
-    pub per_tick: Wrench,
+    per_tick: Wrench,
 }
 
 impl HostForces {
+    /// Returns the frame's share for one tick, with whatever the host has applied since the frame's last tick.
+    pub fn take_for_tick(&mut self) -> Wrench {
+        self.per_tick + std::mem::take(&mut self.this_frame)
+    }
+
     /// Ends a frame that is exactly one tick.
     pub fn hold_for_one_tick(&mut self, tick_s: f64) {
         *self = Self { per_tick: self.this_frame + self.pending_impulse * tick_s.recip(), ..Self::default() };

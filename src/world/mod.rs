@@ -7,17 +7,23 @@
 
 mod body;
 mod cargo;
+mod casts;
 mod characters;
 mod clock;
-mod collision_groups;
+mod collision;
 mod contacts;
+mod design;
 mod events;
+mod fenders;
 mod ground;
 mod host_forces;
 mod joints;
+mod kinematic;
 mod line_solver;
 mod lines;
 mod overlap_set;
+#[cfg(feature = "netcode")]
+mod prediction;
 #[cfg(feature = "net")]
 mod replication;
 mod separation;
@@ -25,36 +31,45 @@ mod settings;
 mod shape;
 mod ship_colliders;
 mod ships;
+mod snapshot;
+mod solid;
 mod state;
 mod stations;
 mod stepping;
 mod surroundings;
 mod triggers;
 
-use glam::DVec3;
-use rapier3d_f64::prelude::{ColliderBuilder, Group, PhysicsWorld};
+use std::sync::Arc;
 
-use body::{Body, BuoyancyModel};
+use glam::DVec3;
+use rapier3d_f64::prelude::PhysicsWorld;
+
+use body::Dynamics;
 pub use characters::CharacterId;
+pub use collision::CollisionSettings;
 pub use contacts::Impact;
+use design::BodyDesign;
 use events::EventQueue;
 pub use events::WorldEvent;
+pub use fenders::{Fender, FenderId};
 pub use joints::{Joint, JointId};
 pub use lines::{Cleat, LineId};
+#[cfg(feature = "netcode")]
+pub(crate) use prediction::Checkpoint;
 #[cfg(feature = "net")]
 pub(crate) use replication::BaseGeometry;
 pub use separation::Separation;
 pub use settings::BodySettings;
 pub use shape::Shape;
+pub use snapshot::{BodySnapshot, WorldSnapshot};
+#[cfg(feature = "netcode")]
+pub(crate) use snapshot::{ChangeTracker, LoadedAssets, WorldChanges};
+pub use solid::Solid;
 use state::{Caches, WorldState};
 pub use triggers::{Trigger, TriggerId, Visitor};
 
 use crate::error::check;
-use crate::{BodyId, BodyState, Deck, Error, ErrorKind, Floater, Result, Sea, Water};
-
-/// How far ahead rapier looks for a simple body's contacts. A small crate would otherwise pass through a boat's thin
-/// floor in one tick.
-const CONTACT_PREDICTION_M: f64 = 1.0;
+use crate::{BodyId, BodyState, Error, ErrorKind, Floater, Result, Sea, Water};
 
 /// A physics world: a sea, the bodies that float on it and collide, and the characters who walk on them.
 ///
@@ -68,6 +83,7 @@ const CONTACT_PREDICTION_M: f64 = 1.0;
 /// # Ok::<(), deepswell::Error>(())
 /// ```
 pub struct World {
+    sea: Arc<Sea>,
     /// The sea at the latest tick. It is a function of the sea's settings and the clock.
     water: Water,
     state: WorldState,
@@ -77,21 +93,34 @@ pub struct World {
     events: EventQueue,
     impacts: Vec<Impact>,
     caches: Caches,
+    /// Whether the host's own code is being run, from within [`advance_to_with`](Self::advance_to_with).
+    is_in_hook: bool,
 }
 
 impl World {
+    /// rapier holds every body to this speed, and the world then reports [`WorldEvent::SpeedLimited`].
+    pub const MAX_SPEED_M_S: f64 = 400.0;
+    /// rapier turns a body by no more than this in one tick, which is 47 rad/s at 60 Hz. That is reported too.
+    pub const MAX_TURN_PER_TICK_RAD: f64 = std::f64::consts::FRAC_PI_4;
+
     /// Creates an empty world at time zero, which ticks at 60 Hz.
     pub fn new(sea: &Sea) -> Self {
-        let mut world = Self {
-            water: Water::new(sea),
-            state: WorldState::default(),
-            physics: PhysicsWorld::new(),
+        let mut world = Self::of_parts(Arc::new(sea.clone()), WorldState::default(), PhysicsWorld::new());
+        world.replace_seabed();
+        world
+    }
+
+    fn of_parts(sea: Arc<Sea>, state: WorldState, physics: PhysicsWorld) -> Self {
+        Self {
+            water: Water::at(&sea, state.clock.time_s()),
+            sea,
+            state,
+            physics,
             events: EventQueue::default(),
             impacts: Vec::new(),
             caches: Caches::default(),
-        };
-        world.replace_seabed();
-        world
+            is_in_hook: false,
+        }
     }
 
     /// Sets the tick rate from now on.
@@ -99,7 +128,7 @@ impl World {
     /// # Errors
     /// If it is not between 10 and 10,000 Hz.
     pub fn set_rate(&mut self, rate_hz: f64) -> Result<()> {
-        check("the tick rate (Hz)", rate_hz, 10.0..=10_000.0)?;
+        clock::Clock::check_rate(rate_hz)?;
         self.state.clock.set_rate(rate_hz);
         Ok(())
     }
@@ -117,6 +146,7 @@ impl World {
     /// Puts another sea under the bodies.
     pub fn set_sea(&mut self, sea: &Sea) {
         let has_new_depth = sea.settings().depth != self.water.settings().depth;
+        self.sea = Arc::new(sea.clone());
         self.water = Water::at(sea, self.time_s());
         if has_new_depth {
             self.replace_seabed();
@@ -134,6 +164,11 @@ impl World {
         self.state.clock.tick_s()
     }
 
+    /// Returns its sea, which is what a renderer needs to draw the same waves.
+    pub fn sea(&self) -> &Sea {
+        &self.sea
+    }
+
     /// Returns the water at the latest tick.
     pub fn water(&self) -> &Water {
         &self.water
@@ -145,26 +180,10 @@ impl World {
     /// If a setting is out of range.
     #[doc(alias = "spawn")]
     pub fn add(&mut self, settings: &BodySettings) -> Result<BodyId> {
-        let floater = settings.floater()?;
-        let state = settings.starting_state(&floater, &self.water);
-        let (collider, deck) = settings.shape.collider_and_deck(settings.size_m, -settings.centre_of_mass_m);
-        let collider = collision_groups::assign(collider, collision_groups::SIMPLE_BODY, Group::ALL);
-        let (id, body) = self.insert_body(BuoyancyModel::Floater(floater.into()), vec![collider], deck, state);
-        let handle = body.handle;
-        self.physics.bodies[handle].set_soft_ccd_prediction(CONTACT_PREDICTION_M);
-        Ok(id)
-    }
-
-    fn insert_body(
-        &mut self,
-        buoyancy: BuoyancyModel,
-        colliders: Vec<ColliderBuilder>,
-        deck: Deck,
-        state: BodyState,
-    ) -> (BodyId, &mut Body) {
-        let id = BodyId(self.state.next_id());
-        let body = Body::new(id, buoyancy, colliders, deck, state, &mut self.physics);
-        (id, self.state.bodies.entry(id).or_insert(body))
+        let parts = self.build(BodyDesign::Simple(settings.clone()))?;
+        let Dynamics::Floater(floater) = &parts.dynamics else { unreachable!("a simple body has a floater") };
+        let state = settings.starting_state(floater, &self.water);
+        Ok(self.add_parts(parts, state))
     }
 
     /// Removes a body or a piece of ground, with its joints, and returns whether it was there. Anyone on it falls from
@@ -172,6 +191,14 @@ impl World {
     #[doc(alias = "despawn")]
     pub fn remove(&mut self, id: BodyId) -> bool {
         self.state.station_settings.retain(|station, _| station.body != id);
+        self.state.fenders.retain(|_, fender| fender.value.body != id);
+        self.state.joints.retain(|_, joint| !joint.value.holds(id));
+        self.remove_from_physics(id)
+    }
+
+    /// Removes a body or a piece of ground, and leaves whatever refers to it.
+    fn remove_from_physics(&mut self, id: BodyId) -> bool {
+        self.state.changed_colliders.remove(&id);
         if let Some(body) = self.state.bodies.remove(&id) {
             self.physics.remove_body(body.handle).is_some()
         } else if let Some(ground) = self.state.grounds.remove(&id) {
@@ -181,7 +208,7 @@ impl World {
         }
     }
 
-    /// Returns every floating body, in the order added.
+    /// Returns every body but the ground, in the order added.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
         self.state.bodies.keys().copied()
     }
@@ -200,9 +227,9 @@ impl World {
 
     /// Returns a body's floater, which has its mass and its probes' last readings, if it floats on probes.
     pub fn floater(&self, id: BodyId) -> Option<&Floater> {
-        match &self.state.bodies.get(&id)?.buoyancy {
-            BuoyancyModel::Floater(floater) => Some(floater),
-            BuoyancyModel::Ship(_) => None,
+        match &self.state.bodies.get(&id)?.dynamics {
+            Dynamics::Floater(floater) => Some(floater),
+            _ => None,
         }
     }
 
@@ -231,6 +258,27 @@ impl World {
         check("a push's force (N)", force_n.length(), 0.0..=1e15)?;
         check("a push's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
         body.host_forces.this_frame.add_force_at(arm_m, force_n);
+        Ok(())
+    }
+
+    /// Strikes a body at a point of the world, which changes its velocities at once.
+    ///
+    /// A ship shares the blow with the water that it carries along, and so is slower a tick later.
+    ///
+    /// # Errors
+    /// If the body has been removed, or a number is not finite.
+    pub fn apply_impulse(&mut self, id: BodyId, point_m: DVec3, impulse_n_s: DVec3) -> Result<()> {
+        let body = self.state.body(id)?;
+        let mut state = body.latest(&self.physics);
+        let arm_m = point_m - state.position_m;
+        check("an impulse (N·s)", impulse_n_s.length(), 0.0..=1e15)?;
+        check("an impulse's distance from the body (m)", arm_m.length(), 0.0..=1e4)?;
+        let Some(mass) = body.dynamics.mass() else { return Ok(()) };
+        let moment_in_body_n_m_s = state.world_from_body.inverse() * arm_m.cross(impulse_n_s);
+        state.velocity_m_s += impulse_n_s / mass.mass_kg;
+        state.angular_velocity_rad_s += state.world_from_body * (mass.inertia_kg_m2.inverse() * moment_in_body_n_m_s);
+        state.check()?;
+        body.place(state, &mut self.physics);
         Ok(())
     }
 

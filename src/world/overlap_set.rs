@@ -7,7 +7,7 @@ pub(super) enum OverlapChange<T> {
 }
 
 /// The members of a set on the latest tick and on the one before, each sorted.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct OverlapSet<T> {
     latest: Vec<T>,
     previous: Vec<T>,

@@ -10,7 +10,7 @@ use rapier3d_f64::parry::query::contact;
 use rapier3d_f64::prelude::{ColliderHandle, Pose};
 
 use super::World;
-use super::body::{Body, BuoyancyModel};
+use super::body::{Body, Dynamics};
 use crate::{Base, BodyId, BodyState};
 
 /// An overlap of this fraction of a body's shortest side is only a touch.
@@ -43,10 +43,17 @@ impl World {
     /// moved. Call it after placing bodies, since a collision would throw them apart.
     #[doc(alias = "depenetrate")]
     pub fn separate_bodies(&mut self) -> Vec<Separation> {
-        let mut placed = Vec::new();
+        // Kinematic bodies stay where they are.
+        let (movable, fixed): (Vec<_>, Vec<_>) =
+            self.bodies().partition(|id| self.state.bodies[id].dynamics.mass().is_some());
+        let place = |id: BodyId| {
+            let body = &self.state.bodies[&id];
+            PlacedBody { id, centre_m: body.latest(&self.physics).position_m, radius_m: body.bounding_radius_m }
+        };
+        let mut placed: Vec<_> = fixed.into_iter().map(place).collect();
         let mut separations: Vec<Separation> = Vec::new();
         let mut last_start_m = None;
-        for id in self.bodies().collect::<Vec<_>>() {
+        for id in movable {
             let body = &self.state.bodies[&id];
             let mut state = body.latest(&self.physics);
             let radius_m = body.bounding_radius_m;
@@ -131,7 +138,10 @@ impl PlaceSearch<'_> {
         let [min_m, max_m] = self.body.deck.bounds_m();
         let middle_m = if self.body.is_ship { state.position_m } else { state.to_world(min_m.midpoint(max_m)) };
 
-        for (&id, ground) in &self.world.state.grounds {
+        let collision = self.body.properties.collision;
+        for (&id, ground) in
+            self.world.state.grounds.iter().filter(|(_, ground)| collision.meets(&ground.properties.collision))
+        {
             // No place has more clearance from the seabed than another.
             let gap_m = if id == World::SEABED { -touch_m } else { gap_m };
             let is_buried = ground.geometry.as_static_base(id).buries(middle_m);
@@ -145,6 +155,9 @@ impl PlaceSearch<'_> {
                 continue;
             }
             let other_body = &self.world.state.bodies[&other.id];
+            if !collision.meets(&other_body.properties.collision) {
+                continue;
+            }
             let rigid_body = &self.world.physics.bodies[other_body.handle];
             let other_base = Base::ship(other.id, other_body.latest(&self.world.physics), &other_body.deck);
             let is_too_near =
@@ -174,9 +187,9 @@ impl PlaceSearch<'_> {
 
     fn shortest_side_m(&self) -> f64 {
         let [min_m, max_m] = self.body.deck.bounds_m();
-        match &self.body.buoyancy {
-            BuoyancyModel::Ship(ship) => ship.hull().size_m().min_element(),
-            BuoyancyModel::Floater(_) => (max_m - min_m).min_element().max(MIN_SIDE_M),
+        match &self.body.dynamics {
+            Dynamics::Ship(ship) => ship.hull().size_m().min_element(),
+            _ => (max_m - min_m).min_element().max(MIN_SIDE_M),
         }
     }
 }

@@ -9,14 +9,16 @@ use glam::{DVec2, DVec3};
 use rapier3d_f64::parry::transformation::convex_hull;
 use rapier3d_f64::prelude::{ColliderBuilder, Cuboid};
 
-use crate::Deck;
+use super::Solid;
+use crate::error::require;
 use crate::hull::{self, DragAreas};
+use crate::{Deck, Result};
 
 const POINTS_PER_SECTION: u32 = 12;
 
 /// The shape of a simple body, which fills a box of the body's size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "scene", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Shape {
     /// A crate, a raft or a barge.
@@ -26,6 +28,10 @@ pub enum Shape {
     Barrel,
     /// A hull with a pointed bow.
     Ship,
+    /// A ball, whose size must be the same each way.
+    Sphere,
+    /// A cylinder with round ends, lying along the body's length. Its height and its beam must be the same.
+    Capsule,
 }
 
 /// A cross-section of a rounded shape.
@@ -37,12 +43,22 @@ struct Section {
 }
 
 impl Shape {
+    /// Returns the solid of a sphere or a capsule. The other shapes are made by the functions below.
+    pub(super) fn solid(self, size_m: DVec3) -> Result<Option<Solid>> {
+        if !matches!(self, Self::Sphere | Self::Capsule) {
+            return Ok(None);
+        }
+        require(size_m.y == size_m.z, "a sphere or a capsule is round; make its height and its beam the same")?;
+        require(self == Self::Capsule || size_m.x == size_m.y, "a sphere is round; make its three sizes the same")?;
+        Solid::capsule(0.5 * size_m.y, size_m.x).map(Some)
+    }
+
     /// Returns the fraction of its box that it fills. The ship's is a usual figure for a boat, and not its mesh's own.
     pub(super) fn block_coefficient(self) -> f64 {
         match self {
-            Self::Box => 1.0,
             Self::Barrel => FRAC_PI_4,
             Self::Ship => 0.6,
+            _ => 1.0,
         }
     }
 
@@ -53,7 +69,12 @@ impl Shape {
         /// Estimates for an ordinary boat, which is streamlined below the waterline and bluff above it.
         const BOAT_IN_WATER: DVec3 = DVec3::new(0.12, 0.8, 0.9);
         const BOAT_IN_AIR: DVec3 = DVec3::new(0.6, 0.8, 0.9);
+        /// A sphere's coefficient is 0.47 on its own section, and a capsule's is much the same end on.
+        const ROUND_END: f64 = 0.47 * FRAC_PI_4;
+        const CAPSULE: DVec3 = DVec3::new(ROUND_END, 0.65, 0.65);
         match self {
+            Self::Sphere => DragAreas::new(size_m, DVec3::splat(ROUND_END), DVec3::splat(ROUND_END)),
+            Self::Capsule => DragAreas::new(size_m, CAPSULE, CAPSULE),
             Self::Box => DragAreas::of_box(size_m),
             Self::Barrel => DragAreas::new(size_m, BARREL, BARREL),
             Self::Ship => DragAreas::new(size_m, BOAT_IN_WATER, BOAT_IN_AIR),
@@ -83,8 +104,8 @@ impl Shape {
     pub(super) fn collider_and_deck(self, size_m: DVec3, middle_m: DVec3) -> (ColliderBuilder, Deck) {
         let half_m = 0.5 * size_m;
         let rounded = match self {
-            Self::Box => None,
             Self::Barrel | Self::Ship => ColliderBuilder::convex_hull(&self.section_points_m(size_m)),
+            _ => None,
         };
         // A shape that is too thin to have a convex hull collides as its box.
         let collider = rounded.unwrap_or_else(|| ColliderBuilder::cuboid(half_m.x, half_m.y, half_m.z));
@@ -98,7 +119,7 @@ impl Shape {
 
     fn sections(self) -> &'static [Section] {
         match self {
-            Self::Box => &[],
+            Self::Box | Self::Sphere | Self::Capsule => &[],
             Self::Barrel => &[Section { x: -1.0, width: 1.0 }, Section { x: 1.0, width: 1.0 }],
             Self::Ship => &[
                 Section { x: -1.0, width: 0.7 },

@@ -5,20 +5,16 @@
 
 use std::sync::Arc;
 
-use glam::{DMat3, DVec3};
+use glam::DVec3;
 use rapier3d_f64::prelude::{ColliderBuilder, Group, Pose, SharedShape, TriMeshFlags};
 
-use super::collision_groups::{self, SHIP, SIMPLE_BODY};
+use super::collision::{self, SHIP, SIMPLE_BODY};
 use super::ground::unshared_corner_indices;
+use super::solid::convex_decomposition;
 use crate::error::require;
 use crate::hull::area_vector;
 use crate::{Base, BodyId, Deck, Hull, Ray, Result, ShipSettings};
 
-/// A hull is one piece if its convex hull has less than this multiple of its volume.
-const MAX_CONVEX_VOLUME_RATIO: f64 = 1.1;
-/// Any other hull is cut on a grid, which keeps a catamaran's tunnel or a raised deck.
-const PIECES_ALONG: f64 = 5.0;
-const PIECES_ACROSS: f64 = 3.0;
 /// How far a prepared hull may stray from its model, as a fraction of its shortest side.
 const REMESH_TOLERANCE: f64 = 0.05;
 /// A panel whose normal points farther down than this is part of the bottom, and so closes no opening.
@@ -35,10 +31,10 @@ pub(super) fn ship_colliders(
     let cargo_mesh = if has_own_pieces { None } else { cargo_mesh(deck, &settings.hull) };
     Ok(match cargo_mesh {
         Some(mesh) => vec![
-            collision_groups::assign(pieces, SHIP, !SIMPLE_BODY),
-            collision_groups::assign(ColliderBuilder::new(mesh), SHIP, SIMPLE_BODY),
+            collision::assign(pieces, SHIP, !SIMPLE_BODY),
+            collision::assign(ColliderBuilder::new(mesh), SHIP, SIMPLE_BODY),
         ],
-        None => vec![collision_groups::assign(pieces, SHIP, Group::ALL)],
+        None => vec![collision::assign(pieces, SHIP, Group::ALL)],
     })
 }
 
@@ -78,24 +74,10 @@ fn convex_hulls(pieces_m: &[Vec<DVec3>]) -> Vec<SharedShape> {
     solid_pieces_m.filter_map(|points_m| SharedShape::convex_hull(points_m)).collect()
 }
 
-/// Returns a rough convex decomposition of a hull.
+/// Returns a hull's convex decomposition, which is found once for all the ships that have that hull.
 fn decompose(hull: &Hull) -> Vec<SharedShape> {
-    let shape = &hull.loading.shape;
-    let whole = convex_hulls(std::slice::from_ref(&shape.vertices_m));
-    let volume_m3 = |piece: &SharedShape| piece.mass_properties(1.0).mass();
-    if whole.iter().any(|piece| volume_m3(piece) < MAX_CONVEX_VOLUME_RATIO * shape.volume_m3()) {
-        return whole;
-    }
-
-    let [min_m, _] = shape.bounds_m(DMat3::IDENTITY);
-    let just_under_one = DVec3::splat(0.999);
-    let mut pieces_m = vec![Vec::new(); (PIECES_ALONG * PIECES_ACROSS) as usize];
-    for panel_m in hull.panels() {
-        let fraction = ((centroid(panel_m) - min_m) / hull.size_m()).min(just_under_one);
-        let row = (fraction.x * PIECES_ALONG).floor();
-        pieces_m[(row * PIECES_ACROSS + fraction.z * PIECES_ACROSS) as usize].extend(panel_m);
-    }
-    convex_hulls(&pieces_m)
+    let find = || convex_hulls(&convex_decomposition(&hull.panels().collect::<Vec<_>>()));
+    hull.convex_pieces().get_or_init(find).clone()
 }
 
 /// Returns a ship's deck as a triangle mesh, with any of its hull's panels that the deck leaves out.

@@ -7,7 +7,7 @@ use crate::error::require;
 use crate::{BodyId, Character, Controls, Error, ErrorKind, Motion, Result, StationKind};
 
 /// A station, as its body and its index in that body's deck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(super) struct StationId {
     pub body: BodyId,
     pub index: u8,

@@ -44,6 +44,7 @@ impl World {
     /// # Errors
     /// If it has been removed.
     pub fn set_deck(&mut self, id: BodyId, deck: Deck) -> Result<()> {
+        self.revise(id)?;
         match self.state.bodies.get_mut(&id) {
             Some(body) => body.set_deck(deck),
             None => self.state.grounds.get_mut(&id).ok_or_else(unknown_body)?.geometry = Geometry::Deck(deck),

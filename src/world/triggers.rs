@@ -1,15 +1,17 @@
 //! Trigger volumes: boxes that raise an event when a character or a body enters or leaves them.
 
 use glam::DVec3;
+use serde::{Deserialize, Serialize};
 
 use super::overlap_set::{OverlapChange, OverlapSet};
+use super::state::Revised;
 use super::{CharacterId, World, WorldEvent};
 use crate::error::{WORLD_REACH_M, check, check_position};
 use crate::{BodyId, BodyState, Result};
 
 /// A trigger volume: a box that is not solid. A character is in it when its middle is, and a body when its centre of
 /// mass is.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "sensor")]
 pub struct Trigger {
@@ -40,11 +42,11 @@ impl Trigger {
 }
 
 /// The id of a trigger in a [`World`]. It is never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct TriggerId(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TriggerId(pub(super) u64);
 
 /// Something that can be in a [`Trigger`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "overlapping actor")]
 pub enum Visitor {
@@ -54,7 +56,7 @@ pub enum Visitor {
     Body(BodyId),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct TriggerVolume {
     trigger: Trigger,
     inside: OverlapSet<Visitor>,
@@ -74,7 +76,7 @@ impl World {
             self.state.body(body)?;
         }
         let id = TriggerId(self.state.next_id());
-        self.state.triggers.insert(id, TriggerVolume { trigger, inside: OverlapSet::default() });
+        self.state.triggers.insert(id, Revised::new(TriggerVolume { trigger, inside: OverlapSet::default() }));
         Ok(id)
     }
 
@@ -86,7 +88,7 @@ impl World {
     pub(super) fn update_triggers(&mut self) {
         let mut volumes = std::mem::take(&mut self.state.triggers);
         let mut events = std::mem::take(&mut self.events);
-        volumes.retain(|&id, TriggerVolume { trigger, inside }| {
+        volumes.retain(|&id, Revised { value: TriggerVolume { trigger, inside }, .. }| {
             // A trigger whose body is gone has no frame. Everyone leaves it, and then it is removed.
             let frame = trigger.body.map_or(Some(BodyState::default()), |body| self.state(body));
             let visitors = self.visitor_positions_m().filter_map(|(visitor, position_m)| {

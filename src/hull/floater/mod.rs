@@ -49,7 +49,7 @@ use crate::{Result, SeaSettings, Water};
 #[doc(alias = "buoyancy component")]
 pub struct Floater {
     model: FloaterModel,
-    state: FloaterState,
+    pub(crate) state: FloaterState,
     /// What the probes found on the last tick.
     samples: ProbeSamples,
     /// The upward part of the last tick's buoyancy.
@@ -58,7 +58,8 @@ pub struct Floater {
 
 /// Everything that a floater carries from one tick to the next, besides the pose and velocity that its host keeps.
 #[derive(Clone, Copy, Debug, Default)]
-struct FloaterState {
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct FloaterState {
     disturbance: DisturbanceObserver,
 }
 

@@ -23,6 +23,7 @@ pub(crate) type GroundHeight<'a> = &'a dyn Fn(DVec2) -> Option<f64>;
 /// It lands on the highest ground below it, or on the seabed of a sea with a depth. It does not hold where its cable
 /// is too short to reach that. With neither below it, the bottom is taken to be a fifth of the cable down.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Anchor {
     /// The position of the hawse, where the cable leaves the ship.

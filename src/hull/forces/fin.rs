@@ -20,6 +20,7 @@ const WAKE_EFFECT: DVec3 = DVec3::new(0.3, 0.0, 1.8);
 
 /// A rudder, a keel or a hydroplane: a blade in the water. Only the part that is under the surface makes a force.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "rudder", alias = "keel", alias = "skeg", alias = "hydroplane", alias = "dive plane")]
 pub struct Fin {

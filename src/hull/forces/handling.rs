@@ -17,6 +17,7 @@ use crate::hull::spatial_algebra::SpatialMatrix;
 ///
 /// Each rate is from 0, the default, to 100. A rate of 1 would by itself slow the motion by 63% in a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Damping {
     /// The damping of motion ahead and astern.
@@ -35,6 +36,7 @@ pub struct Damping {
 
 /// The ways in which a game makes a ship's handling depart from physics. The default has none.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "arcade", alias = "assists")]
 pub struct Handling {

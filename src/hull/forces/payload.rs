@@ -17,6 +17,7 @@ const USUAL_FILLING_S: f64 = 30.0;
 
 /// A load that is lashed aboard. An [order](crate::Ship::order) changes its mass or moves it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "hold", alias = "payload")]
 pub struct Cargo {
@@ -48,6 +49,7 @@ impl Cargo {
 
 /// A ballast tank, which takes in sea water and fills from the bottom. It is baffled, so its water does not shift.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "ballast")]
 pub struct Tank {

@@ -35,6 +35,7 @@ const LEG_SPAN: f64 = 1.4;
 
 /// The way in which a [`Propeller`] is mounted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "propulsor")]
 pub enum Drive {
@@ -70,6 +71,7 @@ impl Drive {
 
 /// A propeller, a waterjet or a thruster, with its engine. It loses thrust as it leaves the water.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "engine", alias = "screw", alias = "outboard", alias = "waterjet", alias = "thruster", alias = "azipod")]
 pub struct Propeller {

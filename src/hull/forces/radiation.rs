@@ -136,6 +136,7 @@ fn apply_bobbing_damping(context: &ForceContext, local: &LocalTerms, equation: &
 /// Those motions make waves only while they oscillate. The filter leaves their damping whole at the roll frequency,
 /// and lets a ship drift and turn freely. It is a mass, a spring and a damper in series, so it never adds energy.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::hull) struct RadiationFilter {
     band_pass: Wrench,
     /// The steady part of the input, which is taken from it.

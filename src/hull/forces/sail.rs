@@ -24,7 +24,11 @@ const BY_THE_LEE_RAD: f64 = 12_f64.to_radians();
 
 /// The way in which a sail is rigged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "import", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    any(feature = "import", feature = "world"),
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Rig {
     /// The sail is set along the hull. It sails close to the wind, and flaps when head to wind.
@@ -74,6 +78,7 @@ impl Rig {
 
 /// A sail, which trims itself to the apparent wind. It makes no force while its middle is under water.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Sail {
     /// The name by which it takes [orders](crate::Ship::order).

@@ -2,6 +2,7 @@
 //!
 //! This pass also integrates the [pressure](super::pressure), since clipping a patch gives its wet area too.
 
+use arrayvec::ArrayVec;
 use glam::{DVec3, FloatExt};
 
 use super::context::ForceContext;
@@ -57,10 +58,11 @@ impl PatchSample {
 }
 
 /// What the next tick needs to know of this one's wetted surface.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::hull) struct WettingHistory {
-    /// Each patch's wetness, if there has been a tick.
-    wetness: Option<[f64; MAX_PATCHES]>,
+    /// Each patch's wetness. It is empty until there has been a tick.
+    wetness: ArrayVec<f64, MAX_PATCHES>,
     pub(super) water_velocity_in_world_m_s: DVec3,
 }
 
@@ -106,12 +108,9 @@ impl WettedSurface {
 
     /// Returns what the next tick needs, given the pose at which the water was sampled.
     pub fn history(&self, pose: &BodyState) -> WettingHistory {
-        let mut wetness = [0.0; MAX_PATCHES];
-        for (wetness, sample) in wetness.iter_mut().zip(&self.samples) {
-            *wetness = sample.wetness;
-        }
+        let wetness = self.samples.iter().map(|sample| sample.wetness).collect();
         let water_velocity_in_world_m_s = pose.world_from_body * self.water_velocity_m_s;
-        WettingHistory { wetness: Some(wetness), water_velocity_in_world_m_s }
+        WettingHistory { wetness, water_velocity_in_world_m_s }
     }
 
     /// Returns each patch that is at least partly wet, with its sample.
@@ -137,7 +136,7 @@ impl WettedSurface {
             sums.add_depth(patch, sample);
             if let Some(contact) = water_contact(patch, sample, self.min_layer_m, context) {
                 sample.wetness = contact.wetness;
-                sample.previous_wetness = history.wetness.as_ref().map_or(contact.wetness, |wetness| wetness[index]);
+                sample.previous_wetness = history.wetness.get(index).copied().unwrap_or(contact.wetness);
                 sums.add_wet_patch(patch, sample, contact.head_wrench);
             }
         }

@@ -14,6 +14,7 @@ const USUAL_DRIVE_TURN_RAD: f64 = 35_f64.to_radians();
 
 /// One quantity that follows its control, or else an order of its own.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Actuator {
     pub value: f64,
     pub order: Option<f64>,
@@ -36,6 +37,7 @@ impl Actuator {
 
 /// The state of every fitting. Each list is in the order of the settings' list of that kind.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Actuators {
     pub revolutions: Vec<Actuator>,
     pub drive_angles_rad: Vec<Actuator>,

@@ -62,6 +62,7 @@ const PASSING_LENGTHS: f64 = 5.0;
 /// # Ok::<(), deepswell::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Autopilot {
     /// The bearing to hold with the helm, while there is no waypoint to steer for.
@@ -116,6 +117,7 @@ impl Autopilot {
 
 /// An autopilot at work.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct AutopilotState {
     orders: Autopilot,
     next_waypoint: usize,
@@ -124,6 +126,7 @@ pub(super) struct AutopilotState {
 
 /// The integral terms, which are the controls that hold the ship steady.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 struct SteadyControls {
     helm: f64,
     throttle: f64,

@@ -18,6 +18,7 @@ const RAY_OFFSET: DVec2 = DVec2::new(1.3e-6, 0.7e-6);
 
 /// A watertight compartment, which is the part of a box that lies inside the hull.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Compartment {
     /// A name for display, such as "forepeak" or "hold".
@@ -98,6 +99,7 @@ impl CompartmentModel {
 
 /// A body of water at rest in a compartment.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Pool {
     /// The height of its surface above the ship's centre of mass.
     pub level_m: f64,

@@ -7,6 +7,7 @@ use crate::error::check;
 ///
 /// The fittings follow at their own rates. [`Ship::order`](crate::Ship::order) works one by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "input", alias = "orders")]
 pub struct Controls {

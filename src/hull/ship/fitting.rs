@@ -12,6 +12,7 @@ const MAX_NAME_BYTES: usize = 48;
 ///
 /// A fitting with no name is called by its kind and its number, such as `"propeller 1"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub struct FittingName(ArrayString<MAX_NAME_BYTES>);
 
 impl FittingName {

@@ -25,6 +25,7 @@ const FULL_FRACTION: f64 = 0.99;
 
 /// A breach in the hull, which opens the nearest compartment to the sea. Water runs through it either way.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "breach", alias = "leak")]
 pub struct Hole {
@@ -42,7 +43,7 @@ impl Hole {
         Self { position_m, area_m2, discharge: SHARP_EDGED_DISCHARGE }
     }
 
-    fn check(&self) -> Result<()> {
+    pub(super) fn check(&self) -> Result<()> {
         check_position_aboard(self.position_m)?;
         check("a hole's area (m²)", self.area_m2, 0.0..=1e4)?;
         check("a hole's discharge coefficient", self.discharge, 0.0..=1.0)
@@ -61,6 +62,7 @@ pub struct Flood {
 
 /// The identifier of one hole of a [`Ship`]. It is never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub struct HoleId(u64);
 
 impl HoleId {
@@ -72,6 +74,7 @@ impl HoleId {
 
 /// A ship's holes, and the water in each of its compartments.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct FloodState {
     water: Vec<CompartmentWater>,
     holes: Vec<OpenHole>,
@@ -79,6 +82,7 @@ pub(super) struct FloodState {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 struct OpenHole {
     id: HoleId,
     hole: Hole,
@@ -88,6 +92,7 @@ struct OpenHole {
 
 /// The water in one compartment. All but its volume is as the last tick left it.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct CompartmentWater {
     pub volume_m3: f64,
     pub weight_n: f64,
@@ -121,6 +126,18 @@ impl CompartmentWater {
 impl FloodState {
     pub fn dry(compartment_count: usize) -> Self {
         Self { water: vec![CompartmentWater::default(); compartment_count], holes: Vec::new(), holes_made: 0 }
+    }
+
+    #[cfg(feature = "world")]
+    pub fn fits(&self, compartment_count: usize) -> bool {
+        self.water.len() == compartment_count && self.holes.iter().all(|open| open.compartment < compartment_count)
+    }
+
+    /// Returns each compartment's volume of water, and each hole's area.
+    #[cfg(feature = "world")]
+    pub fn amounts_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        let volumes_m3 = self.water.iter_mut().map(|water| &mut water.volume_m3);
+        volumes_m3.chain(self.holes.iter_mut().map(|open| &mut open.hole.area_m2))
     }
 
     /// Lets one tick's water in or out through each hole.

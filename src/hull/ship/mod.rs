@@ -13,6 +13,8 @@ mod flooding;
 mod orders;
 mod report;
 mod settings;
+#[cfg(feature = "world")]
+mod state_access;
 mod stowage;
 mod tick;
 mod winch;
@@ -35,6 +37,8 @@ pub use orders::Order;
 use report::TickReport;
 pub use report::{Force, ForceKind};
 pub use settings::ShipSettings;
+#[cfg(feature = "world")]
+pub(crate) use state_access::ShipLayout;
 pub use winch::Winch;
 
 use super::disturbance::DisturbanceObserver;
@@ -60,7 +64,8 @@ pub struct Ship {
 
 /// Everything that a ship carries from one tick to the next, besides the pose and velocity that its host keeps.
 #[derive(Clone, Debug)]
-struct ShipState {
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct ShipState {
     controls: Controls,
     actuators: Actuators,
     autopilot: Option<AutopilotState>,
@@ -121,6 +126,22 @@ impl Ship {
         Ok(())
     }
 
+    /// Changes some of its controls, and leaves the others as they are.
+    ///
+    /// ```
+    /// # let mut ship = deepswell::Ship::new(&deepswell::import::ShipFile::brig().settings)?;
+    /// ship.change_controls(|controls| controls.helm = 0.5)?;
+    /// # Ok::<(), deepswell::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`set_controls`](Self::set_controls).
+    pub fn change_controls(&mut self, change: impl FnOnce(&mut Controls)) -> Result<()> {
+        let mut controls = self.controls();
+        change(&mut controls);
+        self.set_controls(controls)
+    }
+
     /// Replaces its handling, which can be done at any time.
     ///
     /// # Errors
@@ -167,41 +188,5 @@ impl Ship {
         step.check()?;
         self.slams_mut().clear();
         self.tick(water, body, step, &ground_height_m)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use glam::DQuat;
-
-    use super::*;
-    use crate::{Anchor, Sea, SeaSettings};
-
-    #[test]
-    fn restoring_the_state_repeats_the_next_tick_exactly() {
-        let hull = Hull::from_bytes(include_bytes!("../../../assets/ships/barge.hull")).unwrap();
-        let mut settings = ShipSettings::new(hull);
-        settings.anchor = Some(Anchor::new(DVec3::X, 30.0, 1e4));
-        let mut ship = Ship::new(&settings).unwrap();
-        ship.set_controls(Controls::default().with_anchor(true)).unwrap();
-        ship.add_hole(Hole::new(DVec3::NEG_Y, 0.5)).unwrap();
-        let water = Water::new(&Sea::new(&SeaSettings::default()).unwrap());
-        let tick = |ship: &mut Ship, time: f64| {
-            let body = BodyState::at(DVec3::new(10.0 * time, -0.1 * time, 0.0))
-                .with_rotation(DQuat::from_rotation_x(0.05 * time))
-                .with_velocities(DVec3::new(1.0, -time, 0.5), DVec3::X * 0.1 * time);
-            ship.wrench(&water, &body, TimeStep::new(1.0 / 60.0).with_substeps(4)).unwrap()
-        };
-
-        for time in 0..5 {
-            tick(&mut ship, time.into());
-        }
-        let saved = ship.state.clone();
-        let expected = tick(&mut ship, 5.0);
-        for time in 6..10 {
-            tick(&mut ship, time.into());
-        }
-        ship.state = saved;
-        assert_eq!(tick(&mut ship, 5.0), expected);
     }
 }

@@ -12,6 +12,7 @@ const REACH_OVER_LENGTH: f64 = 0.02;
 
 /// A winch. It works any line that is made fast at its position, to the length of an [`Order`](crate::Order::Length).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Winch {
     /// The name by which it takes orders.

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::rounded_degrees;
-use crate::{Berth, BodySettings, Probe, Result, Shape};
+use crate::{Berth, BodySettings, CollisionSettings, Probe, Result, Shape};
 
 /// The [`BodySettings`] of a simple floating body, as a file gives them. Only `size` and `mass` are required.
 #[derive(Deserialize, Serialize)]
@@ -30,6 +30,10 @@ pub(super) struct BodyTable {
     speed: f64,
     strength: Option<f64>,
     damping: Option<f64>,
+    friction: Option<f64>,
+    restitution: Option<f64>,
+    groups: Option<u32>,
+    collides_with: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     probe: Vec<ProbeTable>,
 }
@@ -48,9 +52,11 @@ struct ProbeTable {
 
 impl BodyTable {
     pub fn into_settings(self) -> Result<BodySettings> {
+        let usual = CollisionSettings::default();
         let settings = BodySettings {
             name: self.name,
             shape: self.shape,
+            solid: None,
             size_m: self.size,
             mass_kg: self.mass,
             centre_of_mass_m: self.com.unwrap_or_default(),
@@ -64,6 +70,12 @@ impl BodyTable {
             probes: self.probe.into_iter().map(Probe::from).collect(),
             strength: self.strength.unwrap_or(1.0),
             damping: self.damping,
+            collision: CollisionSettings {
+                friction: self.friction.unwrap_or(usual.friction),
+                restitution: self.restitution.unwrap_or(usual.restitution),
+                groups: self.groups.unwrap_or(usual.groups),
+                collides_with: self.collides_with.unwrap_or(usual.collides_with),
+            },
         };
         settings.floater()?;
         Ok(settings)
@@ -72,6 +84,7 @@ impl BodyTable {
 
 impl From<&BodySettings> for BodyTable {
     fn from(body: &BodySettings) -> Self {
+        let (own, usual) = (body.collision, CollisionSettings::default());
         Self {
             name: body.name.clone(),
             shape: body.shape,
@@ -85,6 +98,10 @@ impl From<&BodySettings> for BodyTable {
             speed: body.berth.speed_m_s,
             strength: Some(body.strength),
             damping: body.damping,
+            friction: (own.friction != usual.friction).then_some(own.friction),
+            restitution: (own.restitution != usual.restitution).then_some(own.restitution),
+            groups: (own.groups != usual.groups).then_some(own.groups),
+            collides_with: (own.collides_with != usual.collides_with).then_some(own.collides_with),
             probe: body.probes.iter().map(ProbeTable::from).collect(),
         }
     }

@@ -1,0 +1,110 @@
+//! Snapshots: a whole world, or one body, kept so that it can go on from there again.
+//!
+//! In memory a snapshot is a clone of the world's state and of rapier's. In bytes it has two parts, which [`file`]
+//! wraps. The [portable part](portable) describes everything, in terms that later releases can read. The
+//! [solver part](solver) is rapier's own memory of its contacts, which only makes the next ticks exact.
+
+mod assets;
+mod body;
+mod file;
+mod portable;
+mod saved_body;
+mod saved_ground;
+mod solver;
+mod tracker;
+
+use std::sync::Arc;
+
+use rapier3d_f64::prelude::PhysicsWorld;
+
+pub(crate) use assets::LoadedAssets;
+pub use body::BodySnapshot;
+pub(crate) use portable::WorldChanges;
+pub(super) use portable::controller_settings;
+pub(crate) use tracker::ChangeTracker;
+
+use super::World;
+use super::state::WorldState;
+use crate::{Result, Sea};
+
+/// A whole [`World`] at one moment. A world that is restored from it goes on exactly as the first did.
+///
+/// ```
+/// use deepswell::{BodySettings, Sea, SeaSettings, World, WorldSnapshot, glam::DVec3};
+///
+/// let mut world = World::new(&Sea::new(&SeaSettings::default())?);
+/// let raft = world.add(&BodySettings::floating_box(DVec3::new(3.0, 0.6, 2.0), 900.0))?;
+/// world.advance_to(1.0)?;
+/// let bytes = world.snapshot().to_bytes();
+///
+/// let mut resumed = World::restore(&WorldSnapshot::from_bytes(&bytes)?);
+/// world.advance_to(5.0)?;
+/// resumed.advance_to(5.0)?;
+/// assert_eq!(resumed.state(raft), world.state(raft));
+/// # Ok::<(), deepswell::Error>(())
+/// ```
+#[doc(alias = "save game", alias = "checkpoint")]
+pub struct WorldSnapshot {
+    sea: Arc<Sea>,
+    state: WorldState,
+    physics: PhysicsWorld,
+}
+
+impl World {
+    /// Takes a snapshot, which shares the world's hulls and meshes.
+    #[doc(alias = "save")]
+    pub fn snapshot(&self) -> WorldSnapshot {
+        WorldSnapshot { sea: self.sea.clone(), state: self.state.clone(), physics: solver::clone(&self.physics) }
+    }
+
+    /// Makes a world from a snapshot. Every id of the first world names the same thing in it.
+    #[doc(alias = "load", alias = "resume")]
+    pub fn restore(snapshot: &WorldSnapshot) -> Self {
+        let WorldSnapshot { sea, state, physics } = snapshot.clone();
+        Self::of_parts(sea, state, physics)
+    }
+}
+
+impl WorldSnapshot {
+    /// Returns the time (s) of the world's latest tick.
+    pub fn time_s(&self) -> f64 {
+        self.state.clock.time_s()
+    }
+
+    /// Serialises it, with its sea, hulls and ground, so that it needs no other file.
+    ///
+    /// A character's custom [movement modes](crate::MovementMode) are code, and are left out. Give them back with
+    /// [`World::set_controller`].
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let whole = ChangeTracker::default().changes_in(&self.sea, &self.state, &self.physics);
+        file::write(&whole.to_bytes(), &solver::to_bytes(&self.state, &self.physics))
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote in this release or an earlier one.
+    ///
+    /// Another release's contacts are found afresh, so the world then goes on closely but not bit for bit.
+    ///
+    /// # Errors
+    /// [`Malformed`](crate::ErrorKind::Malformed) if the bytes are not a snapshot, or are cut short or altered.
+    /// [`NewerVersion`](crate::ErrorKind::NewerVersion) if a newer release wrote them.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let parts = file::read(bytes)?;
+        let whole = WorldChanges::from_bytes(parts.portable)?;
+        let World { sea, mut state, mut physics, .. } = World::from_changes(whole, &mut LoadedAssets::default())?;
+        solver::restore(parts.solver, &mut state, &mut physics);
+        Ok(Self { sea, state, physics })
+    }
+}
+
+impl Clone for WorldSnapshot {
+    fn clone(&self) -> Self {
+        Self { sea: self.sea.clone(), state: self.state.clone(), physics: solver::clone(&self.physics) }
+    }
+}
+
+impl std::fmt::Debug for WorldSnapshot {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let bodies = self.state.bodies.len();
+        f.debug_struct("WorldSnapshot").field("time_s", &self.time_s()).field("bodies", &bodies).finish_non_exhaustive()
+    }
+}
