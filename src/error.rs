@@ -137,6 +137,18 @@ impl Error {
         Self::new(kind, format!("cannot read it ({error}); check the path"))
     }
 
+    /// The error for a failed read whose message has its remedy already.
+    #[allow(dead_code, reason = "only the features that read files use it")]
+    pub(crate) fn from_read(error: io::Error) -> Self {
+        let kind = match error.kind() {
+            io::ErrorKind::NotFound => ErrorKind::NotFound,
+            io::ErrorKind::FileTooLarge => ErrorKind::TooLarge,
+            io::ErrorKind::InvalidData => ErrorKind::Malformed,
+            _ => ErrorKind::Io,
+        };
+        Self::new(kind, error.to_string())
+    }
+
     /// Names the file that this error is about, and keeps its kind.
     #[allow(dead_code, reason = "only the features that read files use it")]
     pub(crate) fn in_file(self, path: &Path) -> Self {
@@ -188,4 +200,10 @@ pub(crate) fn check_position(name: &'static str, coordinates_m: &[f64]) -> Resul
         check(name, coordinate_m, -WORLD_REACH_M..=WORLD_REACH_M)?;
     }
     Ok(())
+}
+
+/// Makes untrusted text, such as a player's name, safe to show or to log: it is cut short and has no control characters.
+#[cfg(feature = "world")]
+pub(crate) fn tidy(text: &str, max_characters: usize) -> String {
+    text.chars().filter(|character| !character.is_control()).take(max_characters).collect()
 }

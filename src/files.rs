@@ -28,12 +28,14 @@ pub(crate) fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Reads a whole UTF-8 file of up to [`MAX_FILE_BYTES`].
+#[cfg(any(feature = "import", feature = "combat"))]
 pub(crate) fn read_text(path: &Path) -> io::Result<String> {
     String::from_utf8(read_bytes(path)?)
         .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text; save it as UTF-8"))
 }
 
 /// The number, counted from 1, of the line that holds this byte offset.
+#[cfg(any(feature = "import", feature = "combat"))]
 pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
@@ -66,7 +68,7 @@ pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 /// Says why a file could not be written, with the remedy for that cause.
-#[cfg(feature = "import")]
+#[cfg(any(feature = "import", feature = "netcode"))]
 pub(crate) fn cannot_write(error: &io::Error) -> String {
     use io::ErrorKind::*;
     let remedy = match error.kind() {

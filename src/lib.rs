@@ -7,6 +7,8 @@
 //! | Ask about the water | [`Water`], [`ExactWater`] | |
 //! | Float a body in your own physics engine | [`Ship`], or the cheaper [`Floater`]; [`Axes`] | |
 //! | Float bodies in ours | `World` | `world` |
+//! | Save that, and go on exactly | `WorldSnapshot` | `world` |
+//! | Share it over a network, with predicted boats | `netcode::WorldServer`, `netcode::WorldClient` | `netcode` |
 //! | Walk on a moving deck | `Controller`, [`Deck`] | `character` |
 //! | Turn a model into a [`Hull`], or read a ship file | `import::Model`, `import::ShipFile` | `import` |
 //! | Measure how a ship moves in waves | `ResponseAmplitudeOperator` | `world` |
@@ -41,7 +43,7 @@ pub mod combat;
 #[cfg(all(feature = "window", feature = "combat"))]
 pub mod combo_editor;
 mod error;
-#[cfg(any(feature = "import", feature = "combat"))]
+#[cfg(any(feature = "import", feature = "combat", feature = "netcode"))]
 mod files;
 #[cfg(feature = "game")]
 pub mod game;
@@ -55,6 +57,9 @@ mod land;
 mod model;
 #[cfg(feature = "net")]
 pub mod net;
+#[cfg(feature = "netcode")]
+#[cfg_attr(not(feature = "net"), allow(dead_code, reason = "only the pirate game uses some of the shared parts"))]
+pub mod netcode;
 #[cfg(feature = "net")]
 pub mod play;
 #[cfg(feature = "render")]

@@ -32,6 +32,8 @@ mod interaction;
 mod lean;
 mod math;
 mod move_and_slide;
+#[cfg(feature = "netcode")]
+mod numbers;
 mod settings;
 mod spring_arm;
 mod state;
@@ -49,7 +51,7 @@ pub(crate) use collision::CollisionCache as Nearby;
 pub use command::Command;
 pub use controller::{Controller, MovementMode};
 #[cfg(feature = "game")]
-pub(crate) use frame::MovementFrame as Frame;
+pub(crate) use frame::MovementFrame;
 pub use interaction::Handhold;
 #[cfg(feature = "combat")]
 pub(crate) use math::horizontal;
@@ -58,7 +60,7 @@ pub(crate) use math::{horizontal as level, wrap_angle as wrapped};
 pub use settings::CharacterSettings;
 pub use spring_arm::SpringArm;
 #[cfg(feature = "net")]
-pub(crate) use state::StepMemory as Memory;
+pub(crate) use state::StepMemory;
 pub use state::{Character, Motion};
 pub use stride::Stride;
 pub use surroundings::Surroundings;

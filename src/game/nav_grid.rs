@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use pathfinding::prelude::{astar, bfs_reach};
 use smallvec::SmallVec;
 
-use crate::character::{Frame, Nearby};
+use crate::character::{MovementFrame, Nearby};
 use crate::hull::height_above;
 use crate::{Base, BodyId, CharacterSettings, Deck};
 
@@ -143,7 +143,7 @@ fn nodes_in_column(deck: &Deck, character: &CharacterSettings, column_m: DVec2) 
     let mut nodes = Vec::new();
     for (floors_above, &height_m) in heights_m.iter().enumerate() {
         let feet_m = DVec3::new(column_m.x, height_m, column_m.y);
-        nearby.gather(&[base], &Frame::default(), [feet_m; 2]);
+        nearby.gather(&[base], &MovementFrame::default(), [feet_m; 2]);
         let Some(floor) = nearby.floor(feet_m, FLOOR_TOLERANCE_M) else { continue };
         if nearby.is_clear(feet_m.with_y(floor.height_m)) {
             nodes.push(NavNode { feet_m, is_under_open_sky: floors_above == 0, neighbours: SmallVec::new() });

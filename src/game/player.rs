@@ -66,7 +66,7 @@ pub struct Player {
 impl Player {
     /// Makes a name that someone has given safe to show and to log.
     pub(crate) fn sanitise_name(given: &str) -> String {
-        crate::text::tidy(given, MAX_NAME_CHARACTERS)
+        crate::error::tidy(given, MAX_NAME_CHARACTERS)
     }
 
     /// Whether the player is present, visible and alive.

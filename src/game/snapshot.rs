@@ -6,7 +6,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{Game, GameEvent, MatchState, Player, PlayerId, Vessel};
-use crate::character::Frame;
+use crate::character::MovementFrame;
 use crate::combat::{Ball, Fighter, Seen};
 use crate::{BodyId, BodyState, Character, CharacterId, Result};
 
@@ -87,7 +87,7 @@ impl Game {
 }
 
 fn hidden_character() -> Character {
-    Character::at(Frame::default(), DVec3::Y * -HIDDEN_DEPTH_M)
+    Character::at(MovementFrame::default(), DVec3::Y * -HIDDEN_DEPTH_M)
 }
 
 impl Player {

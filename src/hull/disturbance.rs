@@ -35,7 +35,7 @@ struct Prediction {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct DisturbanceObserver {
+pub(crate) struct DisturbanceObserver {
     last_prediction: Option<Prediction>,
     /// The downward load a tick ago.
     load_n: f64,
@@ -50,7 +50,7 @@ pub(super) struct DisturbanceObserver {
 impl DisturbanceObserver {
     /// Estimates this tick's load, by taking the last tick's disturbance to go on. `reach_m` is the farthest from the
     /// centre of mass that a load can sit.
-    pub fn estimate(
+    pub(super) fn estimate(
         &mut self,
         own_mass: SpatialMatrix,
         velocity: Twist,
@@ -76,6 +76,15 @@ impl DisturbanceObserver {
     /// Records the change of velocity that the known forces alone will make over this tick.
     pub fn predict(&mut self, velocity: Twist, change: Twist, seconds: f64) {
         self.last_prediction = Some(Prediction { start_velocity: velocity, end_velocity: velocity + change, seconds });
+    }
+
+    /// Allows for a change of velocity that no force has made, such as a server's correction.
+    #[cfg(feature = "netcode")]
+    pub fn allow_for_correction(&mut self, change: Twist) {
+        if let Some(last) = &mut self.last_prediction {
+            last.start_velocity = last.start_velocity + change;
+            last.end_velocity = last.end_velocity + change;
+        }
     }
 
     /// Adds one sample to the fit, and returns the mass. It is never more than the load could be the weight of.

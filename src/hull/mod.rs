@@ -21,6 +21,8 @@ mod geometry;
 mod hydro_mesh;
 mod hydrostatics;
 mod lines;
+#[cfg(feature = "world")]
+pub(crate) mod numbers;
 mod prepared;
 mod probes;
 mod rope;
@@ -68,5 +70,7 @@ pub use ship::{
 };
 #[cfg(feature = "world")]
 pub(crate) use ship::{ShipLayout, ShipState};
+#[cfg(feature = "netcode")]
+pub(crate) use spatial_algebra::Twist;
 pub use stations::{Station, StationKind};
 pub use wrench::Wrench;

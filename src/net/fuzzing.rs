@@ -13,12 +13,12 @@ use super::player_step::PlayerState;
 use super::protocol::{
     Entity, InputCommand, MAX_PLAYERS, NameTable, ReplicatedState, SeesEverything, character_record,
 };
-use super::replication::{
-    ByteReader, InputPacket, RecordWriter, SizeLimit, SnapshotContents, SnapshotEncoder, SnapshotHeader,
-};
 use super::{Level, SEND_INTERVAL_TICKS, Tick};
 use crate::combat::Input;
 use crate::game::{Cruise, Game, GameSettings, PlayerId};
+use crate::netcode::replication::{
+    ByteReader, InputPacket, RecordWriter, SizeLimit, SnapshotContents, SnapshotEncoder, SnapshotHeader,
+};
 use crate::{Command, Result, Scene, SeaSettings};
 
 const OWN_PLAYER: PlayerId = PlayerId(0);

@@ -1,12 +1,12 @@
 //! Tests that need to break the protocol, which the public API gives no way to do. They all run on a simulated link.
 
 use super::protocol::{ClientMessage, InputCommand};
-use super::replication::{SnapshotAck, encode_input_packet, pack, write_delta, write_varint};
 use super::simulation::Observer;
-use super::transport::Connection;
 use super::{AppliedInput, Client, Conditions, DisconnectReason, Peer, ServerSettings, Simulation, Tick, fuzzing};
 use crate::Command;
 use crate::game::GameSettings;
+use crate::netcode::replication::{SnapshotAck, encode_input_packet, pack, write_delta, write_varint};
+use crate::netcode::transport::Connection;
 
 const CHEAT: usize = 0;
 const HONEST: usize = 1;

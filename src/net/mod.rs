@@ -1,4 +1,5 @@
-//! Multiplayer: an authoritative [`Server`], predicting [`Client`]s, and replays.
+//! The pirate game's multiplayer: an authoritative [`Server`], predicting [`Client`]s, and replays. It is built on the
+//! transport and the snapshots of [`netcode`](crate::netcode), which is where a game of another kind starts.
 //!
 //! The design is sans-I/O. Neither side has a socket or a clock inside, so the host hands in packets and the time. A
 //! [`Socket`] does that over UDP, and a [`Simulation`] does it over a simulated link in virtual time.
@@ -15,20 +16,16 @@
 //!
 //! `docs/netcode.md` explains each of these, and `docs/multiplayer.md` explains how to run a server.
 
-// These two modules know nothing of the pirate game.
-mod replication;
-mod transport;
-
 // These describe the pirate game to both sides.
 mod extension;
 mod history;
+mod interpolation;
 mod level;
 mod player_step;
 mod protocol;
 
 // These put the parts together.
 mod client;
-mod event_queue;
 mod replay;
 mod server;
 mod simulation;
@@ -42,16 +39,14 @@ mod hostile_tests;
 pub use client::{Autopilot, Client, ClientEvent, ClientSettings, LinkReport, Role, View};
 pub use extension::{Carrier, Extension, Mover, Thing, Wire};
 pub use level::Level;
-pub use protocol::DisconnectReason;
 pub use replay::{Recorder, Replay};
 use server::AppliedInput;
 pub use server::{Rewound, Server, ServerEvent, ServerSettings};
 pub use simulation::Simulation;
 pub use soak::{Agreement, Soak, SoakReport};
-pub use transport::{Conditions, Identity, JoinCode, Link, Packet, Peer, Socket, Traffic};
 
-/// The number of a simulation step, counted from the start of the game.
-type Tick = u32;
+use crate::netcode::Tick;
+pub use crate::netcode::{Conditions, DisconnectReason, Identity, JoinCode, Link, Packet, Peer, Socket, Traffic};
 
 const TICKS_PER_S: f64 = 60.0;
 const TICK_S: f64 = 1.0 / TICKS_PER_S;

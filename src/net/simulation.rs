@@ -1,6 +1,6 @@
 //! A server and its clients in one process, over a simulated link in virtual time.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use super::{
@@ -10,9 +10,7 @@ use super::{
 use crate::Result;
 use crate::combat::Input;
 use crate::game::Game;
-
-/// What IPv4 and UDP add to each packet.
-const HEADER_BYTES: u64 = 28;
+use crate::netcode::transport::virtual_network::{self, SERVER_ADDRESS};
 
 /// A test harness that runs the real server and real clients, with their encryption, as fast as they will go.
 ///
@@ -35,20 +33,6 @@ pub struct Simulation<E: Extension = ()> {
     /// The server's join code.
     pub code: JoinCode,
     seed: u64,
-}
-
-/// The addresses are only names. Clients take those that follow the server's.
-const PORT: u16 = 7777;
-const SERVER_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), PORT);
-const FIRST_CLIENT_IP: u32 = Ipv4Addr::LOCALHOST.to_bits() + 1;
-
-fn client_address(index: usize) -> SocketAddr {
-    SocketAddr::from((Ipv4Addr::from_bits(FIRST_CLIENT_IP + index as u32), PORT))
-}
-
-fn client_index(address: SocketAddr) -> Option<usize> {
-    let IpAddr::V4(ip) = address.ip() else { return None };
-    Some(ip.to_bits().checked_sub(FIRST_CLIENT_IP)? as usize)
 }
 
 /// Watches a simulation from outside, to measure or to test it.
@@ -121,7 +105,7 @@ impl<E: Extension> Simulation<E> {
         observer: &mut dyn Observer<E>,
     ) -> Result<()> {
         self.now += Duration::from_secs_f64(TICK_S);
-        let packets_for_server = self.deliver_to_clients();
+        let packets_for_server = virtual_network::deliver(&mut self.link, self.now, &mut self.clients);
         self.step_server(&packets_for_server, observer)?;
 
         for (index, client) in self.clients.iter_mut().enumerate() {
@@ -132,27 +116,9 @@ impl<E: Extension> Simulation<E> {
                 client.tick(input, custom);
                 observer.client_ticked(client)?;
             }
-            while let Some(packet) = client.poll_packet() {
-                self.traffic[index].up_bytes += packet.bytes.len() as u64 + HEADER_BYTES;
-                self.link.send(self.now, client_address(index), packet);
-            }
+            virtual_network::send_from_client(&mut self.link, self.now, index, client, &mut self.traffic[index]);
         }
         Ok(())
-    }
-
-    /// Hands the clients the packets that have arrived for them. The server's are returned, to be timed with its tick.
-    fn deliver_to_clients(&mut self) -> Vec<(SocketAddr, Packet)> {
-        let mut packets_for_server = Vec::new();
-        while let Some((from, packet)) = self.link.receive(self.now) {
-            let Some(index) = client_index(packet.to) else {
-                packets_for_server.push((from, packet));
-                continue;
-            };
-            if let Some(Some(client)) = self.clients.get_mut(index) {
-                client.handle_packet(self.now, from, &packet.bytes);
-            }
-        }
-        packets_for_server
     }
 
     fn step_server(&mut self, packets: &[(SocketAddr, Packet)], observer: &mut dyn Observer<E>) -> Result<()> {
@@ -162,13 +128,7 @@ impl<E: Extension> Simulation<E> {
         }
         self.server.tick_observed(self.now, &mut |applied| observer.input_applied(applied))?;
         self.server_time = start.elapsed();
-
-        while let Some(packet) = self.server.poll_packet() {
-            if let Some(traffic) = client_index(packet.to).and_then(|index| self.traffic.get_mut(index)) {
-                traffic.down_bytes += packet.bytes.len() as u64 + HEADER_BYTES;
-            }
-            self.link.send(self.now, SERVER_ADDRESS, packet);
-        }
+        virtual_network::send_from_server(&mut self.link, self.now, &mut self.server, &mut self.traffic);
         Ok(())
     }
 }

@@ -12,7 +12,6 @@ pub(crate) mod strict;
 mod suggestions;
 mod versioned;
 
-use std::io;
 use std::path::Path;
 
 #[cfg(feature = "import")]
@@ -29,23 +28,13 @@ use crate::{Error, ErrorKind, Result, files};
 /// Reads a text file of up to 4 MB. An error does not name the file.
 #[allow(dead_code, reason = "only some features read text from the disk")]
 pub(crate) fn read(path: &Path) -> Result<String> {
-    files::read_text(path).map_err(from_read_error)
+    files::read_text(path).map_err(Error::from_read)
 }
 
 /// Reads a binary file of up to 4 MB. An error does not name the file.
 #[cfg(feature = "import")]
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    files::read_bytes(path).map_err(from_read_error)
-}
-
-fn from_read_error(error: io::Error) -> Error {
-    let kind = match error.kind() {
-        io::ErrorKind::NotFound => ErrorKind::NotFound,
-        io::ErrorKind::FileTooLarge => ErrorKind::TooLarge,
-        io::ErrorKind::InvalidData => ErrorKind::Malformed,
-        _ => ErrorKind::Io,
-    };
-    Error::new(kind, error.to_string())
+    files::read_bytes(path).map_err(Error::from_read)
 }
 
 /// Writes a file atomically. An error names the file.
@@ -59,10 +48,4 @@ pub(crate) fn write(path: &Path, contents: &[u8]) -> Result<()> {
 #[allow(dead_code, reason = "only some features use it")]
 pub(crate) fn in_file(path: &Path, reason: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::Malformed, reason.to_string()).in_file(path)
-}
-
-/// Makes untrusted text, such as a player's name, safe to show or to log: it is cut short and has no control characters.
-#[cfg(feature = "game")]
-pub(crate) fn tidy(text: &str, max_characters: usize) -> String {
-    text.chars().filter(|character| !character.is_control()).take(max_characters).collect()
 }

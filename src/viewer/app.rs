@@ -39,15 +39,21 @@ impl ViewerApp {
         surface: &WindowSurface,
         overlay: &mut Overlay,
     ) -> Result<Self> {
-        let Viewer { scene, start_time_s, display, shows_panel, chases, save_path, can_save } = viewer;
+        let Viewer { scene, start_time_s, display, shows_panel, chases, save_path, can_save, snapshot_path, resumes } =
+            viewer;
         let notice = surface.quality_notice(&display);
         if let Some(notice) = &notice {
             (display.log)(notice);
         }
-        let live = LiveScene::new(&surface.gpu, scene, start_time_s, &surface.render_options(&display), display.log)?;
+        let mut live =
+            LiveScene::new(&surface.gpu, scene, start_time_s, &surface.render_options(&display), display.log)?;
+        if let Some(snapshot) = &resumes {
+            live.resume(snapshot)?;
+        }
         let mut panel = Panel::new(&live, &save_path, notice);
         panel.is_open = shows_panel;
         panel.can_save = can_save;
+        panel.snapshot_path = snapshot_path;
         Ok(Self {
             live,
             camera: CameraController::new(if chases { CameraMode::Chase } else { CameraMode::Orbit }),
@@ -89,6 +95,11 @@ impl ViewerApp {
         self.camera.handle_keys(&keyboard, &mut self.live.scene.camera, elapsed_s);
         self.live.clock.is_paused ^= keyboard.was_pressed(egui::Key::P);
         self.panel.is_open ^= keyboard.was_pressed(egui::Key::H);
+        if keyboard.was_pressed(egui::Key::F6) {
+            self.panel.save_world(&self.live);
+        } else if keyboard.was_pressed(egui::Key::F7) {
+            self.panel.resume_world(&mut self.live);
+        }
         if let Some(id) = self.live.steered_ship()
             && let Some(state) = self.live.state(id)
             && let Some(ship) = self.live.world.ship_mut(id)
@@ -128,8 +139,11 @@ impl App for ViewerApp {
         overlay.lay_out(&surface.window, |context| {
             after_frame = self.handle_input(context, elapsed_s);
             self.panel.show(context, &surface.gpu, &mut self.live, &mut self.camera, &mut self.debug_views);
-            if self.camera.mode == CameraMode::Chase {
-                instruments::show(context, &self.live);
+            if self.camera.mode == CameraMode::Chase
+                && let Some(id) = self.live.steered_ship()
+                && let Some((ship, state)) = self.live.world.ship(id).zip(self.live.state(id))
+            {
+                instruments::show(context, ship, &state, self.live.world.water());
             }
             self.debug_views.show(context, &self.live, self.panel.statistics());
         });

@@ -4,8 +4,9 @@
 //! limits here are tuned values.
 
 use egui::Key;
-use glam::{DQuat, DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::chase;
 use super::keyboard::Keyboard;
 use super::live_scene::LiveScene;
 use crate::Camera;
@@ -24,15 +25,6 @@ const MAX_DISTANCE_M: f64 = 5000.0;
 const TRAVEL_PER_S: f64 = 0.4;
 /// Shift multiplies the speed by this.
 const FAST_TRAVEL_FACTOR: f64 = 5.0;
-/// A chase camera starts this far astern of and above its target, in ship lengths.
-const CHASE_OFFSET_LENGTHS: DVec2 = DVec2::new(1.9, 0.5);
-/// It looks at a point this many lengths above the ship, or half-way up to the highest sail.
-const CHASE_TARGET_LENGTHS: f64 = 0.15;
-/// The time constants with which it follows the ship's turns and its rise and fall.
-const CHASE_SWING_S: f64 = 0.6;
-const CHASE_HEAVE_S: f64 = 0.4;
-/// It stays this far above the waves while the ship is on the surface.
-const CHASE_CLEARANCE_M: f64 = 0.7;
 const MIN_HEIGHT_M: f64 = -200.0;
 const MAX_HEIGHT_M: f64 = 20_000.0;
 
@@ -106,29 +98,14 @@ impl CameraController {
     fn chase(&self, live: &mut LiveScene, elapsed_s: f64) -> Option<f64> {
         let id = live.steered_ship()?;
         let (state, ship) = (live.state(id)?, live.world.ship(id)?);
-        let length_m = ship.hull().size_m().x;
-        let sails_m = ship.settings().sails.iter().map(|sail| 0.7 * sail.position_m.y);
-        let height_m = sails_m.fold(CHASE_TARGET_LENGTHS * length_m, f64::max);
-        let mut target_m = state.position_m + DVec3::Y * height_m;
-        let bow_rad = (state.world_from_body * DVec3::X).xz().to_angle();
-
-        let camera = &mut live.scene.camera;
-        let (bearing_rad, offset_m) = if let Some(last_rad) = self.chased_bearing_rad {
-            let error_rad = DVec2::from_angle(last_rad).angle_to(DVec2::from_angle(bow_rad));
-            let swing_rad = error_rad * (1.0 - (-elapsed_s / CHASE_SWING_S).exp());
-            target_m.y += (camera.target_m.y - target_m.y) * (-elapsed_s / CHASE_HEAVE_S).exp();
-            (last_rad + swing_rad, DQuat::from_rotation_y(-swing_rad) * (camera.position_m - camera.target_m))
-        } else {
-            let astern_m = DVec3::new(-CHASE_OFFSET_LENGTHS.x, CHASE_OFFSET_LENGTHS.y, 0.0) * length_m;
-            (bow_rad, DQuat::from_rotation_y(-bow_rad) * astern_m)
-        };
-        camera.target_m = target_m;
-        camera.position_m = target_m + offset_m;
-        let water = live.world.water();
-        if target_m.y > water.height_m(target_m.xz()) && offset_m.y > 0.0 {
-            camera.position_m.y = camera.position_m.y.max(water.height_m(camera.position_m.xz()) + CHASE_CLEARANCE_M);
-        }
-        Some(bearing_rad)
+        Some(chase::follow(
+            &mut live.scene.camera,
+            ship,
+            &state,
+            live.world.water(),
+            self.chased_bearing_rad,
+            elapsed_s,
+        ))
     }
 
     fn turn(&self, camera: &mut Camera, drag: DVec2) {

@@ -27,16 +27,12 @@ impl Frame<'_> {
 
     /// Whether a key is down, or was tapped since the last frame.
     pub fn is_held(&mut self, key: Key) -> bool {
-        self.claim(key).is_some_and(|(input, key)| input.key_down(key) || input.key_pressed(key))
+        self.claim(key).is_some_and(|input| key.is_held(input))
     }
 
     /// Whether a key has gone down since the last frame. The system's auto-repeat does not count.
     pub fn was_pressed(&mut self, key: Key) -> bool {
-        let Some((input, wanted)) = self.claim(key) else { return false };
-        input
-            .events
-            .iter()
-            .any(|event| matches!(event, egui::Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted))
+        self.claim(key).is_some_and(|input| key.was_pressed(input))
     }
 
     /// Reads two keys as an axis: −1 while `negative` is held, 1 while `positive` is, and 0 for neither or both.
@@ -82,10 +78,9 @@ impl Frame<'_> {
     }
 
     /// Takes a key from the viewer's own controls. Returns the input to look it up in, unless the panel has that.
-    fn claim(&mut self, key: Key) -> Option<(&egui::InputState, egui::Key)> {
-        let key = key.to_egui()?;
-        self.claimed_keys.insert(key);
-        Some((self.input?, key))
+    fn claim(&mut self, key: Key) -> Option<&egui::InputState> {
+        self.claimed_keys.extend(key.to_egui());
+        self.input
     }
 }
 

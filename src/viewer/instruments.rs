@@ -3,18 +3,15 @@
 use egui::{Align2, RichText, Ui};
 use glam::{EulerRot, Vec3Swizzles};
 
-use super::live_scene::LiveScene;
 use super::steering::heading_rad;
-use crate::FittingKind;
+use crate::{BodyState, FittingKind, Ship, Water};
 
 const KNOTS_PER_M_S: f64 = 3600.0 / 1852.0;
 const DIAL_WIDTH: f32 = 84.0;
 const READING_SIZE: f32 = 22.0;
 
-pub fn show(context: &egui::Context, live: &LiveScene) {
-    let Some(id) = live.steered_ship() else { return };
-    let (Some(state), Some(ship)) = (live.state(id), live.world.ship(id)) else { return };
-    let (settings, water) = (ship.settings(), live.world.water());
+pub fn show(context: &egui::Context, ship: &Ship, state: &BodyState, water: &Water) {
+    let settings = ship.settings();
     let (_yaw_rad, trim_rad, heel_rad) = state.world_from_body.to_euler(EulerRot::YZX);
     let first = |kind: FittingKind| ship.fittings().find(|fitting| fitting.kind == kind);
     let turned = ship.fittings().filter(|fitting| matches!(fitting.kind, FittingKind::Fin | FittingKind::Propeller));
@@ -24,7 +21,7 @@ pub fn show(context: &egui::Context, live: &LiveScene) {
         ("knots", format!("{:.1}", state.velocity_m_s.xz().length() * KNOTS_PER_M_S)),
         (
             if ship.autopilot().is_some() { "autopilot" } else { "heading" },
-            format!("{:03.0}°", heading_rad(&state).to_degrees().round().rem_euclid(360.0)),
+            format!("{:03.0}°", heading_rad(state).to_degrees().round().rem_euclid(360.0)),
         ),
         ("heel", sided(heel_rad)),
         ("trim", format!("{:+.0}°", trim_rad.to_degrees().round() + 0.0)),

@@ -20,6 +20,8 @@ pub enum Key {
     Enter,
     /// The key of an ASCII letter in either case, or of a digit. Most other characters have no key, and are never down.
     Char(char),
+    /// A function key, from F1.
+    Function(u8),
 }
 
 impl Key {
@@ -32,7 +34,18 @@ impl Key {
             Self::Space => Some(egui::Key::Space),
             Self::Enter => Some(egui::Key::Enter),
             Self::Char(character) => egui::Key::from_name(character.encode_utf8(&mut [0; 4])),
+            Self::Function(number) => egui::Key::from_name(&format!("F{number}")),
         }
+    }
+
+    pub(super) fn is_held(self, input: &egui::InputState) -> bool {
+        self.to_egui().is_some_and(|key| input.key_down(key) || input.key_pressed(key))
+    }
+
+    /// The system's auto-repeat does not count.
+    pub(super) fn was_pressed(self, input: &egui::InputState) -> bool {
+        let is_press = |event: &egui::Event| matches!(event, egui::Event::Key { key, pressed: true, repeat: false, .. } if Some(*key) == self.to_egui());
+        input.events.iter().any(is_press)
     }
 }
 

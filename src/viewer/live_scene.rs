@@ -8,9 +8,12 @@ use std::path::Path;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::weather_edit;
+use crate::error::require_or;
 use crate::gpu::{Gpu, Ocean, OceanSettings};
 use crate::window::{BodyMeshes, FramePass, RenderOptions, SceneRenderer, emit_splashes};
-use crate::{BodyId, BodyState, Launched, Result, Scene, Sea, SeaSettings, Site, World};
+use crate::{
+    BodyId, BodyState, Error, ErrorKind, Launched, Result, Scene, Sea, SeaSettings, Site, World, WorldSnapshot,
+};
 
 /// When the world catches up with a later time, only the ticks of this last stretch (s) throw spray.
 const SPLASH_WINDOW_S: f64 = 0.25;
@@ -92,6 +95,35 @@ impl LiveScene {
         self.ids = ids_in_scene_order(&launched);
         self.world = launched.world;
         self.carry_camera(followed_before_m);
+        Ok(())
+    }
+
+    /// Returns the world, with the scene as its game data. The scene's paths are made whole, so that they hold from anywhere.
+    pub fn snapshot(&self) -> Result<WorldSnapshot> {
+        let scene = self.scene.clone().in_folder(std::env::current_dir().unwrap_or_default());
+        Ok(self.world.snapshot().with_game_data(scene.to_toml()?.into()))
+    }
+
+    /// Goes on from a snapshot of this scene, with its sea, its sky and its camera.
+    pub fn resume(&mut self, snapshot: &WorldSnapshot) -> Result<()> {
+        let (saved, world) = (scene_of(snapshot)?, World::restore(snapshot));
+        let own = self.scene.clone().in_folder(std::env::current_dir().unwrap_or_default());
+        let layout = |scene: Scene| {
+            Scene { land: scene.land, ships: scene.ships, bodies: scene.bodies, ..Scene::default() }.to_toml()
+        };
+        let is_this_scene = layout(saved.clone())? == layout(own)? && world.bodies().eq(self.world.bodies());
+        require_or(
+            is_this_scene,
+            ErrorKind::Mismatch,
+            "that world was saved from another scene; open it with --resume",
+        )?;
+
+        self.scene =
+            Scene { sea: saved.sea, sky: saved.sky, skies: saved.skies, camera: saved.camera, ..self.scene.clone() };
+        self.site.sea = world.sea().clone();
+        self.graphics.ocean.set_sea(&self.site.sea);
+        self.time_s = world.time_s();
+        self.world = world;
         Ok(())
     }
 
@@ -205,4 +237,12 @@ impl LiveScene {
 fn ids_in_scene_order(launched: &Launched) -> Vec<BodyId> {
     let ships = launched.ships.iter().map(|&(id, _)| id);
     ships.chain(launched.bodies.iter().copied()).collect()
+}
+
+/// Returns the scene that the viewer saved with a world.
+pub fn scene_of(snapshot: &WorldSnapshot) -> Result<Scene> {
+    let text = str::from_utf8(snapshot.game_data()).ok().filter(|text| text.starts_with("version"));
+    let not_ours =
+        || Error::new(ErrorKind::Mismatch, "the viewer did not save that world; open it in the game that did");
+    Scene::parse(text.ok_or_else(not_ours)?)
 }

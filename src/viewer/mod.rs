@@ -14,11 +14,14 @@
 //! # Ok::<(), deepswell::Error>(())
 //! ```
 //!
+//! A [`WorldWindow`] draws a world that your own code steps, such as a network client's.
+//!
 //! The window never waits for the GPU. It reads only the files that the scene names, and writes one only when the user
 //! asks it to save. A [`Screenshot`] does wait, and so is left out of a WebAssembly build.
 
 mod app;
 mod camera;
+mod chase;
 mod debug;
 mod frame;
 mod handling_file;
@@ -30,6 +33,7 @@ mod panel;
 mod screenshot;
 mod steering;
 mod weather_edit;
+mod world_window;
 
 use std::path::PathBuf;
 
@@ -37,9 +41,10 @@ pub use frame::Frame;
 pub use keyboard::Key;
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::Screenshot;
+pub use world_window::{WorldFrame, WorldWindow};
 
 pub use crate::window::DisplaySettings;
-use crate::{Result, Scene, window};
+use crate::{Result, Scene, WorldSnapshot, window};
 
 /// A window that shows a scene, as it will be opened. Change its fields, and then [`run`](Self::run) it.
 #[derive(Clone, Debug)]
@@ -60,6 +65,9 @@ pub struct Viewer {
     /// Whether the panel may save the scene, and a ship's handling in its ship file, as it may by default. Turn this
     /// off if a ship file is temporary.
     pub can_save: bool,
+    /// The file that F6 saves the moving world in, and that F7 goes on from. The default is `world.snapshot`.
+    pub snapshot_path: PathBuf,
+    resumes: Option<WorldSnapshot>,
 }
 
 impl Viewer {
@@ -73,7 +81,20 @@ impl Viewer {
             chases: false,
             save_path: PathBuf::from("scene.toml"),
             can_save: true,
+            snapshot_path: PathBuf::from("world.snapshot"),
+            resumes: None,
         }
+    }
+
+    /// A viewer that goes on from a world that one has saved, in the scene that it had.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or a viewer did not save it.
+    pub fn resume(path: impl Into<PathBuf>) -> Result<Self> {
+        let snapshot_path = path.into();
+        let snapshot = WorldSnapshot::load(&snapshot_path)?;
+        let scene = live_scene::scene_of(&snapshot).map_err(|error| error.in_file(&snapshot_path))?;
+        Ok(Self { start_time_s: snapshot.time_s(), snapshot_path, resumes: Some(snapshot), ..Self::new(scene) })
     }
 
     /// Opens the window, and returns when it has been closed. A process can do this once, on its main thread.

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 
 use crate::import::{FileSource, Look, Model, ShipFile};
 use crate::render::{Boat, Brig, Instance, Mesh, MeshId, Renderer, Splash};
-use crate::{BodyId, BodyState, Floater, LineId, Mooring, Result, Scene, Shape, World};
+use crate::{BodyId, BodyState, Deck, Floater, LineId, Mooring, Result, Scene, Shape, Ship, World};
 
 /// The colour of a ship that has no model, and so is drawn as its hull's panels.
 const BARE_HULL_COLOUR: Vec3 = Vec3::splat(0.3);
@@ -50,6 +50,14 @@ pub struct BodyMeshes {
     appearances: Vec<(BodyId, Appearance)>,
     mooring_lines: Vec<MooringLine>,
     rope: MeshId,
+    /// The appearances that [`BodyMeshes::follow`] has made, each with what it was made for.
+    made: Vec<(AppearanceKey, Appearance)>,
+}
+
+/// What decides how a body looks, when there is no scene to say.
+enum AppearanceKey {
+    Shape(Shape),
+    Deck(Deck),
 }
 
 impl BodyMeshes {
@@ -95,7 +103,37 @@ impl BodyMeshes {
             .zip(moorings)
             .map(|(&(line, body), mooring)| MooringLine { line, body, mooring: mooring.clone() })
             .collect();
-        Ok(Self { appearances, mooring_lines, rope: renderer.add_mesh(&Mesh::hawser()) })
+        Ok(Self { appearances, mooring_lines, rope: renderer.add_mesh(&Mesh::hawser()), made: Vec::new() })
+    }
+
+    /// Gives an appearance to each body of a world that has none, and forgets those that are gone. A ship is drawn as
+    /// the file that has its hull, and otherwise as its deck.
+    pub fn follow(&mut self, renderer: &mut Renderer, world: &World, ships: &[Arc<ShipFile>]) -> Result<()> {
+        self.appearances.retain(|(id, _)| world.state(*id).is_some());
+        // Ids only grow, so the new bodies are the last.
+        for id in world.bodies().skip(self.appearances.len()) {
+            let settings = world.body_settings(id);
+            let built_in = settings
+                .filter(|body| body.solid.is_none() && matches!(body.shape, Shape::Box | Shape::Barrel | Shape::Ship));
+            let Some(deck) = world.deck(id) else { continue };
+            let is_same = |key: &AppearanceKey| match key {
+                AppearanceKey::Shape(shape) => built_in.is_some_and(|body| body.shape == *shape),
+                AppearanceKey::Deck(other) => built_in.is_none() && other.triangles_m() == deck.triangles_m(),
+            };
+            let index = self.made.iter().position(|(key, _)| is_same(key)).unwrap_or(self.made.len());
+            if index == self.made.len() {
+                let key =
+                    built_in.map_or_else(|| AppearanceKey::Deck(deck.clone()), |body| AppearanceKey::Shape(body.shape));
+                let appearance = new_appearance(renderer, &key, world.ship(id), ships)?;
+                self.made.push((key, appearance));
+            }
+            let mut appearance = self.made[index].1.clone();
+            if let (Appearance::Rigid { scale, centre_of_mass_m, .. }, Some(body)) = (&mut appearance, built_in) {
+                (*scale, *centre_of_mass_m) = (body.size_m, body.centre_of_mass_m);
+            }
+            self.appearances.push((id, appearance));
+        }
+        Ok(())
     }
 
     /// Points the guns of a ship that is drawn as the brig. There is a rotation for each gun.
@@ -108,9 +146,19 @@ impl BodyMeshes {
 
     /// Replaces `instances` with everything as it is at `time_s`, which lies within the world's latest tick.
     pub fn collect_instances(&self, world: &World, time_s: f64, instances: &mut Vec<Instance>) {
+        self.collect_instances_at(world, &|id| world.state_at(id, time_s), instances);
+    }
+
+    /// Replaces `instances` with everything in the states that are given.
+    pub fn collect_instances_at(
+        &self,
+        world: &World,
+        state_of: &dyn Fn(BodyId) -> Option<BodyState>,
+        instances: &mut Vec<Instance>,
+    ) {
         instances.clear();
         for (id, appearance) in &self.appearances {
-            let Some(mut state) = world.state_at(*id, time_s) else { continue };
+            let Some(mut state) = state_of(*id) else { continue };
             match appearance {
                 Appearance::Brig(brig) => {
                     if let Some(ship) = world.ship(*id) {
@@ -128,13 +176,34 @@ impl BodyMeshes {
         }
         for MooringLine { line, body, mooring } in &self.mooring_lines {
             if let Some(length_m) = world.line_length_m(*line)
-                && let Some(state) = world.state_at(*body, time_s)
+                && let Some(state) = state_of(*body)
             {
                 let ends_m = [state.to_world(mooring.cleat_m), mooring.bollard_m];
                 instances.extend(Instance::line(self.rope, ends_m, length_m));
             }
         }
     }
+}
+
+fn new_appearance(
+    renderer: &mut Renderer,
+    key: &AppearanceKey,
+    ship: Option<&Ship>,
+    files: &[Arc<ShipFile>],
+) -> Result<Appearance> {
+    let has_its_hull =
+        |file: &&Arc<ShipFile>| ship.is_some_and(|ship| ship.hull().panels().eq(file.settings.hull.panels()));
+    if let Some(file) = files.iter().find(has_its_hull) {
+        return ship_appearance(renderer, file, &FileSource::default());
+    }
+    let mesh = match (key, ship) {
+        (AppearanceKey::Shape(shape), _) => shape_mesh(*shape),
+        (AppearanceKey::Deck(deck), None) => Mesh::from_triangles(deck.triangles_m().iter().copied(), SOLID_COLOUR),
+        (AppearanceKey::Deck(deck), Some(ship)) => {
+            Mesh::from_triangles(deck.triangles_m().iter().copied(), BARE_HULL_COLOUR).with_hull(ship.hull().panels())
+        }
+    };
+    Ok(Appearance::Rigid { mesh: renderer.add_mesh(&mesh), scale: DVec3::ONE, centre_of_mass_m: DVec3::ZERO })
 }
 
 fn ship_appearance(renderer: &mut Renderer, file: &ShipFile, files: &FileSource) -> Result<Appearance> {

@@ -66,3 +66,33 @@ pub(super) fn solid_collider_and_deck(solid: &Solid, centre_m: DVec3) -> (Collid
     let collider = ColliderBuilder::new(solid.collider().clone()).translation(-centre_m);
     (collider, Deck::of(solid.surface_from(centre_m).collect()))
 }
+
+#[cfg(feature = "window")]
+impl World {
+    /// Returns the settings that a simple body was made from.
+    pub(crate) fn body_settings(&self, id: BodyId) -> Option<&BodySettings> {
+        match &*self.state.bodies.get(&id)?.design {
+            BodyDesign::Simple(settings) => Some(settings),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn ground_ids(&self) -> impl Iterator<Item = BodyId> {
+        self.state.grounds.keys().copied()
+    }
+
+    pub(crate) fn ground_as_land(&self) -> Result<crate::Land> {
+        use super::ground::GroundDesign;
+        let mut land = crate::Land::default();
+        for ground in self.state.grounds.values() {
+            match &ground.design {
+                GroundDesign::Mesh(triangles_m) => {
+                    land.structures.push(crate::Structure::new(triangles_m.iter().copied())?)
+                }
+                GroundDesign::Terrain(heightfield) => land.heightfields.push(heightfield.clone()),
+                GroundDesign::Plane { .. } => {}
+            }
+        }
+        Ok(land)
+    }
+}

@@ -1,6 +1,6 @@
 //! Kinematic bodies, such as lifts and drawbridges. They go where they are told, and push whatever is in the way.
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, DVec4};
 use rapier3d_f64::prelude::PhysicsWorld;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::error::check;
 use crate::{BodyId, BodyState, Error, Result};
 
 /// Where a kinematic body is going.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct KinematicMove {
     position_m: DVec3,
     world_from_body: DQuat,
@@ -65,11 +65,24 @@ impl Body {
         if let Some(order) = slot {
             let seconds = order.remaining_s.max(tick_s);
             let turn = order.world_from_body * rigid_body.rotation().inverse();
+            let shorter = DVec4::from(turn) * turn.w.signum();
             velocity_m_s = (order.position_m - rigid_body.translation()) / seconds;
-            spin_rad_s = (if turn.w < 0.0 { -turn } else { turn }).normalize().to_scaled_axis() / seconds;
+            spin_rad_s = DQuat::from_vec4(shorter.normalize_or(DVec4::W)).to_scaled_axis() / seconds;
             order.remaining_s = seconds - tick_s;
         }
         rigid_body.set_linvel(velocity_m_s, true);
         rigid_body.set_angvel(spin_rad_s, true);
     }
+}
+
+#[cfg(feature = "netcode")]
+pub(super) fn visit_numbers(order: &mut Option<KinematicMove>, visit: crate::hull::numbers::NumberVisitor) {
+    use crate::hull::numbers::{EITHER_WAY, visit_optional, visit_point};
+    visit_optional(order, visit, |order, visit| {
+        visit(&mut order.remaining_s, 0.0..=1e9);
+        visit_point(&mut order.position_m, visit);
+        let mut components = order.world_from_body.to_array();
+        components.iter_mut().for_each(|component| visit(component, EITHER_WAY));
+        order.world_from_body = DQuat::from_array(components);
+    });
 }

@@ -108,6 +108,15 @@ impl Flags {
         Ok(Sea::new(&self.scene()?.sea)?)
     }
 
+    /// The open sea of `--scene`, or else this one, as the other flags override it.
+    pub fn sea_from(&self, mut settings: SeaSettings) -> Result<Sea> {
+        if self.scene.is_some() {
+            return self.sea();
+        }
+        self.override_sea(&mut settings)?;
+        Ok(Sea::new(&settings)?)
+    }
+
     fn override_sea(&self, sea: &mut SeaSettings) -> Result<()> {
         let options = self.wave_options();
         sea.waves = options.apply(sea.waves)?;

@@ -27,6 +27,7 @@ mod own_ship;
 mod play;
 mod plot;
 mod points;
+mod race;
 mod rao;
 mod sample;
 mod sea;
@@ -62,7 +63,7 @@ enum Command {
     /// Open the ocean in a window, or save a picture of it
     #[cfg(feature = "viewer")]
     View(view::Arguments),
-    /// Sail a ship and fight it, or run the same game with no window
+    /// Sail a ship and fight it, or race powerboats, with a window or none
     Play(Box<play::Arguments>),
     /// Run a match for others to join, with no window or GPU
     Serve(serve::Arguments),

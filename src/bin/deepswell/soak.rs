@@ -5,6 +5,7 @@ use deepswell::net::{ServerSettings, Soak};
 
 use crate::flags::Flags;
 use crate::match_flags::{LinkFlags, MatchFlags, ticks};
+use crate::race::{self, RaceFlags};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -15,7 +16,7 @@ pub struct Arguments {
     #[arg(long, value_name = "S", allow_hyphen_values = true, default_value_t = 60.0)]
     seconds: f64,
     /// Judge hits as the server has the world, and not as their shooters saw it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "race")]
     no_rewind: bool,
     /// Print JSON
     #[arg(long)]
@@ -24,10 +25,23 @@ pub struct Arguments {
     link: LinkFlags,
     #[command(flatten)]
     match_flags: MatchFlags,
+    #[command(flatten)]
+    race: RaceFlags,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let ticks = ticks(arguments.seconds)?;
+    if arguments.race.race {
+        let report = race::soak::run(
+            &arguments.race,
+            &arguments.match_flags,
+            flags,
+            arguments.players,
+            arguments.link.conditions(),
+            ticks,
+        )?;
+        return crate::output::figures(&report, arguments.json);
+    }
     let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
     let server_bots = 0;
     let game = arguments.match_flags.game(&scene, server_bots)?;

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// The sea's time [default: 0 in a window, 10 in a picture]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
     time: Option<f64>,
+    /// Go on from a world that F6 saved, in the scene that it had
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["screenshot", "timings", "time", "ship"])]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     display: DisplayFlags,
     #[command(flatten)]
@@ -36,6 +39,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
+    if let Some(path) = &arguments.resume {
+        let mut viewer = Viewer::resume(path)?;
+        viewer.display = arguments.display.settings(flags);
+        return Ok(viewer.run()?);
+    }
     let (mut scene, _temporary_folder) = arguments.own_ship.scene(flags)?;
     scene.panorama = arguments.display.panorama.clone().or(scene.panorama);
     let display = arguments.display.settings(flags);

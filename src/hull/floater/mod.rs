@@ -60,7 +60,7 @@ pub struct Floater {
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "world", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FloaterState {
-    disturbance: DisturbanceObserver,
+    pub disturbance: DisturbanceObserver,
 }
 
 impl Floater {

@@ -2,18 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use glam::DVec3;
-
 use super::actuators::Actuator;
 use super::{Ship, ShipState};
 use crate::Result;
-use crate::error::{WORLD_REACH_M, require};
+use crate::error::require;
+use crate::hull::numbers::{EITHER_WAY, FRACTION, NumberVisitor, visit_flag, visit_optional, visit_point};
 
-/// Reads or replaces one number, which must stay within a range.
-pub(crate) type NumberVisitor<'a> = &'a mut dyn FnMut(&mut f64, RangeInclusive<f64>);
-
-const EITHER_WAY: RangeInclusive<f64> = -1.0..=1.0;
-const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 /// A pod may be a turn and a half round.
 const ANGLE_RAD: RangeInclusive<f64> = -10.0..=10.0;
 const AMOUNT: RangeInclusive<f64> = 0.0..=1e12;
@@ -42,13 +36,12 @@ impl Ship {
         self.holes().try_for_each(|(_, hole)| hole.check())
     }
 
-    /// Visits the numbers that another machine needs to carry the ship on. Those that change most come first.
+    /// Visits the numbers that another machine needs to carry the ship on.
     ///
     /// The filters that the hull's forces keep are left out. Another machine's own are as good within a few ticks.
     pub(crate) fn visit_numbers(&mut self, visit: NumberVisitor) {
         let ShipState { controls, actuators, flood, anchor_m, .. } = &mut self.state;
-        visit(&mut controls.helm, EITHER_WAY);
-        visit(&mut controls.throttle, EITHER_WAY);
+        controls.visit_numbers(visit);
         for (actuator, range) in actuators.all_mut() {
             visit(&mut actuator.value, range);
         }
@@ -59,12 +52,6 @@ impl Ship {
             visit(amount, AMOUNT);
         }
 
-        for control in [&mut controls.thruster, &mut controls.dive, &mut controls.ballast] {
-            visit(control, EITHER_WAY);
-        }
-        visit(&mut controls.sail, FRACTION);
-        visit(&mut controls.pump, FRACTION);
-        visit_flag(&mut controls.anchor, visit);
         for (Actuator { order, .. }, range) in actuators.all_mut() {
             visit_optional(order, visit, |order, visit| visit(order, range));
         }
@@ -79,6 +66,15 @@ impl Ship {
             visit_point(&mut cargo.position_m, visit);
         }
         visit_optional(anchor_m, visit, visit_point);
+    }
+
+    /// Allows for a change of velocity that no force has made.
+    #[cfg(feature = "netcode")]
+    pub(crate) fn allow_for_correction(&mut self, change: crate::hull::Twist, has_moved_far: bool) {
+        self.state.disturbance.allow_for_correction(change);
+        if has_moved_far {
+            self.state.wetting = Default::default();
+        }
     }
 
     /// Returns what can change about it besides its numbers.
@@ -96,6 +92,18 @@ pub(crate) struct ShipLayout {
     handling: crate::Handling,
     holes: usize,
     newest_hole: Option<crate::HoleId>,
+}
+
+impl crate::Controls {
+    pub(crate) fn visit_numbers(&mut self, visit: NumberVisitor) {
+        visit_flag(&mut self.anchor, visit);
+        visit(&mut self.sail, FRACTION);
+        visit(&mut self.pump, FRACTION);
+        // The helm and the throttle come last, next to the fittings that change with them.
+        for control in [&mut self.ballast, &mut self.dive, &mut self.thruster, &mut self.throttle, &mut self.helm] {
+            visit(control, EITHER_WAY);
+        }
+    }
 }
 
 impl super::actuators::Actuators {
@@ -124,28 +132,4 @@ impl super::actuators::Actuators {
         ];
         lists.into_iter().flat_map(|(list, range)| list.iter_mut().map(move |actuator| (actuator, range.clone())))
     }
-}
-
-fn visit_flag(flag: &mut bool, visit: NumberVisitor) {
-    let mut number = f64::from(*flag);
-    visit(&mut number, FRACTION);
-    *flag = number > 0.5;
-}
-
-fn visit_point(point_m: &mut DVec3, visit: NumberVisitor) {
-    for coordinate_m in point_m.as_mut() {
-        visit(coordinate_m, -WORLD_REACH_M..=WORLD_REACH_M);
-    }
-}
-
-/// Visits a flag and a value, so that there are as many numbers either way.
-fn visit_optional<T: Copy + Default>(
-    option: &mut Option<T>,
-    visit: NumberVisitor,
-    visit_value: impl FnOnce(&mut T, NumberVisitor),
-) {
-    let (mut is_some, mut value) = (option.is_some(), option.unwrap_or_default());
-    visit_flag(&mut is_some, visit);
-    visit_value(&mut value, visit);
-    *option = is_some.then_some(value);
 }

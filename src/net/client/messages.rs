@@ -8,9 +8,9 @@ use crate::net::level::{self, LevelSignature};
 use crate::net::protocol::{
     ClientMessage, Hello, MAX_MESSAGE_BYTES, MAX_PLAYERS, NameTable, ServerMessage, VERSION, Welcome,
 };
-use crate::net::replication::{pack, unpack};
-use crate::net::transport::sha256;
 use crate::net::{Extension, JoinCode, Level};
+use crate::netcode::replication::{pack, unpack};
+use crate::netcode::transport::sha256;
 use crate::{Error, ErrorKind, Result};
 
 const MAX_LOGIN_TEXT_BYTES: usize = 4000;

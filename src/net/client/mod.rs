@@ -17,13 +17,14 @@ pub use settings::ClientSettings;
 pub use view::View;
 
 use super::protocol::{ClientMessage, MAX_CUSTOM_COMMAND_BYTES, pack_custom_message};
-use super::replication::{InterpolationClock, SnapshotAck, pack};
-use super::transport::{Arrival, Connection, Endpoint};
 use super::{DisconnectReason, Extension, JoinCode, Packet, Peer, SEND_INTERVAL_TICKS, TICK_S, Tick};
 use crate::Result;
 use crate::combat::{Fighter, Input};
 use crate::error::require;
 use crate::game::{Game, PlayerId, Subject, ThingId};
+use crate::net::interpolation::InterpolationClock;
+use crate::netcode::replication::{SnapshotAck, pack};
+use crate::netcode::transport::{Arrival, Connection, Endpoint};
 
 /// The largest message from a server is a scene's text.
 const MAX_SERVER_MESSAGE_BYTES: usize = 1_000_000;
@@ -157,7 +158,7 @@ impl<E: Extension> Client<E> {
         // A snapshot can overtake the message that names this client's player, and is of no use before it.
         let Some(replica) = self.replica.as_mut().filter(|replica| replica.own_player.is_some()) else { return };
         let Some(header) = replica.receive(snapshot) else { return };
-        self.ack.insert(header.tick);
+        self.ack.insert(header.tick, SEND_INTERVAL_TICKS);
         self.clock.record_arrival(header.tick);
         self.acknowledged_input_tick = self.acknowledged_input_tick.max(header.newest_input_tick);
     }

@@ -12,8 +12,8 @@ use crate::game::{CachedIds, GameEvent, PlayerId};
 use crate::net::player_step::{PlayerState, StepContext, step_player};
 use crate::net::protocol::InputCommand;
 use crate::net::protocol::character_record::{self, AuthoritativeState};
-use crate::net::replication::{SnapshotAck, encode_input_packet};
 use crate::net::{Extension, Level, Tick};
+use crate::netcode::replication::{SnapshotAck, encode_input_packet};
 use crate::{Character, Controller, Motion, Result};
 
 /// The client keeps at most this many inputs that the server has not answered.

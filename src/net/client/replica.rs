@@ -8,13 +8,14 @@ use std::collections::BTreeMap;
 use super::{ClientEvent, View};
 use crate::combat::{Ball, Landing, Seen};
 use crate::game::{GameEvent, PlayerId, Subject, ThingId};
-use crate::net::event_queue::EventQueue;
 use crate::net::history::History;
+use crate::net::interpolation::interpolate_body;
 use crate::net::protocol::{
     CosmeticEvent, EntityKey, EntityKind, NameTable, character_record, match_record, ship_record, thing_record,
 };
-use crate::net::replication::{Sample, SnapshotBuffer, SnapshotHeader, TimedRecord, interpolate_body, unpack};
 use crate::net::{Extension, TICK_S, Thing, Tick};
+use crate::netcode::event_queue::EventQueue;
+use crate::netcode::replication::{Sample, SnapshotBuffer, SnapshotHeader, TimedRecord, unpack};
 use crate::{BodyState, Character};
 
 /// With no newer record, a character keeps its velocity for this long and then stops.
@@ -85,7 +86,7 @@ impl<E: Extension> Replica<E> {
         self.history.begin_frame(tick).bodies.extend(ground_only);
 
         let snapshots = std::mem::take(&mut self.snapshots);
-        for (key, sample) in snapshots.samples_at(tick) {
+        for (key, sample) in snapshots.samples_at(tick, crate::net::TICK_S) {
             self.apply_sample(key, &sample, tick);
         }
         self.snapshots = snapshots;

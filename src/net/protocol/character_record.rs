@@ -5,12 +5,12 @@
 //! in the frame of the character's base, so that it stays on the deck however the ship's own pose is rounded.
 
 use super::NameTable;
-use crate::character::{Frame, Memory};
+use crate::character::{MovementFrame, StepMemory};
 use crate::combat::{Fighter, Seen};
 use crate::game::Player;
 use crate::net::player_step::PlayerState;
-use crate::net::replication::{FixedPoint, POSITION_M, RecordReader, RecordWriter};
 use crate::net::{Level, TICKS_PER_S, Tick, Wire};
+use crate::netcode::replication::{FixedPoint, POSITION_M, RecordReader, RecordWriter};
 use crate::{BodyState, Character, Motion};
 
 const MAX_TAGS: usize = 32;
@@ -52,7 +52,7 @@ pub(crate) fn write_other_player(writer: &mut RecordWriter, player: &Player, lev
     let (mut character, seen) = (player.character, &player.seen);
     // A body that the game added in mid-match is not replicated, so anyone on it is sent in the world's frame.
     if character.base().is_some_and(|id| level.index_of(id).is_none()) {
-        character.change_frame(Frame::default());
+        character.change_frame(MovementFrame::default());
     }
     write_movement(writer, &character, level, COARSE);
     writer.real(seen.clip.map_or(0.0, |(_, phase)| phase.into()), CLIP_PHASE);
@@ -113,7 +113,7 @@ pub(crate) fn read_own_player<S: Wire>(record: &[i64], level: &Level) -> Option<
     let motion_s = reader.real(WHOLE_TICKS_S);
     let mut character = read_movement(&mut reader, level, FINE);
     character.motion_s = motion_s;
-    character.memory = Memory {
+    character.memory = StepMemory {
         had_jump: reader.flag(),
         had_interact: reader.flag(),
         is_rising: reader.flag(),
@@ -129,22 +129,8 @@ pub(crate) fn read_own_player<S: Wire>(record: &[i64], level: &Level) -> Option<
     Some(AuthoritativeState { input_tick, state: PlayerState { character, reload_s, custom }, fighter })
 }
 
-/// Every movement mode, in the order of their numbers on the wire. Some carry the index of a ladder, a station or a mode.
-fn movement_modes(index: u8) -> [Motion; 7] {
-    use Motion::*;
-    [Walking, Sliding, Falling, Swimming, Climbing(index), Working(index), Custom(index)]
-}
-
 fn write_movement(writer: &mut RecordWriter, character: &Character, level: &Level, precision: Precision) {
-    let (mode, index): (u8, u8) = match character.motion {
-        Motion::Walking => (0, 0),
-        Motion::Sliding => (1, 0),
-        Motion::Falling => (2, 0),
-        Motion::Swimming => (3, 0),
-        Motion::Climbing(index) => (4, index),
-        Motion::Working(index) => (5, index),
-        Motion::Custom(index) => (6, index),
-    };
+    let (mode, index) = character.motion.to_numbers();
     writer.index(character.base().and_then(|id| level.index_of(id)));
     writer.integer(character.frame.side);
     writer.integer(index);
@@ -160,11 +146,11 @@ fn write_movement(writer: &mut RecordWriter, character: &Character, level: &Leve
 fn read_movement(reader: &mut RecordReader, level: &Level, mut precision: Precision) -> Character {
     let base = reader.index().and_then(|index| level.bases.get(index)).map(|base| base.id);
     let side = reader.integer() as u8;
-    let modes = movement_modes(reader.integer() as u8);
-    let motion = modes[usize::from(reader.integer() as u8) % modes.len()];
+    let index = reader.integer() as u8;
+    let motion = Motion::from_numbers(reader.integer() as u8, index);
     let had_movement = reader.flag();
 
-    let mut frame = Frame { base, side: 0, state: BodyState::default() };
+    let mut frame = MovementFrame { base, side: 0, state: BodyState::default() };
     if base.is_some() {
         frame.side = side % SIDES;
         precision.position_m.limit *= BASE_REACH_SHARE;

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{MAX_PLAYERS, MAX_THINGS};
 use crate::game::Subject;
 use crate::net::Level;
-use crate::net::replication::{Interest, Record, Replicated};
+use crate::netcode::replication::{Interest, Record, Replicated};
 
 /// An entity's id on the wire is its index times this, plus its kind.
 const IDS_PER_INDEX: usize = 8;

@@ -5,8 +5,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::Command;
 use crate::character::{level, wrapped};
 use crate::combat::Input;
-use crate::net::replication::{FixedPoint, RecordReader, RecordWriter, TickInput, pack};
 use crate::net::{Tick, Wire};
+use crate::netcode::replication::{FixedPoint, RecordReader, RecordWriter, TickInput, pack};
 
 /// The limit on an [extension's command](crate::net::Extension::Command), once it is serialised.
 pub(crate) const MAX_CUSTOM_COMMAND_BYTES: usize = 64;
@@ -91,7 +91,7 @@ impl<C: Wire + Default> TickInput for InputCommand<C> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::net::replication::{InputPacket, SnapshotAck, encode_input_packet};
+    use crate::netcode::replication::{InputPacket, SnapshotAck, encode_input_packet};
 
     /// A third of its numbers are NaN, infinite, huge or zero.
     fn wild_input(tick: Tick, random: &mut fastrand::Rng) -> InputCommand<u8> {

@@ -1,8 +1,8 @@
 //! The records of the match's state, and of each player's name, team and score.
 
 use crate::game::{MatchState, Phase, Player};
-use crate::net::replication::{RecordReader, RecordWriter};
 use crate::net::{TICKS_PER_S, Tick};
+use crate::netcode::replication::{RecordReader, RecordWriter};
 
 const PHASES: [Phase; 4] = [Phase::WarmUp, Phase::Round, Phase::Interval, Phase::Over];
 const MAX_TEAMS: usize = 100;

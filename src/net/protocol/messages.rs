@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::require_or;
 use crate::net::level::LevelSignature;
-use crate::net::replication::pack;
-use crate::net::transport::Digest;
+use crate::netcode::replication::pack;
+use crate::netcode::transport::Digest;
 use crate::{ErrorKind, Result};
 
 /// The limit on one of a game's own messages, once it is serialised.

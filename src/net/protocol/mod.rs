@@ -1,12 +1,11 @@
 //! The pirate game's wire format: what its messages, inputs and replicated entities hold.
 //!
-//! [`replication`](super::replication) carries records of whole numbers, and these files say what the numbers mean. No
+//! [`replication`](crate::netcode::replication) carries records of whole numbers, and these files say what the numbers mean. No
 //! reader trusts its input: it gives `None`, or values that are in range. Replays store the same records, so a change
 //! to one needs a new replay version as well as a new [`VERSION`].
 
 pub(super) mod character_record;
 mod cosmetic_event;
-mod disconnect;
 mod entity;
 mod input;
 pub(super) mod match_record;
@@ -17,8 +16,6 @@ pub(super) mod ship_record;
 pub(super) mod thing_record;
 
 pub(super) use cosmetic_event::CosmeticEvent;
-pub use disconnect::DisconnectReason;
-pub(super) use disconnect::close_message;
 pub(super) use entity::{Entity, EntityKey, EntityKind, SeesEverything};
 pub(super) use input::{InputCommand, MAX_CUSTOM_COMMAND_BYTES};
 pub(super) use messages::{ClientMessage, Hello, MAX_MESSAGE_BYTES, ServerMessage, Welcome, pack_custom_message};

@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::{Entity, EntityKey, EntityKind, MAX_PLAYERS, character_record, match_record, ship_record, thing_record};
 use crate::game::{Game, Subject, ThingId};
-use crate::net::replication::{RecordWriter, write_body};
+use crate::net::interpolation::write_body;
 use crate::net::{Level, Thing, Tick, Wire};
+use crate::netcode::replication::RecordWriter;
 
 #[derive(Default)]
 pub(crate) struct ReplicatedState {

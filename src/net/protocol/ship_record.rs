@@ -1,7 +1,7 @@
 //! The record of a ship's controls, stations and damage. Its pose is a rigid body's record of its own.
 
 use crate::game::{Post, Vessel};
-use crate::net::replication::{FixedPoint, RecordReader, RecordWriter};
+use crate::netcode::replication::{FixedPoint, RecordReader, RecordWriter};
 use crate::{Controls, Hole};
 
 /// These two keep a ship's record within one packet.

@@ -1,8 +1,8 @@
 //! The record of one of a game's own [things](Thing): its owner, its carrier, its pose in that frame, and its value.
 
 use crate::game::PlayerId;
-use crate::net::replication::{POSITION_M, RecordReader, RecordWriter};
 use crate::net::{Carrier, Level, Thing, Wire};
+use crate::netcode::replication::{POSITION_M, RecordReader, RecordWriter};
 
 pub(crate) fn write<T: Wire>(writer: &mut RecordWriter, thing: &Thing<T>, level: &Level) {
     let (body_index, bearer_index) = match thing.carrier {

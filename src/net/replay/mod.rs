@@ -21,8 +21,8 @@ use serde::{Deserialize, Serialize};
 
 use super::level::LevelSignature;
 use super::protocol::{NameLists, Welcome};
-use super::replication::{pack, unpack};
 use crate::error::require_or;
+use crate::netcode::replication::{pack, unpack};
 use crate::{ErrorKind, Result};
 
 const MAGIC: &[u8; 16] = b"deepswell replay";

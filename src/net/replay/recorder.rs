@@ -8,8 +8,8 @@ use crate::combat::CombatData;
 use crate::error::check;
 use crate::game::Game;
 use crate::net::protocol::{CosmeticEvent, MAX_PLAYERS, NameLists, ReplicatedState, SeesEverything};
-use crate::net::replication::{SizeLimit, SnapshotAck, SnapshotContents, SnapshotEncoder, SnapshotHeader, pack};
 use crate::net::{Level, SEND_INTERVAL_TICKS, Tick, level};
+use crate::netcode::replication::{SizeLimit, SnapshotAck, SnapshotContents, SnapshotEncoder, SnapshotHeader, pack};
 use crate::{Error, ErrorKind, Result};
 
 /// Records a [`Replay`](super::Replay). Each frame is written whole, so a crash loses only what the writer had buffered.
@@ -80,7 +80,7 @@ impl<W: Write> Recorder<W> {
         };
         let snapshot = self.encoder.encode(&contents, &SeesEverything, SizeLimit::UNLIMITED);
         // A file loses nothing, so each snapshot is the next one's baseline.
-        self.encoder.acknowledge(SnapshotAck { newest_tick: tick, earlier_bits: 0 });
+        self.encoder.acknowledge(SnapshotAck { newest_tick: tick, earlier_bits: 0 }, SEND_INTERVAL_TICKS);
         self.events.clear();
         snapshot
     }

@@ -10,22 +10,13 @@ use super::remote_player::RemotePlayer;
 use super::{Server, ServerEvent};
 use crate::Result;
 use crate::game::{Applicant, PlayerId, ThingId};
-use crate::net::Extension;
-use crate::net::protocol::{ClientMessage, MAX_MESSAGE_BYTES, close_message};
-use crate::net::replication::unpack;
-use crate::net::transport::{Connection, TokenBucket};
+use crate::net::protocol::{ClientMessage, MAX_MESSAGE_BYTES};
+use crate::net::{Extension, TICK_S};
+use crate::netcode::close_message;
+use crate::netcode::replication::unpack;
+use crate::netcode::transport::{ClientLimits, Connection, HELLO_TIMEOUT};
 
-/// New connections, over the whole server. Each costs a signature.
-pub(super) const HANDSHAKE_LIMIT: TokenBucket = TokenBucket::new(60.0, 60.0);
-/// One client's packets and messages. Further packets are ignored, and further messages end the connection.
-const PACKET_LIMIT: TokenBucket = TokenBucket::new(200.0, 400.0);
-const MESSAGE_LIMIT: TokenBucket = TokenBucket::new(30.0, 100.0);
-
-/// The limits on connections that have no character yet.
-const MAX_PENDING: usize = 128;
-const MAX_PENDING_PER_ADDRESS: usize = 8;
-/// A connection has this long to say hello, and this long in all to be admitted and to load the level.
-const HELLO_TIMEOUT: Duration = Duration::from_secs(20);
+/// A connection has this long to be admitted and to load the level.
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
 /// One of the game's own messages, or a hello, with room for its other fields.
 const MAX_CLIENT_MESSAGE_BYTES: usize = MAX_MESSAGE_BYTES + 104;
@@ -51,8 +42,7 @@ pub(super) struct ClientConnection<E: Extension> {
     pub connection: Connection,
     pub stage: LoginStage<E>,
     pub accepted_at: Instant,
-    packet_limit: TokenBucket,
-    message_limit: TokenBucket,
+    limits: ClientLimits,
 }
 
 impl<E: Extension> ClientConnection<E> {
@@ -71,10 +61,11 @@ impl<E: Extension> ClientConnection<E> {
     }
 
     pub fn handle_packet(&mut self, event: ConnectionEvent) {
-        if self.packet_limit.has_token() {
-            self.packet_limit.spend(1.0);
-            self.connection.handle_event(event);
-        }
+        self.limits.handle_packet(&mut self.connection, event);
+    }
+
+    fn next_message(&mut self, now: Instant) -> Option<Bytes> {
+        self.limits.next_message(now, &mut self.connection, MAX_CLIENT_MESSAGE_BYTES)
     }
 
     fn is_login_overdue(&self, now: Instant) -> bool {
@@ -88,24 +79,14 @@ impl<E: Extension> ClientConnection<E> {
 
 impl<E: Extension> Server<E> {
     pub(super) fn accept_connection(&mut self, now: Instant, incoming: Incoming) {
-        let pending = self.connections.values().filter(|client| client.player().is_none());
-        let ip = incoming.remote_address().ip();
-        let from_this_address = pending.clone().filter(|client| client.connection.remote_address().ip() == ip);
-        let has_room = self.handshake_limit.has_token()
-            && pending.count() < MAX_PENDING
-            && from_this_address.count() < MAX_PENDING_PER_ADDRESS;
-        if !has_room {
-            self.endpoint.ignore(incoming);
-            return;
-        }
-        self.handshake_limit.spend(1.0);
-        if let Some(connection) = self.endpoint.accept(now, incoming) {
+        let pending =
+            self.connections.values().filter(|client| client.player().is_none()).map(|client| &client.connection);
+        if let Some(connection) = self.handshake_limit.accept(now, &mut self.endpoint, incoming, pending) {
             let client = ClientConnection {
                 connection,
                 stage: LoginStage::AwaitingHello,
                 accepted_at: now,
-                packet_limit: PACKET_LIMIT,
-                message_limit: MESSAGE_LIMIT,
+                limits: ClientLimits::default(),
             };
             self.connections.insert(client.connection.id(), client);
         }
@@ -113,20 +94,19 @@ impl<E: Extension> Server<E> {
 
     /// Reads what every connection has sent, moves logins on, and removes the connections that have ended.
     pub(super) fn update_connections(&mut self, now: Instant) -> Result<()> {
-        self.handshake_limit.refill();
+        self.handshake_limit.refill(TICK_S);
         let tick = self.current_tick();
         let mut next_id = 0;
         while let Some((&id, client)) = self.connections.range_mut(next_id..).next() {
             next_id = id + 1;
-            client.packet_limit.refill();
-            client.message_limit.refill();
+            client.limits.refill(TICK_S);
             client.connection.update(now, &mut self.endpoint);
             while let Some(datagram) = client.connection.next_datagram(now) {
                 if let Some(player) = client.player_mut() {
                     player.receive_inputs(&datagram, tick);
                 }
             }
-            let first_message = client.connection.next_message(now, MAX_CLIENT_MESSAGE_BYTES);
+            let first_message = client.next_message(now);
             let is_just_playing =
                 first_message.is_none() && client.player().is_some() && !client.connection.is_closed();
             if is_just_playing {
@@ -154,13 +134,8 @@ impl<E: Extension> Server<E> {
     fn handle_messages(&mut self, now: Instant, client: &mut ClientConnection<E>, first: Option<Bytes>) -> Result<()> {
         let mut next = first;
         while let Some(message) = next {
-            client.message_limit.spend(1.0);
-            if client.message_limit.has_token() {
-                self.handle_message(now, client, &message)?;
-            } else {
-                client.connection.close(now, close_message::TOO_MANY_MESSAGES);
-            }
-            next = client.connection.next_message(now, MAX_CLIENT_MESSAGE_BYTES);
+            self.handle_message(now, client, &message)?;
+            next = client.next_message(now);
         }
         Ok(())
     }

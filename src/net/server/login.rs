@@ -11,9 +11,10 @@ use super::{Server, ServerEvent};
 use crate::Result;
 use crate::game::{Admission, Applicant, Player, PlayerId, Slot};
 use crate::net::Extension;
-use crate::net::protocol::{Hello, MAX_PLAYERS, ServerMessage, VERSION, close_message};
-use crate::net::replication::{pack, unpack};
-use crate::net::transport::{Connection, ConnectionId, Digest, PROBE_CLOSE_MESSAGE, sha256};
+use crate::net::protocol::{Hello, MAX_PLAYERS, ServerMessage, VERSION};
+use crate::netcode::close_message;
+use crate::netcode::replication::{pack, unpack};
+use crate::netcode::transport::{Connection, ConnectionId, Digest, PROBE_CLOSE_MESSAGE, sha256};
 
 const DEFAULT_NAME: &str = "Sailor";
 /// A player who comes back takes over from their old connection if that has been silent for this long.

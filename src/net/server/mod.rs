@@ -1,6 +1,7 @@
 //! The authoritative server. It runs the game, applies its clients' inputs, and sends each a snapshot of what it may see.
 
 mod connection;
+mod input_buffer;
 mod inputs;
 mod lag_compensation;
 mod login;
@@ -23,15 +24,15 @@ pub use settings::ServerSettings;
 use snapshots::PendingEvent;
 pub use things::Rewound;
 
-use super::event_queue::EventQueue;
 use super::history::{History, WaterHistory};
 use super::protocol::{MAX_CUSTOM_STATE_BYTES, MAX_PLAYERS, ReplicatedState, ServerMessage, pack_custom_message};
-use super::replication::pack;
-use super::transport::{Arrival, ConnectionId, Endpoint, TokenBucket};
 use super::{Extension, Identity, Level, Packet, Peer, SEND_INTERVAL_TICKS, TICK_S, Thing, Tick, Traffic, level};
 use crate::combat::{Arena, AttributeId};
 use crate::error::{check, require, require_or};
 use crate::game::{Game, PlayerId, ThingId};
+use crate::netcode::event_queue::EventQueue;
+use crate::netcode::replication::pack;
+use crate::netcode::transport::{Arrival, ConnectionId, Endpoint, HandshakeLimit};
 use crate::{Controller, ErrorKind, Result};
 
 /// With more attributes than this, a player's own state might not fit in a packet.
@@ -62,7 +63,7 @@ pub struct Server<E: Extension = ()> {
 
     endpoint: Endpoint,
     connections: BTreeMap<ConnectionId, ClientConnection<E>>,
-    handshake_limit: TokenBucket,
+    handshake_limit: HandshakeLimit,
     /// Everyone who has played and may come back. Of those who have left, the longest gone is first.
     seats: Vec<Seat>,
 
@@ -98,7 +99,7 @@ impl<E: Extension> Server<E> {
             controller: E::controller(game.controller().clone()),
             endpoint: Endpoint::new(Some(identity), settings.seed)?,
             connections: BTreeMap::new(),
-            handshake_limit: connection::HANDSHAKE_LIMIT,
+            handshake_limit: HandshakeLimit::default(),
             seats: Vec::new(),
             history: History::new(Level::of(&game)),
             pre_damage_arena: game.arena().clone(),

@@ -3,6 +3,7 @@
 //! A remote player lives at the tick of their latest input, which is behind the server's by their latency. The game's
 //! world holds a copy of their character that has been carried forward to the present.
 
+use super::input_buffer::InputBuffer;
 use super::lag_compensation::PreDamageState;
 use super::snapshots::MAX_SNAPSHOT_BYTES;
 use crate::Character;
@@ -10,9 +11,9 @@ use crate::combat::Fighter;
 use crate::game::{Game, Player, PlayerId};
 use crate::net::player_step::PlayerState;
 use crate::net::protocol::InputCommand;
-use crate::net::replication::{InputBuffer, InputPacket, SnapshotEncoder};
-use crate::net::transport::TokenBucket;
 use crate::net::{Extension, Tick};
+use crate::netcode::replication::{InputPacket, SnapshotEncoder};
+use crate::netcode::transport::TokenBucket;
 
 pub(super) struct RemotePlayer<E: Extension> {
     pub id: PlayerId,
@@ -48,7 +49,7 @@ impl<E: Extension> RemotePlayer<E> {
     /// Takes a datagram from the client. One that is damaged is ignored.
     pub fn receive_inputs(&mut self, datagram: &[u8], now: Tick) {
         if let Some(packet) = InputPacket::decode(datagram, self.inputs.last_applied_tick() + 1) {
-            self.encoder.acknowledge(packet.ack);
+            self.encoder.acknowledge(packet.ack, crate::net::SEND_INTERVAL_TICKS);
             self.inputs.insert(packet, now);
         }
     }

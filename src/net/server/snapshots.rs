@@ -9,8 +9,8 @@ use super::Server;
 use super::remote_player::RemotePlayer;
 use crate::game::{Game, PlayerId, Subject};
 use crate::net::protocol::{CosmeticEvent, Entity, ReplicatedState, character_record};
-use crate::net::replication::{Interest, RecordWriter, SizeLimit, SnapshotContents, SnapshotHeader, pack};
 use crate::net::{Extension, Level, SEND_INTERVAL_TICKS};
+use crate::netcode::replication::{Interest, RecordWriter, SizeLimit, SnapshotContents, SnapshotHeader, pack};
 
 /// What IP, UDP and QUIC add to a snapshot, and the most that fits in a packet with that.
 const OVERHEAD_BYTES: f64 = 72.0;
@@ -119,7 +119,7 @@ impl<E: Extension> RemotePlayer<E> {
         };
 
         for _ in 0..SEND_INTERVAL_TICKS {
-            self.bandwidth.refill();
+            self.bandwidth.refill(crate::net::TICK_S);
         }
         let budget_bytes = (self.bandwidth.available() - OVERHEAD_BYTES) as usize;
         let snapshot =

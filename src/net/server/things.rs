@@ -6,8 +6,8 @@ use super::Server;
 use crate::error::{check, check_position, require_or};
 use crate::game::{PlayerId, ThingId};
 use crate::net::protocol::{MAX_CUSTOM_STATE_BYTES, MAX_THINGS};
-use crate::net::replication::pack;
 use crate::net::{Extension, Thing};
+use crate::netcode::replication::pack;
 use crate::{ErrorKind, Result};
 
 /// The world positions of a player and a thing, rewound to what that player saw.

@@ -17,7 +17,7 @@ use super::live_scene::LiveScene;
 use super::{handling_file, steering};
 use crate::error::require;
 use crate::gpu::{FftKernel, Gpu};
-use crate::{Error, Result, SeaStatistics};
+use crate::{Error, Result, SeaStatistics, WorldSnapshot};
 use widgets::{angle_slider, number_slider};
 
 /// A browser has no file system, so the panel has no buttons there that save.
@@ -38,6 +38,8 @@ pub struct Panel {
     notice: Option<String>,
     /// The message or the error that came of the last change or save.
     status: Option<Result<String>>,
+    /// The file that the world is saved in and resumed from.
+    pub snapshot_path: PathBuf,
     /// The text in the box beside the Save button.
     save_path: String,
     /// The file that Save may replace without asking.
@@ -54,6 +56,7 @@ impl Panel {
             notice,
             status: None,
             save_path: save_path.display().to_string(),
+            snapshot_path: PathBuf::new(),
             confirmed_path: None,
         }
     }
@@ -81,6 +84,9 @@ impl Panel {
                 ui.colored_label(ui.visuals().warn_fg_color, notice);
             }
             let saved = if HAS_FILE_SYSTEM { ui.horizontal(|ui| self.save_row(ui, live)).inner } else { Ok(()) };
+            if HAS_FILE_SYSTEM {
+                ui.horizontal(|ui| self.snapshot_row(ui, live));
+            }
             self.status_row(ui);
             let results = [
                 saved,
@@ -134,6 +140,30 @@ impl Panel {
         live.to_scene().save(&path)?;
         self.status = Some(Ok(format!("Saved. Open it with --scene {}", self.save_path)));
         Ok(())
+    }
+
+    fn snapshot_row(&mut self, ui: &mut Ui, live: &mut LiveScene) {
+        if ui.button("Save world (F6)").clicked() {
+            self.save_world(live);
+        }
+        if ui.button("Resume (F7)").clicked() {
+            self.resume_world(live);
+        }
+    }
+
+    pub fn save_world(&mut self, live: &LiveScene) {
+        let saved = require(self.can_save, NEEDS_A_SHIP_FILE).and_then(|()| live.snapshot()?.save(&self.snapshot_path));
+        self.is_open |= saved.is_err();
+        self.status =
+            Some(saved.map(|()| format!("Saved. Go on later with --resume {}", self.snapshot_path.display())));
+    }
+
+    pub fn resume_world(&mut self, live: &mut LiveScene) {
+        let resumed = WorldSnapshot::load(&self.snapshot_path).and_then(|snapshot| live.resume(&snapshot));
+        self.is_open |= resumed.is_err();
+        self.status = Some(resumed.map(|()| format!("Resumed {}", self.snapshot_path.display())));
+        self.statistics_time_s = live.time_s;
+        self.statistics = live.site.sea.at(live.time_s).statistics();
     }
 
     fn status_row(&self, ui: &mut Ui) {

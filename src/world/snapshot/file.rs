@@ -12,7 +12,7 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 
-use crate::error::require_or;
+use crate::error::{require_or, tidy};
 use crate::{Error, ErrorKind, Result};
 
 const MAGIC: &[u8] = b"deepswell world\r\n";
@@ -52,6 +52,20 @@ pub(super) fn read(bytes: &[u8]) -> Result<Parts<'_>> {
     Ok(Parts { portable, solver })
 }
 
+/// Reads no farther than the first bytes of a file that is not a snapshot.
+#[cfg(feature = "import")]
+pub(super) fn read_file(path: &std::path::Path) -> Result<Vec<u8>> {
+    let read = || {
+        let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        Read::by_ref(&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+        if bytes == MAGIC {
+            file.take(MAX_PART_BYTES).read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::cannot_read(&error))
+}
+
 pub(super) fn compress(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = DeflateEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("a vector takes any bytes")
@@ -67,6 +81,6 @@ pub(super) fn decompress(compressed: &[u8]) -> Result<Vec<u8>> {
 
 pub(super) fn unreadable(cause: impl std::fmt::Display) -> Error {
     const MAX_CAUSE_CHARS: usize = 200;
-    let cause: String = cause.to_string().chars().filter(|letter| !letter.is_control()).take(MAX_CAUSE_CHARS).collect();
+    let cause = tidy(&cause.to_string(), MAX_CAUSE_CHARS);
     Error::new(ErrorKind::Malformed, format!("the snapshot does not describe a world ({cause}); save it again"))
 }

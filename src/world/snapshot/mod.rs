@@ -13,6 +13,8 @@ mod saved_ground;
 mod solver;
 mod tracker;
 
+#[cfg(feature = "import")]
+use std::path::Path;
 use std::sync::Arc;
 
 use rapier3d_f64::prelude::PhysicsWorld;
@@ -25,6 +27,8 @@ pub(crate) use tracker::ChangeTracker;
 
 use super::World;
 use super::state::WorldState;
+#[cfg(feature = "import")]
+use crate::{Error, ErrorKind};
 use crate::{Result, Sea};
 
 /// A whole [`World`] at one moment. A world that is restored from it goes on exactly as the first did.
@@ -48,20 +52,21 @@ pub struct WorldSnapshot {
     sea: Arc<Sea>,
     state: WorldState,
     physics: PhysicsWorld,
+    game_data: Vec<u8>,
 }
 
 impl World {
     /// Takes a snapshot, which shares the world's hulls and meshes.
     #[doc(alias = "save")]
     pub fn snapshot(&self) -> WorldSnapshot {
-        WorldSnapshot { sea: self.sea.clone(), state: self.state.clone(), physics: solver::clone(&self.physics) }
+        let physics = solver::clone(&self.physics);
+        WorldSnapshot { sea: self.sea.clone(), state: self.state.clone(), physics, game_data: Vec::new() }
     }
 
     /// Makes a world from a snapshot. Every id of the first world names the same thing in it.
     #[doc(alias = "load", alias = "resume")]
     pub fn restore(snapshot: &WorldSnapshot) -> Self {
-        let WorldSnapshot { sea, state, physics } = snapshot.clone();
-        Self::of_parts(sea, state, physics)
+        Self::of_parts(snapshot.sea.clone(), snapshot.state.clone(), solver::clone(&snapshot.physics))
     }
 }
 
@@ -71,12 +76,45 @@ impl WorldSnapshot {
         self.state.clock.time_s()
     }
 
+    /// Attaches your game's own bytes, such as its scores, so that one file holds a whole saved game.
+    #[must_use]
+    pub fn with_game_data(self, game_data: Vec<u8>) -> Self {
+        Self { game_data, ..self }
+    }
+
+    /// Returns the bytes that were attached to it.
+    pub fn game_data(&self) -> &[u8] {
+        &self.game_data
+    }
+
+    /// Writes it to a file, which is replaced whole or not at all.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    #[cfg(feature = "import")]
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let cannot_write = |error| Error::new(ErrorKind::Io, crate::files::cannot_write(&error)).in_file(path);
+        crate::files::write_whole(path, &self.to_bytes()).map_err(cannot_write)
+    }
+
+    /// Reads a file of up to 1 GiB.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`from_bytes`](Self::from_bytes).
+    #[cfg(feature = "import")]
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        file::read_file(path).and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| error.in_file(path))
+    }
+
     /// Serialises it, with its sea, hulls and ground, so that it needs no other file.
     ///
     /// A character's custom [movement modes](crate::MovementMode) are code, and are left out. Give them back with
     /// [`World::set_controller`].
     pub fn to_bytes(&self) -> Vec<u8> {
-        let whole = ChangeTracker::default().changes_in(&self.sea, &self.state, &self.physics);
+        let mut whole = ChangeTracker::default().changes_in(&self.sea, &self.state, &self.physics);
+        whole.game_data.clone_from(&self.game_data);
         file::write(&whole.to_bytes(), &solver::to_bytes(&self.state, &self.physics))
     }
 
@@ -89,16 +127,18 @@ impl WorldSnapshot {
     /// [`NewerVersion`](crate::ErrorKind::NewerVersion) if a newer release wrote them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let parts = file::read(bytes)?;
-        let whole = WorldChanges::from_bytes(parts.portable)?;
+        let mut whole = WorldChanges::from_bytes(parts.portable)?;
+        let game_data = std::mem::take(&mut whole.game_data);
         let World { sea, mut state, mut physics, .. } = World::from_changes(whole, &mut LoadedAssets::default())?;
         solver::restore(parts.solver, &mut state, &mut physics);
-        Ok(Self { sea, state, physics })
+        Ok(Self { sea, state, physics, game_data })
     }
 }
 
 impl Clone for WorldSnapshot {
     fn clone(&self) -> Self {
-        Self { sea: self.sea.clone(), state: self.state.clone(), physics: solver::clone(&self.physics) }
+        let physics = solver::clone(&self.physics);
+        Self { sea: self.sea.clone(), state: self.state.clone(), physics, game_data: self.game_data.clone() }
     }
 }
 

@@ -44,6 +44,8 @@ pub(crate) struct WorldChanges {
     pub(super) triggers: Vec<(TriggerId, Revised<TriggerVolume>)>,
     pub(super) station_settings: Option<Vec<(StationId, DVec2)>>,
     pub(super) last_id: u64,
+    #[serde(default)]
+    pub(super) game_data: Vec<u8>,
 }
 
 /// What a reader carries on for itself once it has begun.
@@ -56,6 +58,11 @@ pub(super) struct WorldStart {
 }
 
 impl WorldChanges {
+    #[cfg(feature = "netcode")]
+    pub fn has_new_sea(&self) -> bool {
+        self.sea.is_some()
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         compress(&rmp_serde::to_vec_named(self).expect("MessagePack holds any of these types"))
     }

@@ -75,6 +75,7 @@ impl ChangeTracker {
             triggers: cloned_if(&state.triggers, |id| is_changed(id.0)),
             station_settings: has_new_settings.then(|| cloned_if(&state.station_settings, |_| true)),
             last_id: state.last_id,
+            game_data: Vec::new(),
             assets: assets.take_changes(),
         }
     }

@@ -6,9 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
-use deepswell::net::JoinCode;
-
-use crate::serve::Host;
+use deepswell::net::{Identity, JoinCode, Socket};
 
 /// The server stops when this is dropped.
 pub struct ListenServer {
@@ -17,18 +15,21 @@ pub struct ListenServer {
 }
 
 impl ListenServer {
-    /// Starts the server, and also returns the code that reaches it from this machine.
-    pub fn start(host: Host) -> (Self, JoinCode) {
-        let mut address = host.socket.address();
+    /// Returns the code that reaches a server from this machine.
+    pub fn local_code(identity: &Identity, socket: &Socket) -> JoinCode {
+        let mut address = socket.address();
         if address.ip().is_unspecified() {
             address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
         }
-        let code = host.identity.join_code(address);
+        identity.join_code(address)
+    }
 
+    /// Starts a server, which is given a function that says whether to go on.
+    pub fn start(serve: impl FnOnce(&dyn Fn() -> bool) -> Result<()> + Send + 'static) -> Self {
         let should_stop = Arc::new(AtomicBool::new(false));
         let shared_flag = Arc::clone(&should_stop);
-        let thread = thread::spawn(move || host.run(|_| !shared_flag.load(Ordering::Relaxed)));
-        (Self { should_stop, thread: Some(thread) }, code)
+        let thread = thread::spawn(move || serve(&|| !shared_flag.load(Ordering::Relaxed)));
+        Self { should_stop, thread: Some(thread) }
     }
 }
 

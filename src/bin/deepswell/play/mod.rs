@@ -19,8 +19,9 @@ use deepswell::play::Session;
 use crate::flags::Flags;
 use crate::match_flags::{LinkFlags, MatchFlags, ReplayFile};
 use crate::output::{NetMode, log, warn};
+use crate::race::{self, RaceFlags};
 use crate::serve::{Host, HostFlags};
-use listen_server::ListenServer;
+pub use listen_server::ListenServer;
 use observer::Observer;
 use seat_token::SeatToken;
 #[cfg(feature = "viewer")]
@@ -34,41 +35,49 @@ const ANY_PORT: u16 = 0;
 pub struct Arguments {
     /// How many bots there are in all, up to 1000
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 7)]
-    bots: usize,
+    pub bots: usize,
     /// Let others join, and print the code that they need
     #[arg(long, conflicts_with_all = ["join", "replay"])]
-    host: bool,
+    pub host: bool,
     /// Join the server that printed this code
-    #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay", "bots", "ships", "peaceful"])]
-    join: Option<JoinCode>,
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["replay", "save_replay", "bots", "ships", "peaceful", "laps"])]
+    pub join: Option<JoinCode>,
     /// What others see you as. Join again from here with the same name to get your team and score back
     #[arg(long, value_name = "TEXT", default_value = "Sailor")]
-    name: String,
+    pub name: String,
     /// For a server whose rules ask for one
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     ticket: String,
     /// Watch a match that --save-replay recorded
     #[arg(long, value_name = "FILE", conflicts_with_all = ["save_replay", "bots", "ships", "peaceful"])]
-    replay: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    /// The file that F6 saves a standalone game in. With --headless it is saved at the end [default: game.snapshot]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay", "rtt", "jitter", "loss", "duplicate"])]
+    pub save: Option<PathBuf>,
+    /// Go on from a saved game
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay", "rtt", "jitter", "loss", "duplicate", "bots", "ships", "laps"])]
+    pub resume: Option<PathBuf>,
     /// Leave it to bots, with no window or GPU, and print what was measured
     #[arg(long)]
     #[cfg_attr(feature = "viewer", arg(conflicts_with_all = ["keys", "resolution", "quality", "panorama"]))]
-    headless: bool,
+    pub headless: bool,
     /// For how long [default: 60, or a whole replay]
     #[arg(long, value_name = "S", allow_hyphen_values = true, requires = "headless")]
-    seconds: Option<f64>,
+    pub seconds: Option<f64>,
     /// Print that as JSON
     #[arg(long, requires = "headless")]
-    json: bool,
+    pub json: bool,
     #[cfg(feature = "viewer")]
     #[command(flatten)]
-    window: WindowFlags,
+    pub window: WindowFlags,
     #[command(flatten)]
-    hosting: HostFlags,
+    pub hosting: HostFlags,
     #[command(flatten)]
-    link: LinkFlags,
+    pub link: LinkFlags,
     #[command(flatten)]
-    match_flags: MatchFlags,
+    pub match_flags: MatchFlags,
+    #[command(flatten)]
+    pub race: RaceFlags,
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
@@ -76,10 +85,16 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         arguments.headless || cfg!(feature = "viewer"),
         "this build has no window; give --headless, or build with the viewer feature"
     );
-    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
+    let HostFlags { listen, advertise, key, .. } = &arguments.hosting;
+    let has_server_flags = listen.is_some() || advertise.is_some() || key.is_some();
+    ensure!(arguments.host || !has_server_flags, "--listen, --advertise and --key are for a server; give --host too");
     if arguments.is_online() {
         crate::interrupt::catch()?;
     }
+    if arguments.race.race {
+        return race::play::run(arguments, flags);
+    }
+    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
     let session = arguments.start_session(&scene)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {
@@ -90,15 +105,20 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
 
 impl Arguments {
     /// A simulated link needs a server to be at the other end of it, so it counts as online too.
-    fn is_online(&self) -> bool {
+    pub fn is_online(&self) -> bool {
         self.join.is_some() || self.host || self.link.conditions() != Conditions::default()
     }
 
-    fn start_session(&self, scene: &Scene) -> Result<Session> {
-        let HostFlags { listen, advertise, key, .. } = &self.hosting;
-        let has_server_flags = listen.is_some() || advertise.is_some() || key.is_some();
-        ensure!(self.host || !has_server_flags, "--listen, --advertise and --key are for a server; give --host too");
+    pub fn default_port(&self) -> u16 {
+        if self.host { DEFAULT_PORT } else { ANY_PORT }
+    }
 
+    #[cfg(feature = "viewer")]
+    pub fn save_path(&self) -> PathBuf {
+        self.save.clone().or(self.resume.clone()).unwrap_or_else(|| "game.snapshot".into())
+    }
+
+    fn start_session(&self, scene: &Scene) -> Result<Session> {
         if let Some(path) = &self.replay {
             Ok(Session::replay(path, scene, &self.match_flags.combat()?, Observer::default())?)
         } else if let Some(code) = &self.join {
@@ -114,12 +134,17 @@ impl Arguments {
     }
 
     fn start_listen_server(&self, scene: &Scene) -> Result<(ListenServer, JoinCode)> {
-        let port = if self.host { DEFAULT_PORT } else { ANY_PORT };
-        let host = Host::new(self.match_flags.game(scene, self.bots)?, &self.hosting, port, NetMode::ListenServer)?;
+        let host = Host::new(
+            self.match_flags.game(scene, self.bots)?,
+            &self.hosting,
+            self.default_port(),
+            NetMode::ListenServer,
+        )?;
         if self.host {
-            host.announce(&self.hosting)?;
+            self.hosting.announce(&host.identity, &host.socket, NetMode::ListenServer, "")?;
         }
-        Ok(ListenServer::start(host))
+        let code = ListenServer::local_code(&host.identity, &host.socket);
+        Ok((ListenServer::start(|should_continue| host.run(|_| should_continue())), code))
     }
 
     fn join_server(&self, code: &JoinCode, scene: &Scene, listen_server: Option<ListenServer>) -> Result<Session> {

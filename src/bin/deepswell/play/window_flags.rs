@@ -13,7 +13,7 @@ pub struct WindowFlags {
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
     #[command(flatten)]
-    display: DisplayFlags,
+    pub display: DisplayFlags,
 }
 
 impl WindowFlags {

@@ -21,6 +21,7 @@ use crate::flags::Flags;
 use crate::interrupt;
 use crate::match_flags::{MatchFlags, ReplayFile};
 use crate::output::{NetMode, log};
+use crate::race::{RaceFlags, RaceHost};
 use agones::Sidecar;
 
 const DEFAULT_PORT: u16 = 7777;
@@ -41,13 +42,35 @@ pub struct HostFlags {
     pub key: Option<PathBuf>,
     /// How many people can play at once
     #[arg(long, value_name = "N", allow_hyphen_values = true, default_value_t = 32)]
-    capacity: usize,
+    pub capacity: usize,
     /// The server's password
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     pub password: String,
     /// Record the match in a new file
     #[arg(long, value_name = "FILE")]
     pub save_replay: Option<PathBuf>,
+}
+
+impl HostFlags {
+    /// Returns the server's identity and its socket. `default_port` is used on loopback if the flags give no address.
+    pub fn open(&self, default_port: u16) -> Result<(Identity, Socket)> {
+        // `keep` reads the key from its file, or makes the file if there is none.
+        let identity = self.key.as_ref().map_or_else(Identity::generate, Identity::keep)?;
+        Ok((identity, Socket::bind(self.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into()))?))
+    }
+
+    /// Prints the command that joins the server. `game_flag` names the game, and ends in a space unless it is empty.
+    pub fn announce(&self, identity: &Identity, socket: &Socket, mode: NetMode, game_flag: &str) -> Result<()> {
+        let code = identity.join_code(self.advertise.clone().unwrap_or(socket.address().to_string()));
+        if socket.address().ip().is_unspecified() && self.advertise.is_none() {
+            log(
+                mode,
+                Role::Authority,
+                "In the code, put this machine's address in place of the zeros, or give --advertise.",
+            );
+        }
+        Ok(writeln!(std::io::stdout(), "Join with: deepswell play {game_flag}--join {code}")?)
+    }
 }
 
 fn host_and_port(text: &str) -> Result<String, &'static str> {
@@ -71,6 +94,8 @@ pub struct Arguments {
     host: HostFlags,
     #[command(flatten)]
     match_flags: MatchFlags,
+    #[command(flatten)]
+    race: RaceFlags,
 }
 
 /// A server on a real socket, with its log and its replay.
@@ -84,14 +109,8 @@ pub struct Host {
 }
 
 impl Host {
-    /// `default_port` is used on loopback if the flags give no address.
     pub fn new(game: Game, flags: &HostFlags, default_port: u16, mode: NetMode) -> Result<Self> {
-        // `keep` reads the key from its file, or makes the file if there is none.
-        let identity = match &flags.key {
-            Some(path) => Identity::keep(path)?,
-            None => Identity::generate()?,
-        };
-        let socket = Socket::bind(flags.listen.unwrap_or((Ipv4Addr::LOCALHOST, default_port).into()))?;
+        let (identity, socket) = flags.open(default_port)?;
         let mut settings = ServerSettings::default();
         settings.capacity = flags.capacity;
         settings.password = flags.password.clone();
@@ -103,19 +122,6 @@ impl Host {
             server,
             mode,
         })
-    }
-
-    /// Prints the join code.
-    pub fn announce(&self, flags: &HostFlags) -> Result<()> {
-        let code = self.identity.join_code(flags.advertise.clone().unwrap_or(self.socket.address().to_string()));
-        if self.socket.address().ip().is_unspecified() && flags.advertise.is_none() {
-            log(
-                self.mode,
-                Role::Authority,
-                "In the code, put this machine's address in place of the zeros, or give --advertise.",
-            );
-        }
-        Ok(writeln!(std::io::stdout(), "Join with: deepswell play --join {code}")?)
     }
 
     /// Serves until `should_continue`, which is given the number of people who are playing, returns false.
@@ -190,23 +196,35 @@ impl Status {
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     interrupt::catch()?;
-    let (scene, _temporary_folder) = arguments.match_flags.own_ship.scene(flags)?;
-    let host = Host::new(
-        arguments.match_flags.game(&scene, arguments.bots)?,
-        &arguments.host,
-        DEFAULT_PORT,
-        NetMode::DedicatedServer,
-    )?;
-    host.announce(&arguments.host)?;
-    if !arguments.agones {
-        return host.run(|_| !interrupt::is_raised());
+    let (mode, Arguments { race, match_flags, host: host_flags, bots, .. }) = (NetMode::DedicatedServer, arguments);
+    if race.race {
+        let host = RaceHost::new(race, match_flags, host_flags, flags, *bots, DEFAULT_PORT, mode)?;
+        host_flags.announce(&host.identity, &host.socket, mode, "--race ")?;
+        return arguments.supervise(host.identity.clone(), |should_continue| host.run(should_continue));
     }
-    // The sidecar publishes the join code, which it makes from the server's identity.
-    let mut sidecar = Sidecar::start(host.identity.clone())?;
-    let outcome = host.run(|people| {
-        sidecar.note_tick(people);
-        !interrupt::is_raised() && sidecar.idle_time() < Duration::from_secs(arguments.idle_timeout)
-    });
-    sidecar.shut_down();
-    outcome
+    let (scene, _temporary_folder) = match_flags.own_ship.scene(flags)?;
+    let host = Host::new(match_flags.game(&scene, *bots)?, host_flags, DEFAULT_PORT, mode)?;
+    host_flags.announce(&host.identity, &host.socket, mode, "")?;
+    arguments.supervise(host.identity.clone(), |should_continue| host.run(should_continue))
+}
+
+impl Arguments {
+    /// Runs a server until it is interrupted or, under Agones, has been idle for too long.
+    fn supervise(
+        &self,
+        identity: Identity,
+        serve: impl FnOnce(&mut dyn FnMut(usize) -> bool) -> Result<()>,
+    ) -> Result<()> {
+        if !self.agones {
+            return serve(&mut |_| !interrupt::is_raised());
+        }
+        // The sidecar publishes the join code, which it makes from the server's identity.
+        let mut sidecar = Sidecar::start(identity)?;
+        let outcome = serve(&mut |people| {
+            sidecar.note_tick(people);
+            !interrupt::is_raised() && sidecar.idle_time() < Duration::from_secs(self.idle_timeout)
+        });
+        sidecar.shut_down();
+        outcome
+    }
 }

@@ -1,0 +1,40 @@
+//! A bot, which drives from what any player can see. It runs on a server, and in a client that has nobody at the keys.
+
+use deepswell::glam::{DVec3, Vec3Swizzles};
+use deepswell::{Controls, World};
+
+use super::{Race, Racer};
+
+/// These are tuned values: the helm for each radian of error and for each rad/s of turn.
+const HEADING_GAIN: f64 = 1.6;
+const TURN_GAIN_S: f64 = 0.5;
+/// It steers in steps, as someone tapping keys does.
+const HELM_STEPS: f64 = 5.0;
+/// It eases the throttle to this when it is far off course.
+const CORNERING_THROTTLE: f64 = 0.8;
+const CORNERING_RAD: f64 = 0.7;
+/// Each bot takes its own line, within this fraction of a gate's width of its middle.
+const LINE_SPREAD: f64 = 0.28;
+
+pub(super) fn drive(race: &Race, racer: &Racer, world: &World) -> Controls {
+    let Some(state) = world.state(racer.boat).filter(|_| racer.total_s.is_none()) else { return Controls::default() };
+    let gate = race.course.gate(racer.gates_passed);
+    // The golden ratio spreads the lines evenly, whatever the ids are.
+    let line = 2.0 * (racer.boat.number() as f64 * 0.618_034).fract() - 1.0;
+    let position_m = state.position_m.xz();
+    let has_missed = (position_m - gate.middle_m).dot(gate.ahead) > 0.0;
+    let aim_m = if has_missed {
+        gate.middle_m - gate.ahead * gate.width_m
+    } else {
+        gate.middle_m + gate.ahead.perp() * line * LINE_SPREAD * gate.width_m
+    };
+
+    let error_rad = (state.world_from_body * DVec3::X).xz().angle_to(aim_m - position_m);
+    let helm = HEADING_GAIN * error_rad + TURN_GAIN_S * state.angular_velocity_rad_s.y;
+    let helm = if helm.is_finite() { (helm.clamp(-1.0, 1.0) * HELM_STEPS).round() / HELM_STEPS } else { 0.0 };
+    Controls::default().with_helm(helm).with_throttle(if error_rad.abs() > CORNERING_RAD {
+        CORNERING_THROTTLE
+    } else {
+        1.0
+    })
+}
