@@ -118,6 +118,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let hull_forces = forces(bare_hull, &snapshots, Ship::wrench);
     let ship_forces = forces(fitted_ship, &snapshots, Ship::wrench);
     let probe_forces = forces(floater.clone(), &snapshots, Floater::wrench);
+    let (mut rewound, saved) = (World::restore(&world.snapshot()), World::restore(&world.snapshot()));
+    let ids: Vec<_> = world.bodies().collect();
     let mut cases = [
         Case::new("hull", "one default hull's forces for a tick", BODIES_PER_RUN, hull_forces),
         Case::new("hull-queries", "its water queries alone", BODIES_PER_RUN, hull_queries(&world, &snapshots)),
@@ -127,6 +129,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Case::new("100-ships", "a whole tick of 100 such ships: water, forces and rapier", 1, || {
             world.step().expect("a tick");
         }),
+        Case::new("roll-back", "saving one such ship and rolling it back", BODY_COUNT, || {
+            for &id in &ids {
+                let snapshot = rewound.snapshot_body(id).expect("it exists");
+                rewound.roll_back(black_box(&snapshot)).expect("it exists");
+            }
+        }),
+        Case::new("snapshot", "a snapshot of the 100 ships' world, in memory", 1, || drop(black_box(saved.snapshot()))),
         Case::new("load-hull", "Hull::from_bytes", 1, || drop(black_box(Hull::from_bytes(&stored_hull)))),
     ];
     Ok(harness::report("The built-in brig on the default sea", Unit::MICROSECONDS, &mut cases)?)

@@ -9,7 +9,8 @@ use deepswell::combat::{Arena, Blow, CombatData, Input, Loader, Machine, Target,
 use deepswell::glam::DVec3;
 use deepswell::import::{BuoyRecord, Model, ShipFile};
 use deepswell::net::{JoinCode, Replay, fuzzing};
-use deepswell::{Berth, Controller, Controls, Hull, Result, Scene, Sea, SeaSettings, ShipSettings, Water, World};
+use deepswell::netcode::fuzzing as netcode;
+use deepswell::{Berth, Controller, Controls, Hull, Result, Scene, Sea, SeaSettings, ShipSettings, Water, World, WorldSnapshot};
 
 static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names one"));
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
@@ -34,6 +35,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "ship" if text.contains(['/', '\\']) => Ok(()),
         "ship" => ship(text),
         "snapshots" => Ok(_ = fuzzing::snapshots(bytes)),
+        "world" => Ok(_ = netcode::worlds(&netcode::damaged_description(bytes))),
+        "world-file" => WorldSnapshot::from_bytes(bytes).map(drop),
+        "world-inputs" => Ok(netcode::inputs(bytes)),
+        "world-snapshots" => netcode::snapshots(bytes).map(drop),
         "stl" => model("model.stl", bytes),
         other => panic!("there is no reader called {other}"),
     };

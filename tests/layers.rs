@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// A server is built from these, so none of them may use the GPU.
-const HEADLESS_LAYERS: [&str; 4] = ["world", "scene", "game", "net"];
+const HEADLESS_LAYERS: [&str; 5] = ["world", "netcode", "scene", "game", "net"];
 const GPU_LAYERS: [&str; 2] = ["gpu", "render"];
 /// The viewer must build for a browser, without the game or its sockets.
-const NOT_FOR_THE_VIEWER: [&str; 3] = ["combat", "game", "net"];
+const NOT_FOR_THE_VIEWER: [&str; 4] = ["combat", "game", "net", "netcode"];
 
 /// The modules in the manual's table of layers, lowest first.
 fn layers() -> Vec<String> {
@@ -150,6 +150,7 @@ fn each_layer_uses_only_the_layers_before_it() {
 #[test]
 fn a_server_uses_no_gpu_and_the_viewer_no_game() {
     assert_none_is(|from, to| HEADLESS_LAYERS.contains(&from) && GPU_LAYERS.contains(&to));
+    assert_none_is(|from, to| from == "netcode" && ["combat", "import"].contains(&to));
     assert_none_is(|from, to| from == "viewer" && NOT_FOR_THE_VIEWER.contains(&to));
 }
 

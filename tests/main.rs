@@ -83,6 +83,8 @@ mod seakeeping;
 #[cfg(feature = "cli")]
 mod servers;
 mod shaders;
+#[cfg(all(feature = "netcode", feature = "scene"))]
+mod shared_worlds;
 #[cfg(feature = "cli")]
 mod ship_files;
 #[cfg(feature = "scene")]

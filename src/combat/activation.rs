@@ -9,7 +9,7 @@ use super::{AbilityId, Blow, ClipId, CombatData, FighterId, Notice, Progress, Ta
 
 /// The state of an ability while it runs.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct ActiveAbility {
     pub ability: AbilityId,
     /// The combo node whose action is playing in place of the ability's own.

@@ -13,7 +13,7 @@ pub(super) const MAX_STACKS: u32 = 64;
 /// A gameplay effect with a duration, while it is on a fighter.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "ActiveGameplayEffect", alias = "buff", alias = "status effect")]
 pub struct ActiveEffect {
     /// The effect's definition.

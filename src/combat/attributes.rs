@@ -17,7 +17,7 @@ pub(super) const MAGNITUDE_RANGE: RangeInclusive<f64> = -MAX_MAGNITUDE..=MAX_MAG
 
 /// The state of one attribute of one fighter.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct AttributeValue {
     pub base: f64,
     pub current: f64,

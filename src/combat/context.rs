@@ -16,7 +16,7 @@ const MAX_CHAINED_EVENTS: usize = 64;
 
 /// The data that comes with a gameplay event. An ability keeps the payload of the event that activated it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct EventPayload {
     /// The event's own tag. It is `None` for an ability that a button activated.
     pub event: Option<Tag>,

@@ -11,7 +11,7 @@ use super::{AbilityId, ActiveEffect, AttributeId, ClipId, CombatData, Named, Tag
 
 /// The id of one fighter in an [`Arena`](super::Arena).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 pub struct FighterId(pub(crate) u16);
 
 impl FighterId {
@@ -25,7 +25,7 @@ impl FighterId {
 ///
 /// It is plain data, and it persists when the player's character dies and respawns.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "AbilitySystemComponent")]
 pub struct Fighter {
     pub(super) id: FighterId,
@@ -47,7 +47,7 @@ pub struct Fighter {
     /// Whether `Event.Death` has been raised in this life.
     pub(super) has_died: bool,
     /// A cache of [`collect_tags`](Self::collect_tags), which is rebuilt whenever its inputs change.
-    #[cfg_attr(feature = "net", serde(skip))]
+    #[cfg_attr(feature = "game", serde(skip))]
     pub(super) tags: TagCounts,
 }
 

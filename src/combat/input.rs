@@ -7,6 +7,7 @@ use crate::{Command, Surroundings};
 
 /// A player's input for one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Input {
     /// The movement input for the player's character.

@@ -58,7 +58,7 @@ macro_rules! define_ids {
     ($($(#[$doc:meta])* $id:ident: $kind:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
         pub struct $id(pub(crate) u16);
 
         impl Named for $id {}

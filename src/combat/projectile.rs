@@ -23,6 +23,7 @@ const RAY_OVERLAP_M: f64 = 0.05;
 
 /// A projectile: a cannonball in flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias = "projectile", alias = "cannonball")]
 pub struct Ball {

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 /// A gameplay tag: a declared name in a hierarchy, such as `State.Dead`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[cfg_attr(feature = "net", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "game", derive(serde::Serialize, serde::Deserialize))]
 #[doc(alias = "GameplayTag")]
 pub struct Tag {
     /// The tag's position in depth-first order.

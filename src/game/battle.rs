@@ -14,7 +14,7 @@ const INTERVALS_AFTER_MATCH: f64 = 2.0;
 
 /// The rules of a team battle in rounds, as the combat data's `[match]` table sets them. A round ends when only one
 /// team has ships afloat, or at its time limit.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[doc(alias = "team deathmatch")]
 pub struct Battle {
     /// When each player who is waiting to respawn died.
@@ -29,6 +29,15 @@ impl Rules for Battle {
         self.respawn_one_player(game)?;
         game.rescue_adrift_players()?;
         self.advance_phase(game)
+    }
+
+    fn save(&self) -> Vec<u8> {
+        super::saving::encode(self)
+    }
+
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        *self = rmp_serde::from_slice(saved).map_err(|_| super::saving::other_rules())?;
+        Ok(())
     }
 }
 
@@ -55,7 +64,7 @@ impl Battle {
     /// Respawns the first player whose wait is over and who has a ship to go to. The others follow on later ticks.
     fn respawn_one_player(&mut self, game: &mut Game) -> Result<()> {
         // The host may have respawned some players itself.
-        self.death_times_s.retain(|id, _| game.players()[id.index()].seen.is_dead);
+        self.death_times_s.retain(|id, _| game.players().get(id.index()).is_some_and(|player| player.seen.is_dead));
 
         let latest_death_s = game.world().time_s() - game.arena().data().match_settings().respawn_s;
         for (&id, &death_time_s) in &self.death_times_s {

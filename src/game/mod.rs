@@ -30,6 +30,7 @@ mod player;
 mod remote;
 mod roster;
 mod rules;
+mod saving;
 mod settings;
 #[cfg(feature = "net")]
 mod snapshot;

@@ -8,7 +8,7 @@ const MAX_NAME_CHARACTERS: usize = 24;
 const ADRIFT_AFTER_S: f64 = 30.0;
 
 /// Identifies one player of a [`Game`](super::Game).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct PlayerId(pub(crate) u16);
 
 impl PlayerId {
@@ -31,7 +31,7 @@ impl From<FighterId> for PlayerId {
 }
 
 /// A person or a bot in a game, with their team, score and character.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "PlayerState")]
 pub struct Player {
@@ -56,6 +56,7 @@ pub struct Player {
     /// The state of that character after the latest tick.
     pub character: Character,
     /// The visible part of the player's combat state: their tags, animation clip and weapon.
+    #[serde(skip)]
     pub seen: Seen,
     /// Whether the player has left the game. Their slot and score are kept, but they have no character.
     pub has_left: bool,

@@ -12,7 +12,7 @@ use crate::{Command, Error, ErrorKind, Motion, Result};
 const PERSON_START_TRIES: usize = 40;
 
 /// The part of a player's state that only the machine that runs the game has.
-#[derive(Default)]
+#[derive(Default, Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct PlayerControl {
     /// The bot that makes the inputs, unless a person does.
     pub bot: Option<Bot>,

@@ -6,7 +6,7 @@ use super::{Game, GameEvent, PlayerId};
 use crate::Result;
 
 /// The stage that a match has reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Phase {
     /// The match has not begun.
@@ -20,7 +20,7 @@ pub enum Phase {
 }
 
 /// The phase, clock and score of a match. The rules write it, and a server replicates it to every client.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "GameState")]
 pub struct MatchState {
@@ -134,6 +134,19 @@ pub trait Rules: Send {
     /// # Errors
     /// Any error stops the tick, and is passed on.
     fn tick(&mut self, game: &mut Game) -> Result<()>;
+
+    /// Returns whatever the rules remember from tick to tick, for a [saved game](Game::save). By default that is nothing.
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Takes back what [`save`](Self::save) gave.
+    ///
+    /// # Errors
+    /// If other rules saved it.
+    fn restore(&mut self, saved: &[u8]) -> Result<()> {
+        if saved.is_empty() { Ok(()) } else { Err(super::saving::other_rules()) }
+    }
 }
 
 impl Game {

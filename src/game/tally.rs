@@ -15,7 +15,7 @@ const SETTLING_S: f64 = 0.5;
 const BODY_CENTRE_HEIGHT_M: f64 = 0.9;
 
 /// The statistics of a [`Game`] so far, summed over all of its players.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "Statistics")]
 pub struct Tally {
@@ -57,7 +57,7 @@ pub struct Tally {
 }
 
 /// Measures one player's movement, tick by tick.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct MovementMonitor {
     /// How long the player has stood with no input, push or hit.
     undisturbed_s: f64,

@@ -24,7 +24,7 @@ const SEAWORTHY_TILT_COS: f64 = 0.75;
 const MIN_CAPACITY_M3: f64 = 1e-9;
 
 /// The present state of one of a ship's stations.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "StationState")]
 pub struct Post {
@@ -69,7 +69,7 @@ pub struct Vessel {
     pub(super) foundering_s: f64,
     /// The last player who holed the ship, and who is credited if it sinks.
     pub(super) holed_by: Option<PlayerId>,
-    was_manned: bool,
+    pub(super) was_manned: bool,
 }
 
 impl Vessel {

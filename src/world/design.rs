@@ -77,10 +77,6 @@ impl World {
         }
     }
 
-    pub(crate) fn ground_ids(&self) -> impl Iterator<Item = BodyId> {
-        self.state.grounds.keys().copied()
-    }
-
     pub(crate) fn ground_as_land(&self) -> Result<crate::Land> {
         use super::ground::GroundDesign;
         let mut land = crate::Land::default();

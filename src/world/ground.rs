@@ -101,6 +101,11 @@ impl World {
     /// The id of the ground that lies flat at the sea's depth. A deep sea has none.
     pub const SEABED: BodyId = BodyId(u64::MAX);
 
+    #[cfg(any(feature = "game", feature = "window"))]
+    pub(crate) fn ground_ids(&self) -> impl Iterator<Item = BodyId> {
+        self.state.grounds.keys().copied()
+    }
+
     pub(super) fn replace_seabed(&mut self) {
         self.remove(Self::SEABED);
         if let Some(height_m) = seabed_height_m(self.water.settings()) {

@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod hull;
 mod play;
+mod race;
 mod sample;
 mod sea;
 mod under_way;

@@ -1,14 +1,14 @@
 //! Presses a bot's buttons with a person's timing: each is held for a while, and released for a while before the next.
 
 /// One press, and the pause that follows it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Press {
     pub buttons: u32,
     pub hold_s: f64,
     pub pause_s: f64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct ButtonTimer {
     /// The press that is under way. Its `hold_s` counts down, and goes below zero during the pause.
     current: Press,

@@ -47,7 +47,7 @@ const HEAL_HOLD_S: f64 = 2.2;
 const HOLD_PAUSE_S: f64 = 0.1;
 
 /// What a bot is doing. Places are in the frame of the ship that it is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 enum Task {
     Rest,
     Stroll {
@@ -70,8 +70,9 @@ enum Task {
     Heal,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Bot {
+    #[serde(with = "crate::game::saving::random_state")]
     random: fastrand::Rng,
     task: Task,
     /// How much longer the bot keeps to a rest, a stroll or a sniping place.

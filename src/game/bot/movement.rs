@@ -38,7 +38,7 @@ const LADDER_STANDOFF_M: f64 = 0.7;
 /// A swimmer within this distance (m) of that point turns toward the ladder itself.
 const STANDOFF_RADIUS_M: f64 = 0.8;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct PathFollower {
     /// The waypoints that are left, with the next one last.
     waypoints_m: Vec<DVec3>,

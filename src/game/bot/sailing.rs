@@ -69,7 +69,7 @@ pub(super) fn is_alongside(vessel: &Vessel, enemy: EnemyShip) -> bool {
 }
 
 /// What a skipper wants its ship to do.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Clone, serde::Serialize, serde::Deserialize)]
 pub(super) struct SailingPlan {
     /// The bearing to steer, or `None` while the ship is to lie stopped.
     bearing_rad: Option<f64>,

@@ -172,8 +172,10 @@ impl<G: GameState> WorldServer<G> {
 
     /// Gives a client control of a pawn, in place of its last one. A client can control nothing else.
     ///
+    /// It does nothing for a client that has left, since one can leave before the host has heard that it joined.
+    ///
     /// # Errors
-    /// If the client has left, the pawn is not in the world, or another client has it.
+    /// If the pawn is not in the world, or another client has it.
     pub fn possess(&mut self, client: ClientId, pawn: Pawn) -> Result<()> {
         let exists = match pawn {
             Pawn::Nothing => true,
@@ -184,9 +186,7 @@ impl<G: GameState> WorldServer<G> {
         let is_free = pawn == Pawn::Nothing || self.players().all(|player| player.pawn != pawn || player.id == client);
         require_or(is_free, ErrorKind::Occupied, "another client controls that pawn; take it from them first")?;
         let mut players = self.connections.values_mut().filter_map(|client| client.player.as_mut());
-        let Some(player) = players.find(|player| player.id == client) else {
-            return Err(Error::new(ErrorKind::UnknownId, "that client is not on this server; it may have left"));
-        };
+        let Some(player) = players.find(|player| player.id == client) else { return Ok(()) };
         let released = std::mem::replace(&mut player.pawn, pawn);
         if released == pawn {
             return Ok(());

@@ -93,14 +93,13 @@ impl Peer for Probe {
     }
 }
 
-#[cfg(all(test, feature = "net"))]
+#[cfg(test)]
 mod tests {
     use std::net::Ipv4Addr;
 
     use super::*;
-    use crate::game::GameSettings;
-    use crate::net::fuzzing::calm_game;
-    use crate::net::{Identity, Server, ServerSettings};
+    use crate::netcode::{Identity, WorldServer};
+    use crate::{Sea, SeaSettings, World};
 
     #[test]
     fn the_server_is_found_behind_a_silent_address_and_another_server() {
@@ -111,8 +110,8 @@ mod tests {
         let addresses = [silent_socket.address(), other_socket.address(), wanted_socket.address()];
 
         let serve = |identity: &Identity| {
-            let game = calm_game(&GameSettings::default()).unwrap();
-            Server::<()>::new(game, identity, ServerSettings::default()).unwrap()
+            let world = World::new(&Sea::new(&SeaSettings::calm()).unwrap());
+            WorldServer::new(world, (), identity, Default::default()).unwrap()
         };
         let wanted_identity = Identity::generate().unwrap();
         let mut wanted_server = serve(&wanted_identity);

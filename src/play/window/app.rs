@@ -14,6 +14,7 @@ use super::hud::{self, Hud, HudView};
 use super::input::{Action, KeyBindings, PlayerInput};
 use super::keep_alive::SharedSession;
 use super::menu::Menu;
+use super::save_keys::SaveKeys;
 use crate::combat::Input;
 use crate::game::{Game, PlayerId};
 use crate::play::Session;
@@ -41,6 +42,7 @@ pub struct GameApp<'a> {
     menu: Menu,
     hud: Hud,
     watcher: Option<CombatFileWatcher>,
+    save_keys: SaveKeys,
 }
 
 impl<'a> GameApp<'a> {
@@ -74,7 +76,7 @@ impl<'a> GameApp<'a> {
             player,
             scene,
             weather_changes,
-            time_s: 0.0,
+            time_s: game.world().time_s(),
             graphics,
             body_meshes,
             actors,
@@ -82,6 +84,7 @@ impl<'a> GameApp<'a> {
             input: PlayerInput::new(bindings, log),
             menu: Menu::default(),
             hud: Hud::default(),
+            save_keys: SaveKeys::new(window.save_path.clone()),
             watcher: window.combat_folder.clone().map(|folder| CombatFileWatcher::new(folder, log)),
         })
     }
@@ -93,6 +96,11 @@ impl<'a> GameApp<'a> {
             Source::Standalone(game) => {
                 if let Some(data) = self.watcher.as_mut().and_then(CombatFileWatcher::poll) {
                     game.set_data(data)?;
+                }
+                if self.save_keys.save_or_restore(game) {
+                    self.player = super::own_player(game)?;
+                    self.time_s = game.world().time_s();
+                    self.hud = Hud::default();
                 }
                 if self.input.actions.was_pressed(Action::Respawn) {
                     game.rescue(self.player)?;
@@ -178,6 +186,7 @@ impl<'a> GameApp<'a> {
         if let Some(error) = error {
             hud::show_error(context, error);
         }
+        self.save_keys.show(context);
         self.menu.show(context, &mut self.input);
     }
 }

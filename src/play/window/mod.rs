@@ -14,6 +14,7 @@ mod hud;
 mod input;
 mod keep_alive;
 mod menu;
+mod save_keys;
 mod shapes;
 
 use std::path::PathBuf;
@@ -40,12 +41,14 @@ pub struct GameWindow {
     pub combat_folder: Option<PathBuf>,
     /// The file of a panorama to use in place of the scene's sky.
     pub panorama: Option<PathBuf>,
+    /// The file that F6 saves a standalone game in, and that F7 goes back to.
+    pub save_path: Option<PathBuf>,
 }
 
 impl GameWindow {
     /// Opens the window, and returns when it has been closed. A process can do this once, on its main thread.
     ///
-    /// A standalone game gains a player called "You". A second thread keeps a client connected while the window draws
+    /// A standalone game gains a player called "You", unless it was saved with one. A second thread keeps a client connected while the window draws
     /// nothing.
     ///
     /// # Errors
@@ -68,7 +71,7 @@ impl GameWindow {
 /// The player that the camera follows at first.
 fn choose_player(session: &mut Session) -> Result<PlayerId> {
     match &mut session.source {
-        Source::Standalone(game) => game.join("You"),
+        Source::Standalone(game) => own_player(game),
         Source::Online(connection) => Ok(connection.player),
         Source::Replay(_) => loop {
             // A server's replay may begin before anyone has joined. A person is chosen before a bot.
@@ -82,6 +85,12 @@ fn choose_player(session: &mut Session) -> Result<PlayerId> {
             session.tick(None, Input::default())?;
         },
     }
+}
+
+fn own_player(game: &mut Game) -> Result<PlayerId> {
+    const NAME: &str = "You";
+    let saved = game.players().iter().find(|player| player.name == NAME && !player.is_bot && !player.has_left);
+    saved.map(|player| player.id).map_or_else(|| game.join(NAME), Ok)
 }
 
 /// The ship that a character is aboard.

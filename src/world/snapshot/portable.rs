@@ -64,14 +64,21 @@ impl WorldChanges {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        compress(&rmp_serde::to_vec_named(self).expect("MessagePack holds any of these types"))
+        compress(&self.to_message_pack())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_message_pack(&decompress(bytes)?)
+    }
+
+    pub fn to_message_pack(&self) -> Vec<u8> {
+        rmp_serde::to_vec_named(self).expect("MessagePack holds any of these types")
+    }
+
+    pub fn from_message_pack(bytes: &[u8]) -> Result<Self> {
         /// Deeper nesting than these types have is refused, before it can overflow the stack.
         const MAX_DEPTH: usize = 32;
-        let bytes = decompress(bytes)?;
-        let mut deserializer = rmp_serde::Deserializer::from_read_ref(&bytes);
+        let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
         deserializer.set_max_depth(MAX_DEPTH);
         Self::deserialize(&mut deserializer).map_err(unreadable)
     }

@@ -9,12 +9,12 @@ mod window_flags;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use deepswell::Scene;
+use anyhow::{Context, Result, ensure};
 use deepswell::game::Subject;
 use deepswell::import::ShipFile;
 use deepswell::net::{ClientSettings, Conditions, JoinCode};
 use deepswell::play::Session;
+use deepswell::{Scene, WorldSnapshot};
 
 use crate::flags::Flags;
 use crate::match_flags::{LinkFlags, MatchFlags, ReplayFile};
@@ -54,8 +54,8 @@ pub struct Arguments {
     /// The file that F6 saves a standalone game in. With --headless it is saved at the end [default: game.snapshot]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay", "rtt", "jitter", "loss", "duplicate"])]
     pub save: Option<PathBuf>,
-    /// Go on from a saved game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay", "rtt", "jitter", "loss", "duplicate", "bots", "ships", "laps"])]
+    /// Go on from a saved game. A battle needs the same --scene, --ship, --ships, --data and --peaceful
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["host", "join", "replay", "rtt", "jitter", "loss", "duplicate", "bots", "laps", "save_replay"])]
     pub resume: Option<PathBuf>,
     /// Leave it to bots, with no window or GPU, and print what was measured
     #[arg(long)]
@@ -98,9 +98,11 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     let session = arguments.start_session(&scene)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {
-        return Ok(arguments.window.game_window(flags, arguments.match_flags.data.clone()).run(session)?);
+        let mut window = arguments.window.game_window(flags, arguments.match_flags.data.clone());
+        window.save_path = Some(arguments.save_path());
+        return Ok(window.run(session)?);
     }
-    report::run_headless(session, arguments.seconds, arguments.json)
+    report::run_headless(session, arguments.seconds, arguments.save.as_deref(), arguments.json)
 }
 
 impl Arguments {
@@ -127,7 +129,10 @@ impl Arguments {
             let (server, code) = self.start_listen_server(scene)?;
             self.join_server(&code, scene, Some(server))
         } else {
-            let game = self.match_flags.game(scene, self.bots)?;
+            let mut game = self.match_flags.game(scene, self.bots)?;
+            if let Some(path) = &self.resume {
+                game.restore(&WorldSnapshot::load(path)?).with_context(|| path.display().to_string())?;
+            }
             let replay_file = ReplayFile::new(self.hosting.save_replay.as_deref(), &game)?;
             Ok(Session::standalone(game, Observer { replay_file: Some(replay_file), ..Observer::default() }))
         }

@@ -1,5 +1,6 @@
 //! `deepswell play --headless`: runs a session with no window, and prints its figures.
 
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -13,7 +14,12 @@ const DEFAULT_DURATION_S: f64 = 60.0;
 /// A replay runs to its end, or for a day, which is the most that `--seconds` can ask for.
 const DEFAULT_REPLAY_DURATION_S: f64 = 86_400.0;
 
-pub fn run_headless(mut session: Session, duration_s: Option<f64>, is_json: bool) -> Result<()> {
+pub fn run_headless(
+    mut session: Session,
+    duration_s: Option<f64>,
+    save_path: Option<&Path>,
+    is_json: bool,
+) -> Result<()> {
     let default_s = if session.replay_warnings().is_some() { DEFAULT_REPLAY_DURATION_S } else { DEFAULT_DURATION_S };
     let wanted_ticks = ticks(duration_s.unwrap_or(default_s))?;
     let start = Instant::now();
@@ -21,6 +27,9 @@ pub fn run_headless(mut session: Session, duration_s: Option<f64>, is_json: bool
     let tick_ms = 1e3 * start.elapsed().as_secs_f64() / ticks_run.max(1) as f64;
 
     let game = session.game();
+    if let Some(path) = save_path {
+        game.save()?.save(path)?;
+    }
     let mut figures;
     if let Some((client, player)) = session.client() {
         let link = client.link();

@@ -1,7 +1,7 @@
 //! The course: a ring of gates, each between two moored buoys, with a starting grid behind the first.
 
 use deepswell::glam::{DQuat, DVec2, DVec3};
-use deepswell::{Berth, BodySettings, Cleat, CollisionSettings, Result, Rope, Solid, World};
+use deepswell::{Berth, BodySettings, Cleat, CollisionSettings, Probe, Result, Rope, Solid, World};
 use serde::{Deserialize, Serialize};
 
 /// The middle of each gate, for a boat of the usual length. A longer boat gets a larger course.
@@ -31,13 +31,14 @@ pub struct Gate {
 impl Course {
     pub const GATES: u32 = GATES_M.len() as u32;
 
-    /// Moors the buoys.
+    /// Moors the buoys. Each floats on one probe, which is cheap, and is kept upright by its ballast.
     pub fn lay(world: &mut World, boat_length_m: f64) -> Result<Self> {
         let course = Self { scale: (boat_length_m / USUAL_LENGTH_M).max(1.0) };
         let post =
             Solid::capsule(0.22, 3.2)?.turned(DQuat::from_rotation_z(90_f64.to_radians()))?.moved(DVec3::Y * 1.0)?;
         let buoy = BodySettings::of_solid(&Solid::compound([Solid::sphere(0.8)?, post])?, 500.0)
             .with_centre_of_mass(DVec3::NEG_Y * 0.9)
+            .with_probes(vec![Probe::new("float", DVec3::Y * 0.9, DVec3::splat(1.3))])
             .with_collision(CollisionSettings::default().with_friction(0.0));
         for gate in (0..Self::GATES).map(|number| course.gate(number)) {
             for side in [-0.5, 0.5] {

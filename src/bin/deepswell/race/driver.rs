@@ -1,7 +1,7 @@
 //! A bot, which drives from what any player can see. It runs on a server, and in a client that has nobody at the keys.
 
 use deepswell::glam::{DVec3, Vec3Swizzles};
-use deepswell::{Controls, World};
+use deepswell::{BodyState, Controls, World};
 
 use super::{Race, Racer};
 
@@ -15,6 +15,10 @@ const CORNERING_THROTTLE: f64 = 0.8;
 const CORNERING_RAD: f64 = 0.7;
 /// Each bot takes its own line, within this fraction of a gate's width of its middle.
 const LINE_SPREAD: f64 = 0.28;
+/// It gives way to a boat that is within this many lengths of it, or will be in this time, by up to this angle.
+const BERTH_LENGTHS: f64 = 2.0;
+const LOOK_AHEAD_S: f64 = 0.6;
+const SWERVE_RAD: f64 = 1.0;
 
 pub(super) fn drive(race: &Race, racer: &Racer, world: &World) -> Controls {
     let Some(state) = world.state(racer.boat).filter(|_| racer.total_s.is_none()) else { return Controls::default() };
@@ -29,7 +33,8 @@ pub(super) fn drive(race: &Race, racer: &Racer, world: &World) -> Controls {
         gate.middle_m + gate.ahead.perp() * line * LINE_SPREAD * gate.width_m
     };
 
-    let error_rad = (state.world_from_body * DVec3::X).xz().angle_to(aim_m - position_m);
+    let error_rad =
+        (state.world_from_body * DVec3::X).xz().angle_to(aim_m - position_m) + swerve_rad(race, racer, world, &state);
     let helm = HEADING_GAIN * error_rad + TURN_GAIN_S * state.angular_velocity_rad_s.y;
     let helm = if helm.is_finite() { (helm.clamp(-1.0, 1.0) * HELM_STEPS).round() / HELM_STEPS } else { 0.0 };
     Controls::default().with_helm(helm).with_throttle(if error_rad.abs() > CORNERING_RAD {
@@ -37,4 +42,19 @@ pub(super) fn drive(race: &Race, racer: &Racer, world: &World) -> Controls {
     } else {
         1.0
     })
+}
+
+/// Returns how far to starboard to turn, to keep clear of the other boats.
+fn swerve_rad(race: &Race, racer: &Racer, world: &World, own: &BodyState) -> f64 {
+    let berth_m = BERTH_LENGTHS * world.ship(racer.boat).map_or(1.0, |ship| ship.hull().size_m().x);
+    let soon_m = |state: &BodyState| (state.position_m + state.velocity_m_s * LOOK_AHEAD_S).xz();
+    let starboard = (own.world_from_body * DVec3::Z).xz();
+    let others =
+        race.racers.iter().filter(|other| other.boat != racer.boat).filter_map(|other| world.state(other.boat));
+    let swerve_from = |other: BodyState| {
+        let gap_m = soon_m(&other).distance(soon_m(own)).min(other.position_m.distance(own.position_m));
+        let nearness = (1.0 - gap_m / berth_m).max(0.0);
+        -SWERVE_RAD * nearness * (other.position_m - own.position_m).xz().dot(starboard).signum()
+    };
+    others.map(swerve_from).sum()
 }

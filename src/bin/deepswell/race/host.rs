@@ -72,8 +72,7 @@ pub(super) fn after_tick(server: &mut WorldServer<Race>, referee: &mut Referee, 
             WorldServerEvent::Joined(client, name) => {
                 log_line(&format!("{name:?} joined"));
                 let boat = referee.enter(race, world, &name, Driver::Client(client))?;
-                // It fails only if they have left again already, which the next event says.
-                _ = server.possess(client, Pawn::Boat(boat));
+                server.possess(client, Pawn::Boat(boat))?;
             }
             WorldServerEvent::Left(client, reason) => {
                 let leaver = race.racers.iter().find(|racer| racer.driver == Driver::Client(client));
