@@ -62,10 +62,15 @@ impl Course {
     /// Returns a place on the grid behind a gate.
     pub fn grid(&self, gate: u32, place: usize) -> Berth {
         let Gate { middle_m, ahead, .. } = self.gate(gate);
-        let column = (place % GRID_COLUMNS) as f64 - 0.5 * (GRID_COLUMNS - 1) as f64;
-        let offset_m = DVec2::new(column, 1.0 + (place / GRID_COLUMNS) as f64) * GRID_SPACING_M * self.scale;
+        let offset_m =
+            DVec2::new(grid_column(place), 1.0 + (place / GRID_COLUMNS) as f64) * GRID_SPACING_M * self.scale;
         Berth::at(middle_m + ahead.perp() * offset_m.x - ahead * offset_m.y).heading(ahead.to_angle())
     }
+}
+
+/// Returns how many columns to starboard of the middle a place on the grid is.
+pub fn grid_column(place: usize) -> f64 {
+    (place % GRID_COLUMNS) as f64 - 0.5 * (GRID_COLUMNS - 1) as f64
 }
 
 impl Gate {

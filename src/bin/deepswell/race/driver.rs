@@ -3,6 +3,7 @@
 use deepswell::glam::{DVec3, Vec3Swizzles};
 use deepswell::{BodyState, Controls, World};
 
+use super::course::grid_column;
 use super::{Race, Racer};
 
 /// These are tuned values: the helm for each radian of error and for each rad/s of turn.
@@ -13,8 +14,8 @@ const HELM_STEPS: f64 = 5.0;
 /// It eases the throttle to this when it is far off course.
 const CORNERING_THROTTLE: f64 = 0.8;
 const CORNERING_RAD: f64 = 0.7;
-/// Each bot takes its own line, within this fraction of a gate's width of its middle.
-const LINE_SPREAD: f64 = 0.28;
+/// Each keeps to the lane that it started in, which is this fraction of a gate wide.
+const LANE_WIDTH: f64 = 0.2;
 /// It gives way to a boat that is within this many lengths of it, or will be in this time, by up to this angle.
 const BERTH_LENGTHS: f64 = 2.0;
 const LOOK_AHEAD_S: f64 = 0.6;
@@ -23,14 +24,13 @@ const SWERVE_RAD: f64 = 1.0;
 pub(super) fn drive(race: &Race, racer: &Racer, world: &World) -> Controls {
     let Some(state) = world.state(racer.boat).filter(|_| racer.total_s.is_none()) else { return Controls::default() };
     let gate = race.course.gate(racer.gates_passed);
-    // The golden ratio spreads the lines evenly, whatever the ids are.
-    let line = 2.0 * (racer.boat.number() as f64 * 0.618_034).fract() - 1.0;
+    let place = race.racers.iter().position(|other| other.boat == racer.boat).unwrap_or(0);
     let position_m = state.position_m.xz();
     let has_missed = (position_m - gate.middle_m).dot(gate.ahead) > 0.0;
     let aim_m = if has_missed {
         gate.middle_m - gate.ahead * gate.width_m
     } else {
-        gate.middle_m + gate.ahead.perp() * line * LINE_SPREAD * gate.width_m
+        gate.middle_m + gate.ahead.perp() * grid_column(place) * LANE_WIDTH * gate.width_m
     };
 
     let error_rad =

@@ -105,8 +105,10 @@ fn headline(race: &Race, racer: &Racer, state: &BodyState, time_s: f64) -> Strin
     if racer.total_s.is_some() {
         return "Finished".to_owned();
     }
-    let to_gate_m = race.course.gate(racer.gates_passed).middle_m - state.position_m.xz();
+    let gate = race.course.gate(racer.gates_passed);
+    let to_gate_m = gate.middle_m - state.position_m.xz();
     let hint = match (state.world_from_body * DVec3::X).xz().angle_to(to_gate_m) {
+        _ if to_gate_m.length() < 0.5 * gate.width_m => "",
         bearing_rad if bearing_rad > OFF_THE_BOW_RAD => "The gate is to the right >>",
         bearing_rad if bearing_rad < -OFF_THE_BOW_RAD => "<< The gate is to the left",
         _ => "",
