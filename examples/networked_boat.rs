@@ -78,13 +78,20 @@ fn drive(code: &JoinCode) -> Result<()> {
     let mut window = WorldWindow::default();
     window.ships.push(ShipFile::built_in(BuiltInShip::Speedboat).into());
     let (mut socket, address) = Socket::toward(code)?;
-    let mut client = WorldClient::<Harbour>::new(Instant::now(), address, code, WorldClientSettings::new("Skipper"))?;
+    let mut connected: Option<WorldClient<Harbour>> = None;
 
     window.run(|frame| {
+        // A window can take seconds to open, so the client starts with the first frame.
+        let client = match &mut connected {
+            Some(client) => client,
+            None => {
+                connected.insert(WorldClient::new(Instant::now(), address, code, WorldClientSettings::new("Skipper"))?)
+            }
+        };
         let controls = Controls::default()
             .with_helm(frame.axis(Key::Left, Key::Right))
             .with_throttle(frame.axis(Key::Down, Key::Up));
-        socket.pump(Instant::now(), &mut client);
+        socket.pump(Instant::now(), client);
         client.update(Instant::now());
         while client.is_due() {
             client.tick(controls);
@@ -92,7 +99,7 @@ fn drive(code: &JoinCode) -> Result<()> {
         if frame.was_pressed(Key::Space) && client.world().is_some() {
             client.send(&ThrowCrate)?;
         }
-        socket.pump(Instant::now(), &mut client);
+        socket.pump(Instant::now(), client);
 
         let crates = client.state().map_or(0, |harbour| harbour.crates.len());
         frame.text(client.ending().unwrap_or(&format!("{crates} crates afloat")));
@@ -105,8 +112,10 @@ fn drive(code: &JoinCode) -> Result<()> {
         }
         Ok(())
     })?;
-    client.leave("they have left");
-    socket.pump(Instant::now(), &mut client);
+    if let Some(client) = &mut connected {
+        client.leave("they have left");
+        socket.pump(Instant::now(), client);
+    }
     Ok(())
 }
 

@@ -110,8 +110,8 @@ impl BodyMeshes {
     /// the file that has its hull, and otherwise as its deck.
     pub fn follow(&mut self, renderer: &mut Renderer, world: &World, ships: &[Arc<ShipFile>]) -> Result<()> {
         self.appearances.retain(|(id, _)| world.state(*id).is_some());
-        // Ids only grow, so the new bodies are the last.
-        for id in world.bodies().skip(self.appearances.len()) {
+        for id in world.bodies() {
+            let Err(place) = self.appearances.binary_search_by_key(&id, |(id, _)| *id) else { continue };
             let settings = world.body_settings(id);
             let built_in = settings
                 .filter(|body| body.solid.is_none() && matches!(body.shape, Shape::Box | Shape::Barrel | Shape::Ship));
@@ -131,7 +131,7 @@ impl BodyMeshes {
             if let (Appearance::Rigid { scale, centre_of_mass_m, .. }, Some(body)) = (&mut appearance, built_in) {
                 (*scale, *centre_of_mass_m) = (body.size_m, body.centre_of_mass_m);
             }
-            self.appearances.push((id, appearance));
+            self.appearances.insert(place, (id, appearance));
         }
         Ok(())
     }

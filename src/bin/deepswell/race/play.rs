@@ -24,15 +24,15 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         "a race has no replays; save it with --save"
     );
     // The server, if this process has one, must outlive the session.
-    let (_listen_server, mut session) = start(arguments, flags)?;
+    let (_listen_server, begin) = set_up(arguments, flags)?;
     #[cfg(feature = "viewer")]
     if !arguments.headless {
         let boat = super::boat(&arguments.match_flags, flags)?;
-        return super::window::run(session, boat, arguments.window.display.settings(flags), &arguments.save_path());
+        return super::window::run(begin, boat, arguments.window.display.settings(flags), &arguments.save_path());
     }
 
     let wanted_ticks = match_flags::ticks(arguments.seconds.unwrap_or(DEFAULT_DURATION_S))?;
-    let (began, mut ticks) = (Instant::now(), 0);
+    let (mut session, began, mut ticks) = (begin()?, Instant::now(), 0);
     while ticks < wanted_ticks && !interrupt::is_raised() {
         let tick_s = session.view().map_or(0.0, |(_, world)| world.tick_s());
         match session.advance(tick_s, None)? {
@@ -46,23 +46,27 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     report(&session, ticks, began.elapsed(), arguments.json)
 }
 
-fn start(arguments: &Arguments, flags: &Flags) -> Result<(Option<ListenServer>, Session)> {
-    let join = |code: &JoinCode| {
+/// Begins a session. A window takes seconds to open, in which a connection could time out, so it calls this afterwards.
+pub type Begin<'a> = Box<dyn FnOnce() -> Result<Session> + 'a>;
+
+fn set_up<'a>(arguments: &'a Arguments, flags: &Flags) -> Result<(Option<ListenServer>, Begin<'a>)> {
+    let join = |code: JoinCode| -> Begin {
         let mut settings = WorldClientSettings::new(&arguments.name);
         settings.password = arguments.hosting.password.clone();
-        Session::join(code, settings, arguments.link.conditions())
+        Box::new(move || Session::join(&code, settings, arguments.link.conditions()))
     };
+    let alone = |race: Standalone| -> Begin { Box::new(|| Ok(Session::Standalone(race.into()))) };
     if let Some(code) = &arguments.join {
-        return Ok((None, join(code)?));
+        return Ok((None, join(code.clone())));
     }
     if let Some(path) = &arguments.resume {
-        return Ok((None, Session::Standalone(Standalone::resume(path)?.into())));
+        return Ok((None, alone(Standalone::resume(path)?)));
     }
     if !arguments.is_online() {
         let mut setup = arguments.race.set_up(&arguments.match_flags, flags)?;
         setup.add_bots(arguments.bots)?;
         setup.referee.enter(&mut setup.race, &mut setup.world, &arguments.name, Driver::Local)?;
-        return Ok((None, Session::Standalone(Standalone::new(setup).into())));
+        return Ok((None, alone(Standalone::new(setup))));
     }
     let Arguments { race, match_flags, hosting, bots, .. } = arguments;
     let host =
@@ -71,7 +75,7 @@ fn start(arguments: &Arguments, flags: &Flags) -> Result<(Option<ListenServer>, 
         hosting.announce(&host.identity, &host.socket, NetMode::ListenServer, "--race ")?;
     }
     let code = ListenServer::local_code(&host.identity, &host.socket);
-    Ok((Some(ListenServer::start(|should_continue| host.run(|_| should_continue()))), join(&code)?))
+    Ok((Some(ListenServer::start(|should_continue| host.run(|_| should_continue()))), join(code)))
 }
 
 fn report(session: &Session, ticks: u64, elapsed: Duration, is_json: bool) -> Result<()> {

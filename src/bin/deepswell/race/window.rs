@@ -8,6 +8,7 @@ use deepswell::import::ShipFile;
 use deepswell::viewer::{DisplaySettings, Key, WorldFrame, WorldWindow};
 use deepswell::{BodyState, Controls};
 
+use super::play::Begin;
 use super::session::{Session, Standalone};
 use super::{Race, Racer, results};
 
@@ -20,23 +21,29 @@ const NAME_RANGE_M: f64 = 90.0;
 /// A gate is said to be to one side when it is this far off the bow.
 const OFF_THE_BOW_RAD: f64 = 0.5;
 
-pub fn run(mut session: Session, boat: ShipFile, display: DisplaySettings, save_path: &Path) -> Result<()> {
+pub fn run(begin: Begin, boat: ShipFile, display: DisplaySettings, save_path: &Path) -> Result<()> {
     let mut window = WorldWindow::default();
     window.display = display;
     window.ships = vec![boat.into()];
-    let (mut notice, mut outcome) = (String::new(), Ok(()));
-    window.run(|frame| {
-        if crate::interrupt::is_raised() {
-            frame.quit();
+    let (mut begin, mut session, mut notice) = (Some(begin), None, String::new());
+    let mut update = |frame: &mut WorldFrame| -> Result<()> {
+        if let Some(begin) = begin.take() {
+            session = Some(begin()?);
         }
-        if let Session::Standalone(local) = &mut session {
+        let Some(session) = &mut session else { return Ok(()) };
+        if let Session::Standalone(local) = session {
             handle_save_keys(frame, local, save_path, &mut notice);
         }
-        if let Err(error) = session.advance(frame.elapsed_s(), Some(controls(frame))) {
-            outcome = Err(error);
+        session.advance(frame.elapsed_s(), Some(controls(frame)))?;
+        Ok(draw(frame, session, &notice)?)
+    };
+    let mut outcome = Ok(());
+    window.run(|frame| {
+        outcome = update(frame);
+        if outcome.is_err() || crate::interrupt::is_raised() {
             frame.quit();
         }
-        draw(frame, &session, &notice)
+        Ok(())
     })?;
     outcome
 }
