@@ -329,8 +329,10 @@ fn sample_models_become_ships_that_float_upright_and_steer() {
             "{flags}: Froude {froude:.2}, turns in {lengths:.1} lengths, heeled {:.1}°",
             angles(&turning).x.to_degrees()
         );
+        // A small hull with a planing form is given an outboard, and the power to plane.
+        let froudes = if settings.propellers[0].drive == deepswell::Drive::Outboard { 1.0..2.5 } else { 0.15..0.5 };
         assert!(
-            (0.15..0.5).contains(&froude) && (0.8..8.0).contains(&lengths) && angles(&turning).x.abs() < 0.3,
+            froudes.contains(&froude) && (0.8..8.0).contains(&lengths) && angles(&turning).x.abs() < 0.3,
             "{flags}"
         );
     }

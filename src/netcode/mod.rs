@@ -1,4 +1,4 @@
-//! Networking for any game: a [`WorldServer`] shares a [`World`](crate::World), and each [`WorldClient`] predicts it.
+//! Networking for any game: a [`WorldServer`] shares a [`World`], and each [`WorldClient`] predicts it.
 //!
 //! The sea is a function of time, so a client can simulate ahead on exactly the waves that the server will use. Its boat
 //! answers on the next tick, whatever the ping.
