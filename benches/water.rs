@@ -158,6 +158,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let veering = water_of(&veering_sea())?;
     let flowing = water_of(&SeaSettings::default().with_current(DVec2::new(1.0, 0.5)))?;
     let land = large_land()?;
+    let swell = SeaSettings::new(Waves::height(2.0, 9.0).coming_from(-1.5));
 
     let mut random = fastrand::Rng::with_seed(1);
     let points: Vec<_> = (0..POINTS).map(|_| (DVec2::new(random.f64(), random.f64()) - 0.5) * SPAN_M).collect();
@@ -178,7 +179,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let tick_with_batch = update_then(water.clone(), |water| {
         water.heights_m(black_box(&points), black_box(&mut heights_m)).expect("equal lengths");
     });
-    let derive_shelter = || drop(black_box(land.shelter(sea.settings())));
+    let bake_coast = || {
+        let coast = Sea::new(&land.shelter(&swell).expect("valid land")).expect("a valid sea");
+        coast.bake_ahead(0.0..0.0, |_| ()).expect("a finite time");
+    };
+    let clustered: Vec<_> = points.iter().map(|point| DVec2::new(0.0, -215.0) + 0.03 * point).collect();
+    let (open_swell, surf) = (water_of(&swell)?, water_of(&Land::island().shelter(&swell)?)?);
     let new_sea = || drop(black_box(water_of(sea.settings())));
 
     let mut cases = [
@@ -188,7 +194,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Case::new("bare-ffts", "that update's 2D FFTs, without transposes", 1, bare_ffts(&water)),
         Case::new("query-shelter", "a batched height round the island", POINTS, batched(&sheltered)),
         Case::new("update-weather", "Water::set_time while the wind veers", 1, update(veering)),
-        Case::new("derive-shelter", "Land::shelter for a 2048² heightfield", 1, derive_shelter),
+        Case::new("bake-coast", "the lee and the surf of a 2 km island", 1, bake_coast),
+        Case::new(
+            "query-cluster",
+            "a batched height within 30 m, in an open swell",
+            POINTS,
+            batched_heights(&open_swell, &clustered),
+        ),
+        Case::new("query-surf", "the same in that swell's surf", POINTS, batched_heights(&surf, &clustered)),
+        Case::new(
+            "sample-cluster",
+            "a batched sample within 30 m, in the open swell",
+            POINTS,
+            batched_samples(&open_swell, &clustered),
+        ),
+        Case::new("sample-surf", "the same in its surf", POINTS, batched_samples(&surf, &clustered)),
         Case::new("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm)),
         Case::new("query-single", "a height on its own", POINTS, single_heights),
         Case::new("tick-single", "a height, as one of 100 on their own after an update", FEW_POINTS, tick_with_singles),

@@ -96,18 +96,18 @@ pub use hull::{
 pub use land::{Heightfield, Land, Structure};
 #[cfg(feature = "scene")]
 pub use scene::{
-    Launched, Mooring, Scene, SceneLand, SceneMap, SceneShip, Site, SpectrumName, SpreadingName, WaveOptions,
+    Launched, Mooring, Scene, SceneFlow, SceneLand, SceneMap, SceneShip, Site, SpectrumName, SpreadingName, WaveOptions,
 };
 pub use sea::{
-    Band, Cascade, Change, Chart, Depth, Directions, Dispersion, Measured, Mode, Sea, SeaSettings, SeaStatistics,
-    Shelter, Spectrum, Spreading, Strength, Tile, Transition, Waves,
+    Band, Cascade, Change, Chart, Depth, Directions, Dispersion, FlowMap, Measured, Mode, Sea, SeaSettings,
+    SeaStatistics, Shelter, Spectrum, Spreading, Strength, Tide, Tile, Transition, Waves,
 };
 #[cfg(feature = "world")]
 pub use trials::{
     CrashStop, PolarPoint, RaoConditions, ResistancePoint, ResponseAmplitudeOperator, SeaTrials, TurningCircle, ZigZag,
 };
 pub use view::{Camera, Sky};
-pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Water, WaterSample, WaterView};
+pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, SurfSample, Water, WaterSample, WaterView};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]
@@ -127,6 +127,8 @@ pub use world::{
 #[doc = include_str!("../docs/sea.md")]
 #[doc = include_str!("../docs/water.md")]
 #[doc = include_str!("../docs/land.md")]
+#[doc = include_str!("../docs/surf.md")]
+#[doc = include_str!("../docs/tides.md")]
 #[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/own-physics.md")]
 #[doc = include_str!("../docs/own-renderer.md")]

@@ -95,7 +95,11 @@ mod snapshots;
 mod solids;
 mod steep_seas;
 #[cfg(feature = "scene")]
+mod surf;
+#[cfg(feature = "scene")]
 mod symmetry;
+#[cfg(feature = "scene")]
+mod tides;
 #[cfg(feature = "scene")]
 mod tutorial;
 #[cfg(feature = "scene")]

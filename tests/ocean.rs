@@ -361,6 +361,21 @@ fn foam_drifts_with_the_current() {
 }
 
 #[test]
+fn a_flow_map_carries_the_foam() {
+    let chart = deepswell::Chart::new(DVec2::ZERO, DVec2::splat(5000.0), [9, 9].into());
+    let stream = deepswell::FlowMap::new(chart, [DVec2::X * 8.0; 81]).unwrap();
+    let mut ocean = ocean(&sea_of(Waves::wind(20.0, Some(1e5))), small());
+    run(&mut ocean, 0.0, 1, 4, DVec2::ZERO);
+    let before = foam(&ocean).split_off(2 * 128 * 128);
+    ocean.set_sea(&sea(&SeaSettings::calm().with_flow_map(stream)));
+    run(&mut ocean, 1.0, 1, 2, DVec2::ZERO);
+    let after = foam(&ocean).split_off(2 * 128 * 128);
+    // In a second it has gone two of the coarsest texels, and decayed for a third of its time constant.
+    let moved = |index: usize| after[index / 128 * 128 + (index + 2) % 128] * (1.0_f64 / 3.0).exp();
+    assert!(rms((0..before.len()).map(|index| moved(index) - before[index])) < 0.01 * rms(before));
+}
+
+#[test]
 fn steep_seas_are_drawn_within_a_centimetre_of_the_direct_sum() {
     let mut ocean = ocean(&sea(&SeaSettings::calm()), sized(256));
     for settings in crate::steep_seas::too_steep() {

@@ -53,7 +53,7 @@ fn no_height_or_velocity_takes_a_step_in_the_open_or_by_the_shore() {
     let mut water = Water::new(&sea(&Land::island().shelter(&turning()).unwrap()));
     let positions_m = scatter(300, DVec2::ZERO, 900.0);
     for time_s in [10.0, 25.0, 30.0, 40.0].into_iter().chain((0..60).map(|step| 10.1 + 0.5 * f64::from(step))) {
-        let [before, after] = [-1e-5, 1e-5].map(|offset_s| {
+        let [before, after] = [-2e-6, 2e-6].map(|offset_s| {
             water.set_time(time_s + offset_s).unwrap();
             positions_m.iter().map(|&at| water.sample(at)).collect::<Vec<_>>()
         });

@@ -140,7 +140,7 @@
 #define DS_MAP_FOAM 2
 
 // The version of this header. It works with a library of this version or a later one.
-#define DS_VERSION 2
+#define DS_VERSION 3
 
 // A body with one way up. It needs `deck` and `state`.
 #define DS_BASE_SHIP 0
@@ -577,6 +577,8 @@ typedef struct {
   double loop_s;
   // The seed of the waves' random phases. Another seed gives another sea with equal statistics.
   uint64_t seed;
+  // The height of the water's mean level, as in a lake.
+  double level_m;
 } DsSeaSettings;
 
 // One wave system: a wind sea or a swell. Give either a wind, or a height and a period, and leave the rest zero.
@@ -677,9 +679,17 @@ typedef struct {
   DsVec3 slam_position_m;
 } DsShipInfo;
 
+// The surf's own part of the water at one position. It is all zero where there is no surf.
+typedef struct {
+  // What the surf adds to the height of the still water and of the cascades.
+  double height_m;
+  // How much this place is on the crest of a broken wave, from 0 to 1.
+  double breaking;
+} DsSurfSample;
+
 // The surface above or below one position.
 typedef struct {
-  // The height above still water.
+  // The height of the surface, which includes the still water's level.
   double height_m;
   // The unit normal, which points out of the water.
   DsVec3 normal;
@@ -918,12 +928,29 @@ DsStatus ds_sea_add_change(DsSea *sea, double start_s, double duration_s, const 
 // Makes room for more changes by dropping those that are over by a time. The waves after that time do not change.
 DsStatus ds_sea_forget_before(DsSea *sea, double time_s);
 
+// Adds a constituent of the tide, which raises the water by amplitude * cos(2 pi (t - high water) / period). A sea
+// holds 8, whose amplitudes add up to at most 10 m.
+DsStatus ds_sea_add_tide(DsSea *sea, double amplitude_m, double period_s, double high_water_s);
+
+// Adds a current that varies with place, from its velocity at each of a chart's `count` nodes. If `is_tidal` is not
+// zero, the map is the strongest flood, and the current turns with the sea's tide.
+DsStatus ds_sea_set_flow_map(DsSea *sea,
+                             const DsChart *chart,
+                             const DsVec2 *velocities_m_s,
+                             size_t count,
+                             uint32_t is_tidal);
+
+// Bakes what a sea with a coast needs from one time to another, which takes up to some seconds for each weather and
+// each level of the tide. Otherwise each bake is made when it is first needed. Any thread may call this, while others
+// use a `DsWater` of the same sea.
+DsStatus ds_sea_bake_ahead(const DsSea *sea, double from_s, double to_s);
+
 // Lowers the waves by a painted map. Each node has four weights from 0 to 1: for waves over 28 m, over 5 m and over
 // 0.8 m long, and for ripples. `count` is the number of floats.
 DsStatus ds_sea_set_shelter(DsSea *sea, const DsChart *chart, const float *weights, size_t count);
 
-// Lowers the waves in the shallows of some ground and behind it, for every change of weather added so far. It takes a
-// second or so. A shelter that the sea already has is kept.
+// Gives the sea some ground as its coast. The waves are then calm behind it, and shoal, turn and break in its shallows.
+// A painted shelter is kept, and so is a coast that the sea already has.
 DsStatus ds_sea_shelter_by(DsSea *sea, const DsTerrain *terrain);
 
 // Gives the shelter's four weights at each of `count` positions, for the host's shader. `weights` holds 4 * `count`.
@@ -994,6 +1021,13 @@ void ds_water_free(DsWater *water);
 
 // Moves to another time, earlier or later. Call it once a tick, before any forces.
 DsStatus ds_water_set_time(DsWater *water, double time_s);
+
+// Gives the height of the still water, which is the mean level plus the tide.
+DsStatus ds_water_level(const DsWater *water, double *level_m);
+
+// Gives the surf alone at each of `count` positions. The other queries include it already. A host that draws `DsMaps`
+// adds this height, at the displaced position, and the level.
+DsStatus ds_water_surf(const DsWater *water, const DsVec2 *positions_m, size_t count, DsSurfSample *samples);
 
 // Gives the velocity of the air over the sea.
 DsStatus ds_water_air(const DsWater *water, DsVec3 *air_m_s);

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use deepswell::glam::Vec4;
-use deepswell::{Change, Depth, Land, Sea, SeaSettings, Shelter, Transition};
+use deepswell::{Change, Depth, FlowMap, Land, Sea, SeaSettings, Shelter, Tide, Transition};
 
 use crate::pointers::{fill, input_array, non_null, output_array};
 use crate::sized_struct::SizedStruct;
@@ -39,9 +39,13 @@ pub struct DsSeaSettings {
     pub loop_s: f64,
     /// The seed of the waves' random phases. Another seed gives another sea with equal statistics.
     pub seed: u64,
+    /// The height of the water's mean level, as in a lake.
+    pub level_m: f64,
 }
 
-unsafe impl SizedStruct for DsSeaSettings {}
+unsafe impl SizedStruct for DsSeaSettings {
+    const MIN_SIZE: usize = std::mem::offset_of!(Self, level_m);
+}
 
 impl Default for DsSeaSettings {
     fn default() -> Self {
@@ -57,6 +61,7 @@ impl Default for DsSeaSettings {
             density_kg_m3: defaults.density_kg_m3,
             loop_s: 0.0,
             seed: defaults.seed,
+            level_m: 0.0,
         }
     }
 }
@@ -68,6 +73,7 @@ impl DsSeaSettings {
         settings.air_m_s = (self.has_air != 0).then(|| self.air_m_s.into());
         settings.current_m_s = self.current_m_s.into();
         settings.depth = non_zero(self.depth_m).map_or(Depth::Deep, Depth::Metres);
+        settings.level_m = self.level_m;
         settings.loop_s = non_zero(self.loop_s);
         settings.gravity_m_s2 = self.gravity_m_s2;
         settings.density_kg_m3 = self.density_kg_m3;
@@ -184,6 +190,45 @@ pub extern "C" fn ds_sea_forget_before(sea: Option<&mut DsSea>, time_s: f64) -> 
     guard(|| rebuild(sea, |settings| Ok(settings.since(finite_time(time_s)?))))
 }
 
+/// Adds a constituent of the tide, which raises the water by amplitude * cos(2 pi (t - high water) / period). A sea
+/// holds 8, whose amplitudes add up to at most 10 m.
+#[unsafe(no_mangle)]
+pub extern "C" fn ds_sea_add_tide(
+    sea: Option<&mut DsSea>,
+    amplitude_m: f64,
+    period_s: f64,
+    high_water_s: f64,
+) -> DsStatus {
+    let tide = Tide::new(amplitude_m, period_s).with_high_water_at(high_water_s);
+    guard(|| rebuild(sea, |settings| Ok(settings.with_tide(tide))))
+}
+
+/// Adds a current that varies with place, from its velocity at each of a chart's `count` nodes. If `is_tidal` is not
+/// zero, the map is the strongest flood, and the current turns with the sea's tide.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ds_sea_set_flow_map(
+    sea: Option<&mut DsSea>,
+    chart: Option<&DsChart>,
+    velocities_m_s: *const DsVec2,
+    count: usize,
+    is_tidal: u32,
+) -> DsStatus {
+    guard(|| {
+        let velocities_m_s = unsafe { input_array("velocities_m_s", velocities_m_s, count) }?;
+        let chart = *non_null("chart", chart)?;
+        let map = FlowMap::new(chart.into(), velocities_m_s.iter().map(|&velocity_m_s| velocity_m_s.into()))?;
+        rebuild(sea, |settings| Ok(settings.with_flow_map(if is_tidal != 0 { map.tidal() } else { map })))
+    })
+}
+
+/// Bakes what a sea with a coast needs from one time to another, which takes up to some seconds for each weather and
+/// each level of the tide. Otherwise each bake is made when it is first needed. Any thread may call this, while others
+/// use a `DsWater` of the same sea.
+#[unsafe(no_mangle)]
+pub extern "C" fn ds_sea_bake_ahead(sea: Option<&DsSea>, from_s: f64, to_s: f64) -> DsStatus {
+    guard(|| Ok(non_null("sea", sea)?.0.bake_ahead(from_s..to_s, |_| ())?))
+}
+
 /// Lowers the waves by a painted map. Each node has four weights from 0 to 1: for waves over 28 m, over 5 m and over
 /// 0.8 m long, and for ripples. `count` is the number of floats.
 #[unsafe(no_mangle)]
@@ -204,8 +249,8 @@ pub unsafe extern "C" fn ds_sea_set_shelter(
     })
 }
 
-/// Lowers the waves in the shallows of some ground and behind it, for every change of weather added so far. It takes a
-/// second or so. A shelter that the sea already has is kept.
+/// Gives the sea some ground as its coast. The waves are then calm behind it, and shoal, turn and break in its shallows.
+/// A painted shelter is kept, and so is a coast that the sea already has.
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_sea_shelter_by(sea: Option<&mut DsSea>, terrain: Option<&DsTerrain>) -> DsStatus {
     guard(|| {

@@ -9,7 +9,7 @@ use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The version of this header. It works with a library of this version or a later one.
-pub const DS_VERSION: u32 = 2;
+pub const DS_VERSION: u32 = 3;
 
 /// The outcome of a call. Later versions may add kinds of failure.
 #[repr(i32)]

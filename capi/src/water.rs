@@ -17,12 +17,22 @@ pub struct DsWater(pub(crate) Water);
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct DsWaterSample {
-    /// The height above still water.
+    /// The height of the surface, which includes the still water's level.
     pub height_m: f64,
     /// The unit normal, which points out of the water.
     pub normal: DsVec3,
     /// The velocity of the water at the surface, current included.
     pub velocity_m_s: DsVec3,
+}
+
+/// The surf's own part of the water at one position. It is all zero where there is no surf.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DsSurfSample {
+    /// What the surf adds to the height of the still water and of the cascades.
+    pub height_m: f64,
+    /// How much this place is on the crest of a broken wave, from 0 to 1.
+    pub breaking: f64,
 }
 
 /// The water at one point.
@@ -95,6 +105,35 @@ pub extern "C" fn ds_water_free(water: Option<Box<DsWater>>) {
 #[unsafe(no_mangle)]
 pub extern "C" fn ds_water_set_time(water: Option<&mut DsWater>, time_s: f64) -> DsStatus {
     guard(|| Ok(non_null("water", water)?.0.set_time(time_s)?))
+}
+
+/// Gives the height of the still water, which is the mean level plus the tide.
+#[unsafe(no_mangle)]
+pub extern "C" fn ds_water_level(water: Option<&DsWater>, level_m: Option<&mut MaybeUninit<f64>>) -> DsStatus {
+    guard(|| {
+        let output = non_null("level_m", level_m)?;
+        output.write(non_null("water", water)?.0.level_m());
+        Ok(())
+    })
+}
+
+/// Gives the surf alone at each of `count` positions. The other queries include it already. A host that draws `DsMaps`
+/// adds this height, at the displaced position, and the level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ds_water_surf(
+    water: Option<&DsWater>,
+    positions_m: *const DsVec2,
+    count: usize,
+    samples: *mut DsSurfSample,
+) -> DsStatus {
+    guard(|| {
+        let water = &non_null("water", water)?.0;
+        let positions_m = unsafe { input_array("positions_m", positions_m, count) }?;
+        let outputs = unsafe { output_array("samples", samples, count) }?;
+        let surfs = positions_m.iter().map(|&position_m| water.surf(position_m.into()));
+        fill(outputs, surfs.map(|surf| DsSurfSample { height_m: surf.height_m, breaking: surf.breaking }));
+        Ok(())
+    })
 }
 
 /// Gives the velocity of the air over the sea.

@@ -1,4 +1,5 @@
-// The bind group that the ocean's sampling functions read. The prelude gives OCEAN_GROUP.
+// The bind group that the ocean's sampling functions read. The prelude gives OCEAN_GROUP, and OCEAN_HAS_MAPS, which
+// is false in a shader that is compiled only for seas with no shelter, surf or flow map.
 //
 // Hosts put this source in front of their own, so every name in it begins with `ocean`, in some letter case.
 
@@ -26,11 +27,17 @@ struct OceanFoamStep {
     // The time constants with which foam builds and fades.
     build_s: f32,
     decay_s: f32,
+    // Which of the two copies of the covers is read, and which is written. They differ only if there is a flow map.
+    read_copy: u32,
+    written_copy: u32,
 }
 
 struct Ocean {
     cascades: array<OceanCascade, 8>,
     shelter: OceanShelter,
+    surf_parts: array<OceanSurfPart, 8>,
+    // Where the flow map lies, which is nowhere if there is none.
+    flow_grid: OceanGrid,
     foam_step: OceanFoamStep,
     cascade_count: u32,
     inversion_steps: u32,
@@ -51,6 +58,14 @@ struct Ocean {
     inversion_weights: vec3f,
     // No cascade from this one on counts toward breaking.
     breaking_cascade_count: u32,
+    // The height of the still water, and how far that is above its mean.
+    level_m: f32,
+    tide_m: f32,
+    surf_part_count: u32,
+    // A row of `ocean_coast_memory` holds a power of two of texels.
+    log2_coast_width: u32,
+    // What the flow map's values are multiplied by at this stage of the tide.
+    flow_scale_m_s: f32,
 }
 
 @group(OCEAN_GROUP) @binding(0) var<uniform> ocean: Ocean;
@@ -60,6 +75,7 @@ struct Ocean {
 @group(OCEAN_GROUP) @binding(4) var ocean_jacobian_map: texture_2d_array<f32>;
 @group(OCEAN_GROUP) @binding(5) var ocean_foam_map: texture_2d_array<f32>;
 @group(OCEAN_GROUP) @binding(6) var ocean_shelter_map: texture_2d_array<f32>;
+@group(OCEAN_GROUP) @binding(7) var ocean_coast_memory: texture_2d<u32>;
 
 const OCEAN_FOAM_LEVELS = 3u;
 

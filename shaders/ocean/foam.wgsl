@@ -51,16 +51,39 @@ fn texel_source_m(texel: vec2u, level: u32) -> vec2f {
     return (fract(uv - anchor_uv + 0.5) - 0.5) * level_span_m(level);
 }
 
+fn cover_index(copy: u32, level: u32, texel: vec2u) -> u32 {
+    let size = textureDimensions(first_level).x;
+    let wrapped = texel & vec2u(size - 1u);
+    return ((copy * OCEAN_FOAM_LEVELS + level) * size + wrapped.y) * size + wrapped.x;
+}
+
+// The cover of the water that is now at a texel, before this step. The maps drift with the steady current, and a flow
+// map carries the foam across them, by semi-Lagrangian advection.
+fn old_cover(texel: vec2u, level: u32, source_m: vec2f) -> f32 {
+    let copy = ocean.foam_step.read_copy;
+    if !OCEAN_HAS_MAPS || copy == ocean.foam_step.written_copy {
+        return covers[cover_index(copy, level, texel)];
+    }
+    let texel_m = level_span_m(level) / f32(textureDimensions(first_level).x);
+    let upstream = -ocean_flow(ocean.foam_anchor, source_m) * ocean.foam_step.elapsed_s / texel_m;
+    let first = texel + bitcast<vec2u>(vec2i(floor(upstream)));
+    let corners = vec4f(
+        covers[cover_index(copy, level, first)],
+        covers[cover_index(copy, level, first + vec2u(1u, 0u))],
+        covers[cover_index(copy, level, first + vec2u(0u, 1u))],
+        covers[cover_index(copy, level, first + vec2u(1u, 1u))],
+    );
+    return dot(corners, ocean_corner_weights(fract(upstream)));
+}
+
 // Ages one texel, and returns its cover, its breaking and its Jacobian.
 fn age_texel(texel: vec2u, level: u32, source_m: vec2f, strain: vec3f) -> vec4f {
-    let size = textureDimensions(first_level).x;
-    let index = (level * size + texel.y) * size + texel.x;
     let breaking = ocean_breaking(strain);
     // A texel that is new to the map starts as if it had been breaking for the build time.
     let was_on_the_map = all(abs(source_m + ocean.foam_step.moved_m) < vec2f(0.5 * level_span_m(level)));
     let elapsed_s = select(ocean.foam_step.build_s, ocean.foam_step.elapsed_s, was_on_the_map);
-    let cover = aged_cover(select(0.0, covers[index], was_on_the_map), breaking, elapsed_s);
-    covers[index] = cover;
+    let cover = aged_cover(select(0.0, old_cover(texel, level, source_m), was_on_the_map), breaking, elapsed_s);
+    covers[cover_index(ocean.foam_step.written_copy, level, texel)] = cover;
     return vec4f(cover, breaking, ocean_jacobian(strain), 0.0);
 }
 

@@ -3,6 +3,9 @@
 // This is the twin of `water/layer_sum.rs`, and `water/layer.rs` explains the contract. A layer gives four functions
 // of a source: its displacement for a query, a rough version of that, its displacement for a mesh, and its derivatives
 // over a footprint. Each `ocean_sum_` function has one line for each layer.
+//
+// The surf is Eulerian. It moves no water sideways, and its height is added at the position that the others give. All
+// heights here are above the still water.
 
 // Every layer, made ready for a query about one position. It holds whatever depends only on that position.
 struct OceanQuery {
@@ -15,7 +18,12 @@ fn ocean_query(anchor: vec2i, position_m: vec2f) -> OceanQuery {
     return OceanQuery(anchor, position_m, ocean_shelter(anchor, position_m));
 }
 
-// The displacement (m) at a source, with waves of every length.
+// The height (m) of the Eulerian layers at the query's position.
+fn ocean_sum_eulerian_height(query: OceanQuery) -> f32 {
+    return ocean_surf(query.anchor, query.position_m, 0.0).height_m;
+}
+
+// The displacement (m) by the other layers at a source, with waves of every length.
 fn ocean_sum_query_displacement(query: OceanQuery, source_m: vec2f) -> vec3f {
     var sum_m = vec3f();
     sum_m += ocean_spectral_query_displacement(query.anchor, source_m, query.spectral_shelter);
@@ -33,6 +41,7 @@ fn ocean_sum_rough_displacement(query: OceanQuery, source_m: vec2f, spacing_m: f
 fn ocean_sum_mesh_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
     var sum_m = vec3f();
     sum_m += ocean_spectral_mesh_displacement(anchor, source_m, spacing_m);
+    sum_m.y += ocean_surf(anchor, source_m + sum_m.xz, spacing_m).height_m;
     return sum_m;
 }
 
@@ -83,12 +92,12 @@ fn ocean_invert(query: OceanQuery) -> vec2f {
     return query.position_m - estimate_m;
 }
 
-
 // The water at the query's position after one coarse step of that inversion, as its source's x, its height and its
 // source's z. It is for effects that run on every pixel of a mesh.
 fn ocean_rough_surface_point(query: OceanQuery) -> vec3f {
     const SHIFT_SPACING_M = 2.0;
     const HEIGHT_SPACING_M = 0.5;
     let source_m = query.position_m - ocean_sum_rough_displacement(query, query.position_m, SHIFT_SPACING_M).xz;
-    return vec3f(source_m.x, ocean_sum_rough_displacement(query, source_m, HEIGHT_SPACING_M).y, source_m.y);
+    let height_m = ocean_sum_rough_displacement(query, source_m, HEIGHT_SPACING_M).y + ocean_sum_eulerian_height(query);
+    return vec3f(source_m.x, height_m, source_m.y);
 }

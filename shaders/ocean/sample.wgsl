@@ -3,7 +3,7 @@
 // A place is a world (x, z) in two parts: an `anchor` in whole metres, and a small offset from it. Keep the anchor near
 // the camera, and nothing loses precision however far out the camera is. Near the origin, `vec2i()` will do.
 //
-// Waves move water horizontally. A *source* is a particle's rest position, where it would be on a flat sea. A
+// Waves move water horizontally. A *source* is a particle's rest position, where it would be on a flat sea at y = 0. A
 // *position* is where the particle is now. A mesh's vertices are sources, and a boat asks about a position.
 
 // Where the surface folds over itself, its normal is given this much of an upward part, so that outside is still up.
@@ -16,10 +16,10 @@ const OCEAN_MIN_SHELTER_FOR_FOAM = 0.6;
 const OCEAN_FOAM_HANDOVER_START = 0.6;
 const OCEAN_FOAM_HANDOVER_END = 0.9;
 
-// How far (m) the water from a source has moved. Waves that are too short for vertices `spacing_m` apart fade out. Give
-// a spacing of 0 for the whole sea.
+// How far (m) the water from a source has moved, which includes its rise to the still water's level. Waves that are too
+// short for vertices `spacing_m` apart fade out. Give a spacing of 0 for the whole sea.
 fn ocean_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -> vec3f {
-    return ocean_sum_mesh_displacement(anchor, source_m, spacing_m);
+    return ocean_sum_mesh_displacement(anchor, source_m, spacing_m) + vec3f(0.0, ocean.level_m, 0.0);
 }
 
 // The source of the water that is now at a position.
@@ -30,7 +30,7 @@ fn ocean_source(anchor: vec2i, position_m: vec2f) -> vec2f {
 // The height (m) of the surface at a position.
 fn ocean_height(anchor: vec2i, position_m: vec2f) -> f32 {
     let query = ocean_query(anchor, position_m);
-    return ocean_sum_query_displacement(query, ocean_invert(query)).y;
+    return ocean_sum_query_displacement(query, ocean_invert(query)).y + ocean_sum_eulerian_height(query) + ocean.level_m;
 }
 
 // The Jacobian determinant, which is the area that a unit of flat sea now covers. The strain is ∂(shift x)/∂x,
@@ -53,10 +53,12 @@ struct OceanSurface {
     slope_variance: f32,
     // The Jacobian determinant, which is under 1 on crests and over 1 in troughs.
     jacobian: f32,
-    // How hard the water is breaking, from 0 to 1.
+    // How hard the wind's waves are breaking, from 0 to 1.
     breaking: f32,
     // The weights that `ocean_shelter` gives where this water is now.
     shelter: vec4f,
+    // The surf there, which the normal includes.
+    surf: OceanSurf,
 }
 
 // The surface, filtered over a footprint round a source. In a fragment shader, the footprint's two sides are `dpdx` and
@@ -75,9 +77,13 @@ fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_si
     let footprint = ocean_footprint(side_m, other_side_m);
     let shelter = ocean_shaded_shelter(anchor, source_m, footprint);
     let sum = ocean_sum_derivatives(anchor, source_m, footprint, shelter.weights, ripple_share, gust);
-    let normal = ocean_tilt_normal_by_shelter(anchor, source_m, shelter, ocean_unit_normal(sum.slope, sum.strain));
+    let tilted = ocean_tilt_normal_by_shelter(anchor, source_m, shelter, ocean_unit_normal(sum.slope, sum.strain));
+    let position_m = source_m + (shelter.open_sea_m * shelter.weights).xz;
+    let surf = ocean_surf(anchor, position_m, sqrt(footprint.length_m * footprint.width_m));
+    let normal = normalize(tilted - tilted.y * vec3f(surf.slope.x, 0.0, surf.slope.y));
+    let slope_variance = sum.slope_variance + surf.slope_variance;
     let breaking = ocean_breaking(sum.breaking_strain);
-    return OceanSurface(normal, sum.slope_variance, ocean_jacobian(sum.strain), breaking, shelter.weights);
+    return OceanSurface(normal, slope_variance, ocean_jacobian(sum.strain), breaking, shelter.weights, surf);
 }
 
 // The footprint of a parallelogram. It is widened if it is thinner than anisotropic filtering allows.
@@ -102,9 +108,13 @@ fn ocean_mean_foam(anchor: vec2i, position_m: vec2f) -> f32 {
     return ocean.mean_foam * smoothstep(OCEAN_MIN_SHELTER_FOR_FOAM, 1.0, ocean_shelter(anchor, position_m).y);
 }
 
-// The share of the water round a source that foam covers, over a footprint `footprint_m` wide. Beyond the foam maps it
-// is the sea's mean.
+// The share of the water round a source that foam covers, over a footprint `footprint_m` wide.
 fn ocean_foam(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
+    return max(ocean_whitecaps(anchor, source_m, footprint_m), ocean_surf(anchor, source_m, footprint_m).foam);
+}
+
+// That share without the surf's foam. Beyond the foam maps it is the sea's mean.
+fn ocean_whitecaps(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
     let from_centre_m = vec2f(anchor - ocean.foam_anchor) + source_m;
     // This is 1 at the edge of the finest map, and 4 at the edge of the next.
     let extent = 2.0 * max(abs(from_centre_m.x), abs(from_centre_m.y)) / ocean.foam_span_m;

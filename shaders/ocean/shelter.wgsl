@@ -19,9 +19,8 @@ struct OceanShelterNode {
 }
 
 struct OceanShelter {
-    // For each stage of the weather that is being mixed, its share of each weight and its array layer.
-    shares: array<vec4f, 4>,
-    layers: vec4u,
+    // Each array layer's share of each weight. A layer is one bake of the mix.
+    shares: array<vec4f, 8>,
     root: OceanShelterNode,
     // How many layers are being mixed. It is zero in the open sea.
     layer_count: u32,
@@ -65,7 +64,7 @@ struct OceanLocalShelter {
 fn ocean_local_shelter(anchor: vec2i, position_m: vec2f) -> OceanLocalShelter {
     var found = OceanLocalShelter(vec4f(1.0), 0.0);
     var node = ocean.shelter.root;
-    for (var index = 0u; index < ocean.shelter.root.skip_to;) {
+    for (var index = 0u; OCEAN_HAS_MAPS && index < ocean.shelter.root.skip_to;) {
         if index > 0u {
             node = ocean_shelter_node(index);
         }
@@ -76,7 +75,7 @@ fn ocean_local_shelter(anchor: vec2i, position_m: vec2f) -> OceanLocalShelter {
             var weights = vec4f();
             for (var slot = 0u; slot < ocean.shelter.layer_count; slot++) {
                 weights += ocean.shelter.shares[slot] * textureSampleLevel(ocean_shelter_map, ocean_bilinear,
-                    node.atlas_uv + uv * node.atlas_span, ocean.shelter.layers[slot], 0.0);
+                    node.atlas_uv + uv * node.atlas_span, slot, 0.0);
             }
             found.weights = min(found.weights, weights);
             found.cell_m = select(min(found.cell_m, node.cell_m), node.cell_m, found.cell_m == 0.0);
@@ -89,7 +88,7 @@ fn ocean_local_shelter(anchor: vec2i, position_m: vec2f) -> OceanLocalShelter {
 // Whether a position is in the rectangle round all the maps.
 fn ocean_is_on_the_shelter_map(anchor: vec2i, position_m: vec2f) -> bool {
     let uv = ocean_shelter_uv(ocean.shelter.root, anchor, position_m);
-    return ocean.shelter.layer_count > 0u && all(uv == saturate(uv));
+    return OCEAN_HAS_MAPS && ocean.shelter.layer_count > 0u && all(uv == saturate(uv));
 }
 
 // The share of the open sea's waves that is left at a position. The longest waves are in x, and ripples are in w.
@@ -100,6 +99,9 @@ fn ocean_shelter(anchor: vec2i, position_m: vec2f) -> vec4f {
 // The shelter at the position that the water from a source has moved to. That position depends on the shelter, so this
 // is a fixed-point iteration. `open_sea_m` is how far each class of wave would move the water with no shelter.
 fn ocean_shelter_from(anchor: vec2i, source_m: vec2f, open_sea_m: mat4x3f) -> vec4f {
+    if !OCEAN_HAS_MAPS {
+        return vec4f(1.0);
+    }
     var weights = vec4f();
     for (var step = 0; step < OCEAN_SHELTER_STEPS; step++) {
         let found = ocean_local_shelter(anchor, source_m + (open_sea_m * weights).xz);

@@ -14,6 +14,8 @@ struct Heightfield {
     // The camera's height over the ground under it.
     eye_height_m: f32,
     patch_quads: f32,
+    // The height of the still water, among the heightfield's own.
+    level_m: f32,
 }
 
 // The anchored (x, z) of a vertex. `tile` is the patch's minimum corner and its side, and `range` is how many sides

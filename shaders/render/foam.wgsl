@@ -10,11 +10,13 @@ const FAR_WHITECAP_TILE_M = vec2f(512.0, 1024.0);
 // The mean of the dots pattern.
 const MEAN_DOT_COVER = 0.085;
 const MIN_VISIBLE_COVER = 0.002;
+// A flow map carries each of two copies of the pattern for this long, before it starts again.
+const FLOW_PERIOD_S = 4.0;
 
 // The cover of whitecaps. Where the ocean's foam maps are coarse, it is drawn toward the crests. Beyond them, where
 // there is only a mean, it is gathered into dots that light up as crests pass.
 fn whitecap_cover(source_m: vec2f, compression: f32, footprint_m: f32) -> f32 {
-    var cover = ocean_foam(frame.anchor, source_m, footprint_m);
+    var cover = ocean_whitecaps(frame.anchor, source_m, footprint_m);
     let from_centre_m = abs(vec2f(frame.anchor - ocean.foam_anchor) + source_m);
     let spans_away = max(from_centre_m.x, from_centre_m.y) / ocean.foam_span_m;
     let beyond_maps = smoothstep(4.8, 7.2, spans_away);
@@ -34,10 +36,26 @@ struct FoamLook {
 }
 
 // The foam in one pixel, where it covers `cover` of the water. The wind has streaked the fraction `windblown` of it.
+//
+// A flow map would stretch a pattern without end. So two copies take turns, and each fades out before it is put back
+// (Vlachos, "Water Flow in Portal 2", 2010).
 fn foam_look(source_m: vec2f, cover: f32, windblown: f32, footprint_m: f32) -> FoamLook {
     if cover < MIN_VISIBLE_COVER {
         return FoamLook();
     }
+    let flow_m_s = ocean_flow(frame.anchor, source_m);
+    let copies = select(1.0, 2.0, any(flow_m_s != vec2f()));
+    var sum = FoamLook();
+    for (var copy = 0.0; copy < copies; copy += 1.0) {
+        let from_middle = fract(frame.flow_turns + 0.5 * copy) - 0.5;
+        let weight = select(1.0, 1.0 - 2.0 * abs(from_middle), copies > 1.0);
+        let look = foam_pattern(source_m - flow_m_s * from_middle * FLOW_PERIOD_S, cover, windblown, footprint_m);
+        sum = FoamLook(sum.opacity + weight * look.opacity, sum.relief + weight * look.relief);
+    }
+    return sum;
+}
+
+fn foam_pattern(source_m: vec2f, cover: f32, windblown: f32, footprint_m: f32) -> FoamLook {
     let aligned_m = wind_aligned(source_m);
     let fine_blur = 0.45 * footprint_m / FINE_LACE_TILE_M.y;
     let fine = patterns(aligned_m / FINE_LACE_TILE_M, fine_blur);

@@ -1,7 +1,8 @@
 // The uniforms that every stage of a picture shares. `src/render/frame.rs` fills them in.
 //
 // Positions come in two frames. A `relative_m` is measured from the camera. An `anchored_m` is measured from
-// `frame.anchor`, a point at sea level near the camera, so its y is the true height. Both stay precise anywhere.
+// `frame.anchor`, a point on the still water near the camera, so its y is a height above that. Both stay precise
+// anywhere.
 
 // A floating body, which keeps the sea out and makes a wake.
 struct Hull {
@@ -48,7 +49,7 @@ struct Frame {
     patch_range: f32,
     downwind: vec2f,
     wind_m_s: f32,
-    // No wave reaches farther than this from still water.
+    // No wave of the open sea reaches farther than this from still water.
     wave_reach_m: f32,
     // The anchor along and across the wind, modulo the length after which every pattern repeats.
     wind_aligned_anchor_m: vec2f,
@@ -63,8 +64,8 @@ struct Frame {
     // The time since the wakes and the spray last moved.
     time_step_s: f32,
     gravity_m_s2: f32,
-    // The phase of the swash on a beach, in turns.
-    swash_turns: f32,
+    // The phase of the cycle in which a flow map carries the foam's pattern.
+    flow_turns: f32,
     // The row at which this frame's strips of the sky map begin.
     sky_first_row: u32,
     // The land's greatest height, or zero if there is no land.
@@ -80,8 +81,6 @@ struct Frame {
     // The depth-buffer value at which the sea is drawn where it lies beyond the far plane.
     farthest_sea_depth: f32,
     current_m_s: vec2f,
-    // The open sea's height variance, in each of a shelter's four classes of wavelength.
-    wave_variances_m2: vec4f,
     // The bounding sphere of the mesh that looks largest, relative to the camera.
     focus_mesh_centre_m: vec3f,
     focus_mesh_radius_m: f32,

@@ -42,7 +42,7 @@ fn main() {
     let sun = sun_under_clouds();
 
     let source_m = ocean_source(frame.anchor, frame.camera_m.xz);
-    let depth_m = ocean_displacement(frame.anchor, source_m, 0.0).y - frame.camera_m.y;
+    let depth_m = ocean_sum_mesh_displacement(frame.anchor, source_m, 0.0).y - frame.camera_m.y;
     let normal = ocean_surface(frame.anchor, source_m, vec2f(0.1, 0.0), vec2f(0.0, 0.1)).normal;
 
     let scene_luminance = luminance(ambient + sun * (0.2 + 0.35 * frame.sun_direction.y) / PI);

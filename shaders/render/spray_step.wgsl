@@ -1,4 +1,5 @@
-// Spawns spray particles at splashes and on breaking crests, and moves them. Their speeds and sizes are tuned by eye.
+// Spawns spray particles at splashes, on whitecaps and in the surf, and moves them. Their speeds and sizes are tuned by
+// eye.
 
 struct Particle {
     // Anchored.
@@ -60,15 +61,40 @@ fn spawn_in_splash(id: u32, splash: Splash) -> Particle {
     return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, splash.size_m * (0.25 + 0.3 * second.w), 0.9);
 }
 
+// A breaker throws a little spray forward. Where it meets steep ground, it bursts far higher than its own crest.
+fn spawn_in_surf(position_m: vec2f, surf: OceanSurf, first: vec4f, second: vec4f) -> Particle {
+    let amplitude_m = surf.unbroken_amplitude_m;
+    let rockiness = smoothstep(0.2, 0.5, length(surf.bed_slope));
+    let is_on_the_ground = surf.steepness > 300.0 * amplitude_m && rockiness < 0.5;
+    let chance = surf.breaking * smoothstep(0.25, 0.7, amplitude_m) * mix(0.25, 1.0, rockiness);
+    if is_on_the_ground || first.z >= chance {
+        return Particle();
+    }
+    let crest_m = min(amplitude_m, amplitude_m / surf.steepness + rockiness * amplitude_m);
+    let throw_m = crest_m * mix(0.5, 4.0, rockiness) * (0.15 + second.w * second.w);
+    let upward_m_s = sqrt(2.0 * GRAVITY_FRACTION * frame.gravity_m_s2 * throw_m) * 1.4;
+    let shoreward = surf.bed_slope / (length(surf.bed_slope) + 1e-3);
+    let level_m_s = shoreward * mix(3.5, -0.5, rockiness) * sqrt(crest_m) + (second.xy - 0.5) * 0.5 * upward_m_s;
+    let lifetime_s = 0.4 + 0.25 * upward_m_s;
+    let size_m = (0.35 * crest_m + 0.3 * first.x) * (0.6 + first.w) * (1.0 + 0.5 * rockiness);
+    let start_m = vec3f(position_m.x, surf.height_m, position_m.y);
+    return Particle(start_m, lifetime_s, vec3f(level_m_s.x, upward_m_s, level_m_s.y), lifetime_s, size_m, 0.8);
+}
+
 // Tries some random points round the camera, and spawns at the first that is breaking. It may find none.
 fn spawn_on_crest(id: u32) -> Particle {
     let attempts = i32(min(frame.time_step_s * SPAWN_ATTEMPTS_PER_S, MAX_SPAWN_ATTEMPTS) + random(id, 0).x);
     for (var attempt = 1; attempt <= attempts; attempt++) {
         let first = random(id, 2 * attempt);
         let source_m = frame.camera_m.xz + CREST_RANGE_M * pow(first.x, 0.75) * unit_circle(2.0 * PI * first.y);
-        if ocean_surface(frame.anchor, source_m, vec2f(0.3, 0.0), vec2f(0.0, 0.3)).breaking > 0.9 {
-            let second = random(id, 2 * attempt + 1);
-            let position_m = vec3f(source_m.x, 0.0, source_m.y) + ocean_displacement(frame.anchor, source_m, 0.3);
+        let second = random(id, 2 * attempt + 1);
+        let surface = ocean_surface(frame.anchor, source_m, vec2f(0.3, 0.0), vec2f(0.0, 0.3));
+        let in_surf = spawn_in_surf(source_m, surface.surf, first, second);
+        if in_surf.time_left_s > 0.0 {
+            return in_surf;
+        }
+        if surface.breaking > 0.9 && frame.wind_m_s > MIN_CREST_WIND_M_S {
+            let position_m = vec3f(source_m.x, 0.0, source_m.y) + ocean_sum_mesh_displacement(frame.anchor, source_m, 0.3);
             let drift = frame.downwind * (0.15 + 0.2 * second.x) + 0.1 * (second.yz - 0.5);
             let velocity_m_s = vec3f(drift.x, 0.04 + 0.1 * second.w, drift.y) * frame.wind_m_s;
             let lifetime_s = 0.4 + 0.045 * frame.wind_m_s * (0.4 + first.z);
@@ -103,7 +129,7 @@ fn main(@builtin(global_invocation_id) invocation: vec3u) {
         particle = spawn_in_splash(id, step.splashes[splash]);
     } else if particle.time_left_s > 0.0 {
         particle = fly(particle);
-    } else if !is_for_splashes && frame.wind_m_s > MIN_CREST_WIND_M_S {
+    } else if !is_for_splashes && (frame.wind_m_s > MIN_CREST_WIND_M_S || ocean.surf_part_count > 0u) {
         particle = spawn_on_crest(id);
     }
     particles[id] = particle;

@@ -1,4 +1,4 @@
-// Shades the sea, from above and from below. The prelude gives HAS_LAND.
+// Shades the sea, from above and from below.
 //
 // From above, a pixel is its reflection and its upwelling light, mixed by Fresnel's law, with glitter and foam on top.
 
@@ -10,8 +10,6 @@ const GUST_STRENGTH = 1.1;
 const FOOTPRINT_SCALE = 0.65;
 // How much of the roughness that the spectrum lacks is drawn as steeper ripples.
 const RIPPLE_SHARE = 0.75;
-// There is no surf farther than this from a shore.
-const MAX_SURF_DISTANCE_M = 900.0;
 
 // The sea within one pixel.
 struct SurfacePoint {
@@ -27,6 +25,7 @@ struct SurfacePoint {
     foam: f32,
     windblown: f32,
     terrain: Terrain,
+    surf: OceanSurf,
 }
 
 fn surface_point(geometry: SurfaceGeometry) -> SurfacePoint {
@@ -43,18 +42,18 @@ fn surface_point(geometry: SurfaceGeometry) -> SurfacePoint {
         RIPPLE_SHARE, gust);
     let compression = 1.0 - waves.jacobian;
     let wake = wake_at(source_m, footprint_m);
-    let normal = normalize(waves.normal - waves.normal.y * vec3f(wake.slope.x, 0.0, wake.slope.y));
 
     let terrain = terrain_at(anchored_m.xz, 0.5 * footprint_m);
-    var churned_foam = wake.foam;
-    if HAS_LAND && terrain.shore_distance_m < MAX_SURF_DISTANCE_M {
-        churned_foam = max(churned_foam, surf_foam(anchored_m, terrain, waves.shelter, compression));
-    }
+    let surf = waves.surf;
+    let white_water = white_water_at(surf, source_m, anchored_m.y - terrain.height_m, footprint_m);
+    let churned_foam = max(wake.foam, white_water.cover);
+    let slope = wake.slope + white_water.slope;
+    let normal = normalize(waves.normal - waves.normal.y * vec3f(slope.x, 0.0, slope.y));
     let wind_foam = max(whitecap_cover(source_m, compression, footprint_m), 0.8 * waves.breaking);
     let foam = max(wind_foam, churned_foam);
     let windblown = 1.0 - churned_foam / (foam + 1e-3);
     return SurfacePoint(relative_m, source_m, footprint_m, normal, waves.slope_variance, compression, foam,
-        windblown, terrain);
+        windblown, terrain, surf);
 }
 
 fn shade_from_above(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
@@ -66,7 +65,7 @@ fn shade_from_above(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     let glitter = metering.sun * sunlit * sun_glitter(normal, to_eye, surface.slope_variance);
     let water = reflection.rgb + (1.0 - reflection.a) * upwelling_light(surface, to_eye, sunlit) + glitter;
 
-    let foam = foam_look(surface.source_m, surface.foam, surface.windblown, surface.footprint_m);
+    let foam = foam_look(surface.source_m - surface.surf.excursion_m, surface.foam, surface.windblown, surface.footprint_m);
     let wrapped_lambert = saturate(0.15 + 0.85 * dot(normal, frame.sun_direction));
     let foam_light = metering.ambient * sqrt(foam.relief) + metering.sun * sunlit * foam.relief * wrapped_lambert / PI;
     return apply_haze(mix(water, FOAM_ALBEDO * foam_light, foam.opacity), surface.relative_m);
@@ -90,7 +89,7 @@ fn shade_from_below(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     let window = (sky_light(ray, sigma) + sun) * WATER_REFRACTIVE_INDEX * WATER_REFRACTIVE_INDEX;
     var radiance = mix(window, open_water_radiance(reflect(-to_eye, -surface.normal)), reflectance);
 
-    let foam = foam_look(surface.source_m, surface.foam, surface.windblown, surface.footprint_m);
+    let foam = foam_look(surface.source_m - surface.surf.excursion_m, surface.foam, surface.windblown, surface.footprint_m);
     radiance = mix(radiance, 0.4 * daylight(), 0.8 * foam.opacity);
     let distance_m = length(surface.relative_m);
     let fog = open_water_radiance(-to_eye) * light_shafts(-to_eye, distance_m);

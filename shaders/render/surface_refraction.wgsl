@@ -15,7 +15,7 @@ fn add_seabed(water: vec3f, surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     // A flatter normal keeps the bed from breaking up into noise.
     let ray = refract(-to_eye, normalize(surface.normal + vec3f(0.0, 0.5, 0.0)), 1.0 / WATER_REFRACTIVE_INDEX);
     var along_m = distance_to_bed_m(anchored_m.y, surface.terrain.height_m, ray);
-    if !HAS_LAND || luminance(view_transmittance(along_m)) < MIN_SEABED_TRANSMITTANCE {
+    if !OCEAN_HAS_MAPS || luminance(view_transmittance(along_m)) < MIN_SEABED_TRANSMITTANCE {
         return water;
     }
     let terrain = terrain_at(anchored_m.xz + ray.xz * along_m, surface.footprint_m);
@@ -33,7 +33,10 @@ fn add_seabed(water: vec3f, surface: SurfacePoint, to_eye: vec3f) -> vec3f {
 fn light_through_crest(surface: SurfacePoint, to_eye: vec3f, sunlit: f32) -> vec3f {
     let relative_height = (surface.relative_m.y + frame.camera_m.y) / (0.35 * frame.wave_reach_m + 0.05);
     let facing_eye = saturate(3.0 * dot(surface.normal.xz, to_eye.xz) + 0.3);
-    let thinness = saturate(0.5 * relative_height + 0.9 * surface.compression + 0.2) * facing_eye;
+    // A wave that is about to break stands up as a thin wall.
+    let surf = surface.surf;
+    let wall = smoothstep(0.35, 0.9, surf.steepness) * saturate(0.3 + surf.wave_m / (surf.unbroken_amplitude_m + 0.2));
+    let thinness = saturate(0.5 * relative_height + 0.9 * surface.compression + 0.2 + 0.8 * wall) * facing_eye;
     let phase = henyey_greenstein(-dot(to_eye.xz, frame.sun_direction.xz), 0.45);
     let backlight = phase * (1.0 - 0.6 * frame.sun_direction.y);
     return (metering.sun * sunlit * backlight + 0.3 * metering.ambient) * thinness * thinness;
@@ -47,7 +50,7 @@ fn upwelling_light(surface: SurfacePoint, to_eye: vec3f, sunlit: f32) -> vec3f {
     let deep = add_seabed(deep_water_reflectance() * downwelling, surface, to_eye);
 
     let shallow_tint = frame.scattering_per_m * view_transmittance(SHALLOW_PATH_M);
-    let bubbles = 3.5 * sqrt(surface.foam) * surface.foam * downwelling;
+    let bubbles = 3.5 * pow(min(surface.foam, 1.0) + 1e-9, 1.5) * downwelling;
     let water = deep + shallow_tint * (4.5 * light_through_crest(surface, to_eye, sunlit) + bubbles);
 
     let refracted_m = surface.relative_m - REFRACTION_OFFSET_M * vec3f(surface.normal.x, 0.0, surface.normal.z);

@@ -40,7 +40,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyin
     // The spacing that filters the waves depends on distance alone, so patches of different sizes agree where they touch.
     let distance_m = distance(vec3f(source_m.x, 0.0, source_m.y), frame.camera_m);
     let spacing_m = 1.2 * distance_m / (frame.patch_range * frame.patch_quads);
-    let displacement_m = ocean_displacement(frame.anchor, source_m, spacing_m);
+    let displacement_m = ocean_sum_mesh_displacement(frame.anchor, source_m, spacing_m);
     let depth_m = -terrain_at(source_m, 0.0).height_m;
     let wake_m = wake_at(source_m, spacing_m).height_m * saturate(WAKE_FADE_PER_M * depth_m);
     let relative_m = vec3f(source_m.x, wake_m, source_m.y) - frame.camera_m + displacement_m;

@@ -3,10 +3,7 @@
 @group(2) @binding(0) var<uniform> field: Heightfield;
 @group(2) @binding(1) var<storage> heights_m: array<f32>;
 
-// No swash reaches higher than this.
-const MAX_SWASH_HEIGHT_M = 1.2;
 const WET_SAND_TINT = vec3f(0.95, 0.85, 0.72);
-const SWASH_FOAM_ALBEDO = vec3f(0.8);
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -30,28 +27,29 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyin
     let offset_m = patch_vertex(index, tile, field.patch_quads, frame.patch_range, eye_m) - field.north_west_m;
     let on_grid = clamp(vec2f(offset_m.y, -offset_m.x) / field.cell_m, vec2f(), vec2f(field.nodes - 1u));
     let level_m = field.north_west_m + (on_grid * field.cell_m).yx * vec2f(-1.0, 1.0);
-    let anchored_m = vec3f(level_m.x, field_height_m(on_grid), level_m.y);
+    let anchored_m = vec3f(level_m.x, field_height_m(on_grid) - field.level_m, level_m.y);
     let apparent_m = anchored_m * vec3f(1.0, select(1.0, -1.0, IS_REFLECTION), 1.0) - frame.camera_m;
     return Varyings(frame.clip_from_relative * vec4f(apparent_m, 1.0), anchored_m - frame.camera_m);
 }
 
-struct Swash {
-    wetness: f32,
-    foam: f32,
+// How wet the ground is. Both run from 0 to 1.
+struct Wetness {
+    // Ground is dark as far up as the highest swash runs.
+    damp: f32,
+    // It shines where the last wave ran, until that water has soaked in.
+    film: f32,
 }
 
-// The sheet of water that rushes up a beach and drains back. Its shape is tuned by eye.
-fn swash_at(anchored_m: vec3f, footprint_m: f32) -> Swash {
-    let run_up_m = 0.1 + 0.6 * shore_exposure(anchored_m.xz);
-    let phase = fract(swash_turns(anchored_m.xz));
-    let edge_height_m = 2.2 * run_up_m * sqrt(phase) * pow(1.0 - phase, 2.0);
-    let pattern = patterns(wind_aligned(anchored_m.xz) / 8.0, 0.07 * footprint_m);
-    let height_m = anchored_m.y + 0.25 * run_up_m * (pattern.grain - 0.5);
-
-    let covered = smoothstep(0.0, 0.02, edge_height_m - height_m);
-    let at_the_edge = exp(12.0 * min(height_m - edge_height_m, 0.0));
-    let foam = covered * (1.0 - phase) * saturate(1.2 * at_the_edge + run_up_m - 1.3 * pattern.lace);
-    return Swash(1.0 - smoothstep(0.8, 1.15, height_m / run_up_m), foam);
+fn wetness_at(anchored_m: vec3f, footprint_m: f32) -> Wetness {
+    // Still water wets this much of the ground above it.
+    const MIN_RUN_UP_M = 0.06;
+    let surf = ocean_surf(frame.anchor, anchored_m.xz, 0.0);
+    let run_up_m = MIN_RUN_UP_M + surf.run_up_m;
+    let grain = patterns(near_terrain_uv(anchored_m.xz) * frame.terrain_size_m / 23.0, 0.04 * footprint_m).grain;
+    let height_m = anchored_m.y + 0.3 * run_up_m * (grain - 0.5);
+    let damp = 1.0 - smoothstep(0.85 * run_up_m, 1.05 * run_up_m, height_m);
+    let under_last_wave = 1.0 - smoothstep(-0.02, 0.25 * run_up_m, height_m - max(surf.swash_top_m, 0.35 * run_up_m));
+    return Wetness(max(damp, under_last_wave), under_last_wave);
 }
 
 @fragment
@@ -70,11 +68,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     anchored_m.y = terrain.height_m;
     var material = terrain_material(anchored_m, terrain.slope, footprint_m);
 
-    var swash = Swash();
-    if anchored_m.y < MAX_SWASH_HEIGHT_M {
-        swash = swash_at(anchored_m, footprint_m);
-        let wet_albedo = material.albedo * mix(vec3f(1.0), WET_ALBEDO * WET_SAND_TINT, swash.wetness);
-        material.albedo = mix(wet_albedo, SWASH_FOAM_ALBEDO, swash.foam * f32(!is_under_water));
+    var wetness = Wetness();
+    if anchored_m.y < frame.wave_reach_m + 0.2 {
+        wetness = wetness_at(anchored_m, footprint_m);
+        material.albedo *= mix(vec3f(1.0), WET_ALBEDO * WET_SAND_TINT, wetness.damp);
     }
     let relative_m = anchored_m - frame.camera_m;
     let sunlit = sun_visibility(relative_m + vec3f(0.0, 0.1, 0.0), 1.5);
@@ -89,7 +86,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Wet sand reflects the sky. The film of water on it is smoother than the sand.
     let film_normal = normalize(vec3f(-terrain.slope.x, 1.0, -terrain.slope.y) + 0.3 * material.normal);
     let ray = reflect(normalize(in.relative_m), film_normal);
-    let reflectance = 0.3 * swash.wetness * fresnel(saturate(ray.y + 0.1), WATER_REFRACTIVE_INDEX);
+    let reflectance = (0.15 * wetness.damp + 0.6 * wetness.film) * fresnel(saturate(ray.y + 0.1), WATER_REFRACTIVE_INDEX);
     radiance = mix(radiance, sky_light(ray, 0.15), reflectance);
     return tone_map(apply_haze(radiance, in.relative_m));
 }

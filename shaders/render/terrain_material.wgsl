@@ -38,7 +38,7 @@ fn terrain_detail(point_m: vec2f, tile_m: f32, footprint_m: f32) -> TerrainDetai
 // cover all of those.
 fn terrain_material(anchored_m: vec3f, slope: vec2f, footprint_m: f32) -> TerrainMaterial {
     // The patterns are fixed to the map, and sheared with height so that cliffs are not streaked.
-    let height_m = anchored_m.y;
+    let height_m = anchored_m.y + ocean.tide_m;
     let on_map_m = (near_terrain_uv(anchored_m.xz) * frame.terrain_size_m).yx * vec2f(-1.0, 1.0);
     let broad = patterns(on_map_m / BROAD_TILE_M, footprint_m / BROAD_TILE_M);
     let medium = terrain_detail(on_map_m + 0.7 * height_m, MEDIUM_TILE_M, footprint_m);

@@ -43,7 +43,7 @@ fn main(@builtin(global_invocation_id) texel: vec3u) {
     for (var hull = 0u; hull < frame.hull_count; hull++) {
         if is_near_hull(hull, relative_m, select(2.0 * frame.wave_reach_m, 0.0, is_displaced) + 1.0) {
             if !is_displaced {
-                relative_m += ocean_displacement(frame.anchor, source_m, wake_texel_m());
+                relative_m += ocean_sum_mesh_displacement(frame.anchor, source_m, wake_texel_m());
                 is_displaced = true;
             }
             let hull_head_m = pressure_head_m(hull, relative_m, 0.0);

@@ -145,7 +145,8 @@ impl<'a> Checker<'a> {
         };
         let land_parts = scene.land.iter().map(|part| Scene { land: vec![part.clone()], ..Scene::default() });
         let shelter = Scene { shelter: scene.shelter.clone(), ..Scene::default() };
-        for error in land_parts.chain([shelter]).filter_map(|part| part.site().err()) {
+        let flow = Scene { flow: scene.flow.clone(), sea: scene.sea.clone(), ..Scene::default() };
+        for error in land_parts.chain([shelter, flow]).filter_map(|part| part.site().err()) {
             if !errors.iter().any(|known| known.to_string() == error.to_string()) {
                 errors.push(error);
             }

@@ -26,7 +26,8 @@ impl Game {
     }
 
     /// Schedules a change of the sea, and of the sky if one is given. It cancels any changes that were to start later
-    /// than this one. Start it a second or more from now, so that every client receives it in time.
+    /// than this one. Start it a second or more from now, so that every client receives it in time. With land, allow
+    /// time to [bake](Sea::bake_in_background) its surf too.
     ///
     /// # Errors
     /// If it is out of range, or three changes are under way already. Nothing is then changed.
@@ -39,11 +40,7 @@ impl Game {
         // Writing the scene validates it, and shows that it can be sent to the clients.
         scene.to_toml()?;
 
-        let mut settings = with_change(self.site.sea.settings(), &change, oldest_needed_s);
-        // The land's shelter depends on the waves, so it is derived again. A painted shelter stays as it is.
-        if scene.shelter.is_none() {
-            settings = self.site.land.shelter(&settings)?;
-        }
+        let settings = with_change(self.site.sea.settings(), &change, oldest_needed_s);
         let site = Site { sea: Sea::new(&settings)?, land: self.site.land.clone() };
         self.set_scene(scene, site);
         Ok(())

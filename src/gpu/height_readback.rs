@@ -124,7 +124,8 @@ impl HeightReadback {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, capacity: usize) -> Result<Self> {
         check("the readback's capacity", capacity as f64, 1.0..=MAX_CAPACITY as f64)?;
         check_not_lost(device)?;
-        let kernel = sampling_kernel(device, "ocean readback", wgsl!("ocean/readback"), &[Slot::Input, Slot::Output]);
+        let kernel =
+            sampling_kernel(device, "ocean readback", wgsl!("ocean/readback"), &[Slot::Input, Slot::Output], true);
         let requests = std::array::from_fn(|_| Request::new(device, &kernel, capacity));
         Ok(Self { device: device.clone(), queue: queue.clone(), capacity, requests, next: 0, queries: Vec::new() })
     }

@@ -36,7 +36,7 @@ pub(super) fn check_fft(limits: &wgpu::Limits, kernel: FftKernel) -> Result<()> 
 pub(super) fn check_ocean(limits: &wgpu::Limits, kernel: FftKernel) -> Result<()> {
     require_limits!(limits, "the ocean";
         max_bind_groups: 2,
-        max_sampled_textures_per_shader_stage: 5,
+        max_sampled_textures_per_shader_stage: 6,
         max_storage_textures_per_shader_stage: 4,
         max_storage_buffers_per_shader_stage: 2,
         max_uniform_buffers_per_shader_stage: 2,
@@ -56,7 +56,7 @@ pub(crate) fn check_renderer(limits: &wgpu::Limits, longest_texture_side: u32) -
         max_texture_dimension_2d: longest_texture_side.into(),
         max_texture_dimension_3d: 64,
         max_bind_groups: 3,
-        max_sampled_textures_per_shader_stage: 15,
+        max_sampled_textures_per_shader_stage: 16,
         max_samplers_per_shader_stage: 3,
         max_storage_buffers_per_shader_stage: 3,
         max_uniform_buffers_per_shader_stage: 4,

@@ -210,7 +210,6 @@ pub(crate) enum Slot {
     #[cfg(feature = "render")]
     Volume,
     /// A 2D texture of unsigned integers.
-    #[cfg(feature = "render")]
     Integers,
     /// A 2D depth texture.
     #[cfg(feature = "render")]
@@ -241,7 +240,6 @@ impl Slot {
             },
             #[cfg(feature = "render")]
             Self::Volume => texture(filterable, Dimension::D3),
-            #[cfg(feature = "render")]
             Self::Integers => texture(TextureSampleType::Uint, Dimension::D2),
             #[cfg(feature = "render")]
             Self::DepthMap => texture(TextureSampleType::Depth, Dimension::D2),

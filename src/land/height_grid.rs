@@ -19,9 +19,10 @@ const JITTER_CELLS: DVec2 = DVec2::new(1.3e-6, 0.7e-6);
 /// A structure's waterline is sampled this often, so that no cell along it is missed.
 const WATERLINE_SAMPLES_PER_CELL: f64 = 2.0;
 
-/// The ground's height at each node of a chart with square cells.
+/// The ground's height above a water level, at each node of a chart with square cells.
 pub(crate) struct Soundings {
     pub chart: Chart,
+    level_m: f64,
     pub heights_m: Vec<f32>,
 }
 
@@ -44,20 +45,34 @@ impl Soundings {
     }
 
     /// Samples the heightfields exactly at the nodes, and leaves out the structures.
-    pub fn of_heightfields(land: &Land, chart: Chart) -> Self {
-        let height_m = |position_m| land.height_m(position_m).map_or(Self::DEEP_M, |height_m| height_m as f32);
-        Self { chart, heights_m: chart.positions_m().map(height_m).collect() }
+    pub fn of_heightfields(land: &Land, chart: Chart, level_m: f64) -> Self {
+        let above_level_m = |height_m: f64| (height_m - level_m) as f32;
+        let height_m = |position_m| land.height_m(position_m).map_or(Self::DEEP_M, above_level_m);
+        Self { chart, level_m, heights_m: chart.positions_m().map(height_m).collect() }
+    }
+
+    /// Gives each node the highest ground that is nearer to it than to any other, so that no thin ridge is lost.
+    pub fn with_ridges(mut self, land: &Land) -> Self {
+        for field in &land.heightfields {
+            for (position_m, height_m) in self.own_nodes(field) {
+                let node = self.chart.place(position_m).round().as_uvec2().min(self.chart.nodes - 1);
+                self.raise_node(self.chart.index(node), height_m);
+            }
+        }
+        self
     }
 
     /// Gives each node the highest ground in the four cells round it.
     ///
     /// A value that is zero at every dry node is then zero on all dry land, however it is interpolated.
-    pub fn conservative(land: &Land, chart: Chart) -> Self {
-        let mut grid = Self::of_heightfields(land, chart);
+    pub fn conservative(land: &Land, chart: Chart, level_m: f64) -> Self {
+        let mut grid = Self::of_heightfields(land, chart, level_m);
         grid.add_structures(land);
         grid.raise_to_highest_neighbour();
         for field in &land.heightfields {
-            grid.add_peaks(field);
+            for (position_m, height_m) in grid.own_nodes(field) {
+                grid.raise_cell(position_m, height_m);
+            }
         }
         grid
     }
@@ -84,22 +99,21 @@ impl Soundings {
         }
     }
 
-    /// Adds each of a heightfield's own nodes, since they may stand between the grid's.
-    fn add_peaks(&mut self, field: &Heightfield) {
-        let field_chart = field.chart();
+    /// The position and the height of each of a heightfield's own nodes on the chart. They may stand between the grid's.
+    fn own_nodes<'a>(&self, field: &'a Heightfield) -> impl Iterator<Item = (DVec2, f32)> + use<'a> {
+        let (field_chart, level_m) = (field.chart(), self.level_m as f32);
         let [corner, opposite] = self.chart.bounds_m().map(|corner_m| field_chart.place(corner_m));
-        let first = corner.min(opposite).as_uvec2();
-        let last = corner.max(opposite).ceil().as_uvec2().min(field_chart.nodes - 1);
-        for node in nodes_between(first, last) {
-            self.raise_cell(field_chart.position_m(node.as_dvec2()), field.heights_m[field_chart.index(node)]);
-        }
+        let (min, max) = (corner.min(opposite), corner.max(opposite));
+        let nodes = nodes_between(min.ceil().as_uvec2(), max.as_uvec2().min(field_chart.nodes - 1));
+        nodes.filter(move |_| max.min_element() >= 0.0).map(move |node| {
+            (field_chart.position_m(node.as_dvec2()), field.heights_m[field_chart.index(node)] - level_m)
+        })
     }
 
     /// Raises the four corners of the cell that holds a position to at least this height.
     fn raise_cell(&mut self, position_m: DVec2, height_m: f32) {
         let Some((north_west, _)) = self.chart.cell_at(position_m) else { return };
-        let south_west = north_west + self.chart.nodes.x as usize;
-        for corner in [north_west, north_west + 1, south_west, south_west + 1] {
+        for corner in self.chart.corners(north_west) {
             self.raise_node(corner, height_m);
         }
     }
@@ -114,7 +128,8 @@ impl Soundings {
     /// bridge or an overhang, and stays wet.
     fn add_structure(&mut self, structure: &Structure) {
         let mut lowest_faces = HashMap::<usize, LowestFace>::new();
-        for &corners_m @ [a, b, c] in structure.triangles_m() {
+        for triangle_m in structure.triangles_m() {
+            let corners_m @ [a, b, c] = triangle_m.map(|corner_m| corner_m - DVec3::Y * self.level_m);
             let faces_up = (b - a).cross(c - a).y > 0.0;
             for node in self.nodes_under(corners_m) {
                 let position_m = self.chart.position_m(node.as_dvec2() + JITTER_CELLS);
@@ -154,36 +169,36 @@ impl Soundings {
             self.raise_cell(start_m.lerp(end_m, f64::from(step) / steps), 0.0);
         }
     }
+}
 
-    /// Lowers the values at the nodes until none is above a neighbour's by more than `rise_per_m` allows.
-    ///
-    /// This is a chamfer distance transform, in one pass forward and one backward.
-    pub fn limit_slope(&self, values: &mut [Vec4], rise_per_m: Vec4) {
-        let columns = self.chart.nodes.x as usize;
-        let straight_rise = rise_per_m * self.chart.cell_m().x as f32;
-        let diagonal_rise = straight_rise * SQRT_2;
-        for _ in 0..2 {
-            for index in 0..values.len() {
-                let column = index % columns;
-                let mut limited = values[index];
-                if column > 0 {
-                    limited = limited.min(values[index - 1] + straight_rise);
-                }
-                if let Some(above) = index.checked_sub(columns) {
-                    let above_left = above - usize::from(column > 0);
-                    let above_right = above + usize::from(column + 1 < columns);
-                    limited = limited.min(values[above] + straight_rise);
-                    limited = limited.min(values[above_left].min(values[above_right]) + diagonal_rise);
-                }
-                values[index] = limited;
+/// Lowers the values at a chart's nodes until none is above a neighbour's by more than `rise_per_m` allows.
+///
+/// This is a chamfer distance transform, in one pass forward and one backward.
+pub(crate) fn limit_slope(chart: Chart, values: &mut [Vec4], rise_per_m: Vec4) {
+    let columns = chart.nodes.x as usize;
+    let straight_rise = rise_per_m * chart.cell_m().x as f32;
+    let diagonal_rise = straight_rise * SQRT_2;
+    for _ in 0..2 {
+        for index in 0..values.len() {
+            let column = index % columns;
+            let mut limited = values[index];
+            if column > 0 {
+                limited = limited.min(values[index - 1] + straight_rise);
             }
-            // Reversing turns the grid by half a turn, so the same loop makes the backward pass.
-            values.reverse();
+            if let Some(above) = index.checked_sub(columns) {
+                let above_left = above - usize::from(column > 0);
+                let above_right = above + usize::from(column + 1 < columns);
+                limited = limited.min(values[above] + straight_rise);
+                limited = limited.min(values[above_left].min(values[above_right]) + diagonal_rise);
+            }
+            values[index] = limited;
         }
+        // Reversing turns the grid by half a turn, so the same loop makes the backward pass.
+        values.reverse();
     }
 }
 
 /// The nodes of a rectangle, row by row. Both corners are included.
-fn nodes_between(first: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
+pub(super) fn nodes_between(first: UVec2, last: UVec2) -> impl Iterator<Item = UVec2> {
     (first.y..=last.y).flat_map(move |row| (first.x..=last.x).map(move |column| UVec2::new(column, row)))
 }

@@ -8,7 +8,7 @@ use glam::{DVec2, UVec2};
 use crate::error::{check, require};
 use crate::{Chart, Result};
 
-/// No ground lies farther than this above or below still water.
+/// No ground lies farther than this above or below zero.
 const MAX_HEIGHT_M: f64 = 2e4;
 
 /// A terrain heightmap, with a height at each node of a [`Chart`].
@@ -25,14 +25,19 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
-    /// Makes a heightfield from the height (m) above still water at each of a chart's nodes, in the chart's order.
+    /// Makes a heightfield from the height (m) at each of a chart's nodes, in the chart's order.
     ///
     /// # Errors
     /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if the chart is out of range, or a height is NaN or beyond 20 km.
     /// [`Invalid`](crate::ErrorKind::Invalid) if there is not one height for each node.
     pub fn new(chart: Chart, heights_m: impl IntoIterator<Item = f32>) -> Result<Self> {
         chart.check()?;
-        let heights_m: Arc<[f32]> = heights_m.into_iter().take(chart.len() + 1).collect();
+        Self::sharing(chart, heights_m.into_iter().take(chart.len() + 1).collect())
+    }
+
+    /// Makes a heightfield from heights that another may have too, and fails as [`new`](Self::new) does.
+    pub(crate) fn sharing(chart: Chart, heights_m: Arc<[f32]>) -> Result<Self> {
+        chart.check()?;
         require(heights_m.len() == chart.len(), "give one height for each node of a heightfield's chart")?;
         for &height_m in heights_m.iter() {
             check("a heightfield's height (m)", height_m.into(), -MAX_HEIGHT_M..=MAX_HEIGHT_M)?;
@@ -51,6 +56,18 @@ impl Heightfield {
         chart.check()?;
         require(colours.len() == chart.len(), "give as many colours as the size says")?;
         Ok(Self { colours: Some((chart, colours.into())), ..self })
+    }
+
+    /// Returns a copy on another rectangle, which shares this one's heights and colours.
+    ///
+    /// # Errors
+    /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if the rectangle is out of range.
+    #[doc(alias = "instance")]
+    pub fn laid_on(&self, middle_m: DVec2, size_m: DVec2) -> Result<Self> {
+        let moved = |chart: Chart| Chart { middle_m, size_m, ..chart };
+        moved(self.chart).check()?;
+        let colours = self.colours.clone().map(|(chart, pixels)| (moved(chart), pixels));
+        Ok(Self { chart: moved(self.chart), heights_m: self.heights_m.clone(), colours })
     }
 
     /// The grid on which the heights lie.

@@ -1,21 +1,28 @@
-//! Static terrain, and the wave shelter that it gives.
+//! Static terrain, and what it does to the waves.
 //!
-//! [`Land`] holds heightfields and static meshes as plain data. [`Land::shelter`] derives from them a map of how much
-//! of the sea reaches each place, in four steps:
+//! [`Land`] holds heightfields and static meshes as plain data. [`Land::shelter`] gives a sea that land as its coast.
+//! [`coast`] then bakes it for each weather and each level of the tide, in five steps:
 //!
 //! 1. [`pieces`] splits the land into the pieces that stand apart.
 //! 2. [`regions`] groups the pieces, and lays a grid round each group.
 //! 3. [`height_grid`] samples the land's height on each grid, which gives the bathymetry.
-//! 4. [`sheltering`] carries the waves' energy across each grid.
+//! 4. [`sheltering`] carries the waves' energy across each grid in straight lines, which gives the lee.
+//! 5. [`surf`] follows the long waves over the shallows, where they turn, rise and break.
 
+mod coast;
 mod disjoint_sets;
 mod height_grid;
 mod heightfield;
 pub(crate) mod island;
 mod pieces;
 mod regions;
+#[cfg(feature = "world")]
+mod saved_shelter;
 mod sheltering;
 mod structure;
+mod surf;
+
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -23,18 +30,18 @@ pub(crate) use height_grid::Soundings;
 pub use heightfield::Heightfield;
 pub use structure::Structure;
 #[cfg(feature = "render")]
-pub(crate) use {pieces::Piece, regions::districts, structure::Look};
+pub(crate) use {height_grid::limit_slope, pieces::Piece, regions::districts, structure::Look};
 
 use crate::error::check;
-use crate::sea::{Shares, rectangle_around};
-use crate::{Result, Sea, SeaSettings, Shelter};
+use crate::sea::{Coast, rectangle_around};
+use crate::{Result, SeaSettings, Shelter};
 
 /// The longest side that the rectangle round all the sheltering land may have.
 const MAX_EXTENT_M: f64 = 5e5;
 
 /// The static terrain of a scene, as heightfields and static meshes.
 ///
-/// The land shelters the sea, a `World` collides with it, and a `Renderer` draws it.
+/// The land shelters the sea and gives it surf, a `World` collides with it, and a `Renderer` draws it.
 ///
 /// ```
 /// use deepswell::{Land, Sea, SeaSettings, Waves, glam::DVec2};
@@ -73,41 +80,32 @@ impl Land {
         self.heightfields.iter().filter_map(|field| field.height_m(position_m)).reduce(f64::max)
     }
 
-    /// Bakes this land's wave shelter into a copy of a sea's settings.
+    /// Returns a copy of a sea's settings that has this land as its coast.
     ///
-    /// A shelter is derived for the sea itself and for each change of weather, unless it has one already. Each group of
-    /// land that stands apart gets a map of its own, which takes from a twentieth of a second to a second. If the sea
-    /// has a shelter that lies on other charts, such as a painted one, the settings come back unchanged.
+    /// The sea is then calm behind the land, and its waves shoal, turn and break in the shallows. That holds in every
+    /// weather and at every level of the tide, each of which is [baked](crate::Sea::bake_ahead) when it is first needed.
+    /// If the sea has a painted shelter, that takes the place of the land's lee, and scales the surf. A sea that has a
+    /// coast already keeps it.
     ///
     /// # Errors
     /// [`OutOfRange`](crate::ErrorKind::OutOfRange) if a setting is out of range, or the land is spread over more than
     /// 500 km.
-    #[doc(alias = "lee", alias = "wave shadow", alias = "attenuation")]
+    #[doc(alias = "lee", alias = "wave shadow", alias = "surf", alias = "shoaling", alias = "refraction")]
     pub fn shelter(&self, settings: &SeaSettings) -> Result<SeaSettings> {
-        let sea = Sea::new(settings)?;
         let mut settings = settings.clone();
-        let Some(bounds_m) = self.bounds_m()? else { return Ok(settings) };
-        let regions = regions::lay_out(self);
-        if let Some(given) = &settings.shelter
-            && !given.charts().eq(regions.iter().map(|region| region.chart))
-        {
-            return Ok(settings);
-        }
-
-        let grids: Vec<_> = regions.iter().map(|region| Soundings::conservative(&region.land, region.chart)).collect();
-        let later_shelters = settings.weather.iter_mut().map(|change| &mut change.shelter);
-        for (stage, shelter) in [&mut settings.shelter].into_iter().chain(later_shelters).enumerate() {
-            if shelter.is_some() {
-                continue;
+        let present = settings.shelter.as_ref().and_then(|shelter| shelter.coast.clone());
+        let coast: Option<Arc<dyn Coast>> = match present {
+            Some(coast) => Some(coast),
+            None => coast::Shoreline::new(self)?.map(|shoreline| Arc::new(shoreline) as _),
+        };
+        if let Some(coast) = coast {
+            let own = settings.shelter.get_or_insert(Shelter { painted: None, coast: None });
+            let later = settings.weather.iter_mut().filter_map(|change| change.shelter.as_mut());
+            for shelter in later.chain([own]) {
+                shelter.coast.get_or_insert_with(|| coast.clone());
             }
-            let sea = sea.with_shares(Shares::only(stage));
-            let incident = sheltering::IncidentWaves::new(&sea);
-            let mut maps = Vec::new();
-            for (region, grid) in regions.iter().zip(&grids) {
-                maps.push(incident.shelter_map(grid, region.margin_m)?);
-            }
-            *shelter = Some(Shelter::from_maps(regions::chart_around(bounds_m), maps));
         }
+        settings.check()?;
         Ok(settings)
     }
 

@@ -15,7 +15,7 @@ use crate::Chart;
 use crate::sea::rectangle_around;
 
 /// The minimum and maximum (x, z) of a rectangle.
-type Rectangle = [DVec2; 2];
+pub(super) type Rectangle = [DVec2; 2];
 
 /// A chart's cells are this wide, unless that would make too few or too many along its side.
 const PREFERRED_CELL_M: f64 = 2.0;
@@ -163,7 +163,7 @@ fn with_margin(land_m: Rectangle) -> Rectangle {
     expanded(land_m, margin_m(land_m))
 }
 
-fn expanded([min_m, max_m]: Rectangle, distance_m: f64) -> Rectangle {
+pub(super) fn expanded([min_m, max_m]: Rectangle, distance_m: f64) -> Rectangle {
     [min_m - distance_m, max_m + distance_m]
 }
 
@@ -171,7 +171,7 @@ fn touch(first: &Piece, second: &Piece) -> bool {
     overlap(expanded(first.bounds_m, TOUCHING_DISTANCE_M), second.bounds_m)
 }
 
-fn overlap([first_min_m, first_max_m]: Rectangle, [second_min_m, second_max_m]: Rectangle) -> bool {
+pub(super) fn overlap([first_min_m, first_max_m]: Rectangle, [second_min_m, second_max_m]: Rectangle) -> bool {
     first_min_m.cmple(second_max_m).all() && second_min_m.cmple(first_max_m).all()
 }
 

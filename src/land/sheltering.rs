@@ -1,8 +1,9 @@
-//! Derives a shelter map by carrying the waves' energy across the land: a simple phase-averaged wave model.
+//! Derives the lee of the land by carrying the waves' energy across the land: a simple phase-averaged wave model.
 //!
 //! The energy that travels in each direction is advected over the grid in straight lines, by an upwind scheme. Shallow
 //! water caps it, as depth-limited breaking does. Energy lost in the shallows is not regained, so the water behind them
-//! is calmer, until the wind raises short waves again over the fetch. Nothing bends, so there is no refraction.
+//! is calmer, until the wind raises short waves again over the fetch. Nothing bends here. Over the shallows,
+//! `surf/` follows the long waves in more detail, and its result replaces this one.
 //!
 //! Each `Vec4` here has one lane for each of a shelter's four wavebands, from the longest waves to the ripples.
 
@@ -10,9 +11,9 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec2, Vec4};
 
-use super::Soundings;
-use crate::sea::ShelterMap;
-use crate::{Chart, Depth, Result, Sea};
+use super::height_grid::{Soundings, limit_slope};
+use crate::sea::OpenSea;
+use crate::{Chart, Depth};
 
 const DIRECTION_COUNT: usize = 48;
 /// The wavelength that stands for each waveband.
@@ -29,8 +30,6 @@ const SIDEWAYS_SPREAD: f32 = 0.1;
 /// The rest of the energy, which follows the waves' own direction.
 const ADVECTED_FRACTION: f32 = 0.8;
 
-/// Waves fade as the water shallows, by tanh² of this times kh. It is a tuned value.
-const BOTTOM_FADE_FACTOR: f32 = 2.5;
 /// One waveband may take at most this fraction of the variance that the depth still allows. It is a tuned value.
 const MAX_BAND_FRACTION: f32 = 0.6;
 const MIN_BAND_VARIANCE_M2: f32 = 1e-9;
@@ -48,29 +47,26 @@ pub(super) struct IncidentWaves {
 }
 
 impl IncidentWaves {
-    pub fn new(sea: &Sea) -> Self {
+    pub fn new(sea: &OpenSea) -> Self {
         let mut by_direction_m2 = [Vec4::splat(VARIANCE_FLOOR_M2); DIRECTION_COUNT];
-        for cascade in sea.cascades() {
-            let band = cascade.shelter_weight();
-            for mode in cascade.modes() {
-                // A mode's variance is divided between the two nearest directions.
-                let bearing_rad = mode.wavevector_rad_m.as_vec2().to_angle().rem_euclid(TAU);
-                let direction = bearing_rad / TAU * DIRECTION_COUNT as f32;
-                let variance_m2 = mode.variance_m2() as f32;
-                let lower = direction as usize;
-                by_direction_m2[lower % DIRECTION_COUNT][band] += (1.0 - direction.fract()) * variance_m2;
-                by_direction_m2[(lower + 1) % DIRECTION_COUNT][band] += direction.fract() * variance_m2;
-            }
+        for wave in &sea.waves {
+            // A mode's variance is divided between the two nearest directions.
+            let bearing_rad = wave.mode.wavevector_rad_m.as_vec2().to_angle().rem_euclid(TAU);
+            let direction = bearing_rad / TAU * DIRECTION_COUNT as f32;
+            let variance_m2 = wave.mode.variance_m2() as f32;
+            let (lower, band) = (direction as usize, wave.shelter_class);
+            by_direction_m2[lower % DIRECTION_COUNT][band] += (1.0 - direction.fract()) * variance_m2;
+            by_direction_m2[(lower + 1) % DIRECTION_COUNT][band] += direction.fract() * variance_m2;
         }
         let totals_m2: Vec4 = by_direction_m2.iter().sum();
         Self {
-            variances_m2: sea.weather.climate(&sea.shares).variance_m2.as_vec4(),
+            variances_m2: totals_m2,
             fractions_by_direction: by_direction_m2.map(|variances_m2| variances_m2 / totals_m2),
         }
     }
 
-    /// The shelter that a grid's land gives. It blends into the open sea over the outermost `margin_m` of the chart.
-    pub fn shelter_map(&self, grid: &Soundings, margin_m: f64) -> Result<ShelterMap> {
+    /// The weights that a grid's land gives. They blend into the open sea over the outermost `margin_m` of the chart.
+    pub fn lee(&self, grid: &Soundings, margin_m: f64) -> Vec<Vec4> {
         let chart = grid.chart;
         let limits: Vec<Vec4> = grid.heights_m.iter().map(|&height_m| self.depth_limit(-height_m)).collect();
         let mut weights = self.propagate(&limits, chart);
@@ -80,16 +76,26 @@ impl IncidentWaves {
             // A weight scales amplitudes, so it is the square root of a fraction of the energy.
             *weight = Vec4::ONE.lerp(weight.sqrt(), blend as f32);
         }
-        // Waves move the water sideways, and must not carry it from one weight to a very different one.
+        self.keep_off_the_land(grid, &mut weights);
+        weights
+    }
+
+    /// Makes the weights zero on dry land, and gentle in their rise from there.
+    ///
+    /// Waves move the water sideways, and must not carry it from one weight to a very different one.
+    pub fn keep_off_the_land(&self, grid: &Soundings, weights: &mut [Vec4]) {
+        for (weight, &height_m) in weights.iter_mut().zip(&grid.heights_m) {
+            if height_m >= 0.0 {
+                *weight = Vec4::ZERO;
+            }
+        }
         let fade_distances_m = (MIN_FADE_DEVIATIONS * self.variances_m2.sqrt()).max(Vec4::splat(MIN_FADE_M));
-        grid.limit_slope(&mut weights, fade_distances_m.recip());
-        ShelterMap::new(chart, weights)
+        limit_slope(grid.chart, weights, fade_distances_m.recip());
     }
 
     /// The fraction of each waveband's energy that water of this depth can hold.
     ///
-    /// Long waves feel the bottom first. Breaking keeps Hs under about 0.55 of the depth, and that allowance goes to
-    /// the shortest waves first.
+    /// Breaking keeps Hs under about 0.55 of the depth, and that allowance goes to the shortest waves first.
     fn depth_limit(&self, depth_m: f32) -> Vec4 {
         if depth_m >= -Soundings::DEEP_M {
             return Vec4::ONE;
@@ -101,10 +107,9 @@ impl IncidentWaves {
         let mut allowed_m2 = (Depth::BREAKING_HS_OVER_DEPTH as f32 / 4.0 * depth_m).powi(2);
         let mut limits = Vec4::ZERO;
         for band in (0..4).rev() {
-            let bottom_fade = (BOTTOM_FADE_FACTOR * TAU * depth_m / WAVELENGTHS_M[band]).tanh().powi(2);
             let ratio = MAX_BAND_FRACTION * allowed_m2 / self.variances_m2[band].max(MIN_BAND_VARIANCE_M2);
             // r / √(r² + 1) is a smooth form of min(r, 1).
-            limits[band] = bottom_fade * ratio / ratio.hypot(1.0);
+            limits[band] = ratio / ratio.hypot(1.0);
             allowed_m2 -= limits[band] * self.variances_m2[band];
         }
         limits

@@ -14,8 +14,8 @@ use crate::gpu::Ocean;
 
 /// A time step so long that no wake or spray outlasts it. A frame with this step starts them afresh.
 pub(super) const RESET_TIME_STEP_S: f64 = 1e3;
-/// The period of the swash, which is the water that runs up a beach and back.
-const SWASH_PERIOD_S: f64 = 8.0;
+/// `FLOW_PERIOD_S` in `render/foam.wgsl`.
+const FLOW_PERIOD_S: f64 = 4.0;
 /// How far inside the depth range the sea is kept, so that it stays in front of the sky.
 const FAR_DEPTH_MARGIN: f32 = 4e-7;
 /// The value of `panorama_turns` that tells the shaders there is no panorama.
@@ -54,7 +54,7 @@ pub(super) struct Frame {
     is_hdr: u32,
     pub time_step_s: f32,
     gravity_m_s2: f32,
-    swash_turns: f32,
+    flow_turns: f32,
     pub sky_first_row: u32,
     pub terrain_top_m: f32,
     pub terrain_uv: Vec2,
@@ -64,7 +64,6 @@ pub(super) struct Frame {
     near_m: f32,
     farthest_sea_depth: f32,
     pub current_m_s: Vec2,
-    wave_variances_m2: [f32; 4],
     pub focus_mesh_centre_m: Vec3,
     pub focus_mesh_radius_m: f32,
     pub hulls: [HullUniform; MAX_HULLS],
@@ -111,12 +110,11 @@ impl Frame {
 
             downwind: DVec2::from_angle(climate.downwind_rad).as_vec2(),
             wind_m_s: climate.wind_m_s as f32,
-            wave_reach_m: ocean.wave_reach_m() as f32,
-            wave_variances_m2: climate.variance_m2.as_vec4().into(),
+            wave_reach_m: ocean.open_reach_m() as f32,
             gravity_m_s2: ocean.gravity_m_s2 as f32,
             current_m_s: ocean.current_m_s.as_vec2(),
             time_step_s: time_step_s as f32,
-            swash_turns: (ocean.time_s() / SWASH_PERIOD_S).rem_euclid(1.0) as f32,
+            flow_turns: (ocean.time_s() / FLOW_PERIOD_S).rem_euclid(1.0) as f32,
             ..Zeroable::zeroed()
         }
     }
@@ -186,7 +184,7 @@ fn the_frame_has_the_same_layout_in_wgsl() {
         clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, cloud_cover,
         sun_irradiance, gloom, absorption_per_m, visibility_m, scattering_per_m, panorama_turns, grid_bounds_m, anchor,
         patch_quads, patch_range, downwind, wind_m_s, wave_reach_m, wind_aligned_anchor_m, viewport_size, wake_centre_m,
-        wake_uv, wake_span_m, hull_count, is_hdr, time_step_s, gravity_m_s2, swash_turns, sky_first_row, terrain_top_m,
+        wake_uv, wake_span_m, hull_count, is_hdr, time_step_s, gravity_m_s2, flow_turns, sky_first_row, terrain_top_m,
         terrain_uv, terrain_size_m, far_terrain_uv, far_terrain_size_m, near_m, farthest_sea_depth, current_m_s,
-        wave_variances_m2, focus_mesh_centre_m, focus_mesh_radius_m, hulls);
+        focus_mesh_centre_m, focus_mesh_radius_m, hulls);
 }

@@ -61,11 +61,7 @@ impl MeshPass {
     pub fn new(pipelines: &PipelineFactory, bindings: &FrameBindings) -> Self {
         let frame = bindings.frame.as_entire_binding();
         Self {
-            view_pipelines: [
-                view_pipeline(pipelines, View::Direct as u32, Output::Opaque),
-                view_pipeline(pipelines, View::Reflection as u32, Output::WaterView),
-                view_pipeline(pipelines, View::Refraction as u32, Output::WaterView),
-            ],
+            view_pipelines: view_pipelines(pipelines),
             shadow_pipeline: shadow_pipeline(pipelines, Output::Shadow),
             alpha_pipelines: None,
             shadow_group: bind_group(&pipelines.device, &pipelines.shadow_layout, &[frame]),
@@ -74,6 +70,13 @@ impl MeshPass {
             transforms: Vec::new(),
             transform_buffer: InstanceBuffer::new(&pipelines.device),
             batches: Vec::new(),
+        }
+    }
+
+    pub fn recompile(&mut self, pipelines: &PipelineFactory) {
+        self.view_pipelines = view_pipelines(pipelines);
+        if let Some(alpha) = &mut self.alpha_pipelines {
+            alpha.translucent = view_pipeline(pipelines, TRANSLUCENT_VIEW, Output::Blended);
         }
     }
 
@@ -216,6 +219,14 @@ impl MeshPass {
             draw_mesh(&structure.mesh, index..index + 1);
         }
     }
+}
+
+fn view_pipelines(pipelines: &PipelineFactory) -> [wgpu::RenderPipeline; 3] {
+    [
+        view_pipeline(pipelines, View::Direct as u32, Output::Opaque),
+        view_pipeline(pipelines, View::Reflection as u32, Output::WaterView),
+        view_pipeline(pipelines, View::Refraction as u32, Output::WaterView),
+    ]
 }
 
 fn view_pipeline(pipelines: &PipelineFactory, view: u32, output: Output) -> wgpu::RenderPipeline {

@@ -69,6 +69,8 @@ pub(super) struct PipelineSpec<'a> {
 pub(super) struct PipelineFactory {
     pub device: wgpu::Device,
     pub quality: Quality,
+    /// Whether shaders are compiled with their code for land, shelter, surf and flow maps.
+    pub has_maps: bool,
     /// The main pass's targets. Shaders tone-map before the samples are resolved, which keeps bright edges smooth.
     pub targets: Targets,
     /// Group 0 of every pipeline but those for shadows.
@@ -87,6 +89,7 @@ impl PipelineFactory {
         Self {
             device: device.clone(),
             quality,
+            has_maps: false,
             targets,
             frame_layout: layout(&FRAME_LAYOUT),
             texture_layout: layout(&[Slot::Map]),
@@ -103,7 +106,7 @@ impl PipelineFactory {
     /// Creates a pipeline whose own bind group has the given layout.
     pub fn create_with_layout(&self, spec: &PipelineSpec, own_layout: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
         let prelude = format!("const HULL_MASK_BINDING = {HULL_MASK_BINDING};\n");
-        let source = prelude + &Ocean::wgsl(1) + SHADER_LIBRARY + spec.source;
+        let source = prelude + &Ocean::specialised_wgsl(1, self.has_maps) + SHADER_LIBRARY + spec.source;
         let module = &module(&self.device, spec.label, &source);
 
         let targets = self.targets_of(spec.output);

@@ -1,6 +1,6 @@
 //! The renderer: what it holds, how a host sets up a scene, and the CPU half of a frame.
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 
 use super::attachments::Attachments;
 use super::bindings::{FrameBindings, SceneBindings};
@@ -86,7 +86,7 @@ impl Renderer {
             queue: queue.clone(),
             frame_group: None,
             hull_masks: HullMasks::new(device),
-            terrain_maps: TerrainMaps::new(device, queue, &mipmapper, &bindings, None),
+            terrain_maps: TerrainMaps::new(device, &mipmapper, &bindings, None),
             sky: SkyPass::new(&pipelines, queue, &bindings),
             surface: SurfacePass::new(&pipelines),
             terrain: None,
@@ -121,12 +121,14 @@ impl Renderer {
         check_not_lost(&self.pipelines.device)?;
         let has_land = land.bounds_m()?.is_some();
         let structures = land.structures.iter().map(Mesh::of_structure).collect::<Result<Vec<_>>>()?;
+        if has_land {
+            self.compile_for_maps();
+        }
         self.meshes.set_structures(&self.pipelines, &self.queue, &structures);
 
         let (device, mipmapper) = (&self.pipelines.device, self.attachments.mipmapper());
-        self.terrain_maps = TerrainMaps::new(device, &self.queue, mipmapper, &self.bindings, has_land.then_some(land));
+        self.terrain_maps = TerrainMaps::new(device, mipmapper, &self.bindings, has_land.then_some(land));
         self.terrain = (!land.heightfields.is_empty()).then(|| TerrainPass::new(&self.pipelines, &land.heightfields));
-        self.surface.set_has_land(has_land);
         self.frame_group = None;
         Ok(())
     }
@@ -241,29 +243,50 @@ impl Renderer {
     ) -> Result<()> {
         camera.check()?;
         self.check_instances(instances)?;
+        if ocean.has_maps() {
+            self.compile_for_maps();
+        }
         let time_step_s = self.advance_clock(ocean.time_s());
         let (device, queue) = (&self.pipelines.device, &self.queue);
         let size = self.attachments.resize(&self.pipelines, output_size);
 
-        let grid = self.surface.prepare(&self.pipelines, queue, camera, size, ocean.wave_reach_m());
-        let mut frame = Frame::new(camera, size, &self.sky.lighting(), &grid, ocean, &self.pipelines, time_step_s);
+        // The shaders measure heights from the still water.
+        let level_m = ocean.level_m();
+        let over_water = &Camera {
+            position_m: camera.position_m - level_m * DVec3::Y,
+            target_m: camera.target_m - level_m * DVec3::Y,
+            ..*camera
+        };
+        let grid = self.surface.prepare(&self.pipelines, queue, over_water, size, ocean.wave_reach_m());
+        let mut frame = Frame::new(over_water, size, &self.sky.lighting(), &grid, ocean, &self.pipelines, time_step_s);
         frame.wind_aligned_anchor_m =
             self.wind_aligned_anchor.advance(grid.anchor_m, frame.drift_m(), ocean.climate().downwind_rad);
         frame.sky_first_row = self.sky.first_stale_row(&self.bindings);
         let focus_hull = self.hull_masks.prepare(camera, instances, &mut frame);
         self.wakes.prepare(focus_hull, grid.anchor_m, &mut frame);
         self.meshes.prepare(device, queue, camera, instances, &mut frame);
-        self.terrain_maps.prepare(queue, grid.anchor_m, &mut frame);
+        self.terrain_maps.prepare(queue, grid.anchor_m, ocean.mean_level_m(), &mut frame);
         if let Some(terrain) = &mut self.terrain {
-            terrain.prepare(device, queue, camera, &grid);
+            terrain.prepare(device, queue, camera, &grid, level_m);
         }
-        self.spray.prepare(queue, grid.anchor_m);
+        self.spray.prepare(queue, grid.anchor_m, level_m);
 
         upload_unless_lost(queue, &self.bindings.frame, &frame)?;
         if self.frame_group.is_none() {
             self.rebind();
         }
         Ok(())
+    }
+
+    /// Compiles the shaders again with their code for land and for a sea's maps, if they do not have it yet.
+    fn compile_for_maps(&mut self) {
+        if !std::mem::replace(&mut self.pipelines.has_maps, true) {
+            let _scope = silence_if_lost(&self.pipelines.device);
+            self.sky.recompile(&self.pipelines, &self.bindings);
+            self.surface.recompile(&self.pipelines);
+            self.meshes.recompile(&self.pipelines);
+            self.spray.recompile(&self.pipelines, &self.bindings);
+        }
     }
 
     fn check_instances(&self, instances: &[Instance]) -> Result<()> {

@@ -46,16 +46,9 @@ pub(super) struct SkyPass {
 
 impl SkyPass {
     pub fn new(pipelines: &PipelineFactory, queue: &wgpu::Queue, bindings: &FrameBindings) -> Self {
-        let (device, quality) = (&pipelines.device, pipelines.quality);
-        let sky_model = format!(
-            "const CLOUD_STEPS = {};\nconst HAS_PER_PIXEL_CLOUDS = {};\n{}",
-            quality.cloud_steps(),
-            quality.has_per_pixel_clouds(),
-            wgsl!("render/atmosphere", "render/clouds"),
-        );
+        let device = &pipelines.device;
         let bake_source =
-            sky_model.clone() + wgsl!("render/frame", "render/common", "render/patterns", "render/bake_sky");
-        let source = &(sky_model + wgsl!("render/full_screen", "render/sky"));
+            sky_model(pipelines) + wgsl!("render/frame", "render/common", "render/patterns", "render/bake_sky");
         Self {
             device: device.clone(),
             settings: Sky::default(),
@@ -64,14 +57,14 @@ impl SkyPass {
             bake_noise: Some(noise_bakes(device, bindings)),
             bake_sky: Kernel::new(device, "sky", &bake_source),
             schedule: BakeSchedule::new(),
-            metering: metering_dispatch(device, bindings),
-            pipeline: pipelines.create(&PipelineSpec {
-                label: "sky",
-                output: Output::Opaque,
-                source,
-                vertex_buffers: &[],
-            }),
+            metering: metering_dispatch(pipelines, bindings),
+            pipeline: sky_pipeline(pipelines),
         }
+    }
+
+    pub fn recompile(&mut self, pipelines: &PipelineFactory, bindings: &FrameBindings) {
+        self.metering = metering_dispatch(pipelines, bindings);
+        self.pipeline = sky_pipeline(pipelines);
     }
 
     pub fn set(&mut self, settings: Sky) {
@@ -202,9 +195,30 @@ fn noise_bakes(device: &wgpu::Device, bindings: &FrameBindings) -> [Dispatch; 2]
     ]
 }
 
-fn metering_dispatch(device: &wgpu::Device, bindings: &FrameBindings) -> Dispatch {
+fn sky_model(pipelines: &PipelineFactory) -> String {
+    format!(
+        "const CLOUD_STEPS = {};\nconst HAS_PER_PIXEL_CLOUDS = {};\n{}",
+        pipelines.quality.cloud_steps(),
+        pipelines.quality.has_per_pixel_clouds(),
+        wgsl!("render/atmosphere", "render/clouds"),
+    )
+}
+
+fn sky_pipeline(pipelines: &PipelineFactory) -> wgpu::RenderPipeline {
+    let source = &(sky_model(pipelines) + wgsl!("render/full_screen", "render/sky"));
+    pipelines.create(&PipelineSpec { label: "sky", output: Output::Opaque, source, vertex_buffers: &[] })
+}
+
+fn metering_dispatch(pipelines: &PipelineFactory, bindings: &FrameBindings) -> Dispatch {
+    let device = &pipelines.device;
     let source = wgsl!("render/frame", "render/common", "render/metering");
-    let kernel = sampling_kernel(device, "metering", source, &[Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Output]);
+    let kernel = sampling_kernel(
+        device,
+        "metering",
+        source,
+        &[Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Output],
+        pipelines.has_maps,
+    );
     let resources = [
         bindings.frame.as_entire_binding(),
         Sampler(&bindings.trilinear),

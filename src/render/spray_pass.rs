@@ -1,7 +1,7 @@
 //! Spray from breaking crests and from splashes, as a GPU particle system.
 //!
 //! One buffer holds every particle. Its first part is a ring that splashes overwrite in turn, and the rest respawn on
-//! breaking crests near the camera. A compute shader moves them, and each is drawn as a billboard.
+//! whitecaps, breakers and rocks near the camera. A compute shader moves them, and each is drawn as a billboard.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, Vec2, Vec3};
@@ -121,10 +121,8 @@ impl SprayPass {
         let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::VERTEX;
         let particles = buffer(device, "spray", PARTICLE_BYTES * u64::from(particle_count), usage);
 
-        let kernel = sampling_kernel(device, "spray step", STEP_SOURCE, &[Slot::Uniform, Slot::Uniform, Slot::Output]);
-        let resources = [&bindings.frame, &uniform, &particles].map(wgpu::Buffer::as_entire_binding);
         Self {
-            step: kernel.dispatch(device, &resources, [particle_count / WORKGROUP_SIZE, 1, 1]),
+            step: step_dispatch(pipelines, bindings, &uniform, &particles),
             pipeline: pipelines.create(&PipelineSpec {
                 label: "spray",
                 output: Output::Blended,
@@ -140,6 +138,10 @@ impl SprayPass {
         }
     }
 
+    pub fn recompile(&mut self, pipelines: &PipelineFactory, bindings: &FrameBindings) {
+        self.step = step_dispatch(pipelines, bindings, &self.uniform, &self.particles);
+    }
+
     pub fn add(&mut self, splash: Splash) {
         if splash.is_valid() {
             let rank = self.pending.partition_point(|other| other.size_m >= splash.size_m);
@@ -149,7 +151,7 @@ impl SprayPass {
     }
 
     /// Uploads the pending splashes, and how far the anchor has moved.
-    pub fn prepare(&mut self, queue: &wgpu::Queue, anchor_m: DVec2) {
+    pub fn prepare(&mut self, queue: &wgpu::Queue, anchor_m: DVec2, level_m: f64) {
         self.seed = (self.seed + 1) % SEED_PERIOD;
         let mut step = SprayStep {
             anchor_shift_m: (anchor_m - self.anchor_m).as_vec2(),
@@ -159,7 +161,7 @@ impl SprayPass {
             ..Zeroable::zeroed()
         };
         for (uniform, splash) in step.splashes.iter_mut().zip(self.pending.drain(..)) {
-            uniform.position_m = (splash.position_m - DVec3::new(anchor_m.x, 0.0, anchor_m.y)).as_vec3();
+            uniform.position_m = (splash.position_m - DVec3::new(anchor_m.x, level_m, anchor_m.y)).as_vec3();
             uniform.size_m = splash.size_m as f32;
             uniform.velocity_m_s = splash.velocity_m_s.as_vec3();
         }
@@ -182,6 +184,19 @@ impl SprayPass {
     pub fn bytes(&self) -> u64 {
         self.particles.size()
     }
+}
+
+fn step_dispatch(
+    pipelines: &PipelineFactory,
+    bindings: &FrameBindings,
+    uniform: &wgpu::Buffer,
+    particles: &wgpu::Buffer,
+) -> Dispatch {
+    let slots = [Slot::Uniform, Slot::Uniform, Slot::Output];
+    let kernel = sampling_kernel(&pipelines.device, "spray step", STEP_SOURCE, &slots, pipelines.has_maps);
+    let resources = [&bindings.frame, uniform, particles].map(wgpu::Buffer::as_entire_binding);
+    let workgroups = (particles.size() / PARTICLE_BYTES) as u32 / WORKGROUP_SIZE;
+    kernel.dispatch(&pipelines.device, &resources, [workgroups, 1, 1])
 }
 
 #[test]

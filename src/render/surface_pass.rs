@@ -26,7 +26,7 @@ const VERTEX_SOURCE: &str = wgsl!("render/cdlod", "render/surface_vertex", "rend
 const SHADING_SOURCE: &str = wgsl!(
     "render/foam",
     "render/terrain_material",
-    "render/surf",
+    "render/white_water",
     "render/surface_reflection",
     "render/surface_refraction",
     "render/surface"
@@ -38,8 +38,8 @@ enum LitPipelines {
 }
 
 impl LitPipelines {
-    fn new(pipelines: &PipelineFactory, has_land: bool) -> Self {
-        let shading_source = format!("const HAS_LAND = {has_land};\n{SHADING_SOURCE}");
+    fn new(pipelines: &PipelineFactory) -> Self {
+        let shading_source = SHADING_SOURCE.to_owned();
         if !pipelines.quality.defers_sea_shading() {
             let source = shading_source + wgsl!("render/surface_forward");
             return Self::Forward(patch_pipeline(pipelines, Output::Opaque, &source));
@@ -67,7 +67,6 @@ pub(super) struct SurfacePass {
     lit_pipelines: Option<LitPipelines>,
     /// While there is one, it is used instead.
     unlit_pipeline: Option<wgpu::RenderPipeline>,
-    has_land: bool,
     mesh: PatchMesh,
     patches: Vec<Patch>,
     instances: InstanceBuffer,
@@ -78,18 +77,16 @@ impl SurfacePass {
         Self {
             lit_pipelines: None,
             unlit_pipeline: None,
-            has_land: false,
             mesh: PatchMesh::new(&pipelines.device, pipelines.quality.patch_quads()),
             patches: Vec::new(),
             instances: InstanceBuffer::new(&pipelines.device),
         }
     }
 
-    pub fn set_has_land(&mut self, has_land: bool) {
-        if has_land != self.has_land {
-            self.has_land = has_land;
-            self.lit_pipelines = None;
-        }
+    pub fn recompile(&mut self, pipelines: &PipelineFactory) {
+        self.lit_pipelines = None;
+        let is_unlit = self.unlit_pipeline.take().is_some();
+        self.set_unlit(pipelines, is_unlit);
     }
 
     pub fn set_unlit(&mut self, pipelines: &PipelineFactory, is_unlit: bool) {
@@ -109,7 +106,7 @@ impl SurfacePass {
         wave_reach_m: f64,
     ) -> Grid {
         if self.lit_pipelines.is_none() {
-            self.lit_pipelines = Some(LitPipelines::new(pipelines, self.has_land));
+            self.lit_pipelines = Some(LitPipelines::new(pipelines));
         }
         let grid = Grid::new(camera, f64::from(size.x) / f64::from(size.y), wave_reach_m + WAKE_REACH_M);
         self.patches.clear();

@@ -2,7 +2,8 @@
 //!
 //! Land that is spread too widely for one map is divided into districts, and gets two *levels* of maps. The near level
 //! holds the district nearest the camera, and the far level holds all the others more coarsely.
-//! `shaders/render/terrain_maps.wgsl` describes the channels.
+//! `shaders/render/terrain_maps.wgsl` describes the channels. Heights are above the sea's mean level, where half precision
+//! is finest.
 
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
 use half::f16;
@@ -13,13 +14,13 @@ use super::frame::Frame;
 use super::pipelines::HDR_FORMAT;
 use crate::gpu::mipmap::{Mipmapped, Mipmapper, view};
 use crate::gpu::resources::{Dispatch, Kernel, record, texture_array, texture_bytes, wgsl};
-use crate::land::{Piece, Soundings, districts};
+use crate::land::{Piece, Soundings, districts, limit_slope};
 use crate::{Chart, Land};
 
 const SHADOW_MAP_SIZE: u32 = 512;
 /// The side of a workgroup in `render/bake_terrain_shadow.wgsl`.
 const WORKGROUP_SIDE: u32 = 8;
-/// About the most cells across a district, and the margin round it that leaves room for surf.
+/// About the most cells across a district, and the margin of open sea round it.
 const MAX_CELLS: f64 = 2048.0;
 const MARGIN_CELLS: f64 = 32.0;
 /// A map's cells are no larger than this, unless its district would need too many.
@@ -42,6 +43,8 @@ pub(super) struct TerrainMaps {
     has_colours: bool,
     /// The index of the district that the near level holds.
     near_district: Option<usize>,
+    /// The mean level of the sea that the maps were made for.
+    mean_level_m: f64,
     /// Where each level lies in the world, the near one first.
     charts: Vec<Chart>,
     /// The greatest height in the near level.
@@ -55,13 +58,7 @@ pub(super) struct TerrainMaps {
 
 impl TerrainMaps {
     /// With no land, the maps are single texels, which keep the bind group complete.
-    pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        mipmapper: &Mipmapper,
-        bindings: &FrameBindings,
-        land: Option<&Land>,
-    ) -> Self {
+    pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, bindings: &FrameBindings, land: Option<&Land>) -> Self {
         let districts = land.map_or_else(Vec::new, |land| districts(land, MAX_CELLS * finest_cell_m(land)));
         let has_colours = land.is_some_and(|land| land.heightfields.iter().any(|field| field.colours.is_some()));
         let (levels, min_nodes) = if districts.len() > 1 { (2, MIN_FAR_NODES) } else { (1, 1) };
@@ -72,29 +69,26 @@ impl TerrainMaps {
         let shadow_side = if land.is_some() { SHADOW_MAP_SIZE } else { 1 };
         let shadow_texture = texture_array(device, "terrain shadow", HDR_FORMAT, [shadow_side, shadow_side, levels], 1);
         let shadow_map = view(&shadow_texture, 0, None);
-        let mut maps = Self {
+        Self {
             bake_shadows: land.is_some().then(|| shadow_bake(device, bindings, &map, &shadow_map)),
             map,
             shadow_map,
             districts,
             has_colours,
             near_district: None,
+            mean_level_m: 0.0,
             charts: Vec::new(),
             top_m: 0.0,
             baked_sun: None,
             wanted_sun: None,
-        };
-        // One district is the near one wherever the camera is, so the first frame need not wait for it.
-        if maps.districts.len() == 1 {
-            maps.upload(queue, 0);
         }
-        maps
     }
 
     /// Brings the nearest district into the near level, and tells the frame uniform where the maps lie.
-    pub fn prepare(&mut self, queue: &wgpu::Queue, anchor_m: DVec2, frame: &mut Frame) {
+    pub fn prepare(&mut self, queue: &wgpu::Queue, anchor_m: DVec2, mean_level_m: f64, frame: &mut Frame) {
         let Some(nearest) = self.nearest_district(anchor_m) else { return };
-        if self.near_district != Some(nearest) {
+        if self.near_district != Some(nearest) || self.mean_level_m != mean_level_m {
+            self.mean_level_m = mean_level_m;
             self.upload(queue, nearest);
         }
         frame.terrain_uv = uv_at(self.charts[0], anchor_m);
@@ -142,7 +136,7 @@ impl TerrainMaps {
         self.charts.clear();
         for level in std::iter::once(&self.districts[near]).chain(&far) {
             let chart = covering_chart(chart_of(level), nodes);
-            texels.extend(relief_texels(&level.land, chart));
+            texels.extend(relief_texels(&level.land, chart, self.mean_level_m));
             if self.has_colours {
                 texels.extend(chart.positions_m().map(|position_m| colour_texel(&level.land, position_m)));
             }
@@ -208,15 +202,16 @@ fn covering_chart(chart: Chart, nodes: UVec2) -> Chart {
 }
 
 /// For each node: the heightfields' height, their slopes along x and z, and the distance to anything dry.
-fn relief_texels(land: &Land, chart: Chart) -> Vec<Vec4> {
-    let mut soundings = Soundings::of_heightfields(land, chart);
+fn relief_texels(land: &Land, chart: Chart, level_m: f64) -> Vec<Vec4> {
+    let mut soundings = Soundings::of_heightfields(land, chart, level_m);
     let heights_m = soundings.heights_m.clone();
+    let depths_m = depths_with_aprons_m(&soundings);
 
     // A distance transform: start from zero on dry nodes, and let the values grow by at most a metre for each metre.
     soundings.add_structures(land);
     let initial_distance_m = |&height_m: &f32| Vec4::splat(if height_m < 0.0 { MAX_SHORE_DISTANCE_M } else { 0.0 });
     let mut shore_distances_m: Vec<Vec4> = soundings.heights_m.iter().map(initial_distance_m).collect();
-    soundings.limit_slope(&mut shore_distances_m, Vec4::ONE);
+    limit_slope(chart, &mut shore_distances_m, Vec4::ONE);
 
     let (columns, cell_m) = (chart.nodes.x as usize, chart.cell_m().x as f32);
     let texel = |(index, &height_m): (usize, &f32)| {
@@ -228,9 +223,19 @@ fn relief_texels(land: &Land, chart: Chart) -> Vec<Vec4> {
         let central_difference =
             |stride: usize| (neighbour_m(index + stride) - neighbour_m(index.wrapping_sub(stride))) / (2.0 * cell_m);
         // Rows run toward −x, and columns toward +z.
+        let height_m = if height_m == Soundings::DEEP_M { -depths_m[index].x } else { height_m };
         Vec4::new(height_m, -central_difference(columns), central_difference(1), shore_distances_m[index].x)
     };
     heights_m.iter().enumerate().map(texel).collect()
+}
+
+/// The depth at each node, where the seabed slopes away from a heightfield's edge. A step there would show as a seam in
+/// the water's colour.
+fn depths_with_aprons_m(soundings: &Soundings) -> Vec<Vec4> {
+    let mut depths_m: Vec<Vec4> =
+        soundings.heights_m.iter().map(|height_m| Vec4::splat((-height_m).max(0.0))).collect();
+    limit_slope(soundings.chart, &mut depths_m, Vec4::ONE);
+    depths_m
 }
 
 /// The linear colour of the highest heightfield at a position and an alpha of 1, or zeros if it has no colours.

@@ -1,5 +1,6 @@
 //! Draws heightfields, as CDLOD patches like the sea's.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -17,7 +18,7 @@ const MIN_QUAD_IN_CELLS: f64 = 0.25;
 /// The ground under the camera is looked up this far inside a heightfield's edge, where it is sure to have a height.
 const EDGE_INSET_M: f64 = 0.01;
 
-const SOURCE: &str = wgsl!("render/cdlod", "render/terrain_material", "render/surf", "render/terrain");
+const SOURCE: &str = wgsl!("render/cdlod", "render/terrain_material", "render/terrain");
 
 /// The twin of `Heightfield` in `render/cdlod.wgsl`.
 #[repr(C)]
@@ -28,12 +29,29 @@ struct HeightfieldUniform {
     nodes: UVec2,
     eye_height_m: f32,
     patch_quads: f32,
+    level_m: f32,
+    padding: f32,
+}
+
+/// The heights of any number of heightfields that share them.
+#[derive(Clone)]
+struct GpuHeights {
+    buffer: wgpu::Buffer,
+    /// The lowest and the highest.
+    range_m: [f64; 2],
+}
+
+impl GpuHeights {
+    fn upload(device: &wgpu::Device, heights_m: &[f32]) -> Self {
+        let extreme_m = |of: fn(f32, f32) -> f32| heights_m.iter().copied().reduce(of).unwrap_or_default().into();
+        let buffer = buffer_of(device, "heightfield", heights_m, wgpu::BufferUsages::STORAGE);
+        Self { buffer, range_m: [extreme_m(f32::min), extreme_m(f32::max)] }
+    }
 }
 
 struct GpuHeightfield {
     heightfield: Heightfield,
-    /// How far it reaches above or below still water.
-    vertical_reach_m: f64,
+    heights: GpuHeights,
     uniform: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
     /// Which of this frame's patches are its own.
@@ -41,23 +59,27 @@ struct GpuHeightfield {
 }
 
 impl GpuHeightfield {
-    fn upload(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, heightfield: &Heightfield) -> Self {
-        let heights = buffer_of(device, "heightfield", &heightfield.heights_m, wgpu::BufferUsages::STORAGE);
+    fn new(
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        heightfield: &Heightfield,
+        heights: GpuHeights,
+    ) -> Self {
         let uniform = uniform::<HeightfieldUniform>(device, "heightfield");
         Self {
             heightfield: heightfield.clone(),
-            vertical_reach_m: heightfield.heights_m.iter().map(|height_m| height_m.abs()).fold(0.0, f32::max).into(),
-            bind_group: bind_group(device, layout, &[uniform.as_entire_binding(), heights.as_entire_binding()]),
+            bind_group: bind_group(device, layout, &[uniform.as_entire_binding(), heights.buffer.as_entire_binding()]),
+            heights,
             uniform,
             patches: 0..0,
         }
     }
 
     /// The camera's height above the nearest part of this heightfield, or above the sea if that is higher.
-    fn eye_height_m(&self, camera: &Camera) -> f64 {
+    fn eye_height_m(&self, camera: &Camera, level_m: f64) -> f64 {
         let [min_m, max_m] = self.heightfield.chart().bounds_m();
         let nearest_m = camera.position_m.xz().clamp(min_m + EDGE_INSET_M, max_m - EDGE_INSET_M);
-        camera.position_m.y - self.heightfield.height_m(nearest_m).unwrap_or(0.0).max(0.0)
+        camera.position_m.y - self.heightfield.height_m(nearest_m).unwrap_or(level_m).max(level_m)
     }
 }
 
@@ -69,6 +91,7 @@ pub(super) struct TerrainPass {
     fields: Vec<GpuHeightfield>,
     patches: Vec<Patch>,
     instances: InstanceBuffer,
+    bytes: u64,
 }
 
 impl TerrainPass {
@@ -81,26 +104,36 @@ impl TerrainPass {
             let spec = PipelineSpec { label: "terrain", output, source, vertex_buffers: &[Some(Patch::LAYOUT)] };
             pipelines.create_with_layout(&spec, &layout)
         };
+        let mut uploaded = HashMap::new();
+        let upload = |field: &Heightfield| {
+            let heights = uploaded
+                .entry(field.heights_m.as_ptr())
+                .or_insert_with(|| GpuHeights::upload(device, &field.heights_m));
+            GpuHeightfield::new(device, &layout, field, heights.clone())
+        };
+        let fields = heightfields.iter().map(upload).collect();
         Self {
+            bytes: uploaded.values().map(|heights| heights.buffer.size()).sum(),
             direct_pipeline: create_pipeline(Output::Opaque),
             reflection_pipeline: create_pipeline(Output::WaterView),
             patch_quads,
             mesh: PatchMesh::new(device, patch_quads),
-            fields: heightfields.iter().map(|field| GpuHeightfield::upload(device, &layout, field)).collect(),
+            fields,
             patches: Vec::new(),
             instances: InstanceBuffer::new(device),
         }
     }
 
     /// Selects each heightfield's patches, and uploads them with its uniform.
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, camera: &Camera, grid: &Grid) {
+    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, camera: &Camera, grid: &Grid, level_m: f64) {
         self.patches.clear();
         for field in &mut self.fields {
             let chart = field.heightfield.chart();
+            let [lowest_m, highest_m] = field.heights.range_m;
             let surface = LodSurface {
-                eye_height_m: field.eye_height_m(camera),
+                eye_height_m: field.eye_height_m(camera, level_m),
                 min_patch_m: MIN_QUAD_IN_CELLS * chart.cell_m().min_element() * f64::from(self.patch_quads),
-                vertical_reach_m: field.vertical_reach_m,
+                vertical_reach_m: (level_m - lowest_m).max(highest_m - level_m),
                 bounds_m: chart.bounds_m(),
             };
             let first_patch = self.patches.len() as u32;
@@ -113,6 +146,8 @@ impl TerrainPass {
                 nodes: chart.nodes,
                 eye_height_m: surface.eye_height_m as f32,
                 patch_quads: self.patch_quads as f32,
+                level_m: level_m as f32,
+                padding: 0.0,
             };
             queue.write_buffer(&field.uniform, 0, bytemuck::bytes_of(&uniform));
         }
@@ -133,7 +168,7 @@ impl TerrainPass {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.fields.iter().map(|field| size_of_val(&*field.heightfield.heights_m) as u64).sum()
+        self.bytes
     }
 }
 
@@ -141,5 +176,5 @@ impl TerrainPass {
 fn the_heightfield_has_the_same_layout_in_wgsl() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(HeightfieldUniform, "Heightfield", wgsl!("render/cdlod");
-        north_west_m, cell_m, nodes, eye_height_m, patch_quads);
+        north_west_m, cell_m, nodes, eye_height_m, patch_quads, level_m);
 }

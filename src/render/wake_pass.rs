@@ -73,7 +73,7 @@ impl WakePass {
             TextureView(&map.top),
         ];
         Ok(Self {
-            forcing_kernel: sampling_kernel(device, "wake forcing", &forcing_source, &forcing_slots),
+            forcing_kernel: sampling_kernel(device, "wake forcing", &forcing_source, &forcing_slots, true),
             forcing: None,
             forward_fft: fft(FftDirection::Forward)?,
             propagate: propagate.dispatch(device, &propagate_resources, workgroups),

@@ -72,6 +72,18 @@ impl SceneMap {
     }
 }
 
+/// Reads the files of every part. Parts with the same heightmap share its memory.
+pub(super) fn load(parts: &[SceneLand], files: &FileSource) -> Result<Land> {
+    let (mut land, mut loaded) = (Land::default(), Vec::new());
+    for part in parts {
+        part.load_into(&mut land, files, &mut loaded)?;
+    }
+    Ok(land)
+}
+
+/// What a heightfield's heights and colours are read from.
+type HeightfieldFiles<'a> = (&'a PathBuf, Option<[f64; 2]>, &'a Option<PathBuf>);
+
 impl SceneLand {
     /// A heightfield with no texture. `heights_m` are the heights that black and white stand for.
     pub fn heightfield(map: SceneMap, heights_m: Option<[f64; 2]>) -> Self {
@@ -84,7 +96,12 @@ impl SceneLand {
     }
 
     /// Reads this part's files, and adds what they hold to `land`.
-    pub(super) fn load_into(&self, land: &mut Land, files: &FileSource) -> Result<()> {
+    fn load_into<'a>(
+        &'a self,
+        land: &mut Land,
+        files: &FileSource,
+        loaded: &mut Vec<(HeightfieldFiles<'a>, Heightfield)>,
+    ) -> Result<()> {
         match self {
             Self::Island => {
                 let island = Land::island();
@@ -92,11 +109,17 @@ impl SceneLand {
                 land.structures.extend(island.structures);
             }
             Self::Heightfield { map, heights_m, texture } => {
+                let own_files = (&map.image, *heights_m, texture);
+                if let Some((_, earlier)) = loaded.iter().find(|(earlier_files, _)| *earlier_files == own_files) {
+                    land.heightfields.push(earlier.laid_on(map.middle_m, map.size_m)?);
+                    return Ok(());
+                }
                 let range_m = heights_m.map(|[black_m, white_m]| black_m..=white_m);
                 let mut heightfield = Heightfield::load_from(files, &map.image, map.middle_m, map.size_m, range_m)?;
                 if let Some(texture) = texture {
                     heightfield = heightfield.with_texture_from(files, texture)?;
                 }
+                loaded.push((own_files, heightfield.clone()));
                 land.heightfields.push(heightfield);
             }
             Self::Model { file, position_m, heading_rad, scale, shelters } => {

@@ -1,12 +1,14 @@
 //! Turns a scene's description into a sea, land and a world of floating bodies.
 //!
-//! The work is in two steps, because deriving the land's shelter is slow and its result can be launched many times.
+//! The work is in two steps, because reading the land is slow and its result can be launched many times.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use super::{Mooring, Scene};
+use super::{Mooring, Scene, land};
 use crate::import::{BuiltInShip, ShipFile};
 use crate::{BodyId, Land, LineId, Result, Sea, Shelter, World};
 
@@ -19,6 +21,22 @@ pub struct Site {
     pub sea: Sea,
     /// The land, which may be empty.
     pub land: Land,
+}
+
+impl Site {
+    /// [Bakes](Sea::bake_ahead) the coast for a span of time, and gives `log` a line of progress about once a second.
+    ///
+    /// # Errors
+    /// If a time is NaN or more than 10¹⁰ s from zero.
+    pub fn bake_ahead(&self, span_s: Range<f64>, log: impl Fn(&str)) -> Result<()> {
+        let mut last_line = None;
+        self.sea.bake_ahead(span_s, |share| {
+            if last_line.get_or_insert_with(Instant::now).elapsed() >= Duration::from_secs(1) {
+                log(&format!("Baking the coast: {:.0}%", 100.0 * share));
+                last_line = None;
+            }
+        })
+    }
 }
 
 /// An instance of a scene: a world with the scene's ships and bodies afloat in it, and their ids.
@@ -56,17 +74,13 @@ impl Scene {
     /// If a setting is invalid, or a file cannot be used. A missing file is [`NotFound`](crate::ErrorKind::NotFound).
     pub fn site(&self) -> Result<Site> {
         self.check()?;
-        let mut land = Land::default();
-        for part in &self.land {
-            part.load_into(&mut land, &self.source)?;
+        let land = land::load(&self.land, &self.source)?;
+        let mut settings = self.sea.clone();
+        if let Some(map) = &self.shelter {
+            settings.shelter = Some(Shelter::load_from(&self.source, &map.image, map.middle_m, map.size_m)?);
         }
-        let settings = match &self.shelter {
-            Some(map) => {
-                self.sea.clone().with_shelter(Shelter::load_from(&self.source, &map.image, map.middle_m, map.size_m)?)
-            }
-            None => land.shelter(&self.sea)?,
-        };
-        Ok(Site { sea: Sea::new(&settings)?, land })
+        settings.flow_map = self.flow.as_ref().map(|flow| flow.load(&self.source)).transpose()?;
+        Ok(Site { sea: Sea::new(&land.shelter(&settings)?)?, land })
     }
 
     /// Makes a world at `time_s`, and spawns the scene's ships, bodies and moorings in it.

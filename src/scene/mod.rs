@@ -7,6 +7,7 @@
 //! 3. [`Scene::launch`] reads the ship files, and puts everything afloat in a [`World`](crate::World).
 
 mod faults;
+mod flow;
 mod format;
 mod land;
 mod launch;
@@ -18,6 +19,7 @@ mod wave_options;
 
 use std::path::{Path, PathBuf};
 
+pub use flow::SceneFlow;
 use format::SceneTable;
 pub use land::{SceneLand, SceneMap};
 pub use launch::{Launched, Site};
@@ -45,6 +47,7 @@ const BUILT_IN_SCENES: &[(&str, &str)] = embed_scenes!(
     "underwater",
     "wake",
     "island",
+    "surf",
     "squall"
 );
 
@@ -62,7 +65,8 @@ const BUILT_IN_SCENES: &[(&str, &str)] = embed_scenes!(
 #[non_exhaustive]
 #[doc(alias = "level", alias = "map")]
 pub struct Scene {
-    /// The waves and their changes of weather. These settings hold no shelter, since [`site`](Self::site) adds that.
+    /// The waves, the tide and the changes of weather. These settings hold no shelter or flow map, since
+    /// [`site`](Self::site) adds those.
     pub sea: SeaSettings,
     /// The sky and the light at the start.
     pub sky: Sky,
@@ -77,8 +81,10 @@ pub struct Scene {
     pub follow: Option<String>,
     /// Up to 64 heightfields and models.
     pub land: Vec<SceneLand>,
-    /// An image of a [`Shelter`](crate::Shelter), which replaces the shelter that the land would give.
+    /// An image of a [`Shelter`](crate::Shelter), which replaces the lee that the land would give.
     pub shelter: Option<SceneMap>,
+    /// An image of a current that varies with place.
+    pub flow: Option<SceneFlow>,
     /// Up to 1,000 ships.
     pub ships: Vec<SceneShip>,
     /// Up to 10,000 simple floating bodies.
@@ -191,6 +197,7 @@ impl Scene {
         let ship_files = self.ships.iter_mut().filter_map(|ship| ship.file.as_mut());
         let land_files = self.land.iter_mut().flat_map(SceneLand::file_paths_mut);
         let shelter_image = self.shelter.as_mut().map(|map| &mut map.image);
-        ship_files.chain(&mut self.panorama).chain(land_files).chain(shelter_image)
+        let flow_image = self.flow.as_mut().map(|flow| &mut flow.image);
+        ship_files.chain(&mut self.panorama).chain(land_files).chain(shelter_image).chain(flow_image)
     }
 }

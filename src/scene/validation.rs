@@ -28,6 +28,11 @@ impl Scene {
         self.sea.check()?;
         // A file has no way to store a shelter's weights, so one that was set here would be lost on saving.
         let is_open = self.sea.shelter.is_none() && self.sea.weather.iter().all(|change| change.shelter.is_none());
+        require(
+            self.sea.flow_map.is_none(),
+            "a scene's sea holds no flow map; name an image of it as the scene's `flow`",
+        )?;
+        self.flow.iter().try_for_each(|flow| flow.check(&self.sea))?;
         require(is_open, "a scene's sea holds no shelter; name an image of it as the scene's own `shelter`")
     }
 

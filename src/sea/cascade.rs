@@ -11,10 +11,7 @@ use glam::IVec2;
 
 use super::binning::{self, Bins};
 use super::mode::hashed_phase;
-use super::{Mode, SeaSettings, Shares, Shelter, Spectrum, Strength, Tile};
-
-/// A bin is left out if it never has more variance than this, which is that of a nanometre.
-const NEGLIGIBLE_VARIANCE_M2: f64 = 1e-18;
+use super::{Mode, SeaSettings, Shares, ShelterWeights, Spectrum, Strength, Tile};
 
 /// A wave in the middle of a tile's band fits the tile about this many times.
 const TYPICAL_BIN: f64 = 14.0;
@@ -31,6 +28,9 @@ pub struct Cascade {
 }
 
 impl Cascade {
+    /// A bin is left out if it never has more variance than this, which is that of a nanometre.
+    pub(super) const NEGLIGIBLE_VARIANCE_M2: f64 = 1e-18;
+
     /// The repeating square that holds this cascade's waves.
     pub fn tile(&self) -> Tile {
         self.tile
@@ -41,7 +41,7 @@ impl Cascade {
         &self.modes
     }
 
-    /// The index of the [`Shelter`] weight that scales this cascade, from 0 to 3.
+    /// The index of the [`Shelter`](super::Shelter) weight that scales this cascade, from 0 to 3.
     pub fn shelter_weight(&self) -> usize {
         self.shelter_class
     }
@@ -85,7 +85,7 @@ impl Cascade {
             tile: wave.tile,
             modes: vec![Mode::new(wave.tile, IVec2::X, 0.0, settings)],
             variances_m2: wave.variances_m2.into_iter().map(|variance_m2| vec![variance_m2]).collect(),
-            shelter_class: Shelter::class_of(wave.tile.length_m),
+            shelter_class: ShelterWeights::class_of(wave.tile.length_m),
             is_regular: true,
         }
     }
@@ -96,7 +96,7 @@ impl Cascade {
         let mut modes = Vec::new();
         let mut used_indices = Vec::new();
         for (index, bin) in bins_by_stage[0].iter().enumerate() {
-            if bins_by_stage.iter().any(|bins| bins.variances_m2[index] > NEGLIGIBLE_VARIANCE_M2) {
+            if bins_by_stage.iter().any(|bins| bins.variances_m2[index] > Self::NEGLIGIBLE_VARIANCE_M2) {
                 modes.push(Mode::new(tile, bin, hashed_phase(settings.seed, tile_index as u64, bin), settings));
                 used_indices.push(index);
             }
@@ -107,7 +107,7 @@ impl Cascade {
             tile,
             modes,
             variances_m2: bins_by_stage.iter().copied().map(used_variances_m2).collect(),
-            shelter_class: Shelter::class_of(tile.length_m / TYPICAL_BIN),
+            shelter_class: ShelterWeights::class_of(tile.length_m / TYPICAL_BIN),
             is_regular: false,
         }
     }

@@ -87,6 +87,18 @@ impl Chart {
         (node.y * self.nodes.x + node.x) as usize
     }
 
+    /// The indices of a cell's north-west, north-east, south-west and south-east nodes, from the first of them.
+    #[inline(always)]
+    pub(crate) fn corners(self, north_west: usize) -> [usize; 4] {
+        let south_west = north_west + self.nodes.x as usize;
+        [north_west, north_west + 1, south_west, south_west + 1]
+    }
+
+    /// Whether a (column, row) is one of the outermost nodes.
+    pub(crate) fn is_on_edge(self, node: UVec2) -> bool {
+        node.min_element() == 0 || node.cmpeq(self.nodes - 1).any()
+    }
+
     /// The number of nodes.
     pub(crate) fn len(self) -> usize {
         self.nodes.element_product() as usize

@@ -1,26 +1,26 @@
 //! Reads the shelter at one time, by bilinear interpolation.
 //!
-//! While the weather changes, the shelter is a weighted mean of the shelters of several stages. They all lie on the
-//! same charts, so one search of the first stage's BVH serves them all.
+//! While the weather changes or the tide runs, the shelter is a weighted mean of several bakes. They all lie on the same
+//! charts, so one search of the first one's BVH serves them all.
 
+use arrayvec::ArrayVec;
 use glam::{DVec2, U8Vec4, Vec4};
 
-use super::weather::MAX_MIXED_STAGES;
-use super::{SHELTER_CLASSES, Shelter};
+use super::{MAX_MIXED_BAKES, SHELTER_CLASSES, ShelterWeights};
 
 /// The value of a texel's byte that stands for a weight of 1.
 const BYTE_MAX: f32 = 255.0;
 
-/// The shelters of the stages that are being mixed. The default is the open sea.
+/// The weights of the bakes that are being mixed. The default is the open sea.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MixedShelter {
-    stages: [Option<StageShelter>; MAX_MIXED_STAGES],
+    parts: ArrayVec<Part, MAX_MIXED_BAKES>,
 }
 
 #[derive(Clone, Debug)]
-struct StageShelter {
-    shelter: Shelter,
-    /// This stage's share of each of the four weights.
+struct Part {
+    shelter: ShelterWeights,
+    /// This bake's share of each of the four weights.
     shares: Vec4,
 }
 
@@ -49,9 +49,8 @@ impl LocalShelter {
 
 impl MixedShelter {
     /// Mixes shelters, each of which comes with its share of each weight.
-    pub fn new(shelters: impl Iterator<Item = (Shelter, Vec4)>) -> Self {
-        let mut stages = shelters.map(|(shelter, shares)| StageShelter { shelter, shares });
-        Self { stages: std::array::from_fn(|_| stages.next()) }
+    pub fn new(shelters: impl IntoIterator<Item = (ShelterWeights, Vec4)>) -> Self {
+        Self { parts: shelters.into_iter().map(|(shelter, shares)| Part { shelter, shares }).collect() }
     }
 
     /// The weights and their slopes at a position, or `None` if it is on no map.
@@ -83,24 +82,19 @@ impl MixedShelter {
         lowest
     }
 
+    /// Weights whose charts and BVH stand for those of every part, or `None` in the open sea.
     #[inline(always)]
-    fn stages(&self) -> impl Iterator<Item = &StageShelter> {
-        self.stages.iter().map_while(Option::as_ref)
-    }
-
-    /// A shelter whose charts and BVH stand for those of every stage, or `None` in the open sea.
-    #[inline(always)]
-    fn layout(&self) -> Option<&Shelter> {
-        self.stages[0].as_ref().map(|stage| &stage.shelter)
+    fn layout(&self) -> Option<&ShelterWeights> {
+        self.parts.first().map(|part| &part.shelter)
     }
 
     #[inline(always)]
-    fn on_one_map(&self, layout: &Shelter, map: usize, position_m: DVec2) -> Option<LocalShelter> {
+    fn on_one_map(&self, layout: &ShelterWeights, map: usize, position_m: DVec2) -> Option<LocalShelter> {
         let chart = layout.chart_of(map);
         let (first_node, fraction) = chart.cell_at(position_m)?;
         let mut corners = [Vec4::ZERO; 4];
-        for StageShelter { shelter, shares } in self.stages() {
-            for (corner, node) in corners.iter_mut().zip(corner_nodes(first_node, chart.nodes.x as usize)) {
+        for Part { shelter, shares } in &self.parts {
+            for (corner, node) in corners.iter_mut().zip(chart.corners(first_node)) {
                 *corner += U8Vec4::from(shelter.texels_of(map)[node]).as_ivec4().as_vec4() * *shares;
             }
         }
@@ -119,7 +113,7 @@ impl MixedShelter {
     #[inline(always)]
     fn block_weights_on_one_map<const N: usize>(
         &self,
-        layout: &Shelter,
+        layout: &ShelterWeights,
         map: usize,
         positions_m: &[DVec2],
     ) -> [[f32; N]; SHELTER_CLASSES] {
@@ -138,11 +132,11 @@ impl MixedShelter {
         }
 
         let mut weights = [off_map; SHELTER_CLASSES];
-        for StageShelter { shelter, shares } in self.stages() {
+        for Part { shelter, shares } in &self.parts {
             let texels = shelter.texels_of(map);
             let mut corners = [[0_u32; N]; 4];
             for (point, first_node) in first_nodes.into_iter().enumerate() {
-                for (corner, node) in corners.iter_mut().zip(corner_nodes(first_node, chart.nodes.x as usize)) {
+                for (corner, node) in corners.iter_mut().zip(chart.corners(first_node)) {
                     corner[point] = u32::from_le_bytes(texels[node]);
                 }
             }
@@ -159,10 +153,4 @@ impl MixedShelter {
         }
         weights
     }
-}
-
-/// The indices of a cell's north-west, north-east, south-west and south-east nodes.
-#[inline(always)]
-fn corner_nodes(north_west: usize, columns: usize) -> [usize; 4] {
-    [north_west, north_west + 1, north_west + columns, north_west + columns + 1]
 }

@@ -94,14 +94,14 @@ impl Frequency {
 }
 
 /// A random phase (rad) that depends only on these arguments, so that no other setting reshuffles the waves.
-pub(super) fn hashed_phase(seed: u64, tile_index: u64, bin: IVec2) -> f64 {
+pub(crate) fn hashed_phase(seed: u64, tile_index: u64, bin: IVec2) -> f64 {
     let key = tile_index << 32 | u64::from(bin.x as u16) << 16 | u64::from(bin.y as u16);
     let hash = split_mix_64(split_mix_64(seed) ^ key);
     TAU * (hash as f64 / u64::MAX as f64)
 }
 
 /// The SplitMix64 hash. Saved scenes rely on its exact values, so it is written out here and not taken from a crate.
-fn split_mix_64(state: u64) -> u64 {
+pub(crate) fn split_mix_64(state: u64) -> u64 {
     let state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,9 +1,10 @@
 //! The description of a whole sea, and the checks that it must pass.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::{
-    Change, Chart, Depth, Dispersion, MAX_CASCADES, Measured, Shelter, Tile, Transition, Waves, cascade, tile,
+    Change, Chart, Depth, Dispersion, FlowMap, MAX_CASCADES, Measured, Shelter, Tide, Tile, Transition, WaterLevel,
+    Waves, cascade, tile,
 };
 use crate::Result;
 use crate::error::{check, require};
@@ -34,12 +35,20 @@ pub struct SeaSettings {
     pub measured: Option<Measured>,
     /// Up to 32 changes to other sea states, in order of their starts. At most 3 may be under way at once.
     pub weather: Vec<Change>,
-    /// A map that lowers the waves from place to place. [`Land::shelter`](crate::Land::shelter) derives one.
+    /// How the waves change from place to place: a painted map, or the lee and the surf that
+    /// [`Land::shelter`](crate::Land::shelter) derives.
     pub shelter: Option<Shelter>,
     /// The time after which the sea repeats, from 1 to 10⁶ s. Each wave's frequency is rounded to fit it.
     pub loop_s: Option<f64>,
-    /// The depth of the water.
+    /// The depth of the water, below its mean level.
     pub depth: Depth,
+    /// The height of the mean level, within 10 km of zero. A lake needs it, and the sea's is usually zero.
+    #[cfg_attr(feature = "world", serde(default))]
+    #[doc(alias = "sea level")]
+    pub level_m: f64,
+    /// Up to 8 constituents of a tide, which are added to the mean level.
+    #[cfg_attr(feature = "world", serde(default))]
+    pub tides: Vec<Tide>,
     /// The choppiness, from 0 to 3. It scales the horizontal displacement that sharpens crests, and the default of 1
     /// gives Gerstner waves. A sea that is too steep for it uses less, as [`Sea::chop`](crate::Sea::chop) reports.
     #[doc(alias = "choppiness", alias = "Gerstner")]
@@ -50,6 +59,9 @@ pub struct SeaSettings {
     pub density_kg_m3: f64,
     /// A steady current (x, z) of up to 20 m/s. It carries the waves, their foam, and whatever floats.
     pub current_m_s: DVec2,
+    /// A current that varies with place, which is added to the steady one. It does not carry the waves.
+    #[cfg_attr(feature = "world", serde(default))]
+    pub flow_map: Option<FlowMap>,
     /// The velocity (x, z) of the air that pushes on hulls and sails, up to 100 m/s. With `None`, the default, it is
     /// the wind that raises the waves.
     pub air_m_s: Option<DVec2>,
@@ -86,6 +98,9 @@ impl SeaSettings {
             shelter: None,
             loop_s: None,
             depth: Depth::Deep,
+            level_m: 0.0,
+            tides: Vec::new(),
+            flow_map: None,
             chop: 1.0,
             gravity_m_s2: Self::EARTH_GRAVITY_M_S2,
             density_kg_m3: SEAWATER_DENSITY_KG_M3,
@@ -132,6 +147,30 @@ impl SeaSettings {
     #[must_use]
     pub fn with_depth(self, depth: Depth) -> Self {
         Self { depth, ..self }
+    }
+
+    /// Sets the height of the mean level.
+    #[must_use]
+    pub fn with_level(self, level_m: f64) -> Self {
+        Self { level_m, ..self }
+    }
+
+    /// Adds a constituent of the tide.
+    #[must_use]
+    pub fn with_tide(mut self, tide: Tide) -> Self {
+        self.tides.push(tide);
+        self
+    }
+
+    /// Sets the current that varies with place.
+    #[must_use]
+    pub fn with_flow_map(self, flow_map: FlowMap) -> Self {
+        Self { flow_map: Some(flow_map), ..self }
+    }
+
+    /// The height (m) of the still water at a time, which is the mean level plus the tide.
+    pub fn level_at_m(&self, time_s: f64) -> f64 {
+        WaterLevel::new(self).at(time_s).level_m
     }
 
     /// Sets the choppiness.
@@ -182,11 +221,6 @@ impl SeaSettings {
         stages
     }
 
-    /// The current's velocity (m/s) as a world vector.
-    pub(crate) fn current(&self) -> DVec3 {
-        DVec3::new(self.current_m_s.x, 0.0, self.current_m_s.y)
-    }
-
     /// The wave systems that are given by formula: the swells, and the wind sea unless a measurement replaces it.
     pub(super) fn systems(&self) -> impl Iterator<Item = &Waves> {
         let wind_sea = self.measured.is_none().then_some(&self.waves);
@@ -214,6 +248,11 @@ impl SeaSettings {
         if let Some(loop_s) = self.loop_s {
             check("the loop's length (s)", loop_s, 1.0..=1e6)?;
             require(self.weather.is_empty(), "a sea whose weather changes cannot loop; choose one")?;
+        }
+        WaterLevel::check(self)?;
+        if let Some(map) = &self.flow_map {
+            map.check()?;
+            require(!map.is_tidal() || !self.tides.is_empty(), "a tidal flow map needs a tide; give the sea one")?;
         }
         tile::check_tiles(&self.tiles)?;
         Transition::check_all(self.weather.iter().map(|change| change.transition))?;

@@ -7,14 +7,20 @@
 use std::f64::consts::{PI, TAU};
 use std::iter::Sum;
 use std::ops::{Mul, Range};
+use std::sync::Arc;
 
+use arrayvec::ArrayVec;
 use glam::{DVec2, DVec4, Vec4};
 
 use super::chop::ChopLimit;
-use super::{Cascade, MixedShelter, SeaSettings, Shelter, Transition};
+use super::nearshore::{Conditions, LazyNearshore, Nearshore, OpenSea};
+use super::{Cascade, MixedShelter, SeaSettings, Transition, WaterLevel};
 
 /// The most stages in a mix, which is one more than the changes that may be under way together.
 pub(crate) const MAX_MIXED_STAGES: usize = 4;
+
+/// Each stage in a mix may be between two levels of the tide.
+pub(crate) const MAX_MIXED_BAKES: usize = 2 * MAX_MIXED_STAGES;
 
 /// A mix of the weather's stages: the index and the share of each, from the latest stage back. The shares add up to 1,
 /// and unused places have a share of zero.
@@ -82,7 +88,7 @@ impl Climate {
     }
 }
 
-/// The schedule of a sea's stages, and what each stage has besides its waves.
+/// The schedule of a sea's stages and of its tide, and what each stage has besides its waves.
 #[derive(Clone, Debug)]
 pub(crate) struct Weather {
     /// Transition n leads into stage n + 1.
@@ -90,8 +96,28 @@ pub(crate) struct Weather {
     climates: Vec<Climate>,
     requested_chop: f64,
     pub chop_limit: ChopLimit,
-    /// The shelter of each stage. Either every stage has one or none does.
-    pub shelters: Vec<Option<Shelter>>,
+    pub level: WaterLevel,
+    /// The bake of each stage at each baked level. It is empty if the sea has no shelter.
+    bakes: Vec<Vec<Arc<LazyNearshore>>>,
+}
+
+/// The bakes that make up the shelter and the surf at one time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NearshoreMix(pub ArrayVec<MixedBake, MAX_MIXED_BAKES>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct MixedBake {
+    pub nearshore: Arc<Nearshore>,
+    /// Its share of the surf's energy. The trains of different bakes are unrelated, so it is their energies that add.
+    pub energy_share: f64,
+    /// Its share of each of the shelter's weights.
+    pub weight_shares: Vec4,
+}
+
+impl NearshoreMix {
+    pub fn shelter(&self) -> MixedShelter {
+        MixedShelter::new(self.0.iter().map(|bake| (bake.nearshore.weights.clone(), bake.weight_shares)))
+    }
 }
 
 impl Weather {
@@ -101,12 +127,33 @@ impl Weather {
             let previous_downwind_rad = climates.last().map_or(0.0, |previous| previous.downwind_rad);
             climates.push(Climate::of_stage(index, stage, cascades, previous_downwind_rad));
         }
+        let level = WaterLevel::new(settings);
+        let bakes_of_stage = |(stage, settings): (usize, &SeaSettings)| {
+            let shelter = settings.shelter.as_ref()?;
+            let open_sea = Arc::new(OpenSea::new(settings, cascades, stage));
+            let bake_at = |(level_index, level_m): (usize, f64)| {
+                let (open_sea, shelter) = (open_sea.clone(), shelter.clone());
+                let (tide_m, level_step_m) = (level_m - level.mean_m, level.step_m());
+                let to_high_water_m = level.amplitude_m() - tide_m;
+                LazyNearshore::shared(Conditions {
+                    open_sea,
+                    shelter,
+                    level_m,
+                    level_index,
+                    tide_m,
+                    to_high_water_m,
+                    level_step_m,
+                })
+            };
+            Some(level.baked_levels_m().enumerate().map(bake_at).collect())
+        };
         Self {
+            bakes: stages.iter().enumerate().filter_map(bakes_of_stage).collect(),
+            level,
             transitions: settings.weather.iter().map(|change| change.transition).collect(),
             climates,
             requested_chop: settings.chop,
             chop_limit: ChopLimit::new(cascades, stages.len()),
-            shelters: stages.iter().map(|stage| stage.shelter.clone()).collect(),
         }
     }
 
@@ -151,25 +198,62 @@ impl Weather {
         self.requested_chop.min(self.chop_limit.share_per_chop(shares).recip())
     }
 
-    /// Each stage in a mix, with its share of each of the four shelter weights.
+    /// The shelter and the surf in a mix of stages, at a level of the water. It bakes whatever has not been baked.
     ///
-    /// A stage's shelter counts for as much as its waves do. So a storm is kept out of the shallows from the moment
-    /// that it begins.
-    pub fn shelter_shares(&self, shares: &Shares) -> impl Iterator<Item = (usize, Vec4)> {
+    /// A stage's shelter counts for as much as its waves do. So a storm is kept out of a harbour from the moment that it
+    /// begins.
+    pub fn nearshore(&self, shares: &Shares, level_m: f64) -> NearshoreMix {
         /// Added to every variance, so that a calm does not divide by zero.
         const MIN_VARIANCE_M2: f64 = 1e-12;
-        let mixed_m2 = self.climate(shares).variance_m2 + MIN_VARIANCE_M2;
-        shares.iter().map(move |(stage, share)| {
+        let mut mix = NearshoreMix::default();
+        for (stage, bake, energy_share) in self.bakes_in(*shares, level_m) {
+            let mixed_m2 = self.climate(shares).variance_m2 + MIN_VARIANCE_M2;
             let relative_variance = (self.climates[stage].variance_m2 + MIN_VARIANCE_M2) / mixed_m2;
-            (stage, (share * relative_variance).as_vec4())
+            let weight_shares = (energy_share * relative_variance).as_vec4();
+            let nearshore = bake.get(&mut |_| ());
+            // Two stages with the same waves have the same bake, which must not be added to itself out of phase.
+            match mix.0.iter_mut().find(|other| Arc::ptr_eq(&other.nearshore, nearshore)) {
+                Some(same) => {
+                    same.energy_share += energy_share;
+                    same.weight_shares += weight_shares;
+                }
+                None => mix.0.push(MixedBake { nearshore: nearshore.clone(), energy_share, weight_shares }),
+            }
+        }
+        mix
+    }
+
+    /// Each bake in a mix, with its stage and its share.
+    fn bakes_in(&self, shares: Shares, level_m: f64) -> impl Iterator<Item = (usize, &Arc<LazyNearshore>, f64)> {
+        let sheltered_stages = shares.0.into_iter().filter(|&(_, share)| share > 0.0 && !self.bakes.is_empty());
+        sheltered_stages.flat_map(move |(stage, stage_share)| {
+            let levels = self.level.shares(level_m);
+            levels.map(move |(level, level_share)| (stage, &self.bakes[stage][level], stage_share * level_share))
         })
     }
 
-    /// The shelter in a mix of stages.
-    pub fn shelter(&self, shares: &Shares) -> MixedShelter {
-        let stages = self.shelter_shares(shares);
-        MixedShelter::new(
-            stages.filter_map(|(stage, class_shares)| Some((self.shelters[stage].clone()?, class_shares))),
-        )
+    /// The bakes that a span of time needs and that have not been made, in the order in which they are needed.
+    pub(super) fn missing_bakes(&self, span_s: Range<f64>) -> Vec<&Arc<LazyNearshore>> {
+        /// The tide is looked at every second, or this many times in a longer span, which meets every baked level.
+        const MAX_STEPS: f64 = 2000.0;
+        if self.bakes.iter().flatten().all(|bake| bake.is_baked()) {
+            return Vec::new();
+        }
+        let duration_s = span_s.end - span_s.start;
+        let steps = duration_s.ceil().clamp(1.0, MAX_STEPS);
+        let evenly_spaced_s = (0..=steps as u32).map(|step| span_s.start + duration_s * f64::from(step) / steps);
+        let changes_s = self.transitions.iter().map(|transition| transition.start_s + 0.5 * transition.duration_s);
+        let mut times_s: Vec<f64> = evenly_spaced_s.chain(changes_s.filter(|time_s| span_s.contains(time_s))).collect();
+        times_s.sort_by(f64::total_cmp);
+
+        let mut missing: Vec<&Arc<LazyNearshore>> = Vec::new();
+        for time_s in times_s {
+            for (_, bake, _) in self.bakes_in(self.shares(time_s), self.level.at(time_s).level_m) {
+                if !bake.is_baked() && !missing.iter().any(|other| Arc::ptr_eq(other, bake)) {
+                    missing.push(bake);
+                }
+            }
+        }
+        missing
     }
 }

@@ -133,6 +133,7 @@ impl App for ViewerApp {
         let FrameContext { surface, overlay, encoder, target, elapsed_s } = frame;
         let physics_start = Instant::now();
         self.live.advance_to(self.live.time_s + elapsed_s * self.live.clock.rate())?;
+        self.live.world.bake_in_background();
         self.debug_views.physics_time = physics_start.elapsed();
 
         let mut after_frame = Ok(AfterFrame::Continue);

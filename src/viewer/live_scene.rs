@@ -47,12 +47,16 @@ pub struct LiveScene {
     meshes: BodyMeshes,
     /// Whether the scene's sea has been edited since the site's sea was made.
     has_pending_sea_edit: bool,
+    /// The edited sea that is next to come about, which waits here while its coast is baked.
+    next_steady_sea: Option<Sea>,
 }
 
 impl LiveScene {
     /// Launches the scene at `time_s`. `log` is warned of anything that had to be moved.
     pub fn new(gpu: &Gpu, scene: Scene, time_s: f64, options: &RenderOptions, log: fn(&str)) -> Result<Self> {
         let site = scene.site()?;
+        site.bake_ahead(0.0..0.0, log)?;
+        site.bake_ahead(time_s..time_s, log)?;
         let launched = scene.launch(&site, time_s)?;
         for fault in &launched.faults {
             log(&format!("warning: {fault}"));
@@ -71,6 +75,7 @@ impl LiveScene {
             is_following: true,
             meshes,
             has_pending_sea_edit: false,
+            next_steady_sea: None,
         })
     }
 
@@ -149,16 +154,18 @@ impl LiveScene {
 
     /// Begins the change to the sea that was last asked for, if one can begin now, and returns whether it did.
     pub fn apply_sea_edit(&mut self) -> Result<bool> {
-        if !std::mem::take(&mut self.has_pending_sea_edit) {
-            return Ok(false);
+        if self.next_steady_sea.is_none() && std::mem::take(&mut self.has_pending_sea_edit) {
+            self.next_steady_sea = Some(weather_edit::steady_sea(&self.site, &self.scene)?);
         }
-        // A gradual change would never happen while the clock is stopped.
-        let start_s = (self.clock.rate() != 0.0).then(|| self.world.time_s());
-        let Some(settings) = weather_edit::next_sea(&self.site, &self.scene, start_s)? else {
-            self.has_pending_sea_edit = true;
+        let now_s = self.world.time_s();
+        let Some(steady) = self.next_steady_sea.as_ref().filter(|sea| sea.bake_in_background(now_s..now_s)) else {
             return Ok(false);
         };
-        self.site.sea = Sea::new(&settings)?;
+        // A gradual change would never happen while the clock is stopped.
+        let start_s = (self.clock.rate() != 0.0).then_some(now_s);
+        let Some(sea) = weather_edit::next_sea(&self.site.sea, steady, start_s) else { return Ok(false) };
+        self.site.sea = sea;
+        self.next_steady_sea = None;
         self.world.set_sea(&self.site.sea);
         self.graphics.ocean.set_sea(&self.site.sea);
         Ok(true)

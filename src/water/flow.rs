@@ -5,8 +5,8 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::background::Background;
 use super::is_in_the_world;
-use crate::SeaSettings;
 use crate::error::WORLD_REACH_M;
 
 /// The pressure, velocity and acceleration of the water at one point.
@@ -46,17 +46,20 @@ impl std::ops::AddAssign for WaveFlow {
 }
 
 impl Flow {
-    /// Adds the hydrostatic pressure and the current to what the waves do, under a surface that is `height_m` high.
-    pub(super) fn new(settings: &SeaSettings, point_m: DVec3, height_m: f64, waves: &WaveFlow) -> Self {
+    /// Adds the hydrostatic pressure and the current to what the waves do, under a surface that is `height_m` above the
+    /// still water.
+    #[inline(always)]
+    pub(super) fn new(background: &Background, point_m: DVec3, height_m: f64, waves: &WaveFlow) -> Self {
         if !(is_in_the_world(point_m.xz()) && point_m.y.abs() <= WORLD_REACH_M) {
             return Self::default();
         }
-        let depth_m = height_m - point_m.y;
-        let total_head_m = if depth_m > 0.0 { (waves.head_m - point_m.y).max(0.0) } else { 0.0 };
+        let (settings, above_level_m) = (background.settings, point_m.y - background.still.level_m);
+        let depth_m = height_m - above_level_m;
+        let total_head_m = if depth_m > 0.0 { (waves.head_m - above_level_m).max(0.0) } else { 0.0 };
         Self {
             depth_m,
             pressure_pa: settings.density_kg_m3 * settings.gravity_m_s2 * total_head_m,
-            velocity_m_s: waves.velocity_m_s + settings.current(),
+            velocity_m_s: waves.velocity_m_s + background.velocity_m_s(point_m.xz()),
             // This is Euler's equation, in which gravity cancels the hydrostatic part of the gradient.
             acceleration_m_s2: -settings.gravity_m_s2 * waves.head_gradient,
         }

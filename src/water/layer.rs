@@ -8,6 +8,9 @@
 //! shift depends on every layer, so no layer finds it. `layer_sum.rs` does, and hands it to each layer. A layer only
 //! ever adds its part to a sum, and a layer that has no waves near a query adds nothing.
 //!
+//! A layer that moves no water sideways, as the surf does not, can be Eulerian instead. It needs only [`Layer`], and is
+//! asked about the position itself.
+//!
 //! The traits here are used by static dispatch only.
 //!
 //! # Adding a layer
@@ -22,7 +25,7 @@
 use fearless_simd::{Simd, f32x4, f32x16, prelude::*};
 
 use super::flow::WaveFlow;
-use super::ray::SurfaceBounds;
+use super::ray::{Ray, SurfaceBounds};
 use super::surface::WaveSurface;
 
 /// Queries are answered in *blocks* of up to this many points, with one point to each SIMD lane.
@@ -49,7 +52,7 @@ pub(super) trait Layer {
     fn advance_to(&mut self, time_s: f64);
 
     /// Adds bounds on this layer's height and slope, by which a ray can step safely.
-    fn add_bounds(&self, sum: &mut SurfaceBounds);
+    fn add_bounds(&self, ray: &Ray, sum: &mut SurfaceBounds);
 }
 
 /// One layer, made ready for a block of positions. Whatever depends only on the positions is done once, in making it.

@@ -9,18 +9,21 @@
 use fearless_simd::{Level, Simd, dispatch, f32x4, f32x16, prelude::*};
 use glam::{DVec2, DVec3, Vec2};
 
+use super::background::Background;
 use super::flow::WaveFlow;
 use super::layer::{BLOCK, Layer, LayerBlock, LayerPoint, Shifts};
-use super::ray::SurfaceBounds;
+use super::ray::{Ray, SurfaceBounds};
 use super::spectral::{SpectralBlock, SpectralLayer, SpectralPoint};
+use super::surf::SurfLayer;
 use super::surface::WaveSurface;
 use super::{Flow, WaterSample, is_in_the_world};
-use crate::sea::{Inversion, Sea, SeaSettings, Steepness};
+use crate::sea::{Inversion, Sea, Steepness};
 
 /// Every layer of the water.
 #[derive(Clone)]
 pub(super) struct Layers {
     pub spectral: SpectralLayer,
+    pub surf: SurfLayer,
     /// It is planned for the steepness of all the layers that move water horizontally.
     inversion: Inversion,
 }
@@ -30,36 +33,45 @@ impl Layers {
     pub fn new(sea: &Sea, tolerance_m: f64, simd: Level) -> Self {
         Self {
             spectral: SpectralLayer::new(sea, tolerance_m, simd),
+            surf: SurfLayer::new(sea),
             inversion: Inversion::new(&Steepness::worst(sea), tolerance_m),
         }
     }
 
     pub fn advance_to(&mut self, time_s: f64) {
         self.spectral.advance_to(time_s);
+        self.surf.advance_to(time_s);
     }
 
-    pub fn bounds(&self) -> SurfaceBounds {
+    pub fn bounds(&self, ray: &Ray) -> SurfaceBounds {
         let mut sum = SurfaceBounds::default();
-        self.spectral.add_bounds(&mut sum);
+        self.spectral.add_bounds(ray, &mut sum);
+        self.surf.add_bounds(ray, &mut sum);
         sum
     }
 
-    /// Answers a query on its own. A layer may leave out waves that are shorter than `min_wavelength_m`.
-    pub fn lone_answer(&self, level: Level, min_wavelength_m: f64, position_m: DVec2) -> LoneAnswer {
-        dispatch!(level, simd => Point::new(simd, self, min_wavelength_m, position_m).answer(&self.inversion))
+    /// The waves' height for a query on its own. A layer may leave out waves that are shorter than `min_wavelength_m`.
+    pub fn lone_height_m(&self, level: Level, min_wavelength_m: f64, position_m: DVec2) -> f32 {
+        dispatch!(level, simd => {
+            let point = Point::new(simd, self, min_wavelength_m, position_m);
+            point.sum_height(point.invert())
+        })
     }
-}
 
-/// The water at one position.
-pub(super) struct LoneAnswer {
-    /// How far it has come from its rest position.
-    shift_m: Vec2,
-    pub height_m: f32,
+    /// How far the water that is at one position has come from its rest position.
+    fn lone_shift_m(&self, level: Level, min_wavelength_m: f64, position_m: DVec2) -> Vec2 {
+        dispatch!(level, simd => {
+            let shift_m = Point::new(simd, self, min_wavelength_m, position_m).invert();
+            Vec2::new(shift_m[0], shift_m[1])
+        })
+    }
 }
 
 /// Every layer, made ready for one position.
 struct Point<'a, S: Simd> {
     simd: S,
+    position_m: DVec2,
+    layers: &'a Layers,
     spectral: SpectralPoint<'a, S>,
 }
 
@@ -67,7 +79,12 @@ struct Point<'a, S: Simd> {
 impl<'a, S: Simd> Point<'a, S> {
     #[inline(always)]
     fn new(simd: S, layers: &'a Layers, min_wavelength_m: f64, position_m: DVec2) -> Self {
-        Self { simd, spectral: SpectralPoint::new(simd, &layers.spectral, min_wavelength_m, position_m) }
+        Self {
+            simd,
+            position_m,
+            layers,
+            spectral: SpectralPoint::new(simd, &layers.spectral, min_wavelength_m, position_m),
+        }
     }
 
     #[inline(always)]
@@ -77,12 +94,13 @@ impl<'a, S: Simd> Point<'a, S> {
 
     #[inline(always)]
     fn sum_height(&self, shift_m: f32x4<S>) -> f32 {
-        self.spectral.height_m(shift_m)
+        self.spectral.height_m(shift_m) + self.layers.surf.height_m(self.simd, self.position_m)
     }
 
     /// Takes the same steps as [`Block::invert`].
     #[inline(always)]
-    fn answer(&self, inversion: &Inversion) -> LoneAnswer {
+    fn invert(&self) -> f32x4<S> {
+        let inversion = &self.layers.inversion;
         let mut estimate_m = f32x4::splat(self.simd, 0.0);
         let mut previous_m = estimate_m;
         for _ in 0..inversion.steps {
@@ -90,7 +108,7 @@ impl<'a, S: Simd> Point<'a, S> {
             previous_m = estimate_m;
             estimate_m = next_m;
         }
-        LoneAnswer { shift_m: Vec2::new(estimate_m[0], estimate_m[1]), height_m: self.sum_height(estimate_m) }
+        estimate_m
     }
 }
 
@@ -140,54 +158,61 @@ impl<'a, S: Simd> Block<'a, S> {
     fn sum_heights(&self, shifts_m: Shifts<S>) -> f32x16<S> {
         let mut sum_m = f32x16::splat(self.simd, 0.0);
         self.spectral.add_heights(shifts_m, &mut sum_m);
+        self.layers.surf.add_heights(self.positions_m, &mut sum_m);
         sum_m
     }
 
     #[inline(always)]
     fn sum_surfaces(&self, shifts_m: Shifts<S>, sums: &mut [WaveSurface]) {
         self.spectral.add_surfaces(shifts_m, sums);
+        self.layers.surf.add_surfaces(self.simd, self.positions_m, sums);
     }
 
     #[inline(always)]
     fn sum_flows(&self, shifts_m: Shifts<S>, depths_m: &[f32], sums: &mut [WaveFlow]) {
         self.spectral.add_flows(shifts_m, depths_m, sums);
+        self.layers.surf.add_flows(self.simd, self.positions_m, depths_m, sums);
     }
 }
 
 /// The queries. Each fills a slice that has one item for each position.
 impl<S: Simd> Block<'_, S> {
     #[inline(always)]
-    pub fn heights_m(&self, heights_m: &mut [f64]) {
-        self.heights_at(self.invert(), heights_m);
+    pub fn heights_m(&self, level_m: f64, heights_m: &mut [f64]) {
+        self.heights_at(self.invert(), level_m, heights_m);
     }
 
     #[inline(always)]
-    pub fn samples(&self, current_m_s: DVec3, samples: &mut [WaterSample]) {
+    pub fn samples(&self, background: &Background, samples: &mut [WaterSample]) {
         let shifts_m = self.invert();
         let mut surfaces = [WaveSurface::FLAT; BLOCK];
         self.sum_surfaces(shifts_m, &mut surfaces[..samples.len()]);
         for ((sample, surface), &position_m) in samples.iter_mut().zip(&surfaces).zip(self.positions_m) {
-            *sample = if is_in_the_world(position_m) { surface.sample(current_m_s) } else { WaterSample::default() };
+            *sample = if is_in_the_world(position_m) {
+                surface.sample(background, position_m)
+            } else {
+                background.flat_sample()
+            };
         }
         self.spectral.tilt_normals_by_shelter(shifts_m, samples);
     }
 
     /// The points must be above or below the block's positions.
     #[inline(always)]
-    pub fn flows(&self, settings: &SeaSettings, points_m: &[DVec3], flows: &mut [Flow]) {
+    pub fn flows(&self, background: &Background, points_m: &[DVec3], flows: &mut [Flow]) {
         let shifts_m = self.invert();
         let mut heights_m = [0.0; BLOCK];
-        self.heights_at(shifts_m, &mut heights_m);
+        self.heights_at(shifts_m, 0.0, &mut heights_m);
 
         let mut depths_m = [0.0; BLOCK];
         for ((depth_m, height_m), point_m) in depths_m.iter_mut().zip(&heights_m).zip(points_m) {
-            *depth_m = ((height_m - point_m.y) as f32).max(0.0);
+            *depth_m = ((background.still.level_m + height_m - point_m.y) as f32).max(0.0);
         }
         let mut waves = [WaveFlow::default(); BLOCK];
         self.sum_flows(shifts_m, &depths_m[..points_m.len()], &mut waves[..points_m.len()]);
 
         for (index, (flow, &point_m)) in flows.iter_mut().zip(points_m).enumerate() {
-            *flow = Flow::new(settings, point_m, heights_m[index], &waves[index]);
+            *flow = Flow::new(background, point_m, heights_m[index], &waves[index]);
         }
     }
 
@@ -195,7 +220,7 @@ impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     fn invert(&self) -> Shifts<S> {
         if let &[position_m] = self.positions_m {
-            let shift_m = self.layers.lone_answer(self.simd.level(), self.min_wavelength_m, position_m).shift_m;
+            let shift_m = self.layers.lone_shift_m(self.simd.level(), self.min_wavelength_m, position_m);
             return Shifts { x: f32x16::splat(self.simd, shift_m.x), z: f32x16::splat(self.simd, shift_m.y) };
         }
         let inversion = &self.layers.inversion;
@@ -214,10 +239,10 @@ impl<S: Simd> Block<'_, S> {
     }
 
     #[inline(always)]
-    fn heights_at(&self, shifts_m: Shifts<S>, heights_m: &mut [f64]) {
+    fn heights_at(&self, shifts_m: Shifts<S>, level_m: f64, heights_m: &mut [f64]) {
         let sums_m = self.sum_heights(shifts_m).to_array();
         for ((height_m, sum_m), &position_m) in heights_m.iter_mut().zip(sums_m).zip(self.positions_m) {
-            *height_m = if is_in_the_world(position_m) { sum_m.into() } else { 0.0 };
+            *height_m = if is_in_the_world(position_m) { level_m + f64::from(sum_m) } else { level_m };
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The CPU evaluators, which give height, normal, velocity, pressure and ray hits with no GPU.
 //!
 //! The water is a sum of *layers*, each of which is one kind of wave. The first is the spectral layer, which is
-//! Tessendorf's FFT ocean. [`Water`] updates its layers once a tick and then answers any number of queries cheaply.
+//! Tessendorf's FFT ocean, and the second is the surf. [`Water`] updates its layers once a tick and then answers any number of queries cheaply.
 //! [`ExactWater`] has the same layers in slow and exact form, and is the reference for everything else.
 //!
 //! | File | Its job |
@@ -9,12 +9,16 @@
 //! | `layer` | The contract that a layer keeps. Start here |
 //! | `layer_sum` | Adds the layers up, and inverts their horizontal displacement |
 //! | `spectral/` | The spectral layer: FFTs once a tick, and B-spline lookups for each query |
+//! | `surf/` | The surf layer: a short sum of baked wave trains for each query |
+//! | `background` | The level and the currents, which the waves are added to |
 //! | `view`, `surface`, `flow`, `ray` | The queries and their answers |
 //! | `exact/` | The reference evaluator, in the same shape |
 //! | `bake/` | The spectral layer as maps for another program |
 //! | `map`, `resolution` | A repeating map, and the choice of its size |
 //! | `inverse_fft`, `column_fft` | The inverse 2D FFT that fills a map, and the 1D transform inside it |
+//! | `simd_math` | Complex numbers and sines, sixteen at a time |
 
+mod background;
 mod bake;
 mod column_fft;
 mod exact;
@@ -25,24 +29,28 @@ mod layer_sum;
 mod map;
 mod ray;
 mod resolution;
+mod simd_math;
 mod spectral;
+mod surf;
 mod surface;
 mod view;
 
 use fearless_simd::Level;
 use glam::{DVec2, DVec3};
 
+use background::Background;
 pub use bake::{Bake, BakedMaps};
 pub use exact::ExactWater;
 pub use flow::Flow;
 use layer_sum::Layers;
 pub use ray::{Ray, RayHit};
+pub use surf::SurfSample;
 pub use surface::WaterSample;
 pub use view::WaterView;
 
 use crate::Result;
 use crate::error::{WORLD_REACH_M, check, check_time};
-use crate::sea::{Sea, SeaSettings, Steepness};
+use crate::sea::{Sea, SeaSettings, Steepness, StillWater, WaterLevel};
 
 /// The water at one time, ready for fast queries of height, normal, velocity and pressure on the CPU.
 ///
@@ -63,6 +71,8 @@ use crate::sea::{Sea, SeaSettings, Steepness};
 pub struct Water {
     settings: SeaSettings,
     time_s: f64,
+    level: WaterLevel,
+    still: StillWater,
     layers: Layers,
     /// The SIMD instructions that this processor has.
     simd: Level,
@@ -93,11 +103,13 @@ impl Water {
     fn build(sea: &Sea, tolerance_m: f64, time_s: f64, simd: Level) -> Self {
         let mut layers = Layers::new(sea, tolerance_m, simd);
         layers.advance_to(time_s);
-        Self { settings: sea.settings().clone(), time_s, layers, simd }
+        let level = sea.weather.level.clone();
+        Self { settings: sea.settings().clone(), time_s, still: level.at(time_s), level, layers, simd }
     }
 
     /// Moves the water to another time, earlier or later. This allocates nothing, and the result does not depend on the
-    /// times that were set before.
+    /// times that were set before. A sea with land first makes any [bake](Sea::bake_ahead) that this time needs and that
+    /// has not been made.
     ///
     /// # Errors
     /// If the time is NaN or more than 10¹⁰ s from zero. The water is then unchanged.
@@ -105,6 +117,7 @@ impl Water {
         check_time(time_s)?;
         if time_s != self.time_s {
             self.time_s = time_s;
+            self.still = self.level.at(time_s);
             self.layers.advance_to(time_s);
         }
         Ok(())
@@ -113,6 +126,17 @@ impl Water {
     /// The time (s) that queries are about.
     pub fn time_s(&self) -> f64 {
         self.time_s
+    }
+
+    /// The height (m) of the still water, which is the mean level plus the tide.
+    #[doc(alias = "tide", alias = "sea level")]
+    pub fn level_m(&self) -> f64 {
+        self.still.level_m
+    }
+
+    /// The velocity (m/s) of the current at a position, which is the steady one plus that of any flow map.
+    pub fn current_m_s(&self, position_m: DVec2) -> DVec3 {
+        self.background().current_m_s(position_m)
     }
 
     /// The description of this sea.
@@ -179,6 +203,12 @@ impl Water {
         self.all_waves().flows(points_m, flows)
     }
 
+    /// The surf alone at a position. The other queries include it already, and this is for a program that draws the
+    /// [baked maps](Bake) or wants to know where the breakers are.
+    pub fn surf(&self, position_m: DVec2) -> SurfSample {
+        self.layers.surf.sample(self.simd, position_m)
+    }
+
     /// The velocity (m/s) of the wind that pushes on hulls and sails.
     #[doc(alias = "wind")]
     pub fn air_m_s(&self) -> DVec3 {
@@ -190,12 +220,16 @@ impl Water {
     #[doc(alias = "raycast")]
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
         let height_at = |position_m| self.height_m(position_m);
-        ray.march(self.layers.bounds(), height_at, |position_m| self.sample(position_m))
+        ray.march(self.level_m(), self.layers.bounds(&ray), height_at, |position_m| self.sample(position_m))
     }
 
     /// The share of the surface's motion that is left `depth_m` down, if every wave is taken to be of the mean length.
     pub(crate) fn motion_at_depth(&self, depth_m: f64) -> f64 {
         (-self.layers.spectral.climate().mean_wavenumber_rad_m() * depth_m).exp()
+    }
+
+    fn background(&self) -> Background<'_> {
+        Background { settings: &self.settings, still: self.still }
     }
 
     fn all_waves(&self) -> WaterView<'_> {

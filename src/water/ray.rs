@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::WaterSample;
-use crate::sea::{Sea, Steepness};
+use crate::sea::{Sea, Steepness, SurfPart};
 
 /// A ray gives up after this distance (m) among the waves.
 const MAX_MARCH_M: f64 = 100_000.0;
@@ -75,6 +75,15 @@ impl SurfaceBounds {
         }
     }
 
+    /// Bounds on the surf that a ray passes over.
+    pub fn of_surf<'a>(parts: impl Iterator<Item = &'a SurfPart>, ray: &Ray) -> Self {
+        /// The front of a bore is about this steep.
+        const MAX_SLOPE: f64 = 1.0;
+        let crossed = parts.map(SurfPart::surf).filter(|surf| ray.passes_over(surf.bounds_m()));
+        let reach_m = crossed.map(|surf| surf.reach_m).reduce(f64::max);
+        reach_m.map_or_else(Self::default, |max_height_m| Self { max_height_m, max_slope: MAX_SLOPE })
+    }
+
     /// The distances along a ray between which it is low enough, and high enough, to meet a wave.
     fn span_m(&self, origin_y_m: f64, direction_y: f64) -> Option<Range<f64>> {
         if direction_y == 0.0 {
@@ -104,9 +113,17 @@ impl Ray {
         Self { origin_m: start_m, direction: end_m - start_m, length_m: start_m.distance(end_m) }
     }
 
-    /// Finds the first crossing of a surface that keeps within these bounds.
+    /// Whether any of the ray is above or below a rectangle, by the slab test.
+    fn passes_over(&self, [min_m, max_m]: [DVec2; 2]) -> bool {
+        let per_m = self.direction.normalize_or_zero().xz().recip();
+        let (to_min_m, to_max_m) = ((min_m - self.origin_m.xz()) * per_m, (max_m - self.origin_m.xz()) * per_m);
+        to_min_m.min(to_max_m).max_element().max(0.0) <= to_min_m.max(to_max_m).min_element().min(self.length_m)
+    }
+
+    /// Finds the first crossing of a surface that keeps within these bounds of a level.
     pub(super) fn march(
         self,
+        level_m: f64,
         bounds: SurfaceBounds,
         height_at: impl Fn(DVec2) -> f64,
         sample_at: impl Fn(DVec2) -> WaterSample,
@@ -116,7 +133,7 @@ impl Ray {
         let point_at = |distance_m: f64| self.origin_m + direction * distance_m;
         let clearance_at = |distance_m: f64| point_at(distance_m).y - height_at(point_at(distance_m).xz());
 
-        let span_m = bounds.span_m(self.origin_m.y, direction.y)?;
+        let span_m = bounds.span_m(self.origin_m.y - level_m, direction.y)?;
         let end_m = span_m.end.min(self.length_m).min(span_m.start + MAX_MARCH_M);
         // The clearance changes by no more than this for each metre along the ray.
         let max_closing_rate = direction.y.abs() + bounds.max_slope * direction.xz().length();

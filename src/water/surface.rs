@@ -2,6 +2,7 @@
 
 use glam::{DMat2, DVec2, DVec3, DVec4};
 
+use super::background::Background;
 use crate::sea::{MixedShelter, SHELTER_CLASSES};
 
 /// Where the surface folds over itself, its normal is given this much of an upward part, so that outside is still up.
@@ -11,13 +12,13 @@ const MIN_NORMAL_Y: f64 = 1e-3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WaterSample {
-    /// The height of the surface above still water.
+    /// The height of the surface, which includes the still water's level.
     #[doc(alias = "elevation")]
     pub height_m: f64,
     /// The unit normal, which points out of the water.
     pub normal: DVec3,
     /// The velocity of the water at the surface. It is the current plus the orbital velocity of linear theory, whatever
-    /// the chop.
+    /// the chop. In the surf it has the rush of broken waves and of the swash too.
     #[doc(alias = "orbital velocity")]
     pub velocity_m_s: DVec3,
 }
@@ -46,11 +47,11 @@ impl WaveSurface {
         Self { height_m: 0.0, height_gradient: DVec2::ZERO, shift_gradient: DMat2::ZERO, velocity_m_s: DVec3::ZERO };
 
     #[inline(always)]
-    pub fn sample(&self, current_m_s: DVec3) -> WaterSample {
+    pub fn sample(&self, background: &Background, position_m: DVec2) -> WaterSample {
         WaterSample {
-            height_m: self.height_m,
+            height_m: self.height_m + background.still.level_m,
             normal: surface_normal(self.height_gradient, self.shift_gradient),
-            velocity_m_s: self.velocity_m_s + current_m_s,
+            velocity_m_s: self.velocity_m_s + background.velocity_m_s(position_m),
         }
     }
 }

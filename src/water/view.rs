@@ -24,9 +24,10 @@ impl<'a> WaterView<'a> {
     /// The height (m) of the surface at a position, as in [`Water::height_m`].
     pub fn height_m(&self, position_m: DVec2) -> f64 {
         if !is_in_the_world(position_m) {
-            return 0.0;
+            return self.water.level_m();
         }
-        self.water.layers.lone_answer(self.simd(), self.min_wavelength_m, position_m).height_m.into()
+        self.water.level_m()
+            + f64::from(self.water.layers.lone_height_m(self.simd(), self.min_wavelength_m, position_m))
     }
 
     /// Finds the heights (m) at many positions, as in [`Water::heights_m`].
@@ -79,24 +80,25 @@ impl<'a> WaterView<'a> {
     }
 
     fn fill_heights(&self, positions_m: &[DVec2], heights_m: &mut [f64]) {
+        let level_m = self.water.level_m();
         for (positions_m, heights_m) in positions_m.chunks(BLOCK).zip(heights_m.chunks_mut(BLOCK)) {
             dispatch!(self.simd(), simd => {
-                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).heights_m(heights_m)
+                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).heights_m(level_m, heights_m)
             });
         }
     }
 
     fn fill_samples(&self, positions_m: &[DVec2], samples: &mut [WaterSample]) {
-        let current_m_s = self.water.settings.current();
+        let background = &self.water.background();
         for (positions_m, samples) in positions_m.chunks(BLOCK).zip(samples.chunks_mut(BLOCK)) {
             dispatch!(self.simd(), simd => {
-                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).samples(current_m_s, samples)
+                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).samples(background, samples)
             });
         }
     }
 
     fn fill_flows(&self, points_m: &[DVec3], flows: &mut [Flow]) {
-        let Water { layers, settings, .. } = self.water;
+        let (layers, background) = (&self.water.layers, &self.water.background());
         for (points_m, flows) in points_m.chunks(BLOCK).zip(flows.chunks_mut(BLOCK)) {
             let mut positions_m = [DVec2::ZERO; BLOCK];
             for (position_m, point_m) in positions_m.iter_mut().zip(points_m) {
@@ -104,7 +106,7 @@ impl<'a> WaterView<'a> {
             }
             let positions_m = &positions_m[..points_m.len()];
             dispatch!(self.simd(), simd => {
-                Block::new(simd, layers, self.min_wavelength_m, positions_m).flows(settings, points_m, flows)
+                Block::new(simd, layers, self.min_wavelength_m, positions_m).flows(background, points_m, flows)
             });
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Each piece has two forms. Bodies meet its rapier collider, and characters and rays meet its [`Geometry`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -79,22 +79,30 @@ impl GroundShapes {
         Ok(Self { design: GroundDesign::Mesh(triangles_m.clone()), collider, geometry })
     }
 
-    /// rapier's rows go along +Z and its columns along +X, which leaves it cutting each cell into the same two
-    /// triangles as we do.
     pub fn of_heightfield(heightfield: &Heightfield) -> Self {
-        let chart = heightfield.chart();
-        let (nodes_east, nodes_north) = (chart.nodes.x as usize, chart.nodes.y as usize);
-        let height_m = |z: usize, x: usize| heightfield.heights_m[(nodes_north - 1 - x) * nodes_east + z].into();
-        let heights_m = Array2::from_fn(nodes_east, nodes_north, height_m);
-        let scale = DVec3::new(chart.size_m.x, 1.0, chart.size_m.y);
-        let collider = ColliderBuilder::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
-            .translation(DVec3::new(chart.middle_m.x, 0.0, chart.middle_m.y));
+        Self::of_heightfield_with(heightfield, heightfield_shape(heightfield))
+    }
+
+    fn of_heightfield_with(heightfield: &Heightfield, shape: SharedShape) -> Self {
+        let middle_m = heightfield.chart().middle_m;
+        let collider = ColliderBuilder::new(shape).translation(DVec3::new(middle_m.x, 0.0, middle_m.y));
         Self {
             design: GroundDesign::Terrain(heightfield.clone()),
             collider,
             geometry: Geometry::Terrain(heightfield.clone()),
         }
     }
+}
+
+/// rapier's rows go along +Z and its columns along +X, which leaves it cutting each cell into the same two triangles as
+/// we do.
+fn heightfield_shape(heightfield: &Heightfield) -> SharedShape {
+    let chart = heightfield.chart();
+    let (nodes_east, nodes_north) = (chart.nodes.x as usize, chart.nodes.y as usize);
+    let height_m = |z: usize, x: usize| heightfield.heights_m[(nodes_north - 1 - x) * nodes_east + z].into();
+    let heights_m = Array2::from_fn(nodes_east, nodes_north, height_m);
+    let scale = DVec3::new(chart.size_m.x, 1.0, chart.size_m.y);
+    SharedShape::heightfield_with_flags(heights_m, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
 }
 
 impl World {
@@ -129,7 +137,12 @@ impl World {
     /// # Errors
     /// If a structure cannot be used. Nothing is then added.
     pub fn add_land(&mut self, land: &Land) -> Result<Vec<BodyId>> {
-        let mut pieces: Vec<_> = land.heightfields.iter().map(GroundShapes::of_heightfield).collect();
+        let (mut pieces, mut shapes) = (Vec::new(), HashMap::new());
+        for field in &land.heightfields {
+            let heights_and_size = (field.heights_m.as_ptr(), field.chart().size_m.to_array().map(f64::to_bits));
+            let shape = shapes.entry(heights_and_size).or_insert_with(|| heightfield_shape(field));
+            pieces.push(GroundShapes::of_heightfield_with(field, shape.clone()));
+        }
         for structure in &land.structures {
             pieces.push(GroundShapes::of_mesh(&structure.triangles_m)?);
         }
@@ -155,9 +168,9 @@ impl World {
 
 /// Returns the height (m) of the highest ground at a world (x, z) that an anchor could land on.
 ///
-/// A mesh is searched downward from sea level, so the deck of a jetty does not count.
-pub(super) fn highest_ground_m(grounds: &BTreeMap<BodyId, Ground>, position_m: DVec2) -> Option<f64> {
-    let down = Ray::new(DVec3::new(position_m.x, 0.0, position_m.y), DVec3::NEG_Y);
+/// A mesh is searched downward from the water's level, so the deck of a jetty does not count.
+pub(super) fn highest_ground_m(grounds: &BTreeMap<BodyId, Ground>, position_m: DVec2, level_m: f64) -> Option<f64> {
+    let down = Ray::new(DVec3::new(position_m.x, level_m, position_m.y), DVec3::NEG_Y);
     let heights_m = grounds.iter().filter_map(|(&id, ground)| match &ground.geometry {
         Geometry::Terrain(heightfield) => heightfield.height_m(position_m),
         Geometry::Deck(deck) => Base::ground(id, deck).cast(down).map(|hit| hit.position_m.y),

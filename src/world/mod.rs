@@ -69,6 +69,7 @@ use state::{Caches, WorldState};
 pub use triggers::{Trigger, TriggerId, Visitor};
 
 use crate::error::check;
+use crate::hull::seabed_height_m;
 use crate::{BodyId, BodyState, Error, ErrorKind, Floater, Result, Sea, Water};
 
 /// A physics world: a sea, the bodies that float on it and collide, and the characters who walk on them.
@@ -145,7 +146,7 @@ impl World {
 
     /// Puts another sea under the bodies.
     pub fn set_sea(&mut self, sea: &Sea) {
-        let has_new_depth = sea.settings().depth != self.water.settings().depth;
+        let has_new_depth = seabed_height_m(sea.settings()) != seabed_height_m(self.water.settings());
         self.sea = Arc::new(sea.clone());
         self.water = Water::at(sea, self.time_s());
         if has_new_depth {
@@ -167,6 +168,12 @@ impl World {
     /// Returns its sea, which is what a renderer needs to draw the same waves.
     pub fn sea(&self) -> &Sea {
         &self.sea
+    }
+
+    /// Starts to [bake](Sea::bake_in_background) whatever its coast needs in the next minute. Call it every frame or so.
+    pub fn bake_in_background(&self) {
+        const LEAD_S: f64 = 60.0;
+        self.sea.bake_in_background(self.time_s()..self.time_s() + LEAD_S);
     }
 
     /// Returns the water at the latest tick.

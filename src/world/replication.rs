@@ -110,7 +110,8 @@ impl World {
         let step = TimeStep::new(self.tick_s());
         self.events.mark_reported();
         self.clear_reports();
-        let ground_height_m = |position_m| highest_ground_m(&self.state.grounds, position_m);
+        let level_m = self.water.level_m();
+        let ground_height_m = |position_m| highest_ground_m(&self.state.grounds, position_m, level_m);
         for &(id, state) in bodies {
             let Some(body) = self.state.bodies.get_mut(&id) else { continue };
             // The forces move nothing here, but they give the trim of the sails and the spray that are drawn.

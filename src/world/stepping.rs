@@ -168,7 +168,8 @@ impl World {
     fn add_water_forces(&mut self) -> Result<()> {
         let substeps = self.physics.integration_parameters.num_solver_iterations as u32;
         let step = TimeStep::new(self.tick_s()).with_substeps(substeps);
-        let ground_height_m = |position_m| highest_ground_m(&self.state.grounds, position_m);
+        let level_m = self.water.level_m();
+        let ground_height_m = |position_m| highest_ground_m(&self.state.grounds, position_m, level_m);
         let add = |body: &mut Body| body.add_water_forces(&self.water, &ground_height_m, step, &self.physics.bodies);
         #[cfg(feature = "parallel")]
         if self.state.bodies.len() >= MIN_BODIES_FOR_THREADS && rayon::current_num_threads() > 1 {

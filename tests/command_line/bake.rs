@@ -11,7 +11,8 @@ use crate::common::{rms, scatter};
 /// One frame of a bake in `maps/`, read as another program would read it: by the instructions in `ocean.json` alone.
 struct BakedFrame {
     cascades: Vec<BakedCascade>,
-    shelter: Option<BakedShelter>,
+    shelter: Option<ChartedImage>,
+    surf: Option<ChartedImage>,
 }
 
 struct BakedCascade {
@@ -21,8 +22,8 @@ struct BakedCascade {
     shelter_channel: usize,
 }
 
-struct BakedShelter {
-    weights: Rgba32FImage,
+struct ChartedImage {
+    pixels: Rgba32FImage,
     middle_m: DVec2,
     size_m: DVec2,
 }
@@ -42,17 +43,18 @@ impl BakedFrame {
             rotation_rad: cascade["rotation_deg"].as_f64().unwrap().to_radians(),
             shelter_channel: "RGBA".find(cascade["shelter_channel"].as_str().unwrap()).unwrap(),
         });
-        let shelter = description["shelter"].as_object().map(|shelter| BakedShelter {
-            weights: open_image(&shelter["image"]),
-            middle_m: pair(&shelter["position_xz_m"]),
-            size_m: pair(&shelter["size_xz_m"]),
-        });
-        Self { cascades: cascades.collect(), shelter }
+        let charted = |map: &Value| {
+            let map = map.as_object()?;
+            let (middle_m, size_m) = (pair(&map["position_xz_m"]), pair(&map["size_xz_m"]));
+            Some(ChartedImage { pixels: open_image(&map["image"]), middle_m, size_m })
+        };
+        let (shelter, surf) = (charted(&description["shelter"]), charted(&description["surf"]["maps"][0]));
+        Self { cascades: cascades.collect(), shelter, surf }
     }
 
     /// Finds the water that is displaced to this position, by ten fixed-point steps, and gives its height.
     fn height_m(&self, position_m: DVec2) -> f64 {
-        let weights = self.shelter.as_ref().map_or(DVec4::ONE, |shelter| shelter.weights_at(position_m));
+        let weights = self.shelter.as_ref().map_or(DVec4::ONE, |shelter| shelter.value_at(position_m));
         let displacement_m = |source_m: DVec2| -> DVec4 {
             self.cascades.iter().map(|cascade| weights[cascade.shelter_channel] * cascade.sample_m(source_m)).sum()
         };
@@ -60,7 +62,7 @@ impl BakedFrame {
         for _ in 0..10 {
             source_m = position_m - displacement_m(source_m).xz();
         }
-        displacement_m(source_m).y
+        displacement_m(source_m).y + self.surf.as_ref().map_or(0.0, |surf| surf.value_at(position_m).x)
     }
 }
 
@@ -71,12 +73,12 @@ impl BakedCascade {
     }
 }
 
-impl BakedShelter {
-    fn weights_at(&self, position_m: DVec2) -> DVec4 {
+impl ChartedImage {
+    fn value_at(&self, position_m: DVec2) -> DVec4 {
         // The image is north up, so its columns run along +Z and its rows along −X.
         let uv = 0.5 - ((position_m - self.middle_m) / self.size_m).perp();
-        let last_pixel = (UVec2::from(self.weights.dimensions()) - 1).as_dvec2();
-        bilinear(&self.weights, uv * last_pixel)
+        let last_pixel = (UVec2::from(self.pixels.dimensions()) - 1).as_dvec2();
+        bilinear(&self.pixels, uv * last_pixel)
     }
 }
 

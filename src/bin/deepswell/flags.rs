@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use deepswell::glam::DVec2;
 use deepswell::import::BuoyRecord;
-use deepswell::{Depth, Measured, Scene, Sea, SeaSettings, SpectrumName, SpreadingName, WaveOptions, Waves};
+use deepswell::{Depth, Measured, Scene, Sea, SeaSettings, SpectrumName, SpreadingName, Tide, WaveOptions, Waves};
 
 use crate::output::note;
 
@@ -18,7 +18,7 @@ pub const OCEAN_SIZES: [u32; 4] = [128, 256, 512, 1024];
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
 pub struct Flags {
-    /// Start from a scene file, or from demo, calm, breeze, overcast, storm, sunset, aerial, underwater, wake, island or squall
+    /// Start from a scene file, or from demo, calm, breeze, overcast, storm, sunset, aerial, underwater, wake, island, surf or squall
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub scene: Option<PathBuf>,
     /// The wave spectrum [default: jonswap]
@@ -66,6 +66,12 @@ pub struct Flags {
     /// Water depth [default: deep]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
     depth: Option<f64>,
+    /// The height of the water's mean level, as in a lake [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M")]
+    level: Option<f64>,
+    /// Add a tide of this amplitude and period, with a time of high water if that is not 0; may be repeated
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M,S[,S]", value_parser = parse_tide)]
+    tide: Vec<Tide>,
     /// Sideways displacement, which sharpens crests; 1 is Gerstner's [default: 1]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "X")]
     chop: Option<f64>,
@@ -124,6 +130,8 @@ impl Flags {
         sea.loop_s = self.loop_s.or(sea.loop_s);
         sea.swells.extend(&self.swell);
         sea.depth = self.depth.map_or(sea.depth, Depth::Metres);
+        sea.level_m = self.level.unwrap_or(sea.level_m);
+        sea.tides.extend(&self.tide);
         sea.chop = self.chop.unwrap_or(sea.chop);
         sea.gravity_m_s2 = self.gravity.unwrap_or(sea.gravity_m_s2);
         sea.current_m_s = self.current.unwrap_or(sea.current_m_s);
@@ -207,6 +215,13 @@ pub fn parse_three_numbers(text: &str) -> Result<[f64; 3], &'static str> {
 fn parse_current(text: &str) -> Result<DVec2, &'static str> {
     let [speed_m_s, toward_deg] = parse_numbers(text).ok_or("give a speed and a bearing with a comma between them")?;
     Ok(DVec2::from_angle(toward_deg.to_radians()) * speed_m_s)
+}
+
+fn parse_tide(text: &str) -> Result<Tide, &'static str> {
+    let numbers = parse_numbers(text).or_else(|| parse_numbers(&format!("{text},0")));
+    let [amplitude_m, period_s, high_water_s] =
+        numbers.ok_or("give an amplitude and a period with a comma between them")?;
+    Ok(Tide::new(amplitude_m, period_s).with_high_water_at(high_water_s))
 }
 
 fn parse_swell(text: &str) -> Result<Waves, &'static str> {

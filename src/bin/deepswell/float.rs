@@ -94,6 +94,7 @@ fn remove_implied_wind(sea: &mut SeaSettings) {
 /// A world with the scene's sea and land, and none of its ships or bodies.
 fn empty_world(scene: &Scene, rate_hz: f64) -> Result<World> {
     let site = scene.site()?;
+    site.bake_ahead(0.0..0.0, crate::output::note)?;
     let mut world = World::new(&site.sea);
     world.add_land(&site.land)?;
     world.set_rate(rate_hz)?;

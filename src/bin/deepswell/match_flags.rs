@@ -36,6 +36,7 @@ impl MatchFlags {
         let mut settings = GameSettings::default().with_bots(bots).with_seed(scene.sea.seed).with_data(self.combat()?);
         settings.ships = self.ships;
         let site = scene.site()?;
+        site.bake_ahead(0.0..0.0, crate::output::note)?;
         let game = if self.peaceful {
             Game::with_rules(scene, &site, &settings, Cruise::default())?
         } else {

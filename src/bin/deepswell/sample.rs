@@ -55,15 +55,22 @@ impl From<WaterSample> for Answer {
 type Evaluator<'a> = Box<dyn FnMut(f64, &[DVec2]) -> Result<Vec<Answer>> + 'a>;
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let sea = flags.scene()?.site()?.sea;
+    let site = flags.scene()?.site()?;
     let points = read_points(arguments.file.as_deref())?;
-    let evaluator = match arguments.backend {
-        Backend::Cpu => cpu(&sea),
-        Backend::Exact => exact(&sea),
+    site.bake_ahead(0.0..0.0, note)?;
+    let mut evaluator = match arguments.backend {
+        Backend::Cpu => cpu(&site.sea),
+        Backend::Exact => exact(&site.sea),
         #[cfg(feature = "backends")]
-        Backend::Gpu => gpu(crate::graphics::open_headless(flags)?, &sea, flags.size)?,
+        Backend::Gpu => gpu(crate::graphics::open_headless(flags)?, &site.sea, flags.size)?,
     };
-    let answers = evaluate(&points, evaluator)?;
+    let answers = evaluate(
+        &points,
+        Box::new(|time_s, positions_m| {
+            site.bake_ahead(time_s..time_s, note)?;
+            evaluator(time_s, positions_m)
+        }),
+    )?;
     Ok(write_csv(&points, &answers)?)
 }
 

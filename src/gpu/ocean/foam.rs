@@ -28,7 +28,9 @@ pub(super) struct FoamStep {
     elapsed_s: f32,
     build_s: f32,
     decay_s: f32,
-    padding: [f32; 3],
+    read_copy: u32,
+    written_copy: u32,
+    padding: f32,
 }
 
 #[derive(Debug)]
@@ -36,6 +38,8 @@ pub(super) struct FoamMaps {
     pub map: Mipmapped,
     /// The pass that ages the foam by one step, and fills the first mip levels.
     pub dispatch: Dispatch,
+    /// Whether that pass is compiled for a sea with a shelter or a flow map.
+    pub has_maps: bool,
     /// The step that the pass is to take next.
     pub step: FoamStep,
     /// The centre of the maps in the world, in whole metres.
@@ -44,23 +48,21 @@ pub(super) struct FoamMaps {
     anchor_in_water_m: DVec2,
     /// The time of the last step.
     time_s: Option<f64>,
-    /// Each texel's cover in full precision.
+    /// Each texel's cover in full precision, twice over, so that a flow map can carry it from one copy to the other.
     covers: wgpu::Buffer,
 }
 
 impl FoamMaps {
-    pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, size: u32) -> Self {
+    pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, size: u32, has_maps: bool) -> Self {
         let texture = texture_with_all_levels(device, "ocean foam", [size, size, LEVELS]);
         let map = mipmapper.chain_from(device, texture, LEVELS_PER_DISPATCH);
-        let cover_bytes = u64::from(size * size * LEVELS) * size_of::<f32>() as u64;
+        let cover_bytes = u64::from(2 * size * size * LEVELS) * size_of::<f32>() as u64;
         let covers = buffer(device, "ocean foam", cover_bytes, wgpu::BufferUsages::STORAGE);
 
-        let slots = [Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::Output];
-        let kernel = sampling_kernel(device, "ocean foam", wgsl!("mip_levels", "ocean/foam"), &slots);
-        let dispatch = four_level_dispatch(device, &kernel, &map.texture, 0, &[covers.as_entire_binding()]);
         Self {
+            dispatch: dispatch(device, &map, &covers, has_maps),
+            has_maps,
             map,
-            dispatch,
             step: FoamStep::zeroed(),
             anchor_m: DVec2::ZERO,
             anchor_in_water_m: DVec2::ZERO,
@@ -69,10 +71,19 @@ impl FoamMaps {
         }
     }
 
+    pub fn specialise(&mut self, device: &wgpu::Device, has_maps: bool) {
+        if has_maps != self.has_maps {
+            self.has_maps = has_maps;
+            self.dispatch = dispatch(device, &self.map, &self.covers, has_maps);
+        }
+    }
+
     /// Centres the maps on the focus, and works out the step that brings them to `time_s`.
-    pub fn advance(&mut self, time_s: f64, focus_m: DVec2, current_m_s: DVec2) {
+    pub fn advance(&mut self, time_s: f64, focus_m: DVec2, current_m_s: DVec2, has_flow_map: bool) {
         let anchor_m = (focus_m / COARSEST_TEXEL_M).round() * COARSEST_TEXEL_M;
         let mut step = FoamStep { build_s: FOAM_BUILD_S as f32, decay_s: FOAM_DECAY_S as f32, ..FoamStep::zeroed() };
+        step.read_copy = self.step.written_copy;
+        step.written_copy = step.read_copy ^ u32::from(has_flow_map);
         match self.time_s {
             Some(last_s) if last_s <= time_s => {
                 let elapsed_s = time_s - last_s;
@@ -107,8 +118,14 @@ impl FoamMaps {
     }
 }
 
+fn dispatch(device: &wgpu::Device, map: &Mipmapped, covers: &wgpu::Buffer, has_maps: bool) -> Dispatch {
+    let slots = [Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::Output];
+    let kernel = sampling_kernel(device, "ocean foam", wgsl!("mip_levels", "ocean/foam"), &slots, has_maps);
+    four_level_dispatch(device, &kernel, &map.texture, 0, &[covers.as_entire_binding()])
+}
+
 #[test]
 fn structs_match_their_wgsl_twins() {
     use crate::gpu::twins::assert_twins;
-    assert_twins!(FoamStep, "OceanFoamStep", ""; moved_m, elapsed_s, build_s, decay_s);
+    assert_twins!(FoamStep, "OceanFoamStep", ""; moved_m, elapsed_s, build_s, decay_s, read_copy, written_copy);
 }

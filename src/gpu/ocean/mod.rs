@@ -10,9 +10,11 @@
 //! | `wave_maps` | Runs the FFTs | `fused_columns`, `fused_rows`; `evolve`, `assemble`; `write_maps` |
 //! | `foam` | Keeps the foam round the camera | `foam` |
 //! | `shelter` | Uploads the shelter | `shelter` |
+//! | `coast_memory` | Uploads the surf and the flow map | `grid`, `surf_trains`, `surf` |
 //! | `sampling` | Makes the bind group that shaders read | `bindings`, `spectral`, `layers`, `sample` |
 //! | `fixed_point` | Keeps precision far from the origin and from time zero | |
 
+mod coast_memory;
 mod fixed_point;
 mod foam;
 mod harmonics;
@@ -112,7 +114,7 @@ impl Ocean {
         let kernels = WaveKernels::new(device, settings)?;
         let cascades = sea.cascades_with_ripples(settings.last_bin());
         let waves = WaveMaps::new(device, queue, &kernels, &mipmapper, &cascades, sea.chop());
-        let foam = FoamMaps::new(device, &mipmapper, settings.foam_size);
+        let foam = FoamMaps::new(device, &mipmapper, settings.foam_size, has_maps(sea));
         let sampling = SamplingBindings::new(device, queue, settings, sea, &cascades, &waves, &foam);
         let mut ocean = Self {
             device: device.clone(),
@@ -145,6 +147,7 @@ impl Ocean {
         self.gravity_m_s2 = sea.settings().gravity_m_s2;
         self.current_m_s = sea.settings().current_m_s;
         let (device, queue) = (&self.device, &self.queue);
+        self.foam.specialise(device, has_maps(sea));
         let cascades = sea.cascades_with_ripples(self.settings.last_bin());
         self.waves = WaveMaps::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.chop());
         self.sampling = SamplingBindings::new(device, queue, self.settings, sea, &cascades, &self.waves, &self.foam);
@@ -177,7 +180,7 @@ impl Ocean {
         self.upload_time(time_s)?;
         self.upload_foam_step(focus_m)?;
         let mut pass = compute_pass(encoder, "ocean");
-        pass.set_bind_group(1, &self.sampling.group_without_foam, &[]);
+        pass.set_bind_group(1, &self.sampling.groups.without_foam, &[]);
         for dispatch in self.update_dispatches() {
             dispatch.record(&mut pass);
         }
@@ -193,6 +196,7 @@ impl Ocean {
     /// If the time is NaN or more than 10¹⁰ s from zero, or the device is lost.
     pub fn update_waves(&mut self, encoder: &mut wgpu::CommandEncoder, time_s: f64) -> Result<()> {
         self.upload_time(time_s)?;
+        self.sampling.upload(&self.queue, &self.foam);
         record(encoder, "ocean waves", &self.waves.dispatches);
         Ok(())
     }
@@ -205,7 +209,7 @@ impl Ocean {
     /// If the focus is NaN or more than a million kilometres out.
     pub fn update_foam(&mut self, encoder: &mut wgpu::CommandEncoder, focus_m: DVec2) -> Result<()> {
         self.upload_foam_step(focus_m)?;
-        self.foam.dispatch.record_sampling(encoder, "ocean foam", &self.sampling.group_without_foam);
+        self.foam.dispatch.record_sampling(encoder, "ocean foam", &self.sampling.groups.without_foam);
         Ok(())
     }
 
@@ -220,12 +224,13 @@ impl Ocean {
         check_time(time_s)?;
         self.time_s = time_s;
         self.upload_weather();
-        self.waves.harmonics.set_time(&self.queue, time_s)
+        self.waves.harmonics.set_time(&self.queue, time_s)?;
+        self.sampling.set_time(&self.device, &self.queue, &self.weather, time_s, &self.waves, &self.foam)
     }
 
     fn upload_foam_step(&mut self, focus_m: DVec2) -> Result<()> {
         check_position("the focus (m)", &focus_m.to_array())?;
-        self.foam.advance(self.time_s, focus_m, self.current_m_s);
+        self.foam.advance(self.time_s, focus_m, self.current_m_s, self.sampling.flow_map.is_some());
         self.sampling.upload(&self.queue, &self.foam);
         Ok(())
     }
@@ -262,21 +267,57 @@ impl Ocean {
     /// How far (m) the waves can move the surface, up or sideways. Leave this margin when culling a mesh.
     #[doc(alias = "max displacement")]
     pub fn wave_reach_m(&self) -> f64 {
-        self.sampling.wave_reach_m
+        self.sampling.open_reach_m.max(self.sampling.surf_reach_m)
+    }
+
+    /// That reach in the open sea, which does not change from one bake to the next.
+    #[cfg(feature = "render")]
+    pub(crate) fn open_reach_m(&self) -> f64 {
+        self.sampling.open_reach_m
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn has_maps(&self) -> bool {
+        self.foam.has_maps
+    }
+
+    /// The height (m) of the still water at the last update, from which the waves reach.
+    pub fn level_m(&self) -> f64 {
+        self.weather.level.at(self.time_s).level_m
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn mean_level_m(&self) -> f64 {
+        self.weather.level.mean_m
     }
 
     /// The GPU memory (bytes) in all this ocean's textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
-        self.waves.memory_bytes + self.foam.memory_bytes() + self.sampling.shelter.memory_bytes()
+        self.waves.memory_bytes + self.foam.memory_bytes() + self.sampling.memory_bytes()
     }
 
     /// The WGSL source that a shader includes to sample the ocean.
     ///
     /// It declares the bindings as the bind group `group`, and the functions `ocean_displacement`, `ocean_source`,
-    /// `ocean_height`, `ocean_surface`, `ocean_foam` and `ocean_shelter`.
+    /// `ocean_height`, `ocean_surface`, `ocean_foam`, `ocean_surf`, `ocean_flow` and `ocean_shelter`.
     pub fn wgsl(group: u32) -> String {
-        let functions = wgsl!("ocean/bindings", "ocean/shelter", "ocean/spectral", "ocean/layers", "ocean/sample");
-        format!("const OCEAN_GROUP = {group};\n{functions}")
+        Self::specialised_wgsl(group, true)
+    }
+
+    /// That source, which without `has_maps` serves only a sea with no shelter and no flow map. A software adapter runs
+    /// both sides of a branch, so it pays for all the code that a shader has.
+    pub(crate) fn specialised_wgsl(group: u32, has_maps: bool) -> String {
+        let functions = wgsl!(
+            "ocean/bindings",
+            "ocean/grid",
+            "ocean/shelter",
+            "ocean/spectral",
+            "ocean/surf_trains",
+            "ocean/surf",
+            "ocean/layers",
+            "ocean/sample"
+        );
+        format!("const OCEAN_GROUP = {group};\nconst OCEAN_HAS_MAPS = {has_maps};\n{functions}")
     }
 
     /// The layout of the bind group that [`wgsl`](Self::wgsl) declares. It is visible to every shader stage, and is the
@@ -286,9 +327,15 @@ impl Ocean {
     }
 
     /// The bind group that [`wgsl`](Self::wgsl) declares, holding this ocean's textures.
+    ///
+    /// Ask for it after each update, which replaces it when a sea with a shelter or a flow map needs other maps.
     pub fn bind_group(&self) -> &wgpu::BindGroup {
-        &self.sampling.group
+        &self.sampling.groups.whole
     }
+}
+
+fn has_maps(sea: &Sea) -> bool {
+    sea.settings().shelter.is_some() || sea.settings().flow_map.is_some()
 }
 
 #[cfg(feature = "backends")]

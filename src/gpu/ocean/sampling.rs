@@ -2,10 +2,13 @@
 //!
 //! `ocean/bindings.wgsl` declares the same structs, and says what each field is.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 
+use super::coast_memory::{CoastMemory, GridUniform, SurfPartUniform};
 use super::fixed_point::FixedRate;
 use super::foam::{FoamMaps, FoamStep};
 use super::shelter::{ShelterTexture, ShelterUniform};
@@ -13,7 +16,10 @@ use super::wave_maps::WaveMaps;
 use super::{Ocean, OceanSettings};
 use crate::gpu::resources::{Kernel, Slot, bind_group, group_layout, pipeline_layout, sampler, uniform};
 use crate::sea::whitecaps::{JacobianMoments, Whitecaps, breaking_weight, observed_cover};
-use crate::sea::{Cascade, Inversion, MAX_CASCADES, Sea, Shares, Steepness, Weather};
+use crate::sea::{
+    Cascade, Inversion, MAX_CASCADES, MAX_MIXED_BAKES, Nearshore, NearshoreMix, Sea, Shares, Steepness, Weather,
+};
+use crate::{FlowMap, Result};
 
 /// The waves are taken to move the surface by no more than this many standard deviations.
 const REACH_DEVIATIONS: f64 = 5.0;
@@ -61,6 +67,8 @@ impl CascadeUniform {
 struct OceanUniform {
     cascades: [CascadeUniform; MAX_CASCADES],
     shelter: ShelterUniform,
+    surf_parts: [SurfPartUniform; MAX_MIXED_BAKES],
+    flow_grid: GridUniform,
     foam_step: FoamStep,
     cascade_count: u32,
     inversion_steps: u32,
@@ -73,18 +81,36 @@ struct OceanUniform {
     anisotropy: f32,
     inversion_weights: [f32; 3],
     breaking_cascade_count: u32,
+    level_m: f32,
+    tide_m: f32,
+    surf_part_count: u32,
+    log2_coast_width: u32,
+    flow_scale_m_s: f32,
+    padding: [u32; 3],
 }
 
-/// The layout of the bind group: the uniform, a sampler, and the displacement, normal, Jacobian, foam and shelter maps.
+/// The layout of the bind group: the uniform, a sampler, the displacement, normal, Jacobian, foam and shelter maps, and
+/// the coast's memory.
 pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
-    let slots = [Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Map, Slot::Map, Slot::Map, Slot::Map];
+    let slots = [Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Map, Slot::Map, Slot::Map, Slot::Map, Slot::Integers];
     group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &slots)
 }
 
 /// Compiles a kernel that has bindings of its own as group 0, and samples an ocean that is bound as group 1.
-pub(crate) fn sampling_kernel(device: &wgpu::Device, label: &str, source: &str, slots: &[Slot]) -> Kernel {
+pub(crate) fn sampling_kernel(
+    device: &wgpu::Device,
+    label: &str,
+    source: &str,
+    slots: &[Slot],
+    has_maps: bool,
+) -> Kernel {
     let groups = [&group_layout(device, wgpu::ShaderStages::COMPUTE, slots), &layout(device)];
-    Kernel::with_layout(device, label, &(Ocean::wgsl(1) + source), Some(&pipeline_layout(device, &groups)))
+    Kernel::with_layout(
+        device,
+        label,
+        &(Ocean::specialised_wgsl(1, has_maps) + source),
+        Some(&pipeline_layout(device, &groups)),
+    )
 }
 
 /// What decides the foam and the roughness in one stage of the weather.
@@ -109,14 +135,53 @@ impl StageRoughness {
     }
 }
 
+#[derive(Debug)]
+pub(super) struct BindGroups {
+    pub whole: wgpu::BindGroup,
+    /// The group for the pass that writes the foam, which may not also have the foam bound for reading.
+    pub without_foam: wgpu::BindGroup,
+}
+
+impl BindGroups {
+    fn new(
+        device: &wgpu::Device,
+        uniform: &wgpu::Buffer,
+        waves: &WaveMaps,
+        foam: &FoamMaps,
+        shelter: &ShelterTexture,
+        coast: &CoastMemory,
+    ) -> Self {
+        let bilinear = sampler(device);
+        let group_with = |foam_view: &wgpu::TextureView| {
+            let resources = [
+                uniform.as_entire_binding(),
+                Sampler(&bilinear),
+                TextureView(&waves.displacement.whole),
+                TextureView(&waves.normal.whole),
+                TextureView(&waves.jacobian.whole),
+                TextureView(foam_view),
+                TextureView(&shelter.view),
+                TextureView(&coast.view),
+            ];
+            bind_group(device, &layout(device), &resources)
+        };
+        // Any other map can stand in the foam's place, since that pass never reads it.
+        Self { whole: group_with(&foam.map.whole), without_foam: group_with(&waves.jacobian.whole) }
+    }
+}
+
 /// Everything that a shader binds to sample one sea.
 #[derive(Debug)]
 pub(super) struct SamplingBindings {
-    pub group: wgpu::BindGroup,
-    /// The group for the pass that writes the foam, which may not also have the foam bound for reading.
-    pub group_without_foam: wgpu::BindGroup,
-    pub wave_reach_m: f64,
-    pub shelter: ShelterTexture,
+    pub groups: BindGroups,
+    /// How far the open sea's waves can move the surface, and how far the surf can.
+    pub open_reach_m: f64,
+    pub surf_reach_m: f64,
+    pub flow_map: Option<FlowMap>,
+    shelter: ShelterTexture,
+    coast: CoastMemory,
+    /// The bakes that those two hold. It is `None` before the first upload.
+    uploaded_bakes: Option<Vec<Arc<Nearshore>>>,
     uniform: OceanUniform,
     uniform_buffer: wgpu::Buffer,
     stages: Vec<StageRoughness>,
@@ -149,27 +214,17 @@ impl SamplingBindings {
             *slot = CascadeUniform::new(cascade, settings.size);
         }
 
-        let shelter = ShelterTexture::new(device, queue, &sea.weather);
+        let shelter = ShelterTexture::new(device, queue, &NearshoreMix::default());
+        let coast = CoastMemory::empty(device, queue);
         let uniform_buffer = uniform::<OceanUniform>(device, "ocean");
-        let bilinear = sampler(device);
-        let group_with = |foam_view: &wgpu::TextureView| {
-            let resources = [
-                uniform_buffer.as_entire_binding(),
-                Sampler(&bilinear),
-                TextureView(&waves.displacement.whole),
-                TextureView(&waves.normal.whole),
-                TextureView(&waves.jacobian.whole),
-                TextureView(foam_view),
-                TextureView(&shelter.view),
-            ];
-            bind_group(device, &layout(device), &resources)
-        };
         Self {
-            group: group_with(&foam.map.whole),
-            // Any other map can stand in the foam's place, since that pass never reads it.
-            group_without_foam: group_with(&waves.jacobian.whole),
-            wave_reach_m: REACH_DEVIATIONS * steepness.height_m.max(steepness.shift_m),
+            groups: BindGroups::new(device, &uniform_buffer, waves, foam, &shelter, &coast),
+            open_reach_m: REACH_DEVIATIONS * steepness.height_m.max(steepness.shift_m),
+            surf_reach_m: 0.0,
+            uploaded_bakes: (!foam.has_maps).then(Vec::new),
+            flow_map: sea.settings().flow_map.clone(),
             shelter,
+            coast,
             uniform: contents,
             uniform_buffer,
             stages: sea
@@ -180,7 +235,7 @@ impl SamplingBindings {
         }
     }
 
-    /// Takes the roughness, the whitecaps and the shelter of a mix of the weather's stages, for the next upload.
+    /// Takes the roughness and the whitecaps of a mix of the weather's stages, for the next upload.
     pub fn set_weather(&mut self, weather: &Weather, shares: &Shares) {
         let wind_m_s = weather.climate(shares).wind_m_s;
         self.set_roughness(shares, wind_m_s);
@@ -189,7 +244,49 @@ impl SamplingBindings {
         let whitecaps = Whitecaps::new(moments, observed_cover(wind_m_s));
         self.uniform.mean_foam = whitecaps.mean_cover;
         self.uniform.breaking_jacobian = whitecaps.breaking_jacobian;
-        self.uniform.shelter = self.shelter.uniform(weather, shares);
+    }
+
+    /// Takes the level, the shelter and the surf of a time, for the next upload. If that time needs other bakes than the
+    /// last did, they are made and uploaded, and the bind groups are replaced.
+    pub fn set_time(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        weather: &Weather,
+        time_s: f64,
+        waves: &WaveMaps,
+        foam: &FoamMaps,
+    ) -> Result<()> {
+        let still = weather.level.at(time_s);
+        let mix = weather.nearshore(&weather.shares(time_s), still.level_m);
+        let parts = mix.surf_parts(time_s);
+        let bakes = || mix.0.iter().map(|bake| &bake.nearshore);
+        let is_uploaded = |uploaded: &Vec<_>| uploaded.iter().map(Arc::as_ptr).eq(bakes().map(Arc::as_ptr));
+        if !self.uploaded_bakes.as_ref().is_some_and(is_uploaded) {
+            self.coast = CoastMemory::new(device, queue, self.flow_map.as_ref(), &parts)?;
+            self.shelter = ShelterTexture::new(device, queue, &mix);
+            self.groups = BindGroups::new(device, &self.uniform_buffer, waves, foam, &self.shelter, &self.coast);
+            self.surf_reach_m = parts.iter().map(|part| part.surf().reach_m).fold(0.0, f64::max);
+            self.uploaded_bakes = Some(bakes().cloned().collect());
+        }
+
+        self.uniform.level_m = still.level_m as f32;
+        self.uniform.tide_m = (still.level_m - weather.level.mean_m) as f32;
+        self.uniform.shelter = self.shelter.uniform(&mix);
+        self.uniform.log2_coast_width = self.coast.log2_width();
+        self.uniform.surf_part_count = parts.len() as u32;
+        for (index, part) in parts.iter().enumerate() {
+            self.uniform.surf_parts[index] = self.coast.part_uniform(index, part);
+        }
+        if let Some(map) = &self.flow_map {
+            self.uniform.flow_grid = GridUniform::new(map.chart());
+            self.uniform.flow_scale_m_s = (FlowMap::MAX_SPEED_M_S * map.gain(still.flood)) as f32;
+        }
+        Ok(())
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.shelter.memory_bytes() + self.coast.memory_bytes()
     }
 
     /// Whatever the cascades do not hold of a real sea's mean square slope is drawn as roughness.
@@ -224,6 +321,7 @@ fn structs_match_their_wgsl_twins() {
         fixed_tile_from_world, tile_from_world_remainder, tile_from_world, shelter_mask, texel_m, longest_wave_m,
         breaking_weight, ripple_variance);
     assert_twins!(OceanUniform, "Ocean", "";
-        cascades, shelter, foam_step, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian,
-        foam_anchor, foam_anchor_uv, foam_span_m, anisotropy, inversion_weights, breaking_cascade_count);
+        cascades, shelter, surf_parts, flow_grid, foam_step, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian,
+        foam_anchor, foam_anchor_uv, foam_span_m, anisotropy, inversion_weights, breaking_cascade_count,
+        level_m, tide_m, surf_part_count, log2_coast_width, flow_scale_m_s);
 }

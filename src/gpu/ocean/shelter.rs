@@ -1,9 +1,7 @@
-//! Uploads a sea's shelters as the array layers of one texture, for `ocean/shelter.wgsl`.
+//! Uploads the shelters that are being mixed as the array layers of one texture, for `ocean/shelter.wgsl`.
 //!
 //! Each layer is a texture atlas of one shelter's maps. The BVH that finds the maps has its root in the uniform, and its
 //! other nodes in the first rows of the first layer. So there can be any number of maps with no more bindings.
-
-use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2, UVec2, Vec2};
@@ -11,7 +9,7 @@ use wgpu::util::DeviceExt;
 
 use crate::gpu::mipmap::view;
 use crate::gpu::resources::texture_bytes;
-use crate::sea::{BvhNode, Chart, MAX_MIXED_STAGES, SHELTER_CLASSES, Shares, Shelter, Weather};
+use crate::sea::{BvhNode, Chart, MAX_MIXED_BAKES, NearshoreMix, SHELTER_CLASSES, ShelterWeights};
 
 type Texel = [u8; SHELTER_CLASSES];
 
@@ -34,67 +32,50 @@ struct ShelterNode {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(super) struct ShelterUniform {
-    shares: [[f32; SHELTER_CLASSES]; MAX_MIXED_STAGES],
-    layers: [u32; MAX_MIXED_STAGES],
+    shares: [[f32; SHELTER_CLASSES]; MAX_MIXED_BAKES],
     root: ShelterNode,
     layer_count: u32,
     log2_nodes_per_row: u32,
     padding: [u32; 2],
 }
 
-/// The shelters of every stage of a sea's weather. In the open sea the texture is one texel.
+/// The shelters of the bakes in a mix. In the open sea the texture is one texel.
 #[derive(Debug)]
 pub(super) struct ShelterTexture {
     pub view: wgpu::TextureView,
-    /// The array layer of each stage's shelter. It is empty in the open sea.
-    layer_by_stage: Vec<u32>,
     /// The parts of the uniform that never change.
     steady_uniform: ShelterUniform,
 }
 
 impl ShelterTexture {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, weather: &Weather) -> Self {
-        // Stages that follow one another with the same shelter share a layer.
-        let mut shelters: Vec<&Shelter> = Vec::new();
-        let mut layer_by_stage = Vec::new();
-        for shelter in weather.shelters.iter().flatten() {
-            let is_repeated = shelters.last().is_some_and(|last| Arc::ptr_eq(&last.texels, &shelter.texels));
-            if !is_repeated {
-                shelters.push(shelter);
-            }
-            layer_by_stage.push(shelters.len() as u32 - 1);
-        }
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, mix: &NearshoreMix) -> Self {
+        let shelters: Vec<&ShelterWeights> = mix.0.iter().map(|bake| &bake.nearshore.weights).collect();
         let Some(first) = shelters.first() else {
-            let view = upload(device, queue, UVec2::ONE, 1, &[Shelter::OPEN_SEA]);
-            return Self { view, layer_by_stage, steady_uniform: ShelterUniform::zeroed() };
+            let view = upload(device, queue, UVec2::ONE, 1, &[ShelterWeights::OPEN_SEA]);
+            return Self { view, steady_uniform: ShelterUniform::zeroed() };
         };
 
-        // Every stage's shelter lies on the same charts, so one atlas layout and one BVH serve them all.
+        // Every bake's shelter lies on the same charts, so one atlas layout and one BVH serve them all.
         let atlas = Atlas::new(first);
         let nodes: Vec<ShelterNode> = first.bvh.nodes.iter().map(|node| atlas.encode_node(first, node)).collect();
         let mut texels: Vec<Texel> = shelters.iter().flat_map(|shelter| atlas.layer(shelter)).collect();
         atlas.write_nodes(&nodes[1..], &mut texels);
         Self {
             view: upload(device, queue, atlas.size, shelters.len() as u32, &texels),
-            layer_by_stage,
             steady_uniform: ShelterUniform {
                 root: nodes[0],
+                layer_count: shelters.len() as u32,
                 log2_nodes_per_row: atlas.nodes_per_row.ilog2(),
                 ..Zeroable::zeroed()
             },
         }
     }
 
-    /// The uniform for a mix of the weather's stages.
-    pub fn uniform(&self, weather: &Weather, shares: &Shares) -> ShelterUniform {
+    /// The uniform for any mix of the bakes that this texture was made from.
+    pub fn uniform(&self, mix: &NearshoreMix) -> ShelterUniform {
         let mut uniform = self.steady_uniform;
-        if self.layer_by_stage.is_empty() {
-            return uniform;
-        }
-        for (slot, (stage, class_shares)) in weather.shelter_shares(shares).enumerate() {
-            uniform.shares[slot] = class_shares.into();
-            uniform.layers[slot] = self.layer_by_stage[stage];
-            uniform.layer_count += 1;
+        for (shares, bake) in uniform.shares.iter_mut().zip(&mix.0) {
+            *shares = bake.weight_shares.into();
         }
         uniform
     }
@@ -130,7 +111,7 @@ struct Atlas {
 
 impl Atlas {
     /// Places the maps by shelf packing, tallest first, under the rows that the BVH takes.
-    fn new(shelter: &Shelter) -> Self {
+    fn new(shelter: &ShelterWeights) -> Self {
         /// Shelves waste at most half their area, so an atlas this much wider than a square is never taller than wide.
         const WIDTH_OVER_SQUARE: f64 = 1.6;
         let map_sizes: Vec<UVec2> = shelter.charts().map(|chart| chart.nodes).collect();
@@ -159,8 +140,8 @@ impl Atlas {
     }
 
     /// The texels of one shelter's layer.
-    fn layer(&self, shelter: &Shelter) -> Vec<Texel> {
-        let mut texels = vec![Shelter::OPEN_SEA; self.size.element_product() as usize];
+    fn layer(&self, shelter: &ShelterWeights) -> Vec<Texel> {
+        let mut texels = vec![ShelterWeights::OPEN_SEA; self.size.element_product() as usize];
         for (map, origin) in self.origins.iter().enumerate() {
             let map_rows = shelter.texels_of(map).chunks_exact(shelter.chart_of(map).nodes.x as usize);
             for (atlas_row, map_row) in (origin.y..).zip(map_rows) {
@@ -180,7 +161,7 @@ impl Atlas {
         }
     }
 
-    fn encode_node(&self, shelter: &Shelter, node: &BvhNode) -> ShelterNode {
+    fn encode_node(&self, shelter: &ShelterWeights, node: &BvhNode) -> ShelterNode {
         // On a chart of one cell, grid positions are texture coordinates from 0 to 1.
         let [min_m, max_m] = node.bounds_m;
         let rectangle = Chart::new(min_m.midpoint(max_m), max_m - min_m, UVec2::splat(2));
@@ -207,5 +188,5 @@ fn structs_match_their_wgsl_twins() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(ShelterNode, "OceanShelterNode", "";
         corner, corner_uv, uv_per_m, atlas_uv, atlas_span, cell_m, skip_to);
-    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, layers, root, layer_count, log2_nodes_per_row);
+    assert_twins!(ShelterUniform, "OceanShelter", ""; shares, root, layer_count, log2_nodes_per_row);
 }

@@ -85,7 +85,7 @@ impl ProbeSamples {
         for ((probe, sample), (contact, reading)) in model.probes.iter().zip(&self.surface).zip(outputs) {
             *contact = ProbeContact::new(probe, world_from_body, sample, body, step.look_ahead_s());
             if let Some(water) = sea {
-                contact.attenuate_with_depth(water);
+                contact.attenuate_with_depth(water, body);
             }
             reading.water_height_m = sample.height_m;
             reading.fill = contact.fill();

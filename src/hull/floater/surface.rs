@@ -62,10 +62,11 @@ impl ProbeContact {
     }
 
     /// Takes away the part of the waves' motion that does not reach down to it.
-    pub fn attenuate_with_depth(&mut self, water: &Water) {
+    pub fn attenuate_with_depth(&mut self, water: &Water, body: &BodyState) {
         if self.submergence_m() > 0.0 {
             self.wave_attenuation = water.motion_at_depth(self.submergence_m());
-            self.water_velocity_m_s = water.settings().current().lerp(self.water_velocity_m_s, self.wave_attenuation);
+            let current_m_s = water.current_m_s((body.position_m + self.arm_m).xz());
+            self.water_velocity_m_s = current_m_s.lerp(self.water_velocity_m_s, self.wave_attenuation);
         }
     }
 

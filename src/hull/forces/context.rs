@@ -1,6 +1,6 @@
 //! What every force on a ship needs to know about one tick.
 
-use glam::{DMat3, DQuat, DVec3, FloatExt};
+use glam::{DMat3, DQuat, DVec3, FloatExt, Vec3Swizzles};
 
 use super::wetted_surface::{WettedSurface, WettingHistory};
 use crate::hull::hydro_mesh::HydroMesh;
@@ -51,6 +51,7 @@ pub(in crate::hull) struct ForceContext<'a> {
     /// The length of the tick.
     pub seconds: f64,
     wave_response: f64,
+    level_m: f64,
     current_in_world_m_s: DVec3,
 }
 
@@ -98,7 +99,8 @@ impl<'a> ForceContext<'a> {
             seabed_height_m: seabed_height_m(sea),
             seconds: step.seconds,
             wave_response: settings.handling.wave_response,
-            current_in_world_m_s: sea.current(),
+            level_m: water.level_m(),
+            current_in_world_m_s: water.current_m_s(body.position_m.xz()),
         };
         wetted.sample(&context, history)?;
         context.wetted = wetted;
@@ -172,8 +174,9 @@ impl<'a> ForceContext<'a> {
         }
         let specific_weight_n_m3 = self.density_kg_m3 * self.gravity_m_s2;
         let head_m = if flow.depth_m > 0.0 { flow.pressure_pa / specific_weight_n_m3 } else { flow.depth_m };
-        // In still water the depth and the pressure head are both −y. The waves give the rest.
-        let [depth_m, head_m] = [flow.depth_m, head_m].map(|whole_m| scale * (whole_m + y_m) - y_m);
+        // In still water the depth and the pressure head are the same. The waves give the rest.
+        let still_depth_m = self.level_m - y_m;
+        let [depth_m, head_m] = [flow.depth_m, head_m].map(|whole_m| still_depth_m + scale * (whole_m - still_depth_m));
         Flow {
             depth_m,
             pressure_pa: if depth_m > 0.0 { specific_weight_n_m3 * head_m } else { 0.0 },
@@ -195,5 +198,5 @@ fn look_ahead(body: &BodyState, water_velocity_m_s: DVec3, seconds: f64) -> Body
 
 /// Returns the height (m) of a sea's flat bed. A deep sea has none.
 pub(crate) fn seabed_height_m(sea: &SeaSettings) -> Option<f64> {
-    if let Depth::Metres(depth_m) = sea.depth { Some(-depth_m) } else { None }
+    if let Depth::Metres(depth_m) = sea.depth { Some(sea.level_m - depth_m) } else { None }
 }

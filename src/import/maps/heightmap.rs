@@ -1,4 +1,4 @@
-//! Decodes a heightmap from a grey PNG or JPEG, an OpenEXR file, or a headerless 16-bit RAW file.
+//! Decodes a heightmap from a grey PNG or JPEG, an OpenEXR file, a TIFF, or a headerless 16-bit RAW file.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -7,7 +7,7 @@ use exr::prelude::{ReadChannels, ReadLayers};
 use glam::{UVec2, Vec3};
 use image::ImageFormat;
 
-use super::{checked_size, decode_png_or_jpeg};
+use super::{checked_size, decode_png_or_jpeg, tiff};
 use crate::error::{check, require_or};
 use crate::import::read::damaged;
 use crate::{Error, ErrorKind, Result};
@@ -22,7 +22,7 @@ const MAX_CHANNEL_SPREAD: f64 = 32.0 / 255.0;
 /// Swapping a terrain's bytes turns it into noise, which is rougher by far more than this factor.
 const WRONG_BYTE_ORDER_ROUGHNESS: f64 = 4.0;
 
-const IS_COLOURED: &str = "it is in colour, so its heights are not clear; save it as one grey channel";
+pub(super) const IS_COLOURED: &str = "it is in colour, so its heights are not clear; save it as one grey channel";
 
 /// An image of one channel.
 pub(super) struct Heightmap {
@@ -42,6 +42,8 @@ impl Heightmap {
             decode_raw(bytes)
         } else if matches!(image::guess_format(bytes), Ok(ImageFormat::OpenExr)) {
             decode_exr(bytes)
+        } else if tiff::SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
+            tiff::decode(bytes)
         } else {
             decode_grey_image(bytes)
         }

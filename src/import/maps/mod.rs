@@ -1,8 +1,9 @@
-//! Loads the images that are laid on the world: heightmaps, their colour textures, and painted shelters.
+//! Loads the images that are laid on the world: heightmaps, their colour textures, painted shelters and flow maps.
 //!
 //! Each image is laid north up on a rectangle, as a [`Chart`] describes. [`heightmap`] decodes the formats of heights.
 
 mod heightmap;
+mod tiff;
 
 use std::io::Cursor;
 use std::ops::RangeInclusive;
@@ -15,13 +16,14 @@ use image::{DynamicImage, ImageDecoder, ImageFormat};
 use super::FileSource;
 use super::read::damaged;
 use crate::error::{check, require};
-use crate::{Chart, Error, ErrorKind, Heightfield, Result, Shelter};
+use crate::{Chart, Error, ErrorKind, FlowMap, Heightfield, Result, Shelter};
 
 impl Heightfield {
     /// Reads a heightmap of at most 4,097 pixels a side, and lays it north up on a rectangle.
     ///
-    /// The file is a grey PNG, best of 16 bits, an OpenEXR file, or a 16-bit `.raw` or `.r16` file as Unity saves it.
-    /// `heights_m` says what black and white, or 0 and 1, stand for. With `None`, an EXR file is taken to be in metres.
+    /// The file is a grey PNG, best of 16 bits, a TIFF, an OpenEXR file, or a 16-bit `.raw` or `.r16` file as Unity saves
+    /// it. `heights_m` says what black and white, or 0 and 1, stand for. With `None`, an EXR file, or a TIFF of floats
+    /// or signed integers, is taken to be in metres.
     ///
     /// # Errors
     /// - [`NotFound`](ErrorKind::NotFound) or [`Io`](ErrorKind::Io) if the file cannot be read.
@@ -106,6 +108,44 @@ impl Shelter {
         let image = load_image(files, path)?.into_rgba8();
         let weights = image.pixels().map(|&image::Rgba(channels)| Vec4::from(channels.map(f32::from)) / 255.0);
         Self::new(Chart::new(middle_m, size_m, image.dimensions().into()), weights).map_err(|error| error.in_file(path))
+    }
+}
+
+impl FlowMap {
+    /// Reads a flow map from a PNG or JPEG file, and lays it north up on a rectangle.
+    ///
+    /// Red is the current toward the east and green toward the north. Mid grey is still, white is `speed_m_s`, and
+    /// black is that speed the other way. The values are taken as they are, with no gamma.
+    ///
+    /// # Errors
+    /// Those of [`Shelter::load`], and [`OutOfRange`](ErrorKind::OutOfRange) if a speed is over 20 m/s.
+    pub fn load(path: impl AsRef<Path>, middle_m: DVec2, size_m: DVec2, speed_m_s: f64) -> Result<Self> {
+        Self::load_from(&FileSource::disk(), path, middle_m, size_m, speed_m_s)
+    }
+
+    /// Reads a flow map as [`load`](Self::load) does, but takes the image's bytes from `files`.
+    ///
+    /// # Errors
+    /// See [`load`](Self::load).
+    #[doc(alias = "from_bytes")]
+    pub fn load_from(
+        files: &FileSource,
+        path: impl AsRef<Path>,
+        middle_m: DVec2,
+        size_m: DVec2,
+        speed_m_s: f64,
+    ) -> Result<Self> {
+        /// Eight bits have no middle value, so both 127 and 128 are still.
+        const STILL: f64 = 1.01 / 255.0;
+        let path = path.as_ref();
+        let image = load_image(files, path)?.into_rgba16();
+        let velocity_m_s = |&image::Rgba([red, green, _, alpha]): &image::Rgba<u16>| {
+            let signed = DVec2::new(green.into(), red.into()) * (2.0 / f64::from(u16::MAX)) - 1.0;
+            let opacity = f64::from(alpha) / f64::from(u16::MAX);
+            signed.map(|share| if share.abs() < STILL { 0.0 } else { share }) * opacity * speed_m_s
+        };
+        let chart = Chart::new(middle_m, size_m, image.dimensions().into());
+        Self::new(chart, image.pixels().map(velocity_m_s)).map_err(|error| error.in_file(path))
     }
 }
 

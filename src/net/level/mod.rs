@@ -15,7 +15,7 @@ use crate::combat::CombatData;
 use crate::error::require_or;
 use crate::game::{Cruise, Game, GameSettings, Vessel};
 use crate::world::BaseGeometry;
-use crate::{BodyId, Controller, ErrorKind, Result, Scene, SceneLand};
+use crate::{BodyId, Controller, Error, ErrorKind, Result, Scene, SceneLand};
 
 /// A match's static data: its ships, land and combat data. Clients in one process can share one, and then load nothing.
 #[derive(Debug)]
@@ -88,6 +88,10 @@ pub(super) fn parse_with_local_files(text: &str, local: &Scene) -> Result<Scene>
         require_or(has_as_much, ErrorKind::Mismatch, "this match has land of its own; give the same --scene")?;
         scene.land = local.land.clone();
         scene.shelter = local.shelter.clone();
+    }
+    if let Some(flow) = &mut scene.flow {
+        let missing = || Error::new(ErrorKind::Mismatch, "this match has a flow map of its own; give the same --scene");
+        flow.image = local.flow.as_ref().ok_or_else(missing)?.image.clone();
     }
     Ok(scene)
 }

@@ -11,7 +11,7 @@ use crate::error::require_or;
 use crate::game::Game;
 use crate::hull::box_around;
 use crate::import::ShipFile;
-use crate::{Chart, Error, ErrorKind, Result, SceneLand};
+use crate::{Chart, Error, ErrorKind, FlowMap, Result, SceneLand};
 
 /// As a share of a mesh's size. Rounding and another triangulation of the same faces stay well within it.
 const MESH_TOLERANCE: f64 = 0.002;
@@ -26,7 +26,7 @@ const MAP_BLOCKS: usize = 4;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct LevelSignature {
     ships: Vec<ShipSignature>,
-    /// Heightfields, structures, and a painted shelter.
+    /// Heightfields, structures, a painted shelter and a flow map.
     land: Vec<Measurements>,
 }
 
@@ -61,9 +61,15 @@ impl LevelSignature {
                 land.push(Measurements::of_mesh(structure.triangles_m(), DVec3::ZERO));
             }
         }
-        if let Some(painted) = site.sea.settings().shelter.as_ref().filter(|_| scene.shelter.is_some()) {
+        if let Some(painted) = site.sea.settings().shelter.as_ref().and_then(|shelter| shelter.painted.as_ref()) {
             let weights = painted.texels.iter().map(|texel| texel.map(f64::from).iter().sum::<f64>() / 255.0);
-            land.push(Measurements::of_map(painted.chart(), weights));
+            land.push(Measurements::of_map(painted.chart, weights));
+        }
+        if let Some(map) = &site.sea.settings().flow_map {
+            for axis in [0, 1] {
+                let shares = map.velocities.iter().map(|velocity| f64::from(velocity[axis]) / f64::from(i16::MAX));
+                land.push(Measurements::of_map(map.chart(), shares.map(|share| share * FlowMap::MAX_SPEED_M_S)));
+            }
         }
         Self { ships, land }
     }

@@ -11,15 +11,18 @@ impl Socket {
     /// Ticks a server 60 times a second until `after_tick` breaks, and then disconnects its clients.
     ///
     /// `after_tick` is given how long the tick took. After a stall of over a quarter of a second, the lost time is not
-    /// made up.
+    /// made up. A coast is baked a minute ahead, on another thread.
     ///
     /// # Errors
     /// If a tick or `after_tick` fails.
     pub fn serve<E: Extension, F: From<Error>>(
         &mut self,
         server: &mut Server<E>,
-        after_tick: impl FnMut(&mut Server<E>, Duration) -> Result<ControlFlow<()>, F>,
+        mut after_tick: impl FnMut(&mut Server<E>, Duration) -> Result<ControlFlow<()>, F>,
     ) -> Result<(), F> {
-        self.run_ticks(server, TICK_S, Server::tick, Server::close, after_tick)
+        self.run_ticks(server, TICK_S, Server::tick, Server::close, |server, tick_time| {
+            server.game().world().bake_in_background();
+            after_tick(server, tick_time)
+        })
     }
 }

@@ -241,10 +241,13 @@ impl<G: GameState> WorldServer<G> {
     pub fn serve<F: From<Error>>(
         &mut self,
         socket: &mut Socket,
-        after_tick: impl FnMut(&mut Self, Duration) -> Result<ControlFlow<()>, F>,
+        mut after_tick: impl FnMut(&mut Self, Duration) -> Result<ControlFlow<()>, F>,
     ) -> Result<(), F> {
         let tick_s = self.world.tick_s();
-        socket.run_ticks(self, tick_s, Self::tick, Self::close, after_tick)
+        socket.run_ticks(self, tick_s, Self::tick, Self::close, |server, tick_time| {
+            server.world.bake_in_background();
+            after_tick(server, tick_time)
+        })
     }
 
     fn players(&self) -> impl Iterator<Item = &Player> {

@@ -150,6 +150,7 @@ impl<'a> GameApp<'a> {
     }
 
     fn follow_weather(&mut self, game: &Game) {
+        game.world().bake_in_background();
         if self.weather_changes != game.weather_changes() {
             self.weather_changes = game.weather_changes();
             self.graphics.ocean.set_sea(&game.site().sea);

@@ -24,7 +24,7 @@ use ship::ShipTable;
 use sky::SkyTable;
 use weather::WeatherTable;
 
-use super::{Mooring, Scene, SceneMap};
+use super::{Mooring, Scene, SceneFlow, SceneMap};
 use crate::text::located;
 use crate::{Result, Sky};
 
@@ -44,6 +44,7 @@ pub(super) struct SceneTable {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     land: Vec<Spanned<LandTable>>,
     shelter: Option<Spanned<SceneMap>>,
+    flow: Option<Spanned<SceneFlow>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ship: Vec<Spanned<ShipTable>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -78,6 +79,9 @@ impl SceneTable {
             })?;
             scene.shelter = Some(map);
         }
+        if let Some(table) = self.flow {
+            scene.flow = Some(located(text, table, |flow| flow.check(&scene.sea).map(|()| flow))?);
+        }
         for table in self.body {
             scene.bodies.push(located(text, table, BodyTable::into_settings)?);
         }
@@ -108,8 +112,21 @@ impl SceneTable {
 impl From<&Scene> for SceneTable {
     fn from(scene: &Scene) -> Self {
         // Naming every field makes the compiler point here when a scene gains one. The skies go with the weather.
-        let Scene { sea, sky, skies: _, panorama, camera, follow, land, shelter, ships, bodies, moorings, source: _ } =
-            scene;
+        let Scene {
+            sea,
+            sky,
+            skies: _,
+            panorama,
+            camera,
+            follow,
+            land,
+            shelter,
+            flow,
+            ships,
+            bodies,
+            moorings,
+            source: _,
+        } = scene;
         Self {
             version: Some(VERSION),
             sea: Some(without_span(SeaTable::from(sea))),
@@ -118,6 +135,7 @@ impl From<&Scene> for SceneTable {
             camera: Some(without_span(CameraTable::new(*camera, follow.clone()))),
             land: land.iter().map(LandTable::from).map(without_span).collect(),
             shelter: shelter.clone().map(without_span),
+            flow: flow.clone().map(without_span),
             ship: ships.iter().map(ShipTable::from).map(without_span).collect(),
             body: bodies.iter().map(BodyTable::from).map(without_span).collect(),
             mooring: moorings.iter().cloned().map(without_span).collect(),

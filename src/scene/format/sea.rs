@@ -1,4 +1,4 @@
-//! A scene file's `[sea]`, `[[sea.swell]]` and `[[sea.tile]]` tables.
+//! A scene file's `[sea]`, `[[sea.swell]]`, `[[sea.tide]]` and `[[sea.tile]]` tables.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -7,7 +7,7 @@ use super::measured::MeasuredTable;
 use super::rounded_degrees;
 use crate::error::require;
 use crate::scene::{SpectrumName, SpreadingName, WaveOptions};
-use crate::{Depth, Result, SeaSettings, Spreading, Strength, Tile, Waves};
+use crate::{Depth, Result, SeaSettings, Spreading, Strength, Tide, Tile, Waves};
 
 /// Declares a table that has the keys of [`WaveOptions`], followed by keys of its own.
 ///
@@ -71,6 +71,7 @@ wave_table!(
     /// [`SeaSettings`] as a file gives them. The wave keys describe the wind sea.
     SeaTable {
         depth: Option<f64>,
+        level: Option<f64>,
         chop: Option<f64>,
         gravity: Option<f64>,
         density: Option<f64>,
@@ -81,6 +82,8 @@ wave_table!(
         measured: Option<MeasuredTable>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         swell: Vec<SwellTable>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        tide: Vec<TideTable>,
         #[serde(skip_serializing_if = "Vec::is_empty")]
         tile: Vec<TileTable>,
     }
@@ -100,6 +103,9 @@ impl SeaTable {
             shelter: None,
             loop_s: self.r#loop,
             depth: self.depth.map_or(Depth::Deep, Depth::Metres),
+            level_m: self.level.unwrap_or_default(),
+            tides: self.tide.iter().map(TideTable::to_tide).collect(),
+            flow_map: None,
             chop: self.chop.unwrap_or(default.chop),
             gravity_m_s2: self.gravity.unwrap_or(default.gravity_m_s2),
             density_kg_m3: self.density.unwrap_or(default.density_kg_m3),
@@ -121,6 +127,8 @@ impl From<&SeaSettings> for SeaTable {
                 Depth::Metres(depth_m) => Some(depth_m),
                 Depth::Deep => None,
             },
+            level: (sea.level_m != 0.0).then_some(sea.level_m),
+            tide: sea.tides.iter().map(TideTable::from).collect(),
             chop: Some(sea.chop),
             gravity: Some(sea.gravity_m_s2),
             density: Some(sea.density_kg_m3),
@@ -156,6 +164,28 @@ impl SwellTable {
     /// Tables that always name their spreading, since one that named none would be read back with a swell's default.
     pub fn from_swells(swells: &[Waves]) -> Vec<Self> {
         swells.iter().map(|swell| Self::from_waves(&swell.with_spreading(swell.spreading()))).collect()
+    }
+}
+
+/// One constituent of the tide.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct TideTable {
+    amplitude: f64,
+    period: Option<f64>,
+    #[serde(default)]
+    high_water: f64,
+}
+
+impl TideTable {
+    fn to_tide(&self) -> Tide {
+        Tide::new(self.amplitude, self.period.unwrap_or(Tide::SEMIDIURNAL_PERIOD_S)).with_high_water_at(self.high_water)
+    }
+}
+
+impl From<&Tide> for TideTable {
+    fn from(tide: &Tide) -> Self {
+        Self { amplitude: tide.amplitude_m, period: Some(tide.period_s), high_water: tide.high_water_s }
     }
 }
 

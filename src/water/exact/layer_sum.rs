@@ -6,9 +6,12 @@
 use glam::{DMat2, DVec2, DVec3};
 
 use super::spectral::{ExactSpectralLayer, SpectralPoint};
-use crate::sea::{Inversion, Sea, SeaSettings, Steepness};
+use super::surf::ExactSurfLayer;
+use crate::sea::{Inversion, Sea, Steepness};
+use crate::water::background::Background;
 use crate::water::flow::WaveFlow;
-use crate::water::ray::SurfaceBounds;
+use crate::water::ray::{Ray, SurfaceBounds};
+use crate::water::surf::motion::SurfMotion;
 use crate::water::surface::WaveSurface;
 use crate::water::{Flow, WaterSample};
 
@@ -54,6 +57,7 @@ impl Motion {
 #[derive(Clone, Debug)]
 pub(super) struct ExactLayers<'a> {
     spectral: ExactSpectralLayer<'a>,
+    surf: ExactSurfLayer,
     inversion: Inversion,
 }
 
@@ -62,25 +66,34 @@ impl<'a> ExactLayers<'a> {
         let steepness = Steepness::worst(sea);
         Self {
             spectral: ExactSpectralLayer::new(sea, time_s),
+            surf: ExactSurfLayer::new(sea, time_s),
             inversion: Inversion::new(&steepness, steepness.default_tolerance_m()),
         }
     }
 
-    pub fn bounds(&self) -> SurfaceBounds {
+    pub fn bounds(&self, ray: &Ray) -> SurfaceBounds {
         let mut sum = SurfaceBounds::default();
         self.spectral.add_bounds(&mut sum);
+        self.surf.add_bounds(ray, &mut sum);
         sum
     }
 
     pub fn at(&self, position_m: DVec2) -> Point<'_> {
-        Point { inversion: self.inversion, spectral: self.spectral.at(position_m) }
+        Point {
+            position_m,
+            inversion: self.inversion,
+            spectral: self.spectral.at(position_m),
+            surf: self.surf.at(position_m),
+        }
     }
 }
 
 /// Every layer, made ready for one position.
 pub(super) struct Point<'a> {
+    position_m: DVec2,
     inversion: Inversion,
     spectral: SpectralPoint<'a>,
+    surf: Option<SurfMotion>,
 }
 
 /// A guess at how far the water at the position has come, and the motion at the rest position that this guess gives.
@@ -94,30 +107,36 @@ impl Point<'_> {
     fn sum_motion(&self, shift_m: DVec2) -> Motion {
         let mut sum = Motion::NONE;
         self.spectral.add_motion(shift_m, &mut sum);
+        if let Some(surf) = &self.surf {
+            sum.surface += surf.surface(DMat2::IDENTITY + sum.surface.shift_gradient);
+        }
         sum
     }
 
     fn sum_flow(&self, shift_m: DVec2, depth_m: f64) -> WaveFlow {
         let mut sum = WaveFlow::default();
         self.spectral.add_flow(shift_m, depth_m, &mut sum);
+        if let Some(surf) = &self.surf {
+            sum += surf.flow(depth_m);
+        }
         sum
     }
 }
 
 /// The queries.
 impl Point<'_> {
-    pub fn sample(&self, current_m_s: DVec3) -> WaterSample {
+    pub fn sample(&self, background: &Background) -> WaterSample {
         let Estimate { shift_m, motion } = self.invert();
-        let sample = motion.surface.sample(current_m_s);
+        let sample = motion.surface.sample(background, self.position_m);
         WaterSample { normal: self.spectral.tilt_normal_by_shelter(shift_m, sample.normal), ..sample }
     }
 
     /// The point must be above or below the position.
-    pub fn flow(&self, settings: &SeaSettings, point_m: DVec3) -> Flow {
+    pub fn flow(&self, background: &Background, point_m: DVec3) -> Flow {
         let Estimate { shift_m, motion } = self.invert();
         let height_m = motion.surface.height_m;
-        let waves = self.sum_flow(shift_m, (height_m - point_m.y).max(0.0));
-        Flow::new(settings, point_m, height_m, &waves)
+        let waves = self.sum_flow(shift_m, (background.still.level_m + height_m - point_m.y).max(0.0));
+        Flow::new(background, point_m, height_m, &waves)
     }
 
     /// Finds the water that is now at the position, by solving shift = Σ shift(position − shift).

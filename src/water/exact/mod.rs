@@ -1,19 +1,21 @@
 //! The reference evaluator, which computes every layer directly in `f64`. It is slow, and all else is tested against it.
 //!
 //! It has the shape of the fast evaluator. `layer_sum.rs` adds the layers up and inverts their displacement, and
-//! `spectral.rs` is the spectral layer. A query is one point, and not a block.
+//! `spectral.rs` and `surf.rs` are the layers. A query is one point, and not a block.
 
 mod layer_sum;
 mod spectral;
+mod surf;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use layer_sum::ExactLayers;
 
+use super::background::Background;
 use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world};
 use crate::Result;
 use crate::error::check_time;
-use crate::sea::{Sea, SeaSettings};
+use crate::sea::Sea;
 
 /// The water at one time as the direct sum of every mode, with no approximation. A query takes about a millisecond.
 ///
@@ -28,7 +30,7 @@ use crate::sea::{Sea, SeaSettings};
 #[derive(Clone, Debug)]
 #[doc(alias = "reference", alias = "direct sum")]
 pub struct ExactWater<'a> {
-    settings: &'a SeaSettings,
+    background: Background<'a>,
     layers: ExactLayers<'a>,
 }
 
@@ -39,7 +41,8 @@ impl<'a> ExactWater<'a> {
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn new(sea: &'a Sea, time_s: f64) -> Result<Self> {
         check_time(time_s)?;
-        Ok(Self { settings: sea.settings(), layers: ExactLayers::new(sea, time_s) })
+        let background = Background { settings: sea.settings(), still: sea.weather.level.at(time_s) };
+        Ok(Self { background, layers: ExactLayers::new(sea, time_s) })
     }
 
     /// The height (m) of the surface at a world (x, z).
@@ -50,19 +53,21 @@ impl<'a> ExactWater<'a> {
     /// The height, normal and velocity of the surface at a world (x, z).
     pub fn sample(&self, position_m: DVec2) -> WaterSample {
         if !is_in_the_world(position_m) {
-            return WaterSample::default();
+            return self.background.flat_sample();
         }
-        self.layers.at(position_m).sample(self.settings.current())
+        self.layers.at(position_m).sample(&self.background)
     }
 
     /// The pressure, velocity and acceleration at a point.
     pub fn flow(&self, point_m: DVec3) -> Flow {
-        self.layers.at(point_m.xz()).flow(self.settings, point_m)
+        self.layers.at(point_m.xz()).flow(&self.background, point_m)
     }
 
     /// Finds where a ray first crosses the surface, from above or below.
     pub fn cast_ray(&self, ray: Ray) -> Option<RayHit> {
         let height_at = |position_m| self.height_m(position_m);
-        ray.march(self.layers.bounds(), height_at, |position_m| self.sample(position_m))
+        ray.march(self.background.still.level_m, self.layers.bounds(&ray), height_at, |position_m| {
+            self.sample(position_m)
+        })
     }
 }

@@ -33,7 +33,8 @@ impl<'a> ExactSpectralLayer<'a> {
         };
         let phasors_m = sea.cascades().iter().map(|cascade| cascade.modes().iter().map(phasor_m).collect()).collect();
         let mean_levels_m = sea.mean_level_corrections_m().collect();
-        Self { shelter: sea.weather.shelter(&sea.shares), chop: sea.chop(), phasors_m, mean_levels_m, sea }
+        let shelter = sea.weather.nearshore(&sea.shares, sea.weather.level.at(time_s).level_m).shelter();
+        Self { shelter, chop: sea.chop(), phasors_m, mean_levels_m, sea }
     }
 
     pub fn add_bounds(&self, sum: &mut SurfaceBounds) {

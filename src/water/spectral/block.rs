@@ -8,13 +8,13 @@ use glam::{DMat2, DVec2, DVec3};
 
 use super::SpectralLayer;
 use super::cascade_maps::CascadeMaps;
-use super::simd_math::to_f32;
 use super::spline::{PartialSum, Patches, TexelGradient, WorldGradient, reduce, reduce_to_f64};
 use crate::sea::{MAX_CASCADES, SHELTER_CLASSES};
 use crate::water::WaterSample;
 use crate::water::flow::WaveFlow;
 use crate::water::layer::{BLOCK, LayerBlock, Shifts};
 use crate::water::map::Map;
+use crate::water::simd_math::to_f32;
 use crate::water::surface::{WaveSurface, sheltered_normal};
 
 /// A shelter weight from this up is the open sea, allowing for rounding.

@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use fearless_simd::{Simd, f32x16, prelude::*};
 
-use super::simd_math::Complex16;
 use crate::sea::{CoefficientPack, Harmonic, LANES, spline_response};
+use crate::water::simd_math::Complex16;
 
 /// Sixteen [`Harmonic`]s as a structure of arrays, prefiltered for the B-spline.
 #[derive(Clone, Default)]

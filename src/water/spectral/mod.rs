@@ -6,7 +6,7 @@
 //!
 //! | File | Its job |
 //! |---|---|
-//! | `harmonic_pack`, `simd_math` | Evolve sixteen harmonics at a time |
+//! | `harmonic_pack` | Evolves sixteen harmonics at a time |
 //! | `cascade_maps` | Turns one cascade's harmonics into maps |
 //! | `depth_profile` | Says how a cascade's waves decay with depth |
 //! | `block`, `point`, `spline` | Read the maps for a block of queries, or for one on its own |
@@ -16,7 +16,6 @@ mod cascade_maps;
 mod depth_profile;
 mod harmonic_pack;
 mod point;
-mod simd_math;
 mod spline;
 
 use fearless_simd::Level;
@@ -27,7 +26,7 @@ pub(super) use point::SpectralPoint;
 
 use super::inverse_fft::Workspace;
 use super::layer::Layer;
-use super::ray::SurfaceBounds;
+use super::ray::{Ray, SurfaceBounds};
 use super::resolution;
 use crate::sea::{Climate, MixedShelter, Sea, Shares, Weather};
 
@@ -42,7 +41,7 @@ pub(super) struct SpectralLayer {
     cascades: Vec<CascadeMaps>,
     bounds: SurfaceBounds,
     weather: Weather,
-    /// The mix of the weather's stages that the cascades have, and the two things that follow from it.
+    /// The mix of the weather's stages that the cascades have, and the climate that follows from it.
     shares: Option<Shares>,
     climate: Climate,
     shelter: MixedShelter,
@@ -100,7 +99,6 @@ impl SpectralLayer {
         }
         self.shares = Some(shares);
         self.climate = self.weather.climate(&shares);
-        self.shelter = self.weather.shelter(&shares);
     }
 }
 
@@ -111,12 +109,13 @@ impl Layer for SpectralLayer {
         if self.shares != Some(shares) {
             self.set_weather(shares);
         }
+        self.shelter = self.weather.nearshore(&shares, self.weather.level.at(time_s).level_m).shelter();
         for cascade in &mut self.cascades {
             cascade.evolve(self.simd, time_s, &mut self.spectra, &mut self.workspace);
         }
     }
 
-    fn add_bounds(&self, sum: &mut SurfaceBounds) {
+    fn add_bounds(&self, _: &Ray, sum: &mut SurfaceBounds) {
         *sum += self.bounds;
     }
 }

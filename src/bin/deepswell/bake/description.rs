@@ -1,10 +1,10 @@
 //! Writes `ocean.json`, which tells another program how to find a bake's maps and add them up.
 
 use deepswell::glam::DVec2;
-use deepswell::{BakedMaps, Cascade, Sea, Shelter};
+use deepswell::{BakedMaps, Cascade, Chart, Sea, Shelter, Tide};
 use serde_json::{Value, json};
 
-use super::folder::{MapKind, map_name, padded_frame, shelter_name};
+use super::folder::{MapKind, map_name, padded_frame, shelter_name, surf_name};
 use super::images::ShelterImage;
 use super::timeline::Timeline;
 
@@ -12,12 +12,12 @@ use super::timeline::Timeline;
 const FRAME_PLACEHOLDER: &str = "{frame}";
 
 /// The description of a bake that has the frames of `timeline`.
-pub fn describe(sea: &Sea, maps: &[BakedMaps], timeline: Timeline) -> Value {
+pub fn describe(sea: &Sea, maps: &[BakedMaps], surf_charts: &[Chart], timeline: Timeline) -> Value {
     let mut cascades = Vec::new();
     for (index, (cascade, maps)) in sea.cascades().iter().zip(maps).enumerate() {
         cascades.push(describe_cascade(index, cascade, maps.size));
     }
-    let shelter_frame = if sea.settings().weather.is_empty() { &padded_frame(0) } else { FRAME_PLACEHOLDER };
+    let shelter_frame = if super::has_steady_shelter(sea) { &padded_frame(0) } else { FRAME_PLACEHOLDER };
     let shelter = sea.settings().shelter.as_ref().map(|shelter| describe_shelter(shelter, shelter_frame));
     json!({
         "version": 1,
@@ -27,6 +27,8 @@ pub fn describe(sea: &Sea, maps: &[BakedMaps], timeline: Timeline) -> Value {
         "loop_s": sea.settings().loop_s,
         "cascades": cascades,
         "shelter": shelter,
+        "surf": (!surf_charts.is_empty()).then(|| describe_surf(surf_charts)),
+        "level": describe_level(sea),
         "units": "Metres, seconds and degrees. Axes are right-handed: +Y is up, +X north and +Z east. A rotation turns \
                   the tile's u axis from +X toward +Z.",
         "channels": {
@@ -81,4 +83,29 @@ fn describe_shelter(shelter: &Shelter, frame: &str) -> Value {
                     finer maps, which are read alike: take the one with the smallest pixels at the position."
         .into();
     whole
+}
+
+fn describe_surf(charts: &[Chart]) -> Value {
+    let describe_image = |(index, chart): (usize, &Chart)| {
+        json!({
+            "image": surf_name(index, FRAME_PLACEHOLDER),
+            "position_xz_m": chart.middle_m,
+            "size_xz_m": chart.size_m,
+        })
+    };
+    json!({
+        "maps": charts.iter().enumerate().map(describe_image).collect::<Vec<_>>(),
+        "channels": "R: the surf's height, in metres. G: how much this is the crest of a broken wave, from 0 to 1.",
+        "use": "Each image lies as the shelter's do, and is read alike, at the displaced position. Add its R to the \
+                height. The surf moves nothing sideways, and outside the images it is 0.",
+    })
+}
+
+fn describe_level(sea: &Sea) -> Value {
+    let describe_tide = |tide: &Tide| json!({ "amplitude_m": tide.amplitude_m, "period_s": tide.period_s, "high_water_s": tide.high_water_s });
+    json!({
+        "mean_m": sea.settings().level_m,
+        "tides": sea.settings().tides.iter().map(describe_tide).collect::<Vec<_>>(),
+        "use": "Add mean_m to every height, and for each tide amplitude_m * cos(2 * pi * (t - high_water_s) / period_s).",
+    })
 }

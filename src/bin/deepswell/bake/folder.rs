@@ -54,6 +54,11 @@ pub fn shelter_name(map_index: Option<usize>, frame: &str) -> String {
     }
 }
 
+/// A name such as `surf_0.0007.exr`.
+pub fn surf_name(map_index: usize, frame: &str) -> String {
+    format!("surf_{map_index}.{frame}.exr")
+}
+
 /// Whether a bake could have written exactly this name. It reads the name's numbers, and makes a name from them again.
 fn is_frame_file_name(name: &str) -> bool {
     let mut parts = name.split('.');
@@ -64,7 +69,8 @@ fn is_frame_file_name(name: &str) -> bool {
     let is_map_of = |cascade_index| {
         cascade_index < MAX_CASCADES && MapKind::ALL.iter().any(|&kind| name == map_name(kind, cascade_index, &frame))
     };
-    index.is_some_and(is_map_of) || name == shelter_name(index, &frame)
+    index.is_some_and(|index| is_map_of(index) || name == surf_name(index, &frame))
+        || name == shelter_name(index, &frame)
 }
 
 /// Whether an earlier bake has left its description here. If none has, no file here may be removed, whatever its name.

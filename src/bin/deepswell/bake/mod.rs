@@ -5,6 +5,7 @@
 mod description;
 mod folder;
 mod images;
+mod surf;
 mod timeline;
 
 use std::io::{IsTerminal, Write};
@@ -12,11 +13,12 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use deepswell::{Bake, BakedMaps};
+use deepswell::{Bake, BakedMaps, Sea};
 
 use crate::flags::Flags;
 use crate::output::{note, save};
 use folder::{DESCRIPTION_NAME, OutputFile};
+use surf::SurfImages;
 use timeline::Timeline;
 
 #[derive(clap::Args)]
@@ -36,15 +38,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
-    let sea = flags.scene()?.site()?.sea;
+    let site = flags.scene()?.site()?;
+    let sea = &site.sea;
     let out = &arguments.out;
     let timeline = Timeline::new(arguments, sea.settings().loop_s)?;
-    let mut bake = Bake::new(&sea, flags.size.map(|size| size as usize))?;
+    let mut bake = Bake::new(sea, flags.size.map(|size| size as usize))?;
 
-    // The shelter changes only with the weather, so in a steady sea only the first frame has its images.
-    let shelter_frames = if sea.settings().weather.is_empty() { 1 } else { timeline.frames };
+    site.bake_ahead(timeline.start_s..timeline.time_s(timeline.frames - 1), note)?;
+    let mut surf = SurfImages::new(&site);
+    let shelter_frames = if has_steady_shelter(sea) { 1 } else { timeline.frames };
     let mut shelter_files = images::shelter_files(&sea.at(timeline.start_s), 0)?;
-    announce(out, timeline.frames, bake.maps(), f64::from(shelter_frames) * total_bytes(&shelter_files));
+    let mut surf_files = surf.files(timeline.start_s, 0)?;
+    let coast_bytes =
+        f64::from(shelter_frames) * total_bytes(&shelter_files) + f64::from(timeline.frames) * total_bytes(&surf_files);
+    announce(out, timeline.frames, bake.maps(), coast_bytes);
 
     let replaces_a_bake = folder::holds_a_bake(out);
     let start = Instant::now();
@@ -55,11 +62,15 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
         if (1..shelter_frames).contains(&frame) {
             shelter_files = images::shelter_files(&sea.at(time_s), frame)?;
         }
+        if frame > 0 {
+            surf_files = surf.files(time_s, frame)?;
+        }
         files.append(&mut shelter_files);
+        files.append(&mut surf_files);
         folder::write_frame(out, &files).with_context(|| format!("{}: cannot write frame {frame}", out.display()))?;
 
         let written = Timeline { frames: frame + 1, ..timeline };
-        let description = description::describe(&sea, maps, written);
+        let description = description::describe(sea, maps, &surf.charts, written);
         save(&out.join(DESCRIPTION_NAME), format!("{description:#}\n").as_bytes())?;
 
         // The earlier bake goes only now, so that a bake that cannot begin leaves it whole.
@@ -72,9 +83,14 @@ pub fn run(arguments: &Arguments, flags: &Flags) -> Result<()> {
     Ok(())
 }
 
+/// The shelter changes only with the weather and the tide, so in a steady sea only the first frame has its images.
+fn has_steady_shelter(sea: &Sea) -> bool {
+    sea.settings().weather.is_empty() && sea.settings().tides.is_empty()
+}
+
 /// Says how much is about to be written, while there is still time to interrupt it.
-fn announce(out: &Path, frames: u32, maps: &[BakedMaps], shelter_bytes: f64) {
-    let bytes = f64::from(frames) * images::map_bytes(maps) as f64 + shelter_bytes;
+fn announce(out: &Path, frames: u32, maps: &[BakedMaps], coast_bytes: f64) {
+    let bytes = f64::from(frames) * images::map_bytes(maps) as f64 + coast_bytes;
     let size = if bytes < 1e9 { format!("{:.1} MB", bytes / 1e6) } else { format!("{:.1} GB", bytes / 1e9) };
     let plural = if frames == 1 { "" } else { "s" };
     note(&format!("Baking {frames} frame{plural} into {}: about {size}", out.display()));

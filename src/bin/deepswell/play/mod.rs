@@ -183,3 +183,11 @@ impl Arguments {
         claimed.inspect_err(|error| warn(&format!("your seat will not be kept after a restart: {error:#}"))).ok()
     }
 }
+
+/// The folder that holds a player's keys and seats.
+fn config_folder() -> Option<std::path::PathBuf> {
+    use etcetera::BaseStrategy;
+    let folders = etcetera::base_strategy::choose_native_strategy().ok()?;
+    // Apple keeps its Preferences folder for property lists.
+    Some(if cfg!(target_os = "macos") { folders.data_dir() } else { folders.config_dir() }.join("deepswell"))
+}

@@ -30,7 +30,7 @@ pub struct SeatToken {
 impl SeatToken {
     /// Takes the most recently used token that no running client holds. If there is none, `new_secret` is stored.
     pub fn claim(code: &JoinCode, name: &str, new_secret: [u8; 32]) -> Result<Self> {
-        let folder = dirs::config_dir().context("there is no configuration folder")?.join("deepswell").join("seats");
+        let folder = super::config_folder().context("there is no configuration folder")?.join("seats");
         // A server is known by its certificate, at whatever address it is reached.
         let fingerprint = code.to_string().split_off(code.address().len());
         let stem = format!("{:08x}-{:08x}", crc32fast::hash(fingerprint.as_bytes()), crc32fast::hash(name.as_bytes()));

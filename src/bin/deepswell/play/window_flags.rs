@@ -18,7 +18,7 @@ pub struct WindowFlags {
 
 impl WindowFlags {
     pub fn game_window(&self, flags: &Flags, combat_folder: Option<PathBuf>) -> GameWindow {
-        let default_keys_path = || Some(dirs::config_dir()?.join("deepswell").join("keys.toml"));
+        let default_keys_path = || Some(super::config_folder()?.join("keys.toml"));
         let mut window = GameWindow::default();
         window.display = self.display.settings(flags);
         window.keys_path = self.keys.clone().or_else(default_keys_path);

@@ -47,7 +47,7 @@ impl<S: Simd> Complex16<S> {
     /// e^(2πi·turns) for −½ to ½ turn, to 10⁻⁶. It sums the Taylor series of the half angle by Horner's rule, and then
     /// doubles the angle.
     #[inline(always)]
-    fn from_turns(turns: f32x16<S>) -> Self {
+    pub fn from_turns(turns: f32x16<S>) -> Self {
         let half_angle = turns * PI;
         let square = half_angle * half_angle;
         let mut sin = f32x16::splat(turns.simd, SINE_SERIES[0]);
@@ -94,4 +94,13 @@ impl<S: Simd> Complex16<S> {
 pub(super) fn to_f32<S: Simd>(wide: f64x8<S>) -> f32x8<S> {
     let (low, high) = wide.split();
     low.narrow(high)
+}
+
+impl<S: Simd> std::ops::Add for Complex16<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { re: self.re + other.re, im: self.im + other.im }
+    }
 }
