@@ -58,6 +58,7 @@ fn start(window: Arc<Window>) -> Result<Frame> {
         };
 
         let mut encoder = device.create_command_encoder(&Default::default());
+        ocean.set_wakes(world.water(), camera.position_m.xz());
         ocean.update(&mut encoder, time_s, camera.position_m.xz())?;
         let target = frame.texture.create_view(&Default::default());
         renderer.draw(&mut encoder, &target, &ocean, &camera, &instances)?;

@@ -107,7 +107,9 @@ pub use trials::{
     CrashStop, PolarPoint, RaoConditions, ResistancePoint, ResponseAmplitudeOperator, SeaTrials, TurningCircle, ZigZag,
 };
 pub use view::{Camera, Sky};
-pub use water::{Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, SurfSample, Water, WaterSample, WaterView};
+pub use water::{
+    Bake, BakedMaps, ExactWater, Flow, Ray, RayHit, Ring, SurfSample, WakeSource, Wakes, Water, WaterSample, WaterView,
+};
 #[cfg(feature = "gpu")]
 pub use wgpu;
 #[cfg(feature = "world")]

@@ -1,5 +1,5 @@
-// The bind group that the ocean's sampling functions read. The prelude gives OCEAN_GROUP, and OCEAN_HAS_MAPS, which
-// is false in a shader that is compiled only for seas with no shelter, surf or flow map.
+// The bind group that the ocean's sampling functions read. The prelude gives OCEAN_GROUP, and two flags that
+// leave code out: OCEAN_HAS_MAPS for shelter, surf and flow maps, and OCEAN_HAS_WAKES for wakes and rings.
 //
 // Hosts put this source in front of their own, so every name in it begins with `ocean`, in some letter case.
 
@@ -62,10 +62,13 @@ struct Ocean {
     level_m: f32,
     tide_m: f32,
     surf_part_count: u32,
-    // A row of `ocean_coast_memory` holds a power of two of texels.
-    log2_coast_width: u32,
+    // A row of `ocean_memory` holds a power of two of texels.
+    log2_memory_width: u32,
     // What the flow map's values are multiplied by at this stage of the tide.
     flow_scale_m_s: f32,
+    wake_count: u32,
+    ring_count: u32,
+    gravity_m_s2: f32,
 }
 
 @group(OCEAN_GROUP) @binding(0) var<uniform> ocean: Ocean;
@@ -75,7 +78,7 @@ struct Ocean {
 @group(OCEAN_GROUP) @binding(4) var ocean_jacobian_map: texture_2d_array<f32>;
 @group(OCEAN_GROUP) @binding(5) var ocean_foam_map: texture_2d_array<f32>;
 @group(OCEAN_GROUP) @binding(6) var ocean_shelter_map: texture_2d_array<f32>;
-@group(OCEAN_GROUP) @binding(7) var ocean_coast_memory: texture_2d<u32>;
+@group(OCEAN_GROUP) @binding(7) var ocean_memory: texture_2d<u32>;
 
 const OCEAN_FOAM_LEVELS = 3u;
 

@@ -4,8 +4,8 @@
 // of a source: its displacement for a query, a rough version of that, its displacement for a mesh, and its derivatives
 // over a footprint. Each `ocean_sum_` function has one line for each layer.
 //
-// The surf is Eulerian. It moves no water sideways, and its height is added at the position that the others give. All
-// heights here are above the still water.
+// The surf and the wakes are Eulerian. They move no water sideways, and their heights are added at the position that
+// the others give. All heights here are above the still water.
 
 // Every layer, made ready for a query about one position. It holds whatever depends only on that position.
 struct OceanQuery {
@@ -20,7 +20,10 @@ fn ocean_query(anchor: vec2i, position_m: vec2f) -> OceanQuery {
 
 // The height (m) of the Eulerian layers at the query's position.
 fn ocean_sum_eulerian_height(query: OceanQuery) -> f32 {
-    return ocean_surf(query.anchor, query.position_m, 0.0).height_m;
+    var sum_m = 0.0;
+    sum_m += ocean_surf(query.anchor, query.position_m, 0.0).height_m;
+    sum_m += ocean_wakes(query.anchor, query.position_m, 0.0).x;
+    return sum_m;
 }
 
 // The displacement (m) by the other layers at a source, with waves of every length.
@@ -42,6 +45,7 @@ fn ocean_sum_mesh_displacement(anchor: vec2i, source_m: vec2f, spacing_m: f32) -
     var sum_m = vec3f();
     sum_m += ocean_spectral_mesh_displacement(anchor, source_m, spacing_m);
     sum_m.y += ocean_surf(anchor, source_m + sum_m.xz, spacing_m).height_m;
+    sum_m.y += ocean_wakes(anchor, source_m + sum_m.xz, spacing_m).x;
     return sum_m;
 }
 

@@ -79,11 +79,21 @@ fn ocean_rippled_surface(anchor: vec2i, source_m: vec2f, side_m: vec2f, other_si
     let sum = ocean_sum_derivatives(anchor, source_m, footprint, shelter.weights, ripple_share, gust);
     let tilted = ocean_tilt_normal_by_shelter(anchor, source_m, shelter, ocean_unit_normal(sum.slope, sum.strain));
     let position_m = source_m + (shelter.open_sea_m * shelter.weights).xz;
-    let surf = ocean_surf(anchor, position_m, sqrt(footprint.length_m * footprint.width_m));
-    let normal = normalize(tilted - tilted.y * vec3f(surf.slope.x, 0.0, surf.slope.y));
+    let spacing_m = sqrt(footprint.length_m * footprint.width_m);
+    let surf = ocean_surf(anchor, position_m, spacing_m);
+    let slope = surf.slope + ocean_wakes(anchor, ocean_wake_position(anchor, source_m, shelter.weights), spacing_m).yz;
+    let normal = normalize(tilted - tilted.y * vec3f(slope.x, 0.0, slope.y));
     let slope_variance = sum.slope_variance + surf.slope_variance;
     let breaking = ocean_breaking(sum.breaking_strain);
     return OceanSurface(normal, slope_variance, ocean_jacobian(sum.strain), breaking, shelter.weights, surf);
+}
+
+// Where the water from a source is now, closely enough for the slope of a wake.
+fn ocean_wake_position(anchor: vec2i, source_m: vec2f, shelter: vec4f) -> vec2f {
+    if !OCEAN_HAS_WAKES || ocean.wake_count + ocean.ring_count == 0u {
+        return source_m;
+    }
+    return source_m + ocean_sum_rough_displacement(OceanQuery(anchor, source_m, shelter), source_m, 0.0).xz;
 }
 
 // The footprint of a parallelogram. It is widened if it is thinner than anisotropic filtering allows.
@@ -110,10 +120,11 @@ fn ocean_mean_foam(anchor: vec2i, position_m: vec2f) -> f32 {
 
 // The share of the water round a source that foam covers, over a footprint `footprint_m` wide.
 fn ocean_foam(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
-    return max(ocean_whitecaps(anchor, source_m, footprint_m), ocean_surf(anchor, source_m, footprint_m).foam);
+    let churned = max(ocean_surf(anchor, source_m, footprint_m).foam, ocean_wake_foam(anchor, source_m, footprint_m));
+    return max(ocean_whitecaps(anchor, source_m, footprint_m), min(churned, 1.0));
 }
 
-// That share without the surf's foam. Beyond the foam maps it is the sea's mean.
+// That share without the foam of surf and wakes. Beyond the foam maps it is the sea's mean.
 fn ocean_whitecaps(anchor: vec2i, source_m: vec2f, footprint_m: f32) -> f32 {
     let from_centre_m = vec2f(anchor - ocean.foam_anchor) + source_m;
     // This is 1 at the edge of the finest map, and 4 at the edge of the next.

@@ -33,9 +33,9 @@ struct OceanSurfCell {
 fn ocean_surf_cell(part: u32, anchor: vec2i, position_m: vec2f) -> OceanSurfCell {
     for (var index = 0u; index < ocean.surf_parts[part].bvh_nodes;) {
         let address = ocean.surf_parts[part].bvh_address + OCEAN_BVH_NODE_TEXELS * index;
-        let first = ocean_coast_texel(address);
-        let second = ocean_coast_texel(address + 1u);
-        let third = ocean_coast_texel(address + 2u);
+        let first = ocean_memory_texel(address);
+        let second = ocean_memory_texel(address + 1u);
+        let third = ocean_memory_texel(address + 2u);
         let grid = OceanGrid(bitcast<vec2i>(first.xy), bitcast<vec2f>(first.zw), bitcast<vec2f>(second.xy), second.zw);
         let skip_to = third.x;
         let directory_word_address = third.y;
@@ -71,7 +71,7 @@ struct OceanTrainSum {
 // Four words of each corner's node, with one corner to a column.
 fn ocean_corner_texels(cell: OceanSurfCell, texel: u32) -> array<vec4u, 4> {
     let at = cell.corners + texel;
-    return array(ocean_coast_texel(at.x), ocean_coast_texel(at.y), ocean_coast_texel(at.z), ocean_coast_texel(at.w));
+    return array(ocean_memory_texel(at.x), ocean_memory_texel(at.y), ocean_memory_texel(at.z), ocean_memory_texel(at.w));
 }
 
 fn ocean_add_trains(sum: ptr<function, OceanTrainSum>, part: u32, cell: OceanSurfCell, probes: mat3x4f) {

@@ -4,7 +4,7 @@
 // `frame.anchor`, a point on the still water near the camera, so its y is a height above that. Both stay precise
 // anywhere.
 
-// A floating body, which keeps the sea out and makes a wake.
+// A floating body, which keeps the sea out and makes a bow wave.
 struct Hull {
     // Three rows that take a point into the body's bounding box, which runs from 0 to 1 along each axis.
     box_from_relative: mat3x4f,
@@ -17,7 +17,6 @@ struct Hull {
     mask_offset: u32,
     // Its velocity through the water.
     velocity_m_s: vec3f,
-    was_in_last_frame: u32,
 }
 
 struct Frame {
@@ -54,14 +53,13 @@ struct Frame {
     // The anchor along and across the wind, modulo the length after which every pattern repeats.
     wind_aligned_anchor_m: vec2f,
     viewport_size: vec2f,
-    // The wake map's anchored centre, that point's texture coordinates, and the map's side.
-    wake_centre_m: vec2f,
-    wake_uv: vec2f,
-    wake_span_m: f32,
+    // For each level of the wakes' clipmap: its anchored centre, its side and its texel. With no wakes they are zero.
+    wake_levels: array<vec4f, 4>,
     hull_count: u32,
+    padding: f32,
     // Whether the picture is left as linear radiance, for the host to tone-map.
     is_hdr: u32,
-    // The time since the wakes and the spray last moved.
+    // The time since the spray last moved.
     time_step_s: f32,
     gravity_m_s2: f32,
     // The phase of the cycle in which a flow map carries the foam's pattern.

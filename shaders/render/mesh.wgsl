@@ -38,7 +38,7 @@ fn depth_under_water_m(relative_m: vec3f) -> f32 {
         return -anchored_m.y;
     }
     let water_m = ocean_rough_surface_point(ocean_query(frame.anchor, anchored_m.xz));
-    return water_m.y + wake_at(water_m.xz, 0.5).height_m - anchored_m.y;
+    return water_m.y + wake_at(anchored_m.xz, 0.0).height_m - anchored_m.y;
 }
 
 // Where a point appears to be in this view.

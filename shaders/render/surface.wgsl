@@ -41,7 +41,7 @@ fn surface_point(geometry: SurfaceGeometry) -> SurfacePoint {
     let waves = ocean_rippled_surface(frame.anchor, source_m, FOOTPRINT_SCALE * side_m, FOOTPRINT_SCALE * other_side_m,
         RIPPLE_SHARE, gust);
     let compression = 1.0 - waves.jacobian;
-    let wake = wake_at(source_m, footprint_m);
+    let wake = wake_at(anchored_m.xz, FOOTPRINT_SCALE * footprint_m);
 
     let terrain = terrain_at(anchored_m.xz, 0.5 * footprint_m);
     let surf = waves.surf;

@@ -2,8 +2,6 @@
 
 // The grid's outermost vertices are thrown this many times as far, to reach the horizon.
 const SKIRT_SCALE = 200.0;
-// Wakes fade out in water that is shallower than the inverse of this.
-const WAKE_FADE_PER_M = 0.7;
 // A triangle's edge, stretched by the waves, is no longer than this many spacings plus the longest in the finest patch.
 const MAX_EDGE_IN_SPACINGS = 6.0;
 const MAX_FINEST_EDGE_M = 1.0;
@@ -41,8 +39,7 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) tile: vec3f) -> Varyin
     let distance_m = distance(vec3f(source_m.x, 0.0, source_m.y), frame.camera_m);
     let spacing_m = 1.2 * distance_m / (frame.patch_range * frame.patch_quads);
     let displacement_m = ocean_sum_mesh_displacement(frame.anchor, source_m, spacing_m);
-    let depth_m = -terrain_at(source_m, 0.0).height_m;
-    let wake_m = wake_at(source_m, spacing_m).height_m * saturate(WAKE_FADE_PER_M * depth_m);
+    let wake_m = wake_at(source_m + displacement_m.xz, spacing_m).height_m;
     let relative_m = vec3f(source_m.x, wake_m, source_m.y) - frame.camera_m + displacement_m;
 
     // The sea goes on past a far plane, so its depth is clamped, whichever way depth runs.

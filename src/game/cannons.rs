@@ -3,7 +3,7 @@
 //! A ball's flight is in [`Ball::fly`]. Recoil and impact conserve momentum: the ball's change of momentum is applied
 //! to the body as a force for one tick.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use parry3d_f64::query::PointQuery;
 use parry3d_f64::shape::Triangle;
 
@@ -131,6 +131,10 @@ impl Game {
                 self.apply_impact(&ball, &hit)?;
                 ship = self.vessels.iter().position(|vessel| vessel.id == hit.body && ball.ship != Some(vessel.id));
                 has_holed = ship.is_some_and(|ship| self.try_hole(ship, &hit, ball.gunner));
+            }
+            Landing::Splash => {
+                let (mass_kg, speed_m_s) = (self.arena.data().cannon().mass_kg, ball.velocity_m_s.length());
+                self.world.add_entry_ring(None, ball.position_m.xz(), mass_kg, 0.0, speed_m_s);
             }
             _ => {}
         }

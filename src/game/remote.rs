@@ -81,6 +81,11 @@ impl Game {
         &self.events[..self.reported_event_count]
     }
 
+    pub(crate) fn apply_wake_changes(&mut self, changes: &[crate::water::wake::WakeChange]) {
+        self.world.set_makes_wakes(false);
+        self.world.apply_wake_changes(changes);
+    }
+
     /// The collision shapes as they were launched.
     pub(crate) fn base_geometries(&self) -> &[crate::world::BaseGeometry] {
         &self.base_geometries

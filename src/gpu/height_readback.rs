@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::Ocean;
 use super::loss::{self, check_not_lost};
-use super::ocean::{anchored, sampling_kernel};
+use super::ocean::{ShaderParts, anchored, sampling_kernel};
 use super::readback::{MapState, StagingBuffer};
 use super::resources::{Dispatch, Kernel, Slot, buffer, wgsl};
 use crate::Result;
@@ -124,8 +124,13 @@ impl HeightReadback {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, capacity: usize) -> Result<Self> {
         check("the readback's capacity", capacity as f64, 1.0..=MAX_CAPACITY as f64)?;
         check_not_lost(device)?;
-        let kernel =
-            sampling_kernel(device, "ocean readback", wgsl!("ocean/readback"), &[Slot::Input, Slot::Output], true);
+        let kernel = sampling_kernel(
+            device,
+            "ocean readback",
+            wgsl!("ocean/readback"),
+            &[Slot::Input, Slot::Output],
+            ShaderParts::ALL,
+        );
         let requests = std::array::from_fn(|_| Request::new(device, &kernel, capacity));
         Ok(Self { device: device.clone(), queue: queue.clone(), capacity, requests, next: 0, queries: Vec::new() })
     }

@@ -35,6 +35,7 @@ pub(super) fn check_fft(limits: &wgpu::Limits, kernel: FftKernel) -> Result<()> 
 /// The limits that do not depend on the size.
 pub(super) fn check_ocean(limits: &wgpu::Limits, kernel: FftKernel) -> Result<()> {
     require_limits!(limits, "the ocean";
+        max_texture_dimension_2d: 512,
         max_bind_groups: 2,
         max_sampled_textures_per_shader_stage: 6,
         max_storage_textures_per_shader_stage: 4,

@@ -21,7 +21,7 @@ pub(crate) mod twins;
 pub use device::Gpu;
 pub use fft::{Fft, FftBatch, FftDirection, FftKernel, FftSettings};
 pub use height_readback::{HeightReadback, Heights};
-#[cfg(feature = "render")]
-pub(crate) use ocean::sampling_kernel;
 pub use ocean::{Ocean, OceanMap, OceanSettings};
+#[cfg(feature = "render")]
+pub(crate) use ocean::{ShaderParts, sampling_kernel};
 pub use readback::Readback;

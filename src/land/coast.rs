@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, Vec4};
 
@@ -21,14 +21,19 @@ pub(super) struct Shoreline {
     bounds_m: [DVec2; 2],
     regions: Vec<Region>,
     fingerprint: u64,
+    /// The ground in each region as it is at the sea's mean level, which is sampled when a wake first comes near it.
+    pub mean_level_m: f64,
+    grounds: Vec<OnceLock<Soundings>>,
 }
 
 impl Shoreline {
     /// Returns `None` if nothing in the land stops waves.
-    pub fn new(land: &Land) -> Result<Option<Self>> {
+    pub fn new(land: &Land, mean_level_m: f64) -> Result<Option<Self>> {
         let Some(bounds_m) = land.bounds_m()? else { return Ok(None) };
         let land = Land { structures: land.sheltering_structures().cloned().collect(), ..land.clone() };
-        Ok(Some(Self { bounds_m, regions: regions::lay_out(&land), fingerprint: fingerprint(&land), land }))
+        let regions = regions::lay_out(&land);
+        let grounds = regions.iter().map(|_| OnceLock::new()).collect();
+        Ok(Some(Self { bounds_m, regions, mean_level_m, grounds, fingerprint: fingerprint(&land), land }))
     }
 
     /// Joins the maps of the regions, and any painted ones that lie elsewhere.
@@ -54,6 +59,21 @@ impl Coast for Shoreline {
 
     fn chart_around(&self, other: Option<Chart>) -> Chart {
         regions::chart_around(rectangle_around(other.map(Chart::bounds_m).into_iter().chain([self.bounds_m])))
+    }
+
+    fn clearance_m(&self, position_m: DVec2, height_m: f64) -> f64 {
+        let clearance_m = |(region, ground): (&Region, &OnceLock<Soundings>)| {
+            // The land keeps a margin from the edge of its chart, but for the cell or two by which it is widened.
+            let inner_m = regions::expanded(region.chart.bounds_m(), -0.5 * region.margin_m);
+            let distance_m = position_m.distance(position_m.max(inner_m[0]).min(inner_m[1]));
+            if distance_m > 0.0 {
+                return distance_m;
+            }
+            let ground = ground.get_or_init(|| Soundings::conservative(&region.land, region.chart, self.mean_level_m));
+            let node = region.chart.place(position_m).round().as_uvec2().min(region.chart.nodes - 1);
+            if ground.level_m + f64::from(ground.heights_m[region.chart.index(node)]) > height_m { -1.0 } else { 0.0 }
+        };
+        self.regions.iter().zip(&self.grounds).map(clearance_m).fold(f64::INFINITY, f64::min)
     }
 
     fn bake(&self, conditions: &Conditions, progress: &mut dyn FnMut(f64)) -> Nearshore {

@@ -22,7 +22,7 @@ const WATERLINE_SAMPLES_PER_CELL: f64 = 2.0;
 /// The ground's height above a water level, at each node of a chart with square cells.
 pub(crate) struct Soundings {
     pub chart: Chart,
-    level_m: f64,
+    pub level_m: f64,
     pub heights_m: Vec<f32>,
 }
 

@@ -96,7 +96,7 @@ impl Land {
         let present = settings.shelter.as_ref().and_then(|shelter| shelter.coast.clone());
         let coast: Option<Arc<dyn Coast>> = match present {
             Some(coast) => Some(coast),
-            None => coast::Shoreline::new(self)?.map(|shoreline| Arc::new(shoreline) as _),
+            None => coast::Shoreline::new(self, settings.level_m)?.map(|shoreline| Arc::new(shoreline) as _),
         };
         if let Some(coast) = coast {
             let own = settings.shelter.get_or_insert(Shelter { painted: None, coast: None });

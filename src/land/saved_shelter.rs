@@ -21,6 +21,8 @@ struct SavedShelter {
     maps: Vec<ShelterMap>,
     #[serde(default)]
     land: SavedLand,
+    #[serde(default)]
+    mean_level_m: f64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -60,7 +62,8 @@ impl SavedShelter {
     fn into_shelter(self) -> Result<Shelter> {
         self.chart.check()?;
         self.maps.iter().try_for_each(|map| map.chart.check())?;
-        let coast = Shoreline::new(&self.land.into_land()?)?.map(|shoreline| Arc::new(shoreline) as _);
+        let coast =
+            Shoreline::new(&self.land.into_land()?, self.mean_level_m)?.map(|shoreline| Arc::new(shoreline) as _);
         let is_whole = self.maps.iter().all(|map| map.texels.len() == map.chart.len());
         require(is_whole && (coast.is_some() || !self.maps.is_empty()), "a shelter's weights do not fit its chart")?;
         let painted = (!self.maps.is_empty()).then(|| ShelterWeights::new(self.chart, self.maps));
@@ -75,6 +78,7 @@ impl Serialize for Shelter {
             chart: self.painted.as_ref().map_or_else(|| self.chart(), |painted| painted.chart),
             maps: self.painted.iter().flat_map(ShelterWeights::maps).collect(),
             land: shoreline.map(|shoreline| SavedLand::of(&shoreline.land)).unwrap_or_default(),
+            mean_level_m: shoreline.map_or(0.0, |shoreline| shoreline.mean_level_m),
         };
         saved.serialize(serializer)
     }

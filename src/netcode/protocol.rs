@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::replication::pack;
 use super::{ClientId, Pawn, Tick};
 use crate::error::require_or;
+use crate::water::wake::WakeChange;
 use crate::{ErrorKind, Result};
 
 /// A server refuses a client with any other version. The pirate game's versions are small numbers, and so never match.
-pub(super) const VERSION: u32 = 1001;
+pub(super) const VERSION: u32 = 1002;
 
 pub(super) const MAX_MESSAGE_BYTES: usize = 4000;
 pub(super) const MAX_STATE_BYTES: usize = 60_000;
@@ -46,6 +47,7 @@ pub(super) enum ServerMessage {
     State(Vec<u8>),
     Possess(Pawn),
     Custom(Vec<u8>),
+    Wakes(Vec<WakeChange>),
 }
 
 pub(super) fn pack_custom(message: &impl Serialize) -> Result<Vec<u8>> {

@@ -9,10 +9,11 @@ use super::hull_masks::{HullUniform, MAX_HULLS};
 use super::pipelines::PipelineFactory;
 use super::sky_pass::Lighting;
 use super::targets::is_hdr;
+use super::wake_pass::WAKE_LEVELS;
 use crate::Camera;
 use crate::gpu::Ocean;
 
-/// A time step so long that no wake or spray outlasts it. A frame with this step starts them afresh.
+/// A time step so long that no spray outlasts it. A frame with this step starts it afresh.
 pub(super) const RESET_TIME_STEP_S: f64 = 1e3;
 /// `FLOW_PERIOD_S` in `render/foam.wgsl`.
 const FLOW_PERIOD_S: f64 = 4.0;
@@ -47,10 +48,9 @@ pub(super) struct Frame {
     wave_reach_m: f32,
     pub wind_aligned_anchor_m: Vec2,
     viewport_size: Vec2,
-    pub wake_centre_m: Vec2,
-    pub wake_uv: Vec2,
-    pub wake_span_m: f32,
+    pub wake_levels: [[f32; 4]; WAKE_LEVELS],
     pub hull_count: u32,
+    padding: f32,
     is_hdr: u32,
     pub time_step_s: f32,
     gravity_m_s2: f32,
@@ -183,8 +183,8 @@ fn the_frame_has_the_same_layout_in_wgsl() {
     assert_twins!(Frame, "Frame", crate::gpu::resources::wgsl!("render/frame");
         clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, cloud_cover,
         sun_irradiance, gloom, absorption_per_m, visibility_m, scattering_per_m, panorama_turns, grid_bounds_m, anchor,
-        patch_quads, patch_range, downwind, wind_m_s, wave_reach_m, wind_aligned_anchor_m, viewport_size, wake_centre_m,
-        wake_uv, wake_span_m, hull_count, is_hdr, time_step_s, gravity_m_s2, flow_turns, sky_first_row, terrain_top_m,
+        patch_quads, patch_range, downwind, wind_m_s, wave_reach_m, wind_aligned_anchor_m, viewport_size, wake_levels,
+        hull_count, padding, is_hdr, time_step_s, gravity_m_s2, flow_turns, sky_first_row, terrain_top_m,
         terrain_uv, terrain_size_m, far_terrain_uv, far_terrain_size_m, near_m, farthest_sea_depth, current_m_s,
         focus_mesh_centre_m, focus_mesh_radius_m, hulls);
 }

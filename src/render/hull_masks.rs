@@ -1,8 +1,8 @@
 //! Hull masks, which tell the shaders what volume each floating body takes up.
 //!
 //! A mask is a small height map of a hull's bottom and top, over the floor of its bounding box. The sea's shader
-//! discards water between the two, so that none shows inside a boat, and the wake simulation reads the draught from
-//! them. Each frame, the most prominent hulls are put into the frame uniform.
+//! discards water between the two, so that none shows inside a boat, and the bow wave follows the waterline
+//! that they give. Each frame, the most prominent hulls are put into the frame uniform.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat4, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
@@ -33,17 +33,7 @@ pub(super) struct HullUniform {
     size_m: Vec3,
     mask_offset: u32,
     velocity_m_s: Vec3,
-    was_in_last_frame: u32,
-}
-
-/// The most prominent hull in a frame, which the wake map follows.
-#[derive(Clone, Copy)]
-pub(super) struct FocusHull {
-    /// The centre of its bounding sphere, in the world.
-    pub centre_m: DVec3,
-    pub radius_m: f64,
-    /// Its velocity through the water.
-    pub velocity_m_s: DVec3,
+    padding: u32,
 }
 
 /// Where one mesh's mask is.
@@ -62,7 +52,6 @@ pub(super) struct HullMasks {
     masks: Vec<Option<Mask>>,
     /// This frame's hulls, the most prominent first.
     ranking: Vec<RankedHull>,
-    last_frame_instances: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +64,7 @@ impl HullMasks {
     pub fn new(device: &wgpu::Device) -> Self {
         // An empty buffer cannot be bound.
         let buffer = buffer_of(device, "hull masks", &[0_u32], wgpu::BufferUsages::STORAGE);
-        Self { buffer, words: Vec::new(), masks: Vec::new(), ranking: Vec::new(), last_frame_instances: Vec::new() }
+        Self { buffer, words: Vec::new(), masks: Vec::new(), ranking: Vec::new() }
     }
 
     /// Bakes the mask of the next mesh, if its hull has any volume. This replaces the buffer.
@@ -93,22 +82,17 @@ impl HullMasks {
         self.buffer = buffer_of(device, "hull masks", &self.words, wgpu::BufferUsages::STORAGE);
     }
 
-    /// Puts the most prominent hulls into the frame uniform, and returns the first of them.
-    pub fn prepare(&mut self, camera: &Camera, instances: &[Instance], frame: &mut Frame) -> Option<FocusHull> {
+    /// Puts the most prominent hulls into the frame uniform.
+    pub fn prepare(&mut self, camera: &Camera, instances: &[Instance], frame: &mut Frame) {
         self.rank(camera, instances);
         let current_m_s = DVec3::new(frame.current_m_s.x.into(), 0.0, frame.current_m_s.y.into());
-        let mut focus = None;
         for (uniform, ranked) in frame.hulls.iter_mut().zip(&self.ranking) {
             let instance = &instances[ranked.instance];
             let Some(hull) = self.place(instance) else { continue };
             let velocity_m_s = instance.state.velocity_m_s - current_m_s;
-            *uniform = hull.uniform(camera, velocity_m_s, self.last_frame_instances.contains(&ranked.instance));
-            focus.get_or_insert(FocusHull { centre_m: hull.centre_m, radius_m: hull.radius_m(), velocity_m_s });
+            *uniform = hull.uniform(camera, velocity_m_s);
         }
         frame.hull_count = self.ranking.len() as u32;
-        self.last_frame_instances.clear();
-        self.last_frame_instances.extend(self.ranking.iter().map(|ranked| ranked.instance));
-        focus
     }
 
     fn rank(&mut self, camera: &Camera, instances: &[Instance]) {
@@ -148,7 +132,7 @@ impl PlacedHull {
         0.5 * self.size_m.length()
     }
 
-    fn uniform(&self, camera: &Camera, velocity_m_s: DVec3, was_in_last_frame: bool) -> HullUniform {
+    fn uniform(&self, camera: &Camera, velocity_m_s: DVec3) -> HullUniform {
         let relative_from_box = DAffine3::from_translation(-camera.position_m) * self.world_from_box;
         let box_from_relative = DMat4::from(relative_from_box.inverse()).as_mat4();
         HullUniform {
@@ -158,7 +142,7 @@ impl PlacedHull {
             size_m: self.size_m.as_vec3(),
             mask_offset: self.mask_offset,
             velocity_m_s: velocity_m_s.as_vec3(),
-            was_in_last_frame: was_in_last_frame.into(),
+            padding: 0,
         }
     }
 }
@@ -211,5 +195,5 @@ fn pack(spans: &[VerticalSpan]) -> impl Iterator<Item = u32> {
 fn the_hull_has_the_same_layout_in_wgsl() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(HullUniform, "Hull", crate::gpu::resources::wgsl!("render/frame");
-        box_from_relative, centre_m, radius_m, size_m, mask_offset, velocity_m_s, was_in_last_frame);
+        box_from_relative, centre_m, radius_m, size_m, mask_offset, velocity_m_s);
 }

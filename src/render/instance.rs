@@ -14,14 +14,12 @@ const LINE_SEGMENTS: u8 = 6;
 pub struct MeshId(pub(super) usize);
 
 /// One mesh to draw, with its transform.
-///
-/// Keep instances in the same order from frame to frame, since the wake simulation recognises a hull by its index.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Instance {
     /// The mesh to draw.
     pub mesh: MeshId,
-    /// Its position and rotation, and the velocity that decides how much foam it leaves.
+    /// Its position and rotation, and the velocity that decides its bow wave.
     pub state: BodyState,
     /// Its scale along its own axes. For the built-in meshes, this is the body's size (m).
     pub scale: DVec3,
@@ -72,7 +70,7 @@ impl BoundingSphere {
     /// A tuned distance that is added to every sphere's, so that a small thing close by does not outrank a ship.
     const DISTANCE_BIAS_M: f64 = 30.0;
 
-    /// Roughly how large the sphere looks. It decides which instances get shadows, wakes and hull masks.
+    /// Roughly how large the sphere looks. It decides which instances get shadows, bow waves and hull masks.
     pub fn prominence(&self) -> f64 {
         self.radius_m / (self.centre_m.length() + Self::DISTANCE_BIAS_M)
     }

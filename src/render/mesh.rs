@@ -41,7 +41,7 @@ pub struct Mesh {
     pub(super) opacities: Vec<f32>,
     /// The materials, in order. Each applies up to the next one's first index.
     pub(super) materials: Vec<MaterialRun>,
-    /// The closed surface that keeps the sea out and makes a wake, if there is one.
+    /// The closed surface that keeps the sea out and makes a bow wave, if there is one.
     pub(super) hull: Vec<[DVec3; 3]>,
 }
 
@@ -135,7 +135,7 @@ impl Mesh {
     }
 
     /// Gives the mesh a closed hull, such as [`Hull::panels`](crate::Hull::panels). No sea is drawn between that hull's
-    /// bottom and its top, and it makes a wake.
+    /// bottom and its top, and it makes a bow wave.
     #[doc(alias = "water_mask")]
     #[must_use]
     pub fn with_hull(self, triangles: impl IntoIterator<Item = [DVec3; 3]>) -> Self {

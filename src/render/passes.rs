@@ -14,7 +14,7 @@ use crate::gpu::Ocean;
 pub enum Pass {
     /// Bakes the sky map and the land's shadows if they have changed, and sets the exposure.
     Light,
-    /// Advances the wake simulation to the ocean's time.
+    /// Sums the wakes, the rings and the hulls' bow waves into maps round the camera.
     Wakes,
     /// Advances the spray particles to the ocean's time.
     Spray,
@@ -53,7 +53,7 @@ impl Renderer {
                 self.sky.meter_light(encoder, ocean);
                 self.terrain_maps.bake_shadows(encoder);
             }
-            Pass::Wakes => self.wakes.step(encoder, ocean),
+            Pass::Wakes => self.wakes.bake(encoder, ocean),
             Pass::Spray => self.spray.step(encoder, ocean),
             Pass::Shadows => self.meshes.draw_shadow_map(encoder, &self.bindings.shadow_map),
             Pass::Mirrors => self.record_reflection_and_refraction(encoder, ocean),
@@ -91,6 +91,7 @@ impl Renderer {
             self.sky.draw(pass);
         }
         self.spray.draw(pass);
+        self.wakes.draw_sheets(pass);
         self.meshes.draw_translucent(pass);
     }
 

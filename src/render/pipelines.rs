@@ -5,8 +5,8 @@
 
 use super::bindings::{FRAME_LAYOUT, HULL_MASK_BINDING};
 use super::{DepthDirection, Quality, Targets};
-use crate::gpu::Ocean;
 use crate::gpu::resources::{Slot, buffer, group_layout, module, pipeline_layout, wgsl};
+use crate::gpu::{Ocean, ShaderParts};
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(super) const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
@@ -98,6 +98,11 @@ impl PipelineFactory {
         }
     }
 
+    /// Drawing reads the wakes from their map, so its shaders leave out the sum that makes them.
+    pub fn parts(&self) -> ShaderParts {
+        ShaderParts { has_maps: self.has_maps, has_wakes: false }
+    }
+
     /// Creates a pipeline whose own bind group holds one texture array.
     pub fn create(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
         self.create_with_layout(spec, &self.texture_layout)
@@ -106,7 +111,7 @@ impl PipelineFactory {
     /// Creates a pipeline whose own bind group has the given layout.
     pub fn create_with_layout(&self, spec: &PipelineSpec, own_layout: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
         let prelude = format!("const HULL_MASK_BINDING = {HULL_MASK_BINDING};\n");
-        let source = prelude + &Ocean::specialised_wgsl(1, self.has_maps) + SHADER_LIBRARY + spec.source;
+        let source = prelude + &Ocean::specialised_wgsl(1, self.parts()) + SHADER_LIBRARY + spec.source;
         let module = &module(&self.device, spec.label, &source);
 
         let targets = self.targets_of(spec.output);

@@ -83,6 +83,11 @@ impl Quality {
         self.choose(128, 256, 512)
     }
 
+    /// The texel of the finest level of the wakes' clipmap.
+    pub(super) fn wake_texel_m(self) -> f64 {
+        self.choose(0.4, 0.25, 0.16)
+    }
+
     /// The spray particles that breaking crests can have in the air at once.
     pub(super) fn crest_particles(self) -> u32 {
         self.choose(1024, 4096, 16_384)

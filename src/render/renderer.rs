@@ -91,7 +91,7 @@ impl Renderer {
             surface: SurfacePass::new(&pipelines),
             terrain: None,
             meshes: MeshPass::new(&pipelines, &bindings),
-            wakes: WakePass::new(device, &mipmapper, &bindings, quality)?,
+            wakes: WakePass::new(&pipelines, &bindings),
             spray: SprayPass::new(&pipelines, &bindings),
             attachments: Attachments::new(&pipelines, mipmapper, output_format),
             wind_aligned_anchor: WindAlignedAnchor::default(),
@@ -262,8 +262,8 @@ impl Renderer {
         frame.wind_aligned_anchor_m =
             self.wind_aligned_anchor.advance(grid.anchor_m, frame.drift_m(), ocean.climate().downwind_rad);
         frame.sky_first_row = self.sky.first_stale_row(&self.bindings);
-        let focus_hull = self.hull_masks.prepare(camera, instances, &mut frame);
-        self.wakes.prepare(focus_hull, grid.anchor_m, &mut frame);
+        self.hull_masks.prepare(camera, instances, &mut frame);
+        self.wakes.prepare(ocean, camera, grid.anchor_m, &mut frame);
         self.meshes.prepare(device, queue, camera, instances, &mut frame);
         self.terrain_maps.prepare(queue, grid.anchor_m, ocean.mean_level_m(), &mut frame);
         if let Some(terrain) = &mut self.terrain {
@@ -299,7 +299,7 @@ impl Renderer {
     }
 
     /// Returns the time since the last frame. On the first frame, and when time goes backward, that is a step so long
-    /// that wakes and spray start afresh.
+    /// that the spray starts afresh.
     fn advance_clock(&mut self, time_s: f64) -> f64 {
         match self.last_frame_time_s.replace(time_s) {
             Some(last_s) if time_s >= last_s => (time_s - last_s).min(RESET_TIME_STEP_S),
@@ -313,7 +313,7 @@ impl Renderer {
         let scene = SceneBindings {
             panorama_map: &self.sky.panorama_map,
             hull_masks: &self.hull_masks.buffer,
-            wake_map: &self.wakes.map.whole,
+            wake_map: &self.wakes.map,
             terrain_map: &self.terrain_maps.map.whole,
             terrain_shadow_map: &self.terrain_maps.shadow_map,
         };

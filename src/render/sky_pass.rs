@@ -15,7 +15,7 @@ use super::pipelines::{Output, PipelineFactory, PipelineSpec};
 use super::textures;
 use crate::Sky;
 use crate::gpu::resources::{Dispatch, Kernel, Slot, record, wgsl};
-use crate::gpu::{Ocean, sampling_kernel};
+use crate::gpu::{Ocean, ShaderParts, sampling_kernel};
 
 /// The side of a workgroup in the shaders that bake 2D maps, and in the one that bakes the clouds' 3D noise.
 const WORKGROUP_SIDE: u32 = 8;
@@ -217,7 +217,7 @@ fn metering_dispatch(pipelines: &PipelineFactory, bindings: &FrameBindings) -> D
         "metering",
         source,
         &[Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Output],
-        pipelines.has_maps,
+        ShaderParts { has_wakes: true, ..pipelines.parts() },
     );
     let resources = [
         bindings.frame.as_entire_binding(),

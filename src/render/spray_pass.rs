@@ -193,7 +193,7 @@ fn step_dispatch(
     particles: &wgpu::Buffer,
 ) -> Dispatch {
     let slots = [Slot::Uniform, Slot::Uniform, Slot::Output];
-    let kernel = sampling_kernel(&pipelines.device, "spray step", STEP_SOURCE, &slots, pipelines.has_maps);
+    let kernel = sampling_kernel(&pipelines.device, "spray step", STEP_SOURCE, &slots, pipelines.parts());
     let resources = [&bindings.frame, uniform, particles].map(wgpu::Buffer::as_entire_binding);
     let workgroups = (particles.size() / PARTICLE_BYTES) as u32 / WORKGROUP_SIZE;
     kernel.dispatch(&pipelines.device, &resources, [workgroups, 1, 1])

@@ -19,8 +19,8 @@ use super::surface_targets::SurfaceTargets;
 use crate::Camera;
 use crate::gpu::resources::wgsl;
 
-/// Wakes lift the surface too, so culling allows this much more than the waves' own reach.
-const WAKE_REACH_M: f64 = 1.0;
+/// Bow waves lift the surface too, so culling allows this much more than the waves' own reach.
+const BOW_WAVE_REACH_M: f64 = 1.0;
 
 const VERTEX_SOURCE: &str = wgsl!("render/cdlod", "render/surface_vertex", "render/surface_g_buffer");
 const SHADING_SOURCE: &str = wgsl!(
@@ -108,7 +108,7 @@ impl SurfacePass {
         if self.lit_pipelines.is_none() {
             self.lit_pipelines = Some(LitPipelines::new(pipelines));
         }
-        let grid = Grid::new(camera, f64::from(size.x) / f64::from(size.y), wave_reach_m + WAKE_REACH_M);
+        let grid = Grid::new(camera, f64::from(size.x) / f64::from(size.y), wave_reach_m + BOW_WAVE_REACH_M);
         self.patches.clear();
         grid.select_sea_patches(&mut self.patches);
         self.instances.fill(&pipelines.device, queue, &self.patches);

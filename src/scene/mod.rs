@@ -46,6 +46,7 @@ const BUILT_IN_SCENES: &[(&str, &str)] = embed_scenes!(
     "aerial",
     "underwater",
     "wake",
+    "speedboat",
     "island",
     "surf",
     "squall"

@@ -1,4 +1,4 @@
-//! A bounding volume hierarchy (BVH) that finds which of many charts lie under a position.
+//! A bounding volume hierarchy (BVH) that finds which of many charts, or other rectangles, lie under a position.
 //!
 //! The nodes are stored depth first, and each has a skip pointer past its own subtree, so a traversal needs no stack.
 //! `ocean/shelter.wgsl` traverses the same nodes in the same way.
@@ -19,13 +19,13 @@ pub(crate) struct BvhNode {
 
 impl BvhNode {
     #[inline(always)]
-    fn contains(&self, position_m: DVec2) -> bool {
+    pub fn contains(&self, position_m: DVec2) -> bool {
         let [min_m, max_m] = self.bounds_m;
         position_m.cmpge(min_m).all() && position_m.cmple(max_m).all()
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct ChartBvh {
     /// The nodes in depth-first order, from the root.
     pub nodes: Vec<BvhNode>,
@@ -34,24 +34,32 @@ pub(crate) struct ChartBvh {
 impl ChartBvh {
     /// Builds the hierarchy over one chart or more.
     pub fn new(charts: impl Iterator<Item = Chart>) -> Self {
-        let mut indexed_charts: Vec<(usize, Chart)> = charts.enumerate().collect();
-        let mut bvh = Self { nodes: Vec::new() };
-        bvh.add_subtree(&mut indexed_charts);
+        let mut bvh = Self::default();
+        bvh.rebuild(&mut charts.map(Chart::bounds_m).enumerate().collect::<Vec<_>>());
         bvh
     }
 
-    /// Adds a node over these charts, and splits them at the median along its longer side.
-    fn add_subtree(&mut self, indexed_charts: &mut [(usize, Chart)]) {
-        let bounds_m = rectangle_around(indexed_charts.iter().map(|(_, chart)| chart.bounds_m()));
+    /// Builds it again in the same memory, over any number of rectangles that each come with an index.
+    pub fn rebuild(&mut self, rectangles: &mut [(usize, [DVec2; 2])]) {
+        self.nodes.clear();
+        if !rectangles.is_empty() {
+            self.add_subtree(rectangles);
+        }
+    }
+
+    /// Adds a node over these rectangles, and splits them at the median along its longer side.
+    fn add_subtree(&mut self, rectangles: &mut [(usize, [DVec2; 2])]) {
+        let bounds_m = rectangle_around(rectangles.iter().map(|&(_, bounds_m)| bounds_m));
         let node = self.nodes.len();
         self.nodes.push(BvhNode { bounds_m, skip_to: 0, chart: None });
-        if let [(index, _)] = indexed_charts {
+        if let [(index, _)] = rectangles {
             self.nodes[node].chart = Some(*index);
         } else {
             let [min_m, max_m] = bounds_m;
-            let long_axis = (max_m - min_m).max_position();
-            indexed_charts.sort_by(|(_, a), (_, b)| a.middle_m[long_axis].total_cmp(&b.middle_m[long_axis]));
-            let (first_half, second_half) = indexed_charts.split_at_mut(indexed_charts.len() / 2);
+            let (long_axis, half) = ((max_m - min_m).max_position(), rectangles.len() / 2);
+            let middle_m = |[min_m, max_m]: [DVec2; 2]| min_m.midpoint(max_m)[long_axis];
+            rectangles.select_nth_unstable_by(half, |a, b| middle_m(a.1).total_cmp(&middle_m(b.1)).then(a.0.cmp(&b.0)));
+            let (first_half, second_half) = rectangles.split_at_mut(half);
             self.add_subtree(first_half);
             self.add_subtree(second_half);
         }

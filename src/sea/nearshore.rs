@@ -23,6 +23,9 @@ pub(crate) trait Coast: Any + Send + Sync {
     /// A chart round those, and round another if one is given.
     fn chart_around(&self, other: Option<Chart>) -> Chart;
 
+    /// A distance within which no ground is above a height. It is negative where the ground is.
+    fn clearance_m(&self, position_m: DVec2, height_m: f64) -> f64;
+
     /// `progress` is called now and then with the share of the work that is done.
     fn bake(&self, conditions: &Conditions, progress: &mut dyn FnMut(f64)) -> Nearshore;
 }

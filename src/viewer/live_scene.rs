@@ -234,6 +234,9 @@ impl LiveScene {
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
     ) -> Result<()> {
+        if pass == FramePass::Waves {
+            self.graphics.ocean.set_wakes(self.world.water(), self.scene.camera.position_m.xz());
+        }
         if pass == FramePass::Prepare {
             self.meshes.collect_instances(&self.world, self.time_s, &mut self.graphics.instances);
         }

@@ -1,6 +1,6 @@
 //! One picture of a scene, drawn offscreen. This is the only part of the viewer that waits for the GPU.
 //!
-//! The waves are a function of time, but wakes, foam and spray build up from frame to frame. So the passes that carry
+//! The waves are a function of time, but foam and spray build up from frame to frame. So the passes that carry
 //! them are first run over the seconds before the picture, as a particle system is pre-warmed.
 
 use std::io::Cursor;
@@ -10,14 +10,12 @@ use super::live_scene::LiveScene;
 use crate::gpu::{Gpu, Ocean};
 use crate::render::{Pass, Renderer};
 use crate::window::{FramePass, RenderOptions, create_render_target};
-use crate::{Error, ErrorKind, Result, Scene, SceneShip};
+use crate::{Error, ErrorKind, Result, Scene};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 /// Bodies are launched at time zero, unless that would have them float for longer than this (s) before the picture.
 const MAX_FLOATING_S: f64 = 60.0;
-/// How long (s) before the picture the wakes begin, if a ship is under way.
-const WAKE_WARM_UP_S: f64 = 24.0;
 /// How long (s) before the picture the foam and the spray begin.
 const FOAM_WARM_UP_S: f64 = 6.0;
 const COARSE_STEP_S: f64 = 0.2;
@@ -109,7 +107,7 @@ impl Screenshot {
             FramePass::timed().find(|pass| pass.name() == name).ok_or_else(unknown)?
         };
         self.live.graphics.renderer.set_flat(is_flat);
-        // The frame is not prepared again, so wakes and spray go on taking its step of time.
+        // The frame is not prepared again, so the spray goes on taking its step of time.
         self.live.record(pass, encoder, &self.target)
     }
 
@@ -126,15 +124,12 @@ impl Screenshot {
     /// Runs the passes that carry state from frame to frame, up to but not including `time_s`.
     fn warm_up(&mut self, time_s: f64) -> Result<()> {
         use FramePass::{Foam, Prepare, Render, Waves};
-        const WAKE_PASSES: &[FramePass] = &[Waves, Prepare, Render(Pass::Wakes)];
-        const FOAM_PASSES: &[FramePass] = &[Waves, Foam, Prepare, Render(Pass::Wakes), Render(Pass::Spray)];
+        const PASSES: [FramePass; 4] = [Waves, Foam, Prepare, Render(Pass::Spray)];
 
-        let has_wakes = self.live.scene.ships.iter().any(is_under_way);
-        let mut remaining_s = if has_wakes { WAKE_WARM_UP_S } else { FOAM_WARM_UP_S };
+        let mut remaining_s = FOAM_WARM_UP_S;
         while remaining_s > TIME_TOLERANCE_S {
             self.live.advance_to(time_s - remaining_s)?;
-            let passes = if remaining_s <= FOAM_WARM_UP_S { FOAM_PASSES } else { WAKE_PASSES };
-            self.run_passes(passes.iter().copied())?;
+            self.run_passes(PASSES.into_iter())?;
             remaining_s -= if remaining_s > FINE_WARM_UP_S + TIME_TOLERANCE_S { COARSE_STEP_S } else { FINE_STEP_S };
         }
         Ok(())
@@ -143,8 +138,4 @@ impl Screenshot {
     fn run_passes(&mut self, mut passes: impl Iterator<Item = FramePass>) -> Result<()> {
         self.gpu.run(|encoder| passes.try_for_each(|pass| self.live.record(pass, encoder, &self.target)))?
     }
-}
-
-fn is_under_way(ship: &SceneShip) -> bool {
-    ship.berth.speed_m_s != 0.0 || ship.controls.throttle != 0.0 || ship.controls.sail > 0.0
 }

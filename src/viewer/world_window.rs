@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Align2, Color32, FontId, RichText};
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::{DisplaySettings, Key, chase, instruments};
 use crate::import::ShipFile;
@@ -142,6 +142,7 @@ impl WorldFrame<'_> {
             *ground_ids = world.ground_ids().collect();
             graphics.renderer.set_land(&world.ground_as_land()?)?;
         }
+        graphics.ocean.set_wakes(world.water(), scene.camera.position_m.xz());
         meshes.follow(&mut graphics.renderer, world, &self.window.ships)?;
         meshes.collect_instances_at(world, &state_of, &mut graphics.instances);
         if std::mem::replace(&mut self.picture.splashed_at_s, world.time_s()) != world.time_s() {

@@ -7,7 +7,7 @@
 //! `exact/layer_sum.rs` and `ocean/layers.wgsl` are this file's twins.
 
 use fearless_simd::{Level, Simd, dispatch, f32x4, f32x16, prelude::*};
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DMat2, DVec2, DVec3, Vec2};
 
 use super::background::Background;
 use super::flow::WaveFlow;
@@ -16,14 +16,24 @@ use super::ray::{Ray, SurfaceBounds};
 use super::spectral::{SpectralBlock, SpectralLayer, SpectralPoint};
 use super::surf::SurfLayer;
 use super::surface::WaveSurface;
+use super::wake::{OwnWake, WakeField, WakeMotion, WakeQuery};
 use super::{Flow, WaterSample, is_in_the_world};
 use crate::sea::{Inversion, Sea, Steepness};
+
+/// Which waves a query leaves out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Filter {
+    /// A layer may leave out waves that are shorter than this.
+    pub min_wavelength_m: f64,
+    pub own: Option<OwnWake>,
+}
 
 /// Every layer of the water.
 #[derive(Clone)]
 pub(super) struct Layers {
     pub spectral: SpectralLayer,
     pub surf: SurfLayer,
+    pub wakes: WakeField,
     /// It is planned for the steepness of all the layers that move water horizontally.
     inversion: Inversion,
 }
@@ -34,6 +44,7 @@ impl Layers {
         Self {
             spectral: SpectralLayer::new(sea, tolerance_m, simd),
             surf: SurfLayer::new(sea),
+            wakes: WakeField::new(sea.settings()),
             inversion: Inversion::new(&Steepness::worst(sea), tolerance_m),
         }
     }
@@ -41,21 +52,42 @@ impl Layers {
     pub fn advance_to(&mut self, time_s: f64) {
         self.spectral.advance_to(time_s);
         self.surf.advance_to(time_s);
+        self.wakes.advance_to(time_s);
     }
 
     pub fn bounds(&self, ray: &Ray) -> SurfaceBounds {
         let mut sum = SurfaceBounds::default();
         self.spectral.add_bounds(ray, &mut sum);
         self.surf.add_bounds(ray, &mut sum);
+        self.wakes.add_bounds(ray, &mut sum);
         sum
     }
 
-    /// The waves' height for a query on its own. A layer may leave out waves that are shorter than `min_wavelength_m`.
-    pub fn lone_height_m(&self, level: Level, min_wavelength_m: f64, position_m: DVec2) -> f32 {
-        dispatch!(level, simd => {
-            let point = Point::new(simd, self, min_wavelength_m, position_m);
+    /// The waves' height for a query on its own.
+    pub fn lone_height_m(&self, level: Level, filter: Filter, position_m: DVec2) -> f32 {
+        let mut height_m = dispatch!(level, simd => {
+            let point = Point::new(simd, self, filter.min_wavelength_m, position_m);
             point.sum_height(point.invert())
-        })
+        });
+        if self.wakes.may_reach(&[position_m]) {
+            height_m += self.wake_motions::<false>(level, filter, &[position_m], &[])[0].head_m;
+        }
+        height_m
+    }
+
+    /// The sum of the wakes and rings at each point. It is not inlined, so that the open sea's queries stay small.
+    #[inline(never)]
+    fn wake_motions<const HAS_MOTION: bool>(
+        &self,
+        level: Level,
+        filter: Filter,
+        positions_m: &[DVec2],
+        depths_m: &[f32],
+    ) -> [WakeMotion; BLOCK] {
+        let mut sums = [WakeMotion::default(); BLOCK];
+        let query = WakeQuery { time_s: self.wakes.time_s(), own: filter.own, positions_m, depths_m };
+        dispatch!(level, simd => self.wakes.visit::<_, HAS_MOTION>(simd, query, |point, part| sums[point] += part));
+        sums
     }
 
     /// How far the water that is at one position has come from its rest position.
@@ -129,21 +161,22 @@ pub(super) struct Block<'a, S: Simd> {
     simd: S,
     positions_m: &'a [DVec2],
     layers: &'a Layers,
-    min_wavelength_m: f64,
+    filter: Filter,
+    meets_wakes: bool,
     spectral: SpectralBlock<'a, S>,
 }
 
 /// The sums. Each has one line for each layer.
 impl<'a, S: Simd> Block<'a, S> {
-    /// A layer may leave out waves that are shorter than `min_wavelength_m`.
     #[inline(always)]
-    pub fn new(simd: S, layers: &'a Layers, min_wavelength_m: f64, positions_m: &'a [DVec2]) -> Self {
+    pub fn new(simd: S, layers: &'a Layers, filter: Filter, positions_m: &'a [DVec2]) -> Self {
         Self {
             simd,
             positions_m,
             layers,
-            min_wavelength_m,
-            spectral: SpectralBlock::new(simd, &layers.spectral, min_wavelength_m, positions_m),
+            filter,
+            meets_wakes: layers.wakes.may_reach(positions_m),
+            spectral: SpectralBlock::new(simd, &layers.spectral, filter.min_wavelength_m, positions_m),
         }
     }
 
@@ -159,6 +192,9 @@ impl<'a, S: Simd> Block<'a, S> {
         let mut sum_m = f32x16::splat(self.simd, 0.0);
         self.spectral.add_heights(shifts_m, &mut sum_m);
         self.layers.surf.add_heights(self.positions_m, &mut sum_m);
+        if self.meets_wakes {
+            sum_m += f32x16::load_array(self.simd, self.wake_motions::<false>(&[]).map(|motion| motion.head_m));
+        }
         sum_m
     }
 
@@ -166,12 +202,27 @@ impl<'a, S: Simd> Block<'a, S> {
     fn sum_surfaces(&self, shifts_m: Shifts<S>, sums: &mut [WaveSurface]) {
         self.spectral.add_surfaces(shifts_m, sums);
         self.layers.surf.add_surfaces(self.simd, self.positions_m, sums);
+        if self.meets_wakes {
+            for (sum, motion) in sums.iter_mut().zip(self.wake_motions::<true>(&[])) {
+                *sum += motion.surface(DMat2::IDENTITY + sum.shift_gradient);
+            }
+        }
     }
 
     #[inline(always)]
     fn sum_flows(&self, shifts_m: Shifts<S>, depths_m: &[f32], sums: &mut [WaveFlow]) {
         self.spectral.add_flows(shifts_m, depths_m, sums);
         self.layers.surf.add_flows(self.simd, self.positions_m, depths_m, sums);
+        if self.meets_wakes {
+            for (sum, motion) in sums.iter_mut().zip(self.wake_motions::<true>(depths_m)) {
+                *sum += motion.flow();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake_motions<const HAS_MOTION: bool>(&self, depths_m: &[f32]) -> [WakeMotion; BLOCK] {
+        self.layers.wake_motions::<HAS_MOTION>(self.simd.level(), self.filter, self.positions_m, depths_m)
     }
 }
 
@@ -220,7 +271,7 @@ impl<S: Simd> Block<'_, S> {
     #[inline(always)]
     fn invert(&self) -> Shifts<S> {
         if let &[position_m] = self.positions_m {
-            let shift_m = self.layers.lone_shift_m(self.simd.level(), self.min_wavelength_m, position_m);
+            let shift_m = self.layers.lone_shift_m(self.simd.level(), self.filter.min_wavelength_m, position_m);
             return Shifts { x: f32x16::splat(self.simd, shift_m.x), z: f32x16::splat(self.simd, shift_m.y) };
         }
         let inversion = &self.layers.inversion;

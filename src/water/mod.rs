@@ -1,7 +1,7 @@
 //! The CPU evaluators, which give height, normal, velocity, pressure and ray hits with no GPU.
 //!
 //! The water is a sum of *layers*, each of which is one kind of wave. The first is the spectral layer, which is
-//! Tessendorf's FFT ocean, and the second is the surf. [`Water`] updates its layers once a tick and then answers any number of queries cheaply.
+//! Tessendorf's FFT ocean, and the others are the surf and the wakes. [`Water`] updates its layers once a tick and then answers any number of queries cheaply.
 //! [`ExactWater`] has the same layers in slow and exact form, and is the reference for everything else.
 //!
 //! | File | Its job |
@@ -10,6 +10,7 @@
 //! | `layer_sum` | Adds the layers up, and inverts their horizontal displacement |
 //! | `spectral/` | The spectral layer: FFTs once a tick, and B-spline lookups for each query |
 //! | `surf/` | The surf layer: a short sum of baked wave trains for each query |
+//! | `wake/` | The wake layer: a sum over each hull's logged track, and rings |
 //! | `background` | The level and the currents, which the waves are added to |
 //! | `view`, `surface`, `flow`, `ray` | The queries and their answers |
 //! | `exact/` | The reference evaluator, in the same shape |
@@ -34,6 +35,7 @@ mod spectral;
 mod surf;
 mod surface;
 mod view;
+pub(crate) mod wake;
 
 use fearless_simd::Level;
 use glam::{DVec2, DVec3};
@@ -47,6 +49,7 @@ pub use ray::{Ray, RayHit};
 pub use surf::SurfSample;
 pub use surface::WaterSample;
 pub use view::WaterView;
+pub use wake::{Ring, WakeSource, Wakes};
 
 use crate::Result;
 use crate::error::{WORLD_REACH_M, check, check_time};
@@ -108,7 +111,7 @@ impl Water {
     }
 
     /// Moves the water to another time, earlier or later. This allocates nothing, and the result does not depend on the
-    /// times that were set before. A sea with land first makes any [bake](Sea::bake_ahead) that this time needs and that
+    /// times that were set before, except that wakes which have faded are forgotten. A sea with land first makes any [bake](Sea::bake_ahead) that this time needs and that
     /// has not been made.
     ///
     /// # Errors
@@ -119,6 +122,7 @@ impl Water {
             self.time_s = time_s;
             self.still = self.level.at(time_s);
             self.layers.advance_to(time_s);
+            self.layers.wakes.forget_faded();
         }
         Ok(())
     }
@@ -142,6 +146,44 @@ impl Water {
     /// The description of this sea.
     pub fn settings(&self) -> &SeaSettings {
         &self.settings
+    }
+
+    /// Tells the water where something that makes a wake is now. Call it on every tick, with an id of your choice.
+    ///
+    /// The water logs a few of those calls each second, and its queries include the wake from then on.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn record_wake(&mut self, id: u64, source: WakeSource) -> Result<()> {
+        self.layers.wakes.record(id, &source)
+    }
+
+    /// Adds a ring of waves.
+    ///
+    /// # Errors
+    /// If a number is out of range.
+    pub fn add_ring(&mut self, ring: Ring) -> Result<()> {
+        self.layers.wakes.add_ring(ring, None)
+    }
+
+    /// The log of wakes and rings, which is all the state that the water has.
+    pub fn wakes(&self) -> &Wakes {
+        self.layers.wakes.log()
+    }
+
+    /// Replaces that log, to restore a saved game or to carry the wakes over to the water of a new sea.
+    pub fn set_wakes(&mut self, wakes: &Wakes) {
+        self.layers.wakes.set_log(wakes);
+    }
+
+    #[cfg(any(feature = "gpu", feature = "world"))]
+    pub(crate) fn wake_field(&self) -> &wake::WakeField {
+        &self.layers.wakes
+    }
+
+    #[cfg(feature = "world")]
+    pub(crate) fn wake_field_mut(&mut self) -> &mut wake::WakeField {
+        &mut self.layers.wakes
     }
 
     /// The size of each cascade's FFT grid, which the tolerance decides. Each cascade takes three complex 2D transforms

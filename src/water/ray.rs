@@ -114,7 +114,7 @@ impl Ray {
     }
 
     /// Whether any of the ray is above or below a rectangle, by the slab test.
-    fn passes_over(&self, [min_m, max_m]: [DVec2; 2]) -> bool {
+    pub(super) fn passes_over(&self, [min_m, max_m]: [DVec2; 2]) -> bool {
         let per_m = self.direction.normalize_or_zero().xz().recip();
         let (to_min_m, to_max_m) = ((min_m - self.origin_m.xz()) * per_m, (max_m - self.origin_m.xz()) * per_m);
         to_min_m.min(to_max_m).max_element().max(0.0) <= to_min_m.max(to_max_m).min_element().min(self.length_m)

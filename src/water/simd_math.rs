@@ -1,8 +1,8 @@
-//! Complex numbers, sines and cosines, sixteen at a time.
+//! Complex numbers, sines, cosines and exponentials, sixteen at a time.
 
 use std::f32::consts::PI;
 
-use fearless_simd::{Simd, f32x8, f32x16, f64x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f32x16, f64x8, prelude::*, u32x16};
 use num_complex::Complex32;
 
 use crate::sea::{ComplexLanes, LANES};
@@ -66,6 +66,11 @@ impl<S: Simd> Complex16<S> {
         Self { re: self.re.reverse(), im: -self.im.reverse() }
     }
 
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self { re: self.re.mul_sub(other.re, self.im * other.im), im: self.im.mul_add(other.re, self.re * other.im) }
+    }
+
     /// Multiplies by the conjugate of `other`. For a phasor, that rotates backward by its phase.
     #[inline(always)]
     pub fn times_conjugate(self, other: Self) -> Self {
@@ -103,4 +108,29 @@ impl<S: Simd> std::ops::Add for Complex16<S> {
     fn add(self, other: Self) -> Self {
         Self { re: self.re + other.re, im: self.im + other.im }
     }
+}
+
+/// e^x for x up to 80, to 10⁻⁵. Anything under e⁻⁴⁰ is given as that, which keeps its products clear of slow subnormals.
+#[inline(always)]
+pub(super) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+    /// Adding this to a small float leaves its nearest integer, plus the exponent's bias, in the lowest bits.
+    const TO_BIASED_INTEGER: f32 = 12_582_912.0 + 127.0;
+    /// The Taylor series of 2^x, from the fifth power down.
+    const SERIES: [f32; 6] = [1.333_355_8e-3, 9.618_129e-3, 5.550_411e-2, 0.240_226_5, std::f32::consts::LN_2, 1.0];
+    let doublings = x.max(f32x16::splat(x.simd, -40.0)) * std::f32::consts::LOG2_E;
+    let whole = doublings.round_ties_even();
+    let mut power = f32x16::splat(x.simd, SERIES[0]);
+    for coefficient in &SERIES[1..] {
+        power = power.mul_add(doublings - whole, *coefficient);
+    }
+    let bits: u32x16<S> = (whole + TO_BIASED_INTEGER).bitcast();
+    let scale: f32x16<S> = (bits << 23).bitcast();
+    power * scale
+}
+
+/// This is 0 at `from` and 1 at `to`, and either may be the greater.
+#[inline(always)]
+pub(super) fn smoothstep<S: Simd>(x: f32x16<S>, from: f32, to: f32) -> f32x16<S> {
+    let share = ((x - from) * (to - from).recip()).max(f32x16::splat(x.simd, 0.0)).min(f32x16::splat(x.simd, 1.0));
+    share * share * share.mul_add(-2.0, 3.0)
 }

@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::layer::BLOCK;
-use super::layer_sum::Block;
+use super::layer_sum::{Block, Filter};
+use super::wake::OwnWake;
 use super::{Flow, Water, WaterSample, is_in_the_world};
 use crate::Result;
 use crate::error::require;
@@ -13,12 +14,19 @@ use crate::error::require;
 #[derive(Clone, Copy)]
 pub struct WaterView<'a> {
     water: &'a Water,
-    min_wavelength_m: f64,
+    filter: Filter,
 }
 
 impl<'a> WaterView<'a> {
     pub(super) fn new(water: &'a Water, min_wavelength_m: f64) -> Self {
-        Self { water, min_wavelength_m }
+        Self { water, filter: Filter { min_wavelength_m, own: None } }
+    }
+
+    /// The water as the body with this id feels it at this position, which is without its own rings and its own fresh
+    /// wake. The id is the one that its wake is [recorded](Water::record_wake) with.
+    #[must_use]
+    pub fn as_felt_by(self, id: u64, position_m: DVec2) -> Self {
+        Self { filter: Filter { own: Some(OwnWake { id, position_m }), ..self.filter }, ..self }
     }
 
     /// The height (m) of the surface at a position, as in [`Water::height_m`].
@@ -26,8 +34,7 @@ impl<'a> WaterView<'a> {
         if !is_in_the_world(position_m) {
             return self.water.level_m();
         }
-        self.water.level_m()
-            + f64::from(self.water.layers.lone_height_m(self.simd(), self.min_wavelength_m, position_m))
+        self.water.level_m() + f64::from(self.water.layers.lone_height_m(self.simd(), self.filter, position_m))
     }
 
     /// Finds the heights (m) at many positions, as in [`Water::heights_m`].
@@ -83,7 +90,7 @@ impl<'a> WaterView<'a> {
         let level_m = self.water.level_m();
         for (positions_m, heights_m) in positions_m.chunks(BLOCK).zip(heights_m.chunks_mut(BLOCK)) {
             dispatch!(self.simd(), simd => {
-                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).heights_m(level_m, heights_m)
+                Block::new(simd, &self.water.layers, self.filter, positions_m).heights_m(level_m, heights_m)
             });
         }
     }
@@ -92,7 +99,7 @@ impl<'a> WaterView<'a> {
         let background = &self.water.background();
         for (positions_m, samples) in positions_m.chunks(BLOCK).zip(samples.chunks_mut(BLOCK)) {
             dispatch!(self.simd(), simd => {
-                Block::new(simd, &self.water.layers, self.min_wavelength_m, positions_m).samples(background, samples)
+                Block::new(simd, &self.water.layers, self.filter, positions_m).samples(background, samples)
             });
         }
     }
@@ -106,7 +113,7 @@ impl<'a> WaterView<'a> {
             }
             let positions_m = &positions_m[..points_m.len()];
             dispatch!(self.simd(), simd => {
-                Block::new(simd, layers, self.min_wavelength_m, positions_m).flows(background, points_m, flows)
+                Block::new(simd, layers, self.filter, positions_m).flows(background, points_m, flows)
             });
         }
     }
@@ -114,7 +121,7 @@ impl<'a> WaterView<'a> {
 
 impl std::fmt::Debug for WaterView<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { water, min_wavelength_m } = self;
+        let Self { water, filter: Filter { min_wavelength_m, .. } } = self;
         f.debug_struct("WaterView").field("water", water).field("min_wavelength_m", min_wavelength_m).finish()
     }
 }

@@ -62,6 +62,8 @@ pub(super) struct Body {
 
     /// The sum of this tick's forces so far. It is zero between ticks.
     pub net_wrench: Wrench,
+    /// How many of its slams are from before this tick.
+    pub earlier_slams: usize,
     /// The ship that it is inside on this tick, if any.
     pub interior: Option<HullInterior>,
 }
@@ -106,6 +108,7 @@ impl Body {
             previous: state,
             host_forces: HostForces::default(),
             net_wrench: Wrench::default(),
+            earlier_slams: 0,
             interior: None,
         };
         body.teleport(state, physics);
@@ -159,6 +162,7 @@ impl Body {
     /// Begins the tick by adding the water's forces. It changes only this body, so bodies can run on separate threads.
     pub fn add_water_forces(
         &mut self,
+        id: BodyId,
         water: &Water,
         ground_height_m: GroundHeight,
         step: TimeStep,
@@ -167,16 +171,21 @@ impl Body {
         let state = state_of(&rigid_bodies[self.handle]);
         self.previous = state;
         match &mut self.dynamics {
-            Dynamics::Floater(floater) => self.net_wrench += floater.tick(water, self.interior, &state, step)?,
+            Dynamics::Floater(floater) => {
+                floater.wake_id = Some(id.0);
+                self.net_wrench += floater.tick(water, self.interior, &state, step)?;
+            }
             Dynamics::Kinematic(_) => {}
             Dynamics::Ship(ship) => {
                 state.check()?;
-                self.net_wrench += ship.tick(water, &state, step, ground_height_m)?;
                 let slams = ship.slams_mut();
                 if slams.len() > MAX_SLAMS {
                     slams.sort_by(|first, second| second.impulse_n_s.total_cmp(&first.impulse_n_s));
                     slams.truncate(MAX_SLAMS / 2);
                 }
+                self.earlier_slams = slams.len();
+                ship.wake_id = Some(id.0);
+                self.net_wrench += ship.tick(water, &state, step, ground_height_m)?;
             }
         }
         Ok(())

@@ -201,6 +201,7 @@ impl World {
     /// Stores a character's new state, and passes on what it has done at a station.
     fn store_character(&mut self, character: CharacterId, after: Character) -> Result<()> {
         let before = std::mem::replace(&mut self.simulated_mut(character)?.latest, after);
+        self.add_diver_s_ring(character, &before, &after);
         let (old_station, new_station) = (StationId::used_by(&before), StationId::used_by(&after));
         if old_station == new_station {
             return match new_station {

@@ -38,6 +38,7 @@ mod stations;
 mod stepping;
 mod surroundings;
 mod triggers;
+mod wakes;
 
 use std::sync::Arc;
 
@@ -134,12 +135,15 @@ impl World {
         Ok(())
     }
 
-    /// Jumps the sea's clock, and leaves the bodies where they are.
+    /// Jumps the sea's clock, and leaves the bodies where they are. Wakes that were made after that time are forgotten.
     ///
     /// # Errors
     /// If the time is NaN or more than 10¹⁰ s from zero.
     pub fn set_time(&mut self, time_s: f64) -> Result<()> {
         self.water.set_time(time_s)?;
+        if time_s < self.time_s() && !self.state.makes_no_wakes {
+            self.water.wake_field_mut().forget_after(time_s);
+        }
         self.state.clock.jump_to(time_s);
         Ok(())
     }
@@ -148,7 +152,8 @@ impl World {
     pub fn set_sea(&mut self, sea: &Sea) {
         let has_new_depth = seabed_height_m(sea.settings()) != seabed_height_m(self.water.settings());
         self.sea = Arc::new(sea.clone());
-        self.water = Water::at(sea, self.time_s());
+        let before = std::mem::replace(&mut self.water, Water::at(sea, self.state.clock.time_s()));
+        self.water.set_wakes(before.wakes());
         if has_new_depth {
             self.replace_seabed();
         }

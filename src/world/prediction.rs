@@ -41,7 +41,7 @@ impl World {
     pub(crate) fn go_to_tick(&mut self, tick: u64, water: &mut Water) -> Result<()> {
         self.state.clock.ticks = tick;
         self.state.clock.frame_time_s = self.time_s();
-        std::mem::swap(&mut self.water, water);
+        self.swap_water(water);
         self.water.set_time(self.time_s())
     }
 
@@ -71,8 +71,10 @@ impl World {
         }
     }
 
-    /// Stops the world from deciding what only the server may: how autopilots steer, and which lines part.
+    /// Stops the world from deciding what only the server may: how autopilots steer, which lines part, and what
+    /// wakes there are.
     pub(crate) fn leave_decisions_to_server(&mut self) -> Result<()> {
+        self.set_makes_wakes(false);
         for line in self.state.lines.values_mut() {
             line.value.rope.breaking_n = f64::INFINITY;
         }

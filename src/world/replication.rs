@@ -116,7 +116,7 @@ impl World {
             let Some(body) = self.state.bodies.get_mut(&id) else { continue };
             // The forces move nothing here, but they give the trim of the sails and the spray that are drawn.
             body.host_forces = HostForces::default();
-            body.add_water_forces(&self.water, &ground_height_m, step, &self.physics.bodies)?;
+            body.add_water_forces(id, &self.water, &ground_height_m, step, &self.physics.bodies)?;
             body.submit_wrench(&mut self.physics);
 
             let state = state.unwrap_or(BodyState::at(OUT_OF_SIGHT_M));

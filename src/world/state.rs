@@ -50,6 +50,7 @@ pub(super) struct WorldState {
     pub changed_colliders: BTreeSet<BodyId>,
     pub latest_tick: TickReport,
     pub last_id: u64,
+    pub makes_no_wakes: bool,
 }
 
 impl WorldState {

@@ -6,7 +6,7 @@ use super::World;
 use super::body::Body;
 use super::ground::highest_ground_m;
 use crate::error::{check_time, require};
-use crate::{Error, Result, TimeStep, Water};
+use crate::{BodyId, Error, Result, TimeStep, Water};
 
 /// The longest time that one call will simulate, which is a day. A longer one is a date, and would never finish.
 const MAX_ADVANCE_S: f64 = 86_400.0;
@@ -130,11 +130,12 @@ impl World {
         self.physics.gravity = DVec3::NEG_Y * self.water.settings().gravity_m_s2;
         self.physics.integration_parameters.dt = self.tick_s();
         self.apply_forces()?;
+        self.record_wakes();
         self.physics.step();
         self.state.changed_colliders.clear();
         self.state.clock.tick();
         if let Some(water) = next_water {
-            std::mem::swap(&mut self.water, water);
+            self.swap_water(water);
         }
         self.water.set_time(self.time_s())?;
         self.record_contacts();
@@ -170,12 +171,14 @@ impl World {
         let step = TimeStep::new(self.tick_s()).with_substeps(substeps);
         let level_m = self.water.level_m();
         let ground_height_m = |position_m| highest_ground_m(&self.state.grounds, position_m, level_m);
-        let add = |body: &mut Body| body.add_water_forces(&self.water, &ground_height_m, step, &self.physics.bodies);
+        let add = |(&id, body): (&BodyId, &mut Body)| {
+            body.add_water_forces(id, &self.water, &ground_height_m, step, &self.physics.bodies)
+        };
         #[cfg(feature = "parallel")]
         if self.state.bodies.len() >= MIN_BODIES_FOR_THREADS && rayon::current_num_threads() > 1 {
             use rayon::prelude::*;
-            return self.state.bodies.par_iter_mut().try_for_each(|(_, body)| add(body));
+            return self.state.bodies.par_iter_mut().try_for_each(add);
         }
-        self.state.bodies.values_mut().try_for_each(add)
+        self.state.bodies.iter_mut().try_for_each(add)
     }
 }

@@ -139,7 +139,8 @@ fn write_row(out: &mut impl Write, world: &World, id: BodyId) -> Result<()> {
         let DVec3 { x, y, z } = (vector * 1e9).round() / 1e9 + 0.0;
         write!(out, ",{x:.9},{y:.9},{z:.9}")?;
     }
-    let wave_m = (world.water().height_m(state.position_m.xz()) * 1e9).round() / 1e9 + 0.0;
+    let incident = world.water_felt_by(id).expect("the body was launched");
+    let wave_m = (incident.height_m(state.position_m.xz()) * 1e9).round() / 1e9 + 0.0;
     Ok(writeln!(out, ",{wave_m:.9}")?)
 }
 

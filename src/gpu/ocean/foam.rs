@@ -120,7 +120,13 @@ impl FoamMaps {
 
 fn dispatch(device: &wgpu::Device, map: &Mipmapped, covers: &wgpu::Buffer, has_maps: bool) -> Dispatch {
     let slots = [Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::OutputMap, Slot::Output];
-    let kernel = sampling_kernel(device, "ocean foam", wgsl!("mip_levels", "ocean/foam"), &slots, has_maps);
+    let kernel = sampling_kernel(
+        device,
+        "ocean foam",
+        wgsl!("mip_levels", "ocean/foam"),
+        &slots,
+        super::ShaderParts { has_maps, has_wakes: false },
+    );
     four_level_dispatch(device, &kernel, &map.texture, 0, &[covers.as_entire_binding()])
 }
 

@@ -10,17 +10,19 @@
 //! | `wave_maps` | Runs the FFTs | `fused_columns`, `fused_rows`; `evolve`, `assemble`; `write_maps` |
 //! | `foam` | Keeps the foam round the camera | `foam` |
 //! | `shelter` | Uploads the shelter | `shelter` |
-//! | `coast_memory` | Uploads the surf and the flow map | `grid`, `surf_trains`, `surf` |
+//! | `memory` | Uploads the surf and the flow map | `grid`, `surf_trains`, `surf` |
+//! | `wakes` | Packs the wakes and rings | `wake`, `wake_foam` |
 //! | `sampling` | Makes the bind group that shaders read | `bindings`, `spectral`, `layers`, `sample` |
 //! | `fixed_point` | Keeps precision far from the origin and from time zero | |
 
-mod coast_memory;
 mod fixed_point;
 mod foam;
 mod harmonics;
+mod memory;
 mod sampling;
 mod settings;
 mod shelter;
+mod wakes;
 mod wave_maps;
 
 use glam::DVec2;
@@ -28,8 +30,9 @@ use glam::DVec2;
 pub(crate) use fixed_point::anchored;
 use foam::FoamMaps;
 use sampling::SamplingBindings;
-pub(crate) use sampling::sampling_kernel;
+pub(crate) use sampling::{ShaderParts, sampling_kernel};
 pub use settings::OceanSettings;
+use wakes::Wakes;
 use wave_maps::{WaveKernels, WaveMaps};
 
 use super::limits;
@@ -38,7 +41,7 @@ use super::mipmap::{Mipmapped, Mipmapper, fill_levels};
 use super::resources::{Dispatch, compute_pass, record, wgsl};
 use crate::error::{check_position, check_time};
 use crate::sea::{Shares, Weather};
-use crate::{Result, Sea};
+use crate::{Result, Sea, Water};
 
 /// One of an [`Ocean`]'s textures. Each is a mip-mapped `Rgba16Float` array.
 ///
@@ -98,6 +101,7 @@ pub struct Ocean {
     kernels: WaveKernels,
     waves: WaveMaps,
     foam: FoamMaps,
+    wakes: Wakes,
     sampling: SamplingBindings,
 }
 
@@ -129,6 +133,7 @@ impl Ocean {
             kernels,
             waves,
             foam,
+            wakes: Wakes::default(),
             sampling,
         };
         ocean.upload_weather();
@@ -152,6 +157,13 @@ impl Ocean {
         self.waves = WaveMaps::new(device, queue, &self.kernels, &self.mipmapper, &cascades, sea.chop());
         self.sampling = SamplingBindings::new(device, queue, self.settings, sea, &cascades, &self.waves, &self.foam);
         self.upload_weather();
+    }
+
+    /// Takes the wakes and rings of a water, which the next update adds to the surface. Call it on every frame.
+    ///
+    /// Of more than 48 wakes or 96 rings, it takes those that look largest from `focus_m`.
+    pub fn set_wakes(&mut self, water: &Water, focus_m: DVec2) {
+        self.wakes.set(water.wake_field(), focus_m);
     }
 
     /// Uploads the weather of the present time, if it has changed.
@@ -225,7 +237,9 @@ impl Ocean {
         self.time_s = time_s;
         self.upload_weather();
         self.waves.harmonics.set_time(&self.queue, time_s)?;
-        self.sampling.set_time(&self.device, &self.queue, &self.weather, time_s, &self.waves, &self.foam)
+        self.sampling.set_time(&self.device, &self.queue, &self.weather, time_s, &self.waves, &self.foam)?;
+        self.sampling.set_wakes(&self.queue, &mut self.wakes, time_s);
+        Ok(())
     }
 
     fn upload_foam_step(&mut self, focus_m: DVec2) -> Result<()> {
@@ -267,7 +281,7 @@ impl Ocean {
     /// How far (m) the waves can move the surface, up or sideways. Leave this margin when culling a mesh.
     #[doc(alias = "max displacement")]
     pub fn wave_reach_m(&self) -> f64 {
-        self.sampling.open_reach_m.max(self.sampling.surf_reach_m)
+        self.sampling.open_reach_m.max(self.sampling.surf_reach_m) + self.wakes.reach_m()
     }
 
     /// That reach in the open sea, which does not change from one bake to the next.
@@ -279,6 +293,11 @@ impl Ocean {
     #[cfg(feature = "render")]
     pub(crate) fn has_maps(&self) -> bool {
         self.foam.has_maps
+    }
+
+    #[cfg(feature = "render")]
+    pub(crate) fn has_wakes(&self) -> bool {
+        self.sampling.has_wakes()
     }
 
     /// The height (m) of the still water at the last update, from which the waves reach.
@@ -301,12 +320,10 @@ impl Ocean {
     /// It declares the bindings as the bind group `group`, and the functions `ocean_displacement`, `ocean_source`,
     /// `ocean_height`, `ocean_surface`, `ocean_foam`, `ocean_surf`, `ocean_flow` and `ocean_shelter`.
     pub fn wgsl(group: u32) -> String {
-        Self::specialised_wgsl(group, true)
+        Self::specialised_wgsl(group, ShaderParts::ALL)
     }
 
-    /// That source, which without `has_maps` serves only a sea with no shelter and no flow map. A software adapter runs
-    /// both sides of a branch, so it pays for all the code that a shader has.
-    pub(crate) fn specialised_wgsl(group: u32, has_maps: bool) -> String {
+    pub(crate) fn specialised_wgsl(group: u32, ShaderParts { has_maps, has_wakes }: ShaderParts) -> String {
         let functions = wgsl!(
             "ocean/bindings",
             "ocean/grid",
@@ -314,10 +331,13 @@ impl Ocean {
             "ocean/spectral",
             "ocean/surf_trains",
             "ocean/surf",
+            "ocean/wake",
+            "ocean/wake_foam",
             "ocean/layers",
             "ocean/sample"
         );
-        format!("const OCEAN_GROUP = {group};\nconst OCEAN_HAS_MAPS = {has_maps};\n{functions}")
+        let parts = format!("const OCEAN_HAS_MAPS = {has_maps};\nconst OCEAN_HAS_WAKES = {has_wakes};\n");
+        format!("const OCEAN_GROUP = {group};\n{parts}{functions}")
     }
 
     /// The layout of the bind group that [`wgsl`](Self::wgsl) declares. It is visible to every shader stage, and is the

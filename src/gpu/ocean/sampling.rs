@@ -8,10 +8,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, Vec2, Vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 
-use super::coast_memory::{CoastMemory, GridUniform, SurfPartUniform};
 use super::fixed_point::FixedRate;
 use super::foam::{FoamMaps, FoamStep};
+use super::memory::{GridUniform, OceanMemory, SurfPartUniform};
 use super::shelter::{ShelterTexture, ShelterUniform};
+use super::wakes::{WakeCounts, Wakes};
 use super::wave_maps::WaveMaps;
 use super::{Ocean, OceanSettings};
 use crate::gpu::resources::{Kernel, Slot, bind_group, group_layout, pipeline_layout, sampler, uniform};
@@ -84,16 +85,32 @@ struct OceanUniform {
     level_m: f32,
     tide_m: f32,
     surf_part_count: u32,
-    log2_coast_width: u32,
+    log2_memory_width: u32,
     flow_scale_m_s: f32,
-    padding: [u32; 3],
+    wake_count: u32,
+    ring_count: u32,
+    gravity_m_s2: f32,
 }
 
 /// The layout of the bind group: the uniform, a sampler, the displacement, normal, Jacobian, foam and shelter maps, and
-/// the coast's memory.
+/// the plain memory.
 pub(super) fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let slots = [Slot::Uniform, Slot::Sampler, Slot::Map, Slot::Map, Slot::Map, Slot::Map, Slot::Map, Slot::Integers];
     group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE, &slots)
+}
+
+/// What a shader is compiled to handle. A software adapter runs both sides of a branch, so it pays for all the code
+/// that a shader has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ShaderParts {
+    /// Without this it serves only a sea with no shelter and no flow map.
+    pub has_maps: bool,
+    /// Without this it leaves out wakes and rings.
+    pub has_wakes: bool,
+}
+
+impl ShaderParts {
+    pub const ALL: Self = Self { has_maps: true, has_wakes: true };
 }
 
 /// Compiles a kernel that has bindings of its own as group 0, and samples an ocean that is bound as group 1.
@@ -102,13 +119,13 @@ pub(crate) fn sampling_kernel(
     label: &str,
     source: &str,
     slots: &[Slot],
-    has_maps: bool,
+    parts: ShaderParts,
 ) -> Kernel {
     let groups = [&group_layout(device, wgpu::ShaderStages::COMPUTE, slots), &layout(device)];
     Kernel::with_layout(
         device,
         label,
-        &(Ocean::specialised_wgsl(1, has_maps) + source),
+        &(Ocean::specialised_wgsl(1, parts) + source),
         Some(&pipeline_layout(device, &groups)),
     )
 }
@@ -149,7 +166,7 @@ impl BindGroups {
         waves: &WaveMaps,
         foam: &FoamMaps,
         shelter: &ShelterTexture,
-        coast: &CoastMemory,
+        memory: &OceanMemory,
     ) -> Self {
         let bilinear = sampler(device);
         let group_with = |foam_view: &wgpu::TextureView| {
@@ -161,7 +178,7 @@ impl BindGroups {
                 TextureView(&waves.jacobian.whole),
                 TextureView(foam_view),
                 TextureView(&shelter.view),
-                TextureView(&coast.view),
+                TextureView(&memory.view),
             ];
             bind_group(device, &layout(device), &resources)
         };
@@ -179,7 +196,7 @@ pub(super) struct SamplingBindings {
     pub surf_reach_m: f64,
     pub flow_map: Option<FlowMap>,
     shelter: ShelterTexture,
-    coast: CoastMemory,
+    memory: OceanMemory,
     /// The bakes that those two hold. It is `None` before the first upload.
     uploaded_bakes: Option<Vec<Arc<Nearshore>>>,
     uniform: OceanUniform,
@@ -207,6 +224,7 @@ impl SamplingBindings {
             inversion_steps: inversion.steps,
             inversion_weights: [inversion.found_weight, inversion.estimate_weight, inversion.previous_weight],
             foam_span_m: foam.finest_span_m() as f32,
+            gravity_m_s2: sea.settings().gravity_m_s2 as f32,
             anisotropy: settings.anisotropy.into(),
             ..Zeroable::zeroed()
         };
@@ -215,16 +233,16 @@ impl SamplingBindings {
         }
 
         let shelter = ShelterTexture::new(device, queue, &NearshoreMix::default());
-        let coast = CoastMemory::empty(device, queue);
+        let memory = OceanMemory::open_sea(device, queue);
         let uniform_buffer = uniform::<OceanUniform>(device, "ocean");
         Self {
-            groups: BindGroups::new(device, &uniform_buffer, waves, foam, &shelter, &coast),
+            groups: BindGroups::new(device, &uniform_buffer, waves, foam, &shelter, &memory),
             open_reach_m: REACH_DEVIATIONS * steepness.height_m.max(steepness.shift_m),
             surf_reach_m: 0.0,
             uploaded_bakes: (!foam.has_maps).then(Vec::new),
             flow_map: sea.settings().flow_map.clone(),
             shelter,
-            coast,
+            memory,
             uniform: contents,
             uniform_buffer,
             stages: sea
@@ -263,9 +281,9 @@ impl SamplingBindings {
         let bakes = || mix.0.iter().map(|bake| &bake.nearshore);
         let is_uploaded = |uploaded: &Vec<_>| uploaded.iter().map(Arc::as_ptr).eq(bakes().map(Arc::as_ptr));
         if !self.uploaded_bakes.as_ref().is_some_and(is_uploaded) {
-            self.coast = CoastMemory::new(device, queue, self.flow_map.as_ref(), &parts)?;
+            self.memory = OceanMemory::new(device, queue, self.flow_map.as_ref(), &parts)?;
             self.shelter = ShelterTexture::new(device, queue, &mix);
-            self.groups = BindGroups::new(device, &self.uniform_buffer, waves, foam, &self.shelter, &self.coast);
+            self.groups = BindGroups::new(device, &self.uniform_buffer, waves, foam, &self.shelter, &self.memory);
             self.surf_reach_m = parts.iter().map(|part| part.surf().reach_m).fold(0.0, f64::max);
             self.uploaded_bakes = Some(bakes().cloned().collect());
         }
@@ -273,10 +291,10 @@ impl SamplingBindings {
         self.uniform.level_m = still.level_m as f32;
         self.uniform.tide_m = (still.level_m - weather.level.mean_m) as f32;
         self.uniform.shelter = self.shelter.uniform(&mix);
-        self.uniform.log2_coast_width = self.coast.log2_width();
+        self.uniform.log2_memory_width = self.memory.log2_width();
         self.uniform.surf_part_count = parts.len() as u32;
         for (index, part) in parts.iter().enumerate() {
-            self.uniform.surf_parts[index] = self.coast.part_uniform(index, part);
+            self.uniform.surf_parts[index] = self.memory.part_uniform(index, part);
         }
         if let Some(map) = &self.flow_map {
             self.uniform.flow_grid = GridUniform::new(map.chart());
@@ -285,8 +303,22 @@ impl SamplingBindings {
         Ok(())
     }
 
+    /// Uploads the wakes and rings of a time, and takes their numbers for the next upload of the uniform.
+    pub fn set_wakes(&mut self, queue: &wgpu::Queue, wakes: &mut Wakes, time_s: f64) {
+        let counts = wakes.pack(time_s);
+        if counts != WakeCounts::default() {
+            self.memory.write_wakes(queue, &mut wakes.texels, counts.rings > 0);
+        }
+        (self.uniform.wake_count, self.uniform.ring_count) = (counts.tracks, counts.rings);
+    }
+
+    #[cfg(feature = "render")]
+    pub fn has_wakes(&self) -> bool {
+        self.uniform.wake_count + self.uniform.ring_count > 0
+    }
+
     pub fn memory_bytes(&self) -> u64 {
-        self.shelter.memory_bytes() + self.coast.memory_bytes()
+        self.shelter.memory_bytes() + self.memory.memory_bytes()
     }
 
     /// Whatever the cascades do not hold of a real sea's mean square slope is drawn as roughness.
@@ -323,5 +355,5 @@ fn structs_match_their_wgsl_twins() {
     assert_twins!(OceanUniform, "Ocean", "";
         cascades, shelter, surf_parts, flow_grid, foam_step, cascade_count, inversion_steps, ripple_variance, mean_foam, breaking_jacobian,
         foam_anchor, foam_anchor_uv, foam_span_m, anisotropy, inversion_weights, breaking_cascade_count,
-        level_m, tide_m, surf_part_count, log2_coast_width, flow_scale_m_s);
+        level_m, tide_m, surf_part_count, log2_memory_width, flow_scale_m_s, wake_count, ring_count, gravity_m_s2);
 }

@@ -9,8 +9,10 @@ mod implicit;
 mod model;
 mod sampling;
 mod surface;
+#[cfg(feature = "world")]
+mod wake;
 
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3, Vec3Swizzles};
 
 use buoyancy::Buoyancy;
 use drag::Drag;
@@ -54,6 +56,8 @@ pub struct Floater {
     samples: ProbeSamples,
     /// The upward part of the last tick's buoyancy.
     pub(crate) buoyancy_n: f64,
+    /// The id of its own wake and rings, if it makes any.
+    pub(crate) wake_id: Option<u64>,
 }
 
 /// Everything that a floater carries from one tick to the next, besides the pose and velocity that its host keeps.
@@ -72,7 +76,7 @@ impl Floater {
     pub fn new(mass: MassProperties, probes: Vec<Probe>) -> Result<Self> {
         let model = FloaterModel::new(mass, probes)?;
         let samples = ProbeSamples::new(model.probes.len());
-        Ok(Self { model, state: FloaterState::default(), samples, buoyancy_n: 0.0 })
+        Ok(Self { model, state: FloaterState::default(), samples, buoyancy_n: 0.0, wake_id: None })
     }
 
     /// Creates a uniform box from its length, height and beam. It is as stable as a real one, so a post falls flat.
@@ -158,7 +162,7 @@ impl Floater {
     ) -> Result<Wrench> {
         body.check()?;
         step.check()?;
-        let Self { model, state, samples, buoyancy_n } = self;
+        let Self { model, state, samples, buoyancy_n, wake_id } = self;
         let SeaSettings { density_kg_m3, gravity_m_s2, .. } = *water.settings();
         let (mass_kg, velocity) = (model.mass.mass_kg, Twist::of(body));
         let rotation = DMat3::from_quat(body.world_from_body);
@@ -169,7 +173,9 @@ impl Floater {
         // The water is sampled where the body is, and the forces are measured a little ahead of there.
         let turn = DQuat::from_scaled_axis(body.angular_velocity_rad_s * step.look_ahead_s());
         let world_from_body = DMat3::from_quat(turn * body.world_from_body);
-        samples.sample_surface(model, water, interior, body, rotation)?;
+        let waves = water.waves_longer_than(model.narrowest_cell_m);
+        let waves = wake_id.map_or(waves, |id| waves.as_felt_by(id, body.position_m.xz()));
+        samples.sample_surface(model, waves, interior, body, rotation)?;
         samples.find_contacts(model, interior.is_none().then_some(water), body, world_from_body, step);
         let load = state.disturbance.estimate(own_mass, velocity, gravity_m_s2, model.reach_m);
 

@@ -4,7 +4,7 @@ use glam::{DMat3, DVec2, DVec3, Vec3Swizzles};
 
 use super::model::FloaterModel;
 use super::surface::ProbeContact;
-use crate::{BodyState, Result, TimeStep, Water, WaterSample};
+use crate::{BodyState, Result, TimeStep, Water, WaterSample, WaterView};
 
 /// In a dry hull, the surface is put this far below the body.
 const OUT_OF_REACH_M: f64 = 100.0;
@@ -52,7 +52,7 @@ impl ProbeSamples {
     pub fn sample_surface(
         &mut self,
         model: &FloaterModel,
-        water: &Water,
+        water: WaterView,
         interior: Option<HullInterior>,
         body: &BodyState,
         world_from_body: DMat3,
@@ -69,7 +69,7 @@ impl ProbeSamples {
         for (position_m, reading) in self.positions_m.iter_mut().zip(&self.readings) {
             *position_m = reading.position_m.xz();
         }
-        water.waves_longer_than(model.narrowest_cell_m).samples(&self.positions_m, &mut self.surface)
+        water.samples(&self.positions_m, &mut self.surface)
     }
 
     /// Finds how deep each probe is. `sea` is given if that is what was sampled, rather than flood water.

@@ -68,6 +68,7 @@ impl<'a> ForceContext<'a> {
     pub fn new(
         settings: &'a ShipSettings,
         water: &'a Water,
+        wake_id: Option<u64>,
         body: &BodyState,
         step: TimeStep,
         history: &WettingHistory,
@@ -78,6 +79,7 @@ impl<'a> ForceContext<'a> {
         let pose = look_ahead(body, history.water_velocity_in_world_m_s, step.look_ahead_s());
         let world_from_hull = DMat3::from_quat(pose.world_from_body);
         let hull_from_world = world_from_hull.transpose();
+        let waves = water.waves_longer_than(hull.mesh().shortest_wave_m);
         let mut context = Self {
             hull,
             mesh: hull.mesh(),
@@ -92,7 +94,7 @@ impl<'a> ForceContext<'a> {
             headway_m_s: 0.0,
             froude: 0.0,
             planing: 0.0,
-            water: water.waves_longer_than(hull.mesh().shortest_wave_m),
+            water: wake_id.map_or(waves, |id| waves.as_felt_by(id, body.position_m.xz())),
             wind_m_s: hull_from_world * water.air_m_s(),
             density_kg_m3: sea.density_kg_m3,
             gravity_m_s2: sea.gravity_m_s2,

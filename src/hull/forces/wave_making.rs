@@ -13,9 +13,14 @@ use crate::hull::spatial_algebra::SpatialMatrix;
 /// Keeps a ship at rest from dividing by zero.
 const MIN_SPEED_M_S: f64 = 1e-3;
 
-/// Adds the loads. `relieved_n` is the buoyancy that a dry transom has taken away, and `laden_kg` is the ship's mass with
+/// Adds the loads, and returns the resistance (N). `relieved_n` is the buoyancy that a dry transom has taken away, and `laden_kg` is the ship's mass with
 /// its cargo.
-pub(in crate::hull) fn apply(context: &ForceContext, relieved_n: f64, laden_kg: f64, equation: &mut MotionEquation) {
+pub(in crate::hull) fn apply(
+    context: &ForceContext,
+    relieved_n: f64,
+    laden_kg: f64,
+    equation: &mut MotionEquation,
+) -> f64 {
     let ForceContext { lines, wetted, density_kg_m3, gravity_m_s2, up, .. } = *context;
     let speed_m_s = context.headway_m_s.abs().max(MIN_SPEED_M_S);
     let weight_n = density_kg_m3 * gravity_m_s2 * context.hull.hydrostatics().volume_m3;
@@ -35,4 +40,5 @@ pub(in crate::hull) fn apply(context: &ForceContext, relieved_n: f64, laden_kg: 
     let upright = context.up.dot(context.mesh.resting_up).smoothstep(0.5, 0.85);
     let moment_n_m = load.moment_m * context.headway_m_s.signum();
     equation.add_wrench(Wrench::new(up * load.lift, ahead.cross(up) * moment_n_m) * upright);
+    load.resistance
 }

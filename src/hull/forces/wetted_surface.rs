@@ -80,7 +80,7 @@ pub(in crate::hull) struct WettedSurface {
     /// The water's mean acceleration over the wet area.
     pub(super) water_acceleration_m_s2: DVec3,
     /// The depth of the shallowest patch, or zero if any is above the surface.
-    pub(super) submergence_m: f64,
+    pub submergence_m: f64,
     /// How far the coefficients of the panel solve still apply. It is 1 while the hull floats about as it does at rest,
     /// and falls to 0 as the hull leaps, capsizes or sinks.
     pub(super) uprightness: f64,

@@ -17,6 +17,7 @@ mod settings;
 mod state_access;
 mod stowage;
 mod tick;
+mod wake;
 mod winch;
 
 use glam::{DVec2, DVec3};
@@ -60,6 +61,8 @@ pub struct Ship {
     /// What the hull found in the water on the last tick.
     wetted: WettedSurface,
     report: TickReport,
+    /// The id of its own wake, once it has left one.
+    pub(crate) wake_id: Option<u64>,
 }
 
 /// Everything that a ship carries from one tick to the next, besides the pose and velocity that its host keeps.
@@ -97,7 +100,14 @@ impl Ship {
             anchor_m: None,
         };
         let wetted = WettedSurface::new(settings.hull.mesh());
-        Ok(Self { settings: settings.clone(), compartments, state, wetted, report: TickReport::new(settings) })
+        Ok(Self {
+            settings: settings.clone(),
+            compartments,
+            state,
+            wetted,
+            report: TickReport::new(settings),
+            wake_id: None,
+        })
     }
 
     /// Returns the settings that it was made from, with its present handling.

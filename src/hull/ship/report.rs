@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::wake::WakeMaking;
 use super::{Ship, ShipSettings};
 use crate::hull::forces::{ForceContext, Slipstream, pressure};
 use crate::{BodyState, Displacement, Slam};
@@ -45,6 +46,7 @@ pub(super) struct TickReport {
     forces: Vec<Force>,
     pub slams: Vec<Slam>,
     pub slipstreams: Vec<Slipstream>,
+    pub wake_making: WakeMaking,
 }
 
 impl TickReport {
@@ -58,6 +60,7 @@ impl TickReport {
             forces: Vec::with_capacity(fittings + OTHER_FORCES),
             slams: Vec::with_capacity(settings.hull.mesh().patches.len()),
             slipstreams: vec![Slipstream::default(); settings.propellers.len()],
+            wake_making: WakeMaking::default(),
         }
     }
 

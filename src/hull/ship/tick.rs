@@ -7,6 +7,7 @@ use glam::{DMat3, DVec3};
 
 use super::compartment::CompartmentModel;
 use super::report::{ForceKind, TickReport};
+use super::wake::WakeMaking;
 use super::{Ship, ShipSettings, ShipState};
 use crate::hull::equation::MotionEquation;
 use crate::hull::forces::{
@@ -25,8 +26,8 @@ impl Ship {
         step: TimeStep,
         ground_height_m: GroundHeight,
     ) -> Result<Wrench> {
-        let Self { settings, compartments, state, wetted, report } = self;
-        let context = &ForceContext::new(settings, water, body, step, &state.wetting, wetted)?;
+        let Self { settings, compartments, state, wetted, report, wake_id } = self;
+        let context = &ForceContext::new(settings, water, *wake_id, body, step, &state.wetting, wetted)?;
         state.wetting = context.wetted.history(&context.pose);
         report.begin_tick(context);
 
@@ -119,7 +120,8 @@ impl Tick<'_> {
             side_force::apply(context, &slices, self.equation);
             relieved_n = transom.relieved_n;
         }
-        wave_making::apply(context, relieved_n, laden_kg, self.equation);
+        let resistance_n = wave_making::apply(context, relieved_n, laden_kg, self.equation);
+        self.report.wake_making = WakeMaking::new(context, resistance_n);
     }
 
     fn apply_windage(&mut self) {

@@ -56,7 +56,10 @@ fn samples_and_white(image: DecodingResult) -> Result<(Vec<f32>, Option<f32>)> {
         DecodingResult::U8(samples) => (samples.into_iter().map(f32::from).collect(), Some(u8::MAX.into())),
         DecodingResult::U16(samples) => (samples.into_iter().map(f32::from).collect(), Some(u16::MAX.into())),
         _ => {
-            return Err(Error::new(ErrorKind::Unsupported, "its kind of integer is not read; save it as 32-bit floats"));
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "its kind of integer is not read; save it as 32-bit floats",
+            ));
         }
     })
 }

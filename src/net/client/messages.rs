@@ -46,6 +46,12 @@ impl<E: Extension> Client<E> {
                     game.set_scene(scene, site);
                 }
             }
+            (Some(ServerMessage::Wakes(changes)), Some(replica)) => {
+                replica.history.wakes.apply(&changes);
+                if let Some(game) = &mut self.game {
+                    game.apply_wake_changes(&changes);
+                }
+            }
             (Some(ServerMessage::Custom(bytes)), Some(replica)) if bytes.len() <= MAX_MESSAGE_BYTES => {
                 if let Some(message) = unpack(&bytes) {
                     replica.events.push(ClientEvent::Message(message));

@@ -14,10 +14,11 @@ use glam::DVec3;
 pub(super) use rewound::StationLookup;
 pub(super) use water::WaterHistory;
 
-use super::{HISTORY_TICKS, Level, Tick};
+use super::{HISTORY_TICKS, Level, TICK_S, Tick};
 use crate::combat::Target;
 use crate::game::ThingId;
 use crate::hull::FloodSurface;
+use crate::water::wake::WakeField;
 use crate::{BodyId, BodyState, Character};
 
 #[derive(Default)]
@@ -56,17 +57,25 @@ impl HistoryFrame {
 pub(super) struct History {
     pub level: Arc<Level>,
     pub water: Arc<WaterHistory>,
+    /// The wakes and rings, which that water lacks.
+    pub wakes: WakeField,
     /// In order of their ticks. There is always at least one, which at first is an empty placeholder.
     frames: VecDeque<HistoryFrame>,
 }
 
 impl History {
     pub fn new(level: Arc<Level>) -> Self {
-        Self { water: level.water.clone(), level, frames: [HistoryFrame::default()].into() }
+        Self {
+            wakes: WakeField::new(level.water.settings()),
+            water: level.water.clone(),
+            level,
+            frames: [HistoryFrame::default()].into(),
+        }
     }
 
     /// Adds an empty frame to fill in. Once the history is full, it reuses the oldest frame's memory.
     pub fn begin_frame(&mut self, tick: Tick) -> &mut HistoryFrame {
+        self.wakes.advance_to(f64::from(tick) * TICK_S);
         let is_placeholder = self.latest().bodies.is_empty();
         let is_full = self.frames.len() > HISTORY_TICKS as usize + 1;
         let mut frame = self.frames.pop_front_if(|_| is_full || is_placeholder).unwrap_or_default();

@@ -60,7 +60,14 @@ impl Surroundings for RewoundWorld<'_> {
     }
 
     fn water(&self, position_m: DVec2) -> Option<WaterSample> {
-        Some(self.history.water.sample(self.frame.tick, position_m))
+        let sea = self.history.water.sample(self.frame.tick, position_m);
+        let wakes = self.history.wakes.surface_at(f64::from(self.frame.tick) * TICK_S, position_m);
+        let tilt = sea.normal.y * wakes.slope();
+        Some(WaterSample {
+            height_m: sea.height_m + f64::from(wakes.head_m),
+            normal: (sea.normal - DVec3::new(tilt.x, 0.0, tilt.y)).normalize(),
+            velocity_m_s: sea.velocity_m_s + wakes.velocity_m_s.as_dvec3(),
+        })
     }
 
     fn flood_level_m(&self, ship: BodyId, point_m: DVec3) -> Option<f64> {
@@ -69,7 +76,7 @@ impl Surroundings for RewoundWorld<'_> {
     }
 
     fn gravity_m_s2(&self) -> f64 {
-        self.history.water.gravity_m_s2()
+        self.history.water.settings().gravity_m_s2
     }
 
     fn neighbours(&self, of: &Character, visit: &mut dyn FnMut(&Character)) {

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{DVec2, DVec3};
 
 use crate::net::{TICK_S, Tick};
-use crate::{Sea, Water, WaterSample};
+use crate::{Sea, SeaSettings, Water, WaterSample};
 
 /// Interpolating over a tenth of a second is off by a few millimetres.
 const KEYFRAME_INTERVAL_TICKS: Tick = 6;
@@ -49,8 +49,8 @@ impl WaterHistory {
         self.with_keyframe(tick / KEYFRAME_INTERVAL_TICKS, Water::air_m_s)
     }
 
-    pub fn gravity_m_s2(&self) -> f64 {
-        self.template.settings().gravity_m_s2
+    pub fn settings(&self) -> &SeaSettings {
+        self.template.settings()
     }
 }
 

@@ -13,6 +13,7 @@ use crate::error::require_or;
 use crate::net::level::LevelSignature;
 use crate::netcode::replication::pack;
 use crate::netcode::transport::Digest;
+use crate::water::wake::WakeChange;
 use crate::{ErrorKind, Result};
 
 /// The limit on one of a game's own messages, once it is serialised.
@@ -63,4 +64,5 @@ pub(crate) enum ServerMessage {
     Weather(String),
     /// One of the game's own messages.
     Custom(Vec<u8>),
+    Wakes(Vec<WakeChange>),
 }

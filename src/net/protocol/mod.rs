@@ -23,7 +23,7 @@ pub(super) use names::{NameLists, NameTable};
 pub(super) use replicated_state::ReplicatedState;
 
 /// A server refuses a client with any other version.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 pub(super) const MAX_PLAYERS: usize = 256;
 pub(super) const MAX_THINGS: usize = 1024;

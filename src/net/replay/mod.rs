@@ -23,11 +23,12 @@ use super::level::LevelSignature;
 use super::protocol::{NameLists, Welcome};
 use crate::error::require_or;
 use crate::netcode::replication::{pack, unpack};
+use crate::water::wake::WakeChange;
 use crate::{ErrorKind, Result};
 
 const MAGIC: &[u8; 16] = b"deepswell replay";
-/// Version 1 has no [`Frame::Level`].
-const VERSION: u32 = 2;
+/// Version 1 has no [`Frame::Level`], and neither it nor version 2 has [`Frame::Wakes`].
+const VERSION: u32 = 3;
 const FRAME_HEADER_BYTES: u32 = 8;
 const MAX_FRAME_BYTES: u32 = 4_000_000;
 
@@ -42,6 +43,7 @@ enum Frame {
     Names(NameLists),
     /// The second frame.
     Level(LevelSignature),
+    Wakes(Vec<WakeChange>),
 }
 
 /// Why a frame could not be read.

@@ -119,6 +119,10 @@ impl<R: Read> Replay<R> {
                 let table = NameTable::new(&names, self.game.arena().data());
                 self.pending_names.push_back((self.newest_tick + SEND_INTERVAL_TICKS, table));
             }
+            Ok(Some(Frame::Wakes(changes))) => {
+                self.replica.history.wakes.apply(&changes);
+                self.game.apply_wake_changes(&changes);
+            }
             Ok(Some(Frame::Start(..) | Frame::Level(_))) => self.stop_at(&Damage::Corrupt),
             Ok(None) => self.has_reached_end = true,
             Err(damage) => self.stop_at(&damage),

@@ -10,6 +10,7 @@ use crate::game::Game;
 use crate::net::protocol::{CosmeticEvent, MAX_PLAYERS, NameLists, ReplicatedState, SeesEverything};
 use crate::net::{Level, SEND_INTERVAL_TICKS, Tick, level};
 use crate::netcode::replication::{SizeLimit, SnapshotAck, SnapshotContents, SnapshotEncoder, SnapshotHeader, pack};
+use crate::water::wake::{WakeChange, WakeTracker};
 use crate::{Error, ErrorKind, Result};
 
 /// Records a [`Replay`](super::Replay). Each frame is written whole, so a crash loses only what the writer had buffered.
@@ -19,6 +20,7 @@ pub struct Recorder<W> {
     level: Arc<Level>,
     state: ReplicatedState,
     encoder: SnapshotEncoder,
+    wakes: WakeTracker,
     /// The events since the last snapshot.
     events: Vec<CosmeticEvent>,
     /// The weather and the combat data that the file has been told of.
@@ -39,6 +41,7 @@ impl<W: Write> Recorder<W> {
             level: Level::of(game),
             state: ReplicatedState::default(),
             encoder: SnapshotEncoder::default(),
+            wakes: WakeTracker::default(),
             events: Vec::new(),
             weather_changes: game.weather_changes(),
             data: game.arena().data().clone(),
@@ -63,6 +66,11 @@ impl<W: Write> Recorder<W> {
             self.write(&Frame::Names(NameLists::of(&self.data)))?;
         }
         if (game.tally().ticks as Tick).is_multiple_of(SEND_INTERVAL_TICKS) {
+            for changes in
+                self.wakes.changes(game.world().water().wake_field(), |_| true).chunks(WakeChange::MAX_PER_MESSAGE)
+            {
+                self.write(&Frame::Wakes(changes.to_vec()))?;
+            }
             let snapshot = self.encode_snapshot(game);
             self.write(&Frame::Snapshot(snapshot))?;
         }

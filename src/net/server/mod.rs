@@ -76,6 +76,7 @@ pub struct Server<E: Extension = ()> {
     pending_events: Vec<PendingEvent>,
     /// How many of the game's changes of weather the clients have been told of.
     weather_changes_sent: u32,
+    wakes_in_history: crate::water::wake::WakeTracker,
     events: EventQueue<ServerEvent<E::Message>>,
 }
 
@@ -106,6 +107,7 @@ impl<E: Extension> Server<E> {
             replicated: ReplicatedState::default(),
             pending_events: Vec::new(),
             weather_changes_sent: game.weather_changes(),
+            wakes_in_history: Default::default(),
             events: EventQueue::new(),
             settings,
             game,

@@ -14,6 +14,7 @@ use crate::net::protocol::InputCommand;
 use crate::net::{Extension, Tick};
 use crate::netcode::replication::{InputPacket, SnapshotEncoder};
 use crate::netcode::transport::TokenBucket;
+use crate::water::wake::WakeTracker;
 
 pub(super) struct RemotePlayer<E: Extension> {
     pub id: PlayerId,
@@ -28,6 +29,7 @@ pub(super) struct RemotePlayer<E: Extension> {
     pub pre_damage: Option<PreDamageState<E::State>>,
 
     pub encoder: SnapshotEncoder,
+    pub wakes: WakeTracker,
     /// Their bandwidth budget, in bytes.
     pub bandwidth: TokenBucket,
 }
@@ -42,6 +44,7 @@ impl<E: Extension> RemotePlayer<E> {
             fighter_before_hits: None,
             pre_damage: None,
             encoder: SnapshotEncoder::default(),
+            wakes: WakeTracker::default(),
             bandwidth: TokenBucket::new(bytes_per_s as f64, MAX_SNAPSHOT_BYTES as f64),
         }
     }

@@ -8,9 +8,10 @@ use glam::DVec3;
 use super::Server;
 use super::remote_player::RemotePlayer;
 use crate::game::{Game, PlayerId, Subject};
-use crate::net::protocol::{CosmeticEvent, Entity, ReplicatedState, character_record};
+use crate::net::protocol::{CosmeticEvent, Entity, ReplicatedState, ServerMessage, character_record};
 use crate::net::{Extension, Level, SEND_INTERVAL_TICKS};
 use crate::netcode::replication::{Interest, RecordWriter, SizeLimit, SnapshotContents, SnapshotHeader, pack};
+use crate::water::wake::WakeChange;
 
 /// What IP, UDP and QUIC add to a snapshot, and the most that fits in a packet with that.
 const OVERHEAD_BYTES: f64 = 72.0;
@@ -59,6 +60,13 @@ impl Viewer<'_> {
     }
 }
 
+/// A wake or a ring would give away a ship or a player that the rules hide.
+fn is_maker_visible(game: &Game, viewer: PlayerId, id: u64) -> bool {
+    let ship = game.vessels().iter().position(|vessel| vessel.id.0 == id).map(Subject::Ship);
+    let diver = game.players().iter().find(|player| player.character_id.0 == id && player.id != viewer);
+    ship.or(diver.map(|player| Subject::Player(player.id))).is_none_or(|subject| game.is_relevant_to(viewer, subject))
+}
+
 fn position_of(game: &Game, player: PlayerId) -> DVec3 {
     game.players()[player.index()].character.world_position_m()
 }
@@ -75,6 +83,8 @@ impl<E: Extension> Server<E> {
     }
 
     pub(super) fn send_snapshots(&mut self, now: Instant) {
+        let wakes = self.game.world().water().wake_field();
+        self.history.wakes.apply(&self.wakes_in_history.changes(wakes, |_| true));
         let (game, level) = (&self.game, &self.history.level);
         self.replicated.capture(game, level, &self.things, &self.history.latest().thing_positions_m);
         let mut writer = RecordWriter::default();
@@ -83,6 +93,10 @@ impl<E: Extension> Server<E> {
                 player.adopt_changes_by_rules(game);
                 let own_state = player.own_entity(game, level, &mut writer);
                 let snapshot = player.encode_snapshot(game, &self.replicated, &own_state, &self.pending_events);
+                let wake_changes = player.wakes.changes(wakes, |id| is_maker_visible(game, player.id, id));
+                for changes in wake_changes.chunks(WakeChange::MAX_PER_MESSAGE) {
+                    client.connection.send_message(&pack(&ServerMessage::Wakes(changes.to_vec())));
+                }
                 client.connection.send_datagram(snapshot);
             }
             client.connection.flush(now, &mut self.endpoint);

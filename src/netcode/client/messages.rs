@@ -39,6 +39,9 @@ impl<G: GameState> WorldClient<G> {
             (ServerMessage::State(bytes), Some(_)) => self.state = Some(unpack(&bytes).ok_or_else(nonsense)?),
             (ServerMessage::Possess(pawn), _) => self.prediction.as_mut().ok_or_else(nonsense)?.pawn = pawn,
             (ServerMessage::Custom(bytes), Some(_)) => self.messages.push(unpack(&bytes).ok_or_else(nonsense)?),
+            (ServerMessage::Wakes(changes), _) => {
+                self.prediction.as_mut().ok_or_else(nonsense)?.world.apply_wake_changes(&changes);
+            }
             _ => return Err(nonsense()),
         }
         Ok(())

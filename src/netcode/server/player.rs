@@ -12,6 +12,7 @@ use crate::netcode::records::{Entity, RecordKey};
 use crate::netcode::replication::{InputPacket, SizeLimit, SnapshotContents, SnapshotEncoder, SnapshotHeader, pack};
 use crate::netcode::transport::{Connection, Endpoint, HEADER_BYTES, MESSAGES_UNREAD, TokenBucket};
 use crate::netcode::{ClientId, Pawn, Tick};
+use crate::water::wake::{WakeChange, WakeTracker};
 use crate::world::ChangeTracker;
 
 /// The largest snapshot that fits in a packet, and the least that always has room for the client's own pawn.
@@ -42,6 +43,7 @@ pub(super) struct Player {
     max_debt_bytes: f64,
 
     tracker: ChangeTracker,
+    wakes: WakeTracker,
     sent_state: Option<Vec<u8>>,
     /// Reliable messages, in order. Those in `held` wait for the next changes, which they may refer to.
     outbox: VecDeque<Vec<u8>>,
@@ -64,6 +66,7 @@ impl Player {
             bandwidth: TokenBucket::new(bytes_per_s as f64, burst_bytes),
             max_debt_bytes: burst_bytes,
             tracker: ChangeTracker::default(),
+            wakes: WakeTracker::default(),
             sent_state: None,
             outbox: [pack(&ServerMessage::Welcome { id, snapshot_interval })].into(),
             held: Vec::new(),
@@ -91,6 +94,9 @@ impl Player {
                 self.outbox.push_back(pack(&ServerMessage::Changes { piece: piece.to_vec(), taken_at }));
             }
             self.encoder.retain(|id| !world.has_removed(RecordKey::from_wire(id as u64).id()));
+        }
+        for changes in self.wakes.changes(world.water().wake_field(), |_| true).chunks(WakeChange::MAX_PER_MESSAGE) {
+            self.outbox.push_back(pack(&ServerMessage::Wakes(changes.to_vec())));
         }
         // While the client is behind with its reading, a newer state will soon replace this one.
         let can_wait = self.outbox.len() > MAX_OUTBOX_FOR_STATE && self.sent_state.is_some() && self.held.is_empty();

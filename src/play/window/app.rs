@@ -3,7 +3,7 @@
 //! The session is behind a lock, because a second thread (`keep_alive`) keeps an online one connected while this thread
 //! is busy. The *scene* is what the scene file says, and the *site* is the sea and the land that were built from it.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use winit::event::WindowEvent;
 
 use super::GameWindow;
@@ -210,6 +210,7 @@ impl App for GameApp<'_> {
         self.run_due_ticks(&mut session)?;
         self.follow_weather(session.game());
         self.pose_everything(session.game(), elapsed_s);
+        self.graphics.ocean.set_wakes(session.game().world().water(), self.scene.camera.position_m.xz());
         overlay.lay_out(&surface.window, |context| self.show_interface(context, &session));
         drop(session);
 

@@ -13,6 +13,7 @@ use crate::water::flow::WaveFlow;
 use crate::water::ray::{Ray, SurfaceBounds};
 use crate::water::surf::motion::SurfMotion;
 use crate::water::surface::WaveSurface;
+use crate::water::wake::{WakeField, WakeMotion};
 use crate::water::{Flow, WaterSample};
 
 /// The fixed-point steps stop early once they move by less than this, because the answer has then been chosen.
@@ -58,13 +59,19 @@ impl Motion {
 pub(super) struct ExactLayers<'a> {
     spectral: ExactSpectralLayer<'a>,
     surf: ExactSurfLayer,
+    pub wakes: WakeField,
+    gravity_m_s2: f64,
     inversion: Inversion,
 }
 
 impl<'a> ExactLayers<'a> {
     pub fn new(sea: &'a Sea, time_s: f64) -> Self {
         let steepness = Steepness::worst(sea);
+        let mut wakes = WakeField::new(sea.settings());
+        wakes.advance_to(time_s);
         Self {
+            wakes,
+            gravity_m_s2: sea.settings().gravity_m_s2,
             spectral: ExactSpectralLayer::new(sea, time_s),
             surf: ExactSurfLayer::new(sea, time_s),
             inversion: Inversion::new(&steepness, steepness.default_tolerance_m()),
@@ -75,13 +82,19 @@ impl<'a> ExactLayers<'a> {
         let mut sum = SurfaceBounds::default();
         self.spectral.add_bounds(&mut sum);
         self.surf.add_bounds(ray, &mut sum);
+        self.wakes.add_bounds(ray, &mut sum);
         sum
+    }
+
+    fn wakes_at(&self, position_m: DVec2, depth_m: f64) -> WakeMotion {
+        super::wake::motion(&self.wakes, self.gravity_m_s2, position_m, depth_m)
     }
 
     pub fn at(&self, position_m: DVec2) -> Point<'_> {
         Point {
+            layers: self,
             position_m,
-            inversion: self.inversion,
+            wakes: self.wakes_at(position_m, 0.0),
             spectral: self.spectral.at(position_m),
             surf: self.surf.at(position_m),
         }
@@ -90,10 +103,11 @@ impl<'a> ExactLayers<'a> {
 
 /// Every layer, made ready for one position.
 pub(super) struct Point<'a> {
+    layers: &'a ExactLayers<'a>,
     position_m: DVec2,
-    inversion: Inversion,
     spectral: SpectralPoint<'a>,
     surf: Option<SurfMotion>,
+    wakes: WakeMotion,
 }
 
 /// A guess at how far the water at the position has come, and the motion at the rest position that this guess gives.
@@ -110,6 +124,7 @@ impl Point<'_> {
         if let Some(surf) = &self.surf {
             sum.surface += surf.surface(DMat2::IDENTITY + sum.surface.shift_gradient);
         }
+        sum.surface += self.wakes.surface(DMat2::IDENTITY + sum.surface.shift_gradient);
         sum
     }
 
@@ -119,6 +134,7 @@ impl Point<'_> {
         if let Some(surf) = &self.surf {
             sum += surf.flow(depth_m);
         }
+        sum += self.layers.wakes_at(self.position_m, depth_m).flow();
         sum
     }
 }
@@ -149,7 +165,7 @@ impl Point<'_> {
     }
 
     fn take_fixed_point_steps(&self) -> Estimate {
-        let Inversion { steps, found_weight, estimate_weight, previous_weight } = self.inversion;
+        let Inversion { steps, found_weight, estimate_weight, previous_weight } = self.layers.inversion;
         let mut estimate = self.estimate(DVec2::ZERO);
         let mut previous_m = DVec2::ZERO;
         for _ in 0..steps {

@@ -1,18 +1,19 @@
 //! The reference evaluator, which computes every layer directly in `f64`. It is slow, and all else is tested against it.
 //!
 //! It has the shape of the fast evaluator. `layer_sum.rs` adds the layers up and inverts their displacement, and
-//! `spectral.rs` and `surf.rs` are the layers. A query is one point, and not a block.
+//! `spectral.rs`, `surf.rs` and `wake.rs` are the layers. A query is one point, and not a block.
 
 mod layer_sum;
 mod spectral;
 mod surf;
+mod wake;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use layer_sum::ExactLayers;
 
 use super::background::Background;
-use super::{Flow, Ray, RayHit, WaterSample, is_in_the_world};
+use super::{Flow, Ray, RayHit, Wakes, WaterSample, is_in_the_world};
 use crate::Result;
 use crate::error::check_time;
 use crate::sea::Sea;
@@ -43,6 +44,13 @@ impl<'a> ExactWater<'a> {
         check_time(time_s)?;
         let background = Background { settings: sea.settings(), still: sea.weather.level.at(time_s) };
         Ok(Self { background, layers: ExactLayers::new(sea, time_s) })
+    }
+
+    /// Adds the wakes and rings of a [`Water`](super::Water).
+    #[must_use]
+    pub fn with_wakes(mut self, wakes: &Wakes) -> Self {
+        self.layers.wakes.set_log(wakes);
+        self
     }
 
     /// The height (m) of the surface at a world (x, z).

@@ -29,7 +29,7 @@ use super::World;
 use super::state::WorldState;
 #[cfg(feature = "import")]
 use crate::{Error, ErrorKind};
-use crate::{Result, Sea};
+use crate::{Result, Sea, Wakes};
 
 /// A whole [`World`] at one moment. A world that is restored from it goes on exactly as the first did.
 ///
@@ -52,6 +52,7 @@ pub struct WorldSnapshot {
     sea: Arc<Sea>,
     state: WorldState,
     physics: PhysicsWorld,
+    wakes: Wakes,
     game_data: Vec<u8>,
 }
 
@@ -60,13 +61,21 @@ impl World {
     #[doc(alias = "save")]
     pub fn snapshot(&self) -> WorldSnapshot {
         let physics = solver::clone(&self.physics);
-        WorldSnapshot { sea: self.sea.clone(), state: self.state.clone(), physics, game_data: Vec::new() }
+        WorldSnapshot {
+            sea: self.sea.clone(),
+            state: self.state.clone(),
+            physics,
+            wakes: self.water.wakes().clone(),
+            game_data: Vec::new(),
+        }
     }
 
     /// Makes a world from a snapshot. Every id of the first world names the same thing in it.
     #[doc(alias = "load", alias = "resume")]
     pub fn restore(snapshot: &WorldSnapshot) -> Self {
-        Self::of_parts(snapshot.sea.clone(), snapshot.state.clone(), solver::clone(&snapshot.physics))
+        let mut world = Self::of_parts(snapshot.sea.clone(), snapshot.state.clone(), solver::clone(&snapshot.physics));
+        world.water.set_wakes(&snapshot.wakes);
+        world
     }
 }
 
@@ -114,6 +123,7 @@ impl WorldSnapshot {
     /// [`World::set_controller`].
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut whole = ChangeTracker::default().changes_in(&self.sea, &self.state, &self.physics);
+        whole.wakes.clone_from(&self.wakes);
         whole.game_data.clone_from(&self.game_data);
         file::write(&whole.to_bytes(), &solver::to_bytes(&self.state, &self.physics))
     }
@@ -128,17 +138,23 @@ impl WorldSnapshot {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let parts = file::read(bytes)?;
         let mut whole = WorldChanges::from_bytes(parts.portable)?;
-        let game_data = std::mem::take(&mut whole.game_data);
+        let (wakes, game_data) = (std::mem::take(&mut whole.wakes), std::mem::take(&mut whole.game_data));
         let World { sea, mut state, mut physics, .. } = World::from_changes(whole, &mut LoadedAssets::default())?;
         solver::restore(parts.solver, &mut state, &mut physics);
-        Ok(Self { sea, state, physics, game_data })
+        Ok(Self { sea, state, physics, wakes, game_data })
     }
 }
 
 impl Clone for WorldSnapshot {
     fn clone(&self) -> Self {
         let physics = solver::clone(&self.physics);
-        Self { sea: self.sea.clone(), state: self.state.clone(), physics, game_data: self.game_data.clone() }
+        Self {
+            sea: self.sea.clone(),
+            state: self.state.clone(),
+            physics,
+            wakes: self.wakes.clone(),
+            game_data: self.game_data.clone(),
+        }
     }
 }
 

@@ -22,7 +22,7 @@ use crate::world::state::Revised;
 use crate::world::stations::StationId;
 use crate::world::triggers::TriggerVolume;
 use crate::world::{CharacterId, Fender, FenderId, JointId, LineId, TriggerId, World};
-use crate::{BodyId, Result, Sea, SeaSettings};
+use crate::{BodyId, Result, Sea, SeaSettings, Wakes};
 
 /// No world has made this many things, so there is always room for another id.
 const MAX_ID: u64 = u64::MAX / 2;
@@ -46,6 +46,9 @@ pub(crate) struct WorldChanges {
     pub(super) last_id: u64,
     #[serde(default)]
     pub(super) game_data: Vec<u8>,
+    /// Only a snapshot has these. A server sends them apart.
+    #[serde(default)]
+    pub(super) wakes: Wakes,
 }
 
 /// What a reader carries on for itself once it has begun.
@@ -55,6 +58,8 @@ pub(super) struct WorldStart {
     pub touching: OverlapSet<[BodyId; 2]>,
     pub speed_limited: OverlapSet<BodyId>,
     pub latest_tick: TickReport,
+    #[serde(default)]
+    pub makes_no_wakes: bool,
 }
 
 impl WorldChanges {
@@ -98,6 +103,7 @@ impl World {
         world.state.touching = start.touching;
         world.state.speed_limited = start.speed_limited;
         world.state.latest_tick = start.latest_tick;
+        world.state.makes_no_wakes = start.makes_no_wakes;
         world.apply_changes(whole, assets)?;
         Ok(world)
     }

@@ -63,6 +63,7 @@ impl ChangeTracker {
                 touching: state.touching.clone(),
                 speed_limited: state.speed_limited.clone(),
                 latest_tick: state.latest_tick.clone(),
+                makes_no_wakes: state.makes_no_wakes,
             }),
             sea: has_new_sea.then(|| sea.settings().clone()),
             removed: known.keys().copied().filter(|number| !present.contains_key(number)).collect(),
@@ -76,6 +77,7 @@ impl ChangeTracker {
             station_settings: has_new_settings.then(|| cloned_if(&state.station_settings, |_| true)),
             last_id: state.last_id,
             game_data: Vec::new(),
+            wakes: crate::Wakes::default(),
             assets: assets.take_changes(),
         }
     }

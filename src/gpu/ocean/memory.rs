@@ -1,7 +1,8 @@
-//! Uploads the flow map and the surf's maps into one texture of integers, which the shaders read as plain memory.
+//! One texture of integers, which the shaders read as plain memory.
 //!
-//! It holds the flow map, and then for each bake of the mix its maps' nodes and directories and the BVH that finds them.
-//! `ocean/grid.wgsl` and `ocean/surf_trains.wgsl` read it.
+//! It holds the wakes, the table of rings and the flow map. Then, for each bake of the mix, it holds the surf's maps with
+//! their directories and the BVH that finds them. `ocean/grid.wgsl`, `ocean/surf_trains.wgsl` and `ocean/wake.wgsl` read
+//! it.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, IVec2, UVec2, Vec2};
@@ -9,9 +10,14 @@ use wgpu::util::DeviceExt;
 
 use crate::gpu::resources::texture_bytes;
 use crate::sea::{BvhNode, Surf, SurfMap, SurfNode, SurfPart, TRAINS};
+use crate::water::wake::{RING_TABLE, RING_TABLE_TEXELS};
 use crate::{Chart, Error, FlowMap, Result};
 
-type Texel = [u32; 4];
+pub(super) type Texel = [u32; 4];
+
+/// The addresses of the first parts, as in `ocean/grid.wgsl`. Each begins a row, whatever the texture's width.
+pub(super) const RING_TABLE_ADDRESS: usize = 3 * 8192;
+const FLOW_MAP_ADDRESS: usize = RING_TABLE_ADDRESS + RING_TABLE_TEXELS;
 
 /// The twin of `OceanGrid` in `ocean/grid.wgsl`.
 #[repr(C)]
@@ -59,16 +65,17 @@ pub(super) struct SurfPartUniform {
 }
 
 #[derive(Debug)]
-pub(super) struct CoastMemory {
+pub(super) struct OceanMemory {
     pub view: wgpu::TextureView,
     /// The address of each part's BVH.
     bvh_addresses: Vec<u32>,
+    has_ring_table: bool,
 }
 
-impl CoastMemory {
-    /// Makes a memory of one texel, which keeps a bind group complete.
-    pub fn empty(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { view: upload(device, queue, 1, vec![Texel::default()]), bvh_addresses: Vec::new() }
+impl OceanMemory {
+    /// Makes a memory with room for the wakes alone.
+    pub fn open_sea(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self::of(device, queue, vec![Texel::default(); FLOW_MAP_ADDRESS], Vec::new())
     }
 
     pub fn new(
@@ -77,15 +84,13 @@ impl CoastMemory {
         flow_map: Option<&FlowMap>,
         parts: &[SurfPart],
     ) -> Result<Self> {
-        let mut texels = Vec::new();
+        let mut texels = vec![Texel::default(); FLOW_MAP_ADDRESS];
         if let Some(map) = flow_map {
             append_words(&mut texels, map.velocities.iter().map(|&velocity| bytemuck::must_cast(velocity)));
         }
-        // Nothing else may have the address zero, which stands for no node.
-        texels.push(Texel::default());
         let bvh_addresses = parts.iter().map(|part| append_surf(&mut texels, part.surf())).collect();
 
-        let width = ((texels.len() - 1).isqrt() as u32 + 1).next_power_of_two();
+        let width = width_for(&texels);
         let max_side = device.limits().max_texture_dimension_2d;
         if width > max_side {
             return Err(Error::Gpu(format!(
@@ -93,7 +98,32 @@ impl CoastMemory {
                  land, or another adapter"
             )));
         }
-        Ok(Self { view: upload(device, queue, width, texels), bvh_addresses })
+        Ok(Self::of(device, queue, texels, bvh_addresses))
+    }
+
+    fn of(device: &wgpu::Device, queue: &wgpu::Queue, texels: Vec<Texel>, bvh_addresses: Vec<u32>) -> Self {
+        Self { view: upload(device, queue, width_for(&texels), texels), bvh_addresses, has_ring_table: false }
+    }
+
+    /// Replaces the wakes. The texels are padded to fill their last row.
+    pub fn write_wakes(&mut self, queue: &wgpu::Queue, texels: &mut Vec<Texel>, has_rings: bool) {
+        texels.resize(texels.len().next_multiple_of(1 << self.log2_width()), Texel::default());
+        self.write_rows(queue, 0, bytemuck::cast_slice(texels));
+        if has_rings && !std::mem::replace(&mut self.has_ring_table, true) {
+            self.write_rows(queue, RING_TABLE_ADDRESS, bytemuck::cast_slice(&RING_TABLE));
+        }
+    }
+
+    fn write_rows(&self, queue: &wgpu::Queue, address: usize, bytes: &[u8]) {
+        let texture = self.view.texture();
+        let (width, row_bytes) = (texture.width(), texture.width() * size_of::<Texel>() as u32);
+        let origin = wgpu::Origin3d { x: 0, y: address as u32 / width, z: 0 };
+        queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+            bytes,
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None },
+            wgpu::Extent3d { width, height: bytes.len() as u32 / row_bytes, depth_or_array_layers: 1 },
+        );
     }
 
     /// The uniform of one of the parts that this memory was made from, at any time.
@@ -157,11 +187,15 @@ fn append_words(texels: &mut Vec<Texel>, words: impl ExactSizeIterator<Item = u3
     }
 }
 
+fn width_for(texels: &[Texel]) -> u32 {
+    ((texels.len() - 1).isqrt() as u32 + 1).next_power_of_two()
+}
+
 fn upload(device: &wgpu::Device, queue: &wgpu::Queue, width: u32, mut texels: Vec<Texel>) -> wgpu::TextureView {
     let height = (texels.len() as u32).div_ceil(width);
     texels.resize((width * height) as usize, Texel::default());
     let descriptor = wgpu::TextureDescriptor {
-        label: Some("ocean coast"),
+        label: Some("ocean memory"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         mip_level_count: 1,
         sample_count: 1,

@@ -1,0 +1,182 @@
+//! Sums one track's waves at a point, with one entry to each SIMD lane. `exact/wake.rs` explains the formula.
+
+use std::f32::consts::{PI, SQRT_2, TAU};
+
+use fearless_simd::{Simd, f32x16, prelude::*};
+use glam::{DVec2, Vec2, Vec3};
+
+use super::horizon::{self, TRACK_KNOTS};
+use super::log::{ENTRIES, FADE_END, FADE_START};
+use super::track::{FADE_IN, Lanes, MARGIN_PER_DISTANCE, MARGIN_SIGMAS, Track};
+use super::{LATENCY_ALLOWANCE_S, WakeMotion};
+use crate::water::simd_math::{Complex16, exp, smoothstep};
+
+const LANES: usize = 16;
+const PACKS: usize = ENTRIES / LANES;
+/// It keeps the complex distance from being zero.
+const MIN_DISTANCE_M2: f32 = 1e-4;
+
+/// A hull's drag includes the making of its waves, so it must not feel them again. It feels an entry of its own only
+/// from between these many of its lengths back along its track.
+const OWN_LENGTHS: [f32; 2] = [3.0, 6.0];
+/// And it does so only once it has turned or slowed, so that it is nearer than these shares of that way.
+const OWN_DISTANCE_SHARES: [f32; 2] = [0.55, 0.75];
+
+/// A track at one time, made ready for any number of points.
+pub(super) struct TrackSum<'a, S: Simd> {
+    simd: S,
+    track: &'a Track,
+    ages_s: [f32x16<S>; PACKS],
+    fades: [f32x16<S>; PACKS],
+    /// Whether anything in each pack of entries has any effect.
+    is_active: [bool; PACKS],
+}
+
+impl<'a, S: Simd> TrackSum<'a, S> {
+    /// `own_position_m` is where the hull is, if it is the one that asks. Returns `None` if there is nothing to sum.
+    #[inline(always)]
+    pub fn new(simd: S, track: &'a Track, time_s: f64, own_position_m: Option<DVec2>) -> Option<Self> {
+        let zero = f32x16::splat(simd, 0.0);
+        let mut sum = Self { simd, track, ages_s: [zero; PACKS], fades: [zero; PACKS], is_active: [false; PACKS] };
+        let per_interval = track.interval_s.recip() as f32;
+        for pack in 0..track.len().div_ceil(LANES) {
+            let age_s = sum.load(&track.lanes.earlier_s, pack) + (time_s - track.newest_s) as f32;
+            sum.ages_s[pack] = age_s.max(zero).min(f32x16::splat(simd, ENTRIES as f32 / per_interval));
+            let faded_in = smoothstep((age_s - LATENCY_ALLOWANCE_S as f32) * per_interval, 0.0, FADE_IN);
+            let mut fade = faded_in * smoothstep(age_s * per_interval, FADE_END as f32, FADE_START as f32);
+            if let Some(position_m) = own_position_m {
+                let [x_m, z_m] = sum.offsets_m(pack, (position_m - track.origin_m).as_vec2());
+                let way_m = sum.load(&track.lanes.speed_m_s, pack).mul_add(sum.ages_s[pack], 1e-3);
+                let distance_share = x_m.mul_add(x_m, z_m * z_m).sqrt() / way_m;
+                fade *= smoothstep(way_m * track.size_m.x.recip(), OWN_LENGTHS[0], OWN_LENGTHS[1])
+                    * smoothstep(distance_share, OWN_DISTANCE_SHARES[1], OWN_DISTANCE_SHARES[0]);
+            }
+            sum.fades[pack] = fade;
+            sum.is_active[pack] = (fade * sum.load(&track.lanes.volume_m3, pack)).reduce_sum() > 0.0;
+        }
+        sum.is_active.contains(&true).then_some(sum)
+    }
+
+    #[inline(always)]
+    fn load(&self, lanes: &Lanes, pack: usize) -> f32x16<S> {
+        f32x16::from_slice(self.simd, &lanes[pack * LANES..][..LANES])
+    }
+
+    /// From each entry's drifted place to a point.
+    #[inline(always)]
+    fn offsets_m(&self, pack: usize, point_m: Vec2) -> [f32x16<S>; 2] {
+        let (lanes, age_s) = (&self.track.lanes, self.ages_s[pack]);
+        let x_m = self.load(&lanes.drift_m_s[0], pack).mul_add(age_s, self.load(&lanes.offset_m[0], pack));
+        let z_m = self.load(&lanes.drift_m_s[1], pack).mul_add(age_s, self.load(&lanes.offset_m[1], pack));
+        [-x_m + point_m.x, -z_m + point_m.y]
+    }
+
+    /// This is 1 within the wake, and falls to 0 over a margin outside it.
+    #[inline(always)]
+    fn mask(&self, point_m: Vec2) -> f32 {
+        let lanes = &self.track.lanes;
+        let mut greatest = f32x16::splat(self.simd, 0.0);
+        for pack in 0..PACKS {
+            if self.is_active[pack] {
+                let ([x_m, z_m], back_s) = (self.offsets_m(pack, point_m), self.ages_s[pack] * -0.25);
+                let x_m = self.load(&lanes.velocity_m_s[0], pack).mul_add(back_s, x_m);
+                let z_m = self.load(&lanes.velocity_m_s[1], pack).mul_add(back_s, z_m);
+                let way_m = self.load(&lanes.speed_m_s, pack) * self.ages_s[pack];
+                let outside_m = way_m.mul_add(-0.25, x_m.mul_add(x_m, z_m * z_m).sqrt());
+                let margin_m = way_m.mul_add(MARGIN_PER_DISTANCE, self.load(&lanes.sigma_m[0], pack) * MARGIN_SIGMAS);
+                let has_volume = (self.load(&lanes.volume_m3, pack) * 1e9).min(f32x16::splat(self.simd, 1.0));
+                let presence = (self.fades[pack] * 4.0).min(f32x16::splat(self.simd, 1.0)) * has_volume;
+                greatest = greatest.max(presence * smoothstep(outside_m / margin_m, 1.0, 0.0));
+            }
+        }
+        greatest.reduce_max()
+    }
+
+    /// The waves at a depth under a position. Without `HAS_MOTION`, only the head at the surface is given.
+    #[inline(always)]
+    pub fn at<const HAS_MOTION: bool>(&self, position_m: DVec2, depth_m: f32) -> WakeMotion {
+        let point_m = (position_m - self.track.origin_m).as_vec2();
+        let mask = self.mask(point_m);
+        if mask <= 0.0 {
+            return WakeMotion::default();
+        }
+        let zero = f32x16::splat(self.simd, 0.0);
+        let (mut head, mut gradient, mut velocity) = (zero, [zero; 3], [zero; 3]);
+        for pack in 0..PACKS {
+            if !self.is_active[pack] {
+                continue;
+            }
+            let Terms { wave, omega, k, k_size, outward } = self.terms(pack, point_m, depth_m);
+            head += wave.im;
+            if HAS_MOTION {
+                let (slope, rate) = (-k.re.mul_sub(wave.re, k.im * wave.im), omega.times(wave));
+                for (axis, outward) in [(0, outward[0]), (2, outward[1])] {
+                    gradient[axis] = slope.mul_add(outward, gradient[axis]);
+                    velocity[axis] = rate.im.mul_add(outward, velocity[axis]);
+                }
+                gradient[1] = k_size.mul_add(wave.im, gradient[1]);
+                velocity[1] += rate.re;
+            }
+        }
+        let motion = WakeMotion {
+            head_m: head.reduce_sum(),
+            head_gradient: Vec3::new(gradient[0].reduce_sum(), gradient[1].reduce_sum(), gradient[2].reduce_sum()),
+            velocity_m_s: Vec3::new(velocity[0].reduce_sum(), velocity[1].reduce_sum(), velocity[2].reduce_sum()),
+        };
+        motion.scaled(-mask * self.track.interval_s as f32 / (SQRT_2 * PI))
+    }
+
+    #[inline(always)]
+    fn terms(&self, pack: usize, point_m: Vec2, depth_m: f32) -> Terms<S> {
+        let Track { lanes, gravity_m_s2, .. } = self.track;
+        let ([x_m, z_m], age_s) = (self.offsets_m(pack, point_m), self.ages_s[pack]);
+        let (elongation_m, across_m) = (self.load(&lanes.elongation_m, pack), self.load(&lanes.sigma_m[1], pack));
+        let (distance_m2, across_m2) = (x_m.mul_add(x_m, z_m * z_m), across_m * across_m);
+        let distance_m = distance_m2.sqrt();
+        let complex_m2 = elongation_m.mul_add(elongation_m, distance_m2) + MIN_DISTANCE_M2;
+        let per_distance = f32x16::splat(self.simd, 1.0) / (distance_m2 + across_m2).sqrt();
+        let outward = [x_m * per_distance, z_m * per_distance];
+
+        let omega = Complex16 { re: distance_m, im: elongation_m }.scaled(age_s * (0.5 * gravity_m_s2) / complex_m2);
+        let k = omega.times(omega).scaled(f32x16::splat(self.simd, gravity_m_s2.recip()));
+        let k_size = omega.re.mul_add(omega.re, omega.im * omega.im) * gravity_m_s2.recip();
+        let velocity_m_s = [self.load(&lanes.velocity_m_s[0], pack), self.load(&lanes.velocity_m_s[1], pack)];
+        let closing_m_s = velocity_m_s[0].mul_add(outward[0], velocity_m_s[1] * outward[1]);
+        let phase_step = k.re.mul_sub(closing_m_s, omega.re) * (0.25 * self.track.interval_s as f32);
+        let step_squared = phase_step * phase_step;
+        let decay = (omega.im * 0.5).mul_add(age_s, k_size * (k_size * across_m2).mul_add(0.5, depth_m));
+
+        let mut size =
+            self.fades[pack] * self.load(&lanes.volume_m3, pack) * exp(-step_squared.mul_add(step_squared, decay));
+        size /= (complex_m2 + across_m2).sqrt();
+        if self.track.meets_land {
+            let sine =
+                velocity_m_s[0].mul_sub(outward[1], velocity_m_s[1] * outward[0]) / self.load(&lanes.speed_m_s, pack);
+            size *= smoothstep(distance_m / self.free_distances_m(pack, sine), 1.0, horizon::FADE_START);
+        }
+        let turns = omega.re * age_s * (0.5 / TAU);
+        let wave = Complex16::from_turns(turns - turns.round_ties_even()).scaled(size).times(k).times(omega);
+        Terms { wave, omega, k, k_size, outward }
+    }
+
+    /// Interpolates between the knots, as a sum of hat functions.
+    #[inline(always)]
+    fn free_distances_m(&self, pack: usize, sine: f32x16<S>) -> f32x16<S> {
+        let (zero, place) = (f32x16::splat(self.simd, 0.0), (sine + 1.0) * (0.5 * (TRACK_KNOTS - 1) as f32));
+        let mut free_m = zero;
+        for (knot, lanes) in self.track.lanes.knots_m.iter().enumerate() {
+            free_m = (-(place - knot as f32).abs() + 1.0).max(zero).mul_add(self.load(lanes, pack), free_m);
+        }
+        free_m
+    }
+}
+
+/// One pack of entries at one point. The height is the imaginary part of `wave`, up to a constant factor.
+struct Terms<S: Simd> {
+    wave: Complex16<S>,
+    omega: Complex16<S>,
+    k: Complex16<S>,
+    k_size: f32x16<S>,
+    /// The direction from each entry to the point.
+    outward: [f32x16<S>; 2],
+}
