@@ -12,13 +12,15 @@ use std::hint::black_box;
 use deepswell::glam::{DVec2, DVec3};
 use deepswell::import::ShipFile;
 use deepswell::{
-    Berth, BodyId, BodySettings, BodyState, Floater, Result, Sea, SeaSettings, Ship, TimeStep, Water, World, Wrench,
+    Berth, BodyId, BodySettings, BodyState, Controls, Floater, Result, Sea, SeaSettings, Ship, TimeStep, Water, World,
+    Wrench,
 };
 use harness::{Case, Unit};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 const SHIP_SPACING_M: f64 = 150.0;
+const FLEET_SPACING_M: f64 = 500.0;
 const CRATE_SPACING_M: f64 = 20.0;
 /// The substeps of a world's solver.
 const SUBSTEPS: u32 = 4;
@@ -41,6 +43,24 @@ fn grid_of_bodies(count: u32, spacing_m: f64, add: impl Fn(&mut World, Berth) ->
     let heap = allocation_counter::measure(|| built = Some(build()));
     eprintln!("{count} bodies hold {:.1} MB.", heap.bytes_current as f64 / 1e6);
     built.expect("the closure has run")
+}
+
+/// Ships that have been under way for long enough to have whole wakes, or none.
+fn fleet(count: u32, makes_wakes: bool) -> Result<World> {
+    let (brig, columns) = (ShipFile::brig().settings, count.isqrt());
+    let mut world = World::new(&Sea::new(&SeaSettings::default())?);
+    world.set_makes_wakes(makes_wakes);
+    for index in 0..count {
+        let cell = DVec2::new((index % columns).into(), (index / columns).into());
+        let id = world.add_ship(&brig, Berth::at(cell * FLEET_SPACING_M).moving_at(3.0))?;
+        world.ship_mut(id).expect("a ship").set_controls(Controls::default().with_throttle(1.0))?;
+    }
+    world.set_rate(20.0)?;
+    while world.time_s() < 64.0 {
+        world.step()?;
+    }
+    world.set_rate(60.0)?;
+    Ok(world)
 }
 
 fn whole_tick(pool: &ThreadPool, mut world: World) -> impl FnMut() {
@@ -93,7 +113,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut cases = [
         Case::new("100-hulls", "a whole tick, on one thread", 1, whole_tick(one_thread, few_ships)),
         Case::new("1000-hulls", "a whole tick, on one thread", 1, whole_tick(one_thread, many_ships)),
-        Case::new("hull-forces", "the water forces on those 1,000", 1, ship_forces),
+        Case::new(
+            "100-no-wakes",
+            "a tick of ships under way, with wakes off",
+            1,
+            whole_tick(one_thread, fleet(100, false)?),
+        ),
+        Case::new("100-wakes", "the same with their wakes", 1, whole_tick(one_thread, fleet(100, true)?)),
+        Case::new("1000-wakes", "ten times as many", 1, whole_tick(one_thread, fleet(1000, true)?)),
+        Case::new("hull-forces", "the water forces on 1,000 at rest", 1, ship_forces),
         Case::new("hull-forces-2", "those forces on two threads", 1, ship_forces_on_two),
         Case::new("1000-floaters", "a whole tick, on one thread", 1, whole_tick(one_thread, few_crates)),
         Case::new("10000-floaters", "a whole tick, on one thread", 1, whole_tick(one_thread, many_crates)),

@@ -10,7 +10,8 @@ use std::hint::black_box;
 
 use deepswell::glam::{DVec2, DVec3, UVec2};
 use deepswell::{
-    Change, Chart, ExactWater, Heightfield, Land, Ray, Result, Sea, SeaSettings, Transition, Water, WaterSample, Waves,
+    Change, Chart, ExactWater, Heightfield, Land, Ray, Result, Sea, SeaSettings, Transition, WakeSource, Water,
+    WaterSample, Waves,
 };
 use gerstner::Gerstner8;
 use harness::{Case, Unit};
@@ -85,6 +86,19 @@ fn water_of(settings: &SeaSettings) -> Result<Water> {
 fn veering_sea() -> SeaSettings {
     let after = SeaSettings::new(Waves::default().coming_from(1.0));
     SeaSettings::default().with_change(Change::new(Transition::new(-5e3, 1e4), &after))
+}
+
+/// Water on which a ship has run along +x for a minute, and has got to this position.
+fn with_wake(mut water: Water, position_m: DVec2) -> Result<Water> {
+    let velocity_m_s = DVec2::X * 6.0;
+    for time_s in (-64..=0).map(f64::from) {
+        water.set_time(time_s)?;
+        water.record_wake(
+            1,
+            WakeSource::new(position_m + velocity_m_s * time_s, velocity_m_s, DVec2::new(16.0, 6.8), 40.0),
+        )?;
+    }
+    Ok(water)
 }
 
 /// The built-in island, five times as wide and sampled 2,048 times each way.
@@ -185,6 +199,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let clustered: Vec<_> = points.iter().map(|point| DVec2::new(0.0, -215.0) + 0.03 * point).collect();
     let (open_swell, surf) = (water_of(&swell)?, water_of(&Land::island().shelter(&swell)?)?);
+    let far_wake = with_wake(water.clone(), DVec2::splat(5e3))?;
+    let near_wake = with_wake(open_swell.clone(), DVec2::new(100.0, -215.0))?;
     let new_sea = || drop(black_box(water_of(sea.settings())));
 
     let mut cases = [
@@ -209,6 +225,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             batched_samples(&open_swell, &clustered),
         ),
         Case::new("sample-surf", "the same in its surf", POINTS, batched_samples(&surf, &clustered)),
+        Case::new("query-far-wake", "`query`, with a wake that is out of reach", POINTS, batched(&far_wake)),
+        Case::new("query-wake", "`query-cluster`, within a wake", POINTS, batched_heights(&near_wake, &clustered)),
+        Case::new("sample-wake", "`sample-cluster`, within it", POINTS, batched_samples(&near_wake, &clustered)),
         Case::new("query-storm", "a batched height in Hs 12 m", POINTS, batched(&storm)),
         Case::new("query-single", "a height on its own", POINTS, single_heights),
         Case::new("tick-single", "a height, as one of 100 on their own after an update", FEW_POINTS, tick_with_singles),

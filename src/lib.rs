@@ -131,6 +131,7 @@ pub use world::{
 #[doc = include_str!("../docs/land.md")]
 #[doc = include_str!("../docs/surf.md")]
 #[doc = include_str!("../docs/tides.md")]
+#[doc = include_str!("../docs/wakes.md")]
 #[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/own-physics.md")]
 #[doc = include_str!("../docs/own-renderer.md")]

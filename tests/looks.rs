@@ -1,13 +1,11 @@
 //! The picture obeys the laws of the sea: its heights, slopes, foam, wakes and optics.
 
-use std::f64::consts::TAU;
-
 use deepswell::glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use deepswell::render::{Instance, Mesh, Pass, Quality};
+use deepswell::render::{Instance, Mesh, Quality};
 use deepswell::{BodyState, SeaSettings, Water, Waves};
 
 use crate::common::studio::{SIDE, Studio, camera, ray, sky};
-use crate::common::{assert_close, cuboid, gpu, greater, rms, scatter, sea, sea_of};
+use crate::common::{assert_close, cuboid, gpu, rms, scatter, sea, sea_of};
 
 #[test]
 fn heights_recovered_from_the_drawn_depth_are_the_ones_that_float() {
@@ -106,57 +104,38 @@ fn the_drawn_foam_covers_about_as_much_as_monahan_saw() {
 }
 
 #[test]
-fn a_steady_hull_s_wake_has_kelvin_s_angle_and_wavelength() {
-    const SPEED_M_S: f64 = 3.5;
-    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Medium);
-    let hull = studio.renderer.add_mesh(&Mesh::brig());
-    let camera = camera(DVec3::new(-42.0, 60.0, 0.0), DVec3::NEG_Y, 70.0);
-    let instances = |time_s: f64| {
-        let state =
-            BodyState::at(DVec3::X * SPEED_M_S * (time_s - 60.0)).with_velocities(DVec3::X * SPEED_M_S, DVec3::ZERO);
-        [Instance::new(hull, state, DVec3::new(11.0, 2.0, 3.0))]
-    };
-    for time_s in (0..400).map(|step| f64::from(step) * 0.15) {
-        let Studio { renderer, ocean, target, .. } = &mut studio;
-        let step = |encoder: &mut _| {
-            ocean
-                .update_waves(encoder, time_s)
-                .and_then(|()| renderer.prepare(target, ocean, &camera, &instances(time_s)))
-                .unwrap();
-            renderer.record(Pass::Wakes, encoder, target, ocean);
-        };
-        gpu().run(step).unwrap();
+fn the_drawn_wakes_are_the_ones_that_float() {
+    let (sea, place_m) = (sea_of(Waves::height(0.5, 5.0)), DVec2::new(3e6, -4e6));
+    let water = crate::wakes::traffic(&sea, place_m, 100.0);
+    for quality in [Quality::Low, Quality::High] {
+        let mut studio = Studio::new(&sea, quality);
+        studio.time_s = water.time_s();
+        studio.ocean.set_wakes(&water, place_m);
+        let camera = camera(DVec3::new(place_m.x - 6.0, 7.0, place_m.y), DVec3::new(1.0, -0.6, 0.4), 60.0);
+        let mut points_m = studio.points_m(&camera, &[]);
+        points_m.retain(|point_m| point_m.distance(camera.position_m) < 25.0);
+        let miss_m = |water: &Water| rms(points_m.iter().map(|point_m| point_m.y - water.height_m(point_m.xz())));
+        let (with_m, without_m) = (miss_m(&water), miss_m(&crate::common::water_at(&sea, 100.0)));
+        println!("{quality:?}: {:.2} cm RMS in wakes of {:.0} cm", 100.0 * with_m, 100.0 * without_m);
+        assert!(with_m < 0.02 && without_m > 0.1);
     }
-    studio.time_s = 60.0;
-    let points_m = studio.points_m(&camera, &instances(60.0));
+}
 
-    let track: Vec<_> =
-        points_m.iter().filter(|point_m| point_m.z.abs() < 1.0 && (-72.0..-18.0).contains(&point_m.x)).collect();
-    let strength = |length_m: f64| {
-        track.iter().map(|point_m| DVec2::from_angle(TAU * point_m.x / length_m) * point_m.y).sum::<DVec2>().length()
+#[test]
+fn a_hull_at_speed_heaps_water_at_its_leading_end_and_one_at_rest_does_not() {
+    let mut studio = Studio::new(&sea(&SeaSettings::calm()), Quality::Medium);
+    let barge = cuboid(DVec3::new(-11.0, -2.0, -3.0), DVec3::new(11.0, 2.0, 3.0));
+    let hull = studio.renderer.add_mesh(&Mesh::from_triangles(barge.clone(), Vec3::ONE).with_hull(barge));
+    let camera = camera(DVec3::Y * 20.0, DVec3::NEG_Y, 80.0);
+    let mut highest = |speed_m_s: f64| {
+        let state = BodyState::default().with_velocities(DVec3::X * speed_m_s, DVec3::ZERO);
+        let instances = [Instance::new(hull, state, DVec3::ONE)];
+        let points_m = studio.points_m(&camera, &instances);
+        points_m.into_iter().filter(|point_m| point_m.z.abs() > 3.3).max_by(|a, b| a.y.total_cmp(&b.y)).unwrap()
     };
-    let length_m =
-        (60..400).map(|step| 0.05 * f64::from(step)).max_by(|&a, &b| strength(a).total_cmp(&strength(b))).unwrap();
-
-    // Across the wedge's edge the waves follow Airy's function, which on Kelvin's line is at 0.66 of its peak.
-    let edge_m = |astern_m: f64| {
-        let strip: Vec<_> = points_m.iter().filter(|point_m| (point_m.x + astern_m).abs() < 5.0).collect();
-        let height_m = |out_m: f64| {
-            rms(strip
-                .iter()
-                .filter(|point_m| (point_m.z.abs() * astern_m / -point_m.x - out_m).abs() < 0.5)
-                .map(|point_m| point_m.y))
-        };
-        let heights_m: Vec<(f64, f64)> =
-            (40..120).map(|step| 0.005 * astern_m * f64::from(step)).map(|out_m| (out_m, height_m(out_m))).collect();
-        let peak_m = heights_m.iter().map(|&(_, height_m)| height_m).fold(0.0, greater);
-        (heights_m.iter().rfind(|&&(_, height_m)| height_m > 0.66 * peak_m).unwrap().0, peak_m)
-    };
-    let ((near_m, peak_m), (far_m, _)) = (edge_m(25.0), edge_m(65.0));
-    let angle_deg = (far_m - near_m).atan2(40.0).to_degrees();
-    println!("half-angle {angle_deg:.1}°, wavelength {length_m:.2} m, {peak_m:.3} m RMS high");
-    assert!((angle_deg - 19.47).abs() < 2.0 && peak_m > 0.01);
-    assert_close(length_m, TAU * SPEED_M_S * SPEED_M_S / 9.81, 0.1, "the transverse wavelength");
+    let [ahead_m, at_rest_m, astern_m] = [5.0, 0.0, -5.0].map(&mut highest);
+    println!("{ahead_m:.2}, {at_rest_m:.2}, {astern_m:.2}");
+    assert!(ahead_m.y > 0.3 && ahead_m.x > 0.0 && astern_m.y > 0.3 && astern_m.x < 0.0 && at_rest_m.y < 0.005);
 }
 
 #[test]

@@ -104,5 +104,8 @@ mod tides;
 mod tutorial;
 #[cfg(feature = "scene")]
 mod under_way;
+mod wakes;
+#[cfg(feature = "scene")]
+mod wakes_in_worlds;
 mod water;
 mod weather;

@@ -354,6 +354,12 @@ fn stored_replays_of_each_version_play_whole_and_version_2_knows_its_ship() {
     let version_1 = include_bytes!("files/match-v1.replay");
     assert_eq!(play(version_1, &Scene::default()).unwrap(), (30, Vec::new()));
 
+    let mut version_3 =
+        Replay::new(&include_bytes!("files/match-v3.replay")[..], &Scene::demo(), &CombatData::built_in()).unwrap();
+    while version_3.step().unwrap() {}
+    assert!(version_3.warnings().is_empty() && version_3.game().world().time_s() > 3.9);
+    assert!(version_3.game().world().water().wakes().wake_count() > 0);
+
     // It was recorded with `--ship`, on the hull of `files/ship-v1.toml`.
     let version_2 = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/match-v2.replay")).unwrap();
     let mut scene = Scene::demo();
@@ -361,4 +367,34 @@ fn stored_replays_of_each_version_play_whole_and_version_2_knows_its_ship() {
     assert_eq!(play(&version_2, &scene).unwrap(), (30, Vec::new()));
     scene.ships[0].file = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/ships/brig.toml").into());
     assert!(play(&version_2, &scene).unwrap_err().to_string().contains("another ship"));
+}
+
+#[test]
+fn a_replay_and_a_late_joiner_have_the_match_s_wakes() {
+    let mut scene = Scene::demo();
+    (scene.sea, scene.bodies) = (SeaSettings::calm(), Vec::new());
+    scene.ships[0].berth.speed_m_s = 6.0;
+    let mut game = game_in(&scene);
+    let file = record(&mut game, 600);
+    let positions_m = crate::common::scatter(400, deepswell::glam::DVec2::ZERO, 120.0);
+    let heights_m = |game: &Game| {
+        let mut water = game.world().water().clone();
+        water.set_time(10.0).unwrap();
+        positions_m.iter().map(|&at_m| water.height_m(at_m)).collect::<Vec<_>>()
+    };
+    let expected_m = heights_m(&game);
+    assert!(crate::common::rms(expected_m.iter().copied()) > 0.02);
+
+    let mut replay = Replay::new(&file[..], &scene, &CombatData::built_in()).unwrap();
+    while replay.step().unwrap() {}
+    assert_eq!(heights_m(replay.game()), expected_m);
+
+    let mut net = Simulation::<()>::new(game, ServerSettings::default(), Conditions::default(), 1).unwrap();
+    let mut settings = net.settings("Ann");
+    settings.level = None;
+    let index = net.join(settings).unwrap();
+    for _ in 0..180 {
+        net.step(|_, _| Default::default()).unwrap();
+    }
+    assert_eq!(heights_m(net.clients[index].as_ref().unwrap().game().unwrap()), expected_m);
 }

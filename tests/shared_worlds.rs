@@ -326,3 +326,34 @@ fn a_wrong_password_a_full_server_and_a_changed_clock_are_refused() {
     rig.world().set_time(99.0).unwrap();
     assert!(rig.simulation.step(|_, _, _| {}).unwrap_err().to_string().contains("clock"));
 }
+
+#[test]
+fn a_predicted_boat_meets_another_s_wake_and_a_late_joiner_has_the_same_water() {
+    let mut rig = Rig::new(60.0, bad_link(), 1);
+    let tug =
+        rig.world().add_ship(&ShipFile::built_in(BuiltInShip::Tug).settings, Berth::default().moving_at(5.0)).unwrap();
+    rig.world().ship_mut(tug).unwrap().set_controls(Controls::default().with_throttle(1.0)).unwrap();
+    rig.idle(16.0);
+    rig.join();
+    let astern_m = rig.world().state(tug).unwrap().position_m.x - 30.0;
+    let boat = rig.give_boat(0, Berth::at(DVec2::new(astern_m, -50.0)).heading(1.57).moving_at(10.0));
+    let ahead = |_, _| Controls::default().with_throttle(0.7).into();
+    rig.run(2.0, ahead, |_, _| {});
+    let error_m = rig.worst_error_m(4.0, ahead, |world| bow_m(world, boat));
+
+    // Each client is ahead of the server, so its water is kept until the server has got there.
+    let positions_m = crate::common::scatter(300, DVec2::new(astern_m, 0.0), 60.0);
+    let heights_m = |water: &deepswell::Water| positions_m.iter().map(|&at_m| water.height_m(at_m)).collect::<Vec<_>>();
+    for index in 0..2 {
+        let water = rig.client(index).world().unwrap().water().clone();
+        while rig.world().time_s() < water.time_s() - 1e-6 {
+            rig.run(1.0 / 60.0, ahead, |_, _| {});
+        }
+        let without_m = heights_m(&crate::common::water_at(rig.world().sea(), water.time_s()));
+        let on_server_m = heights_m(rig.world().water());
+        crate::common::assert_one_sea(&heights_m(&water), &on_server_m, "a client in a wake");
+        assert!(crate::common::rms(without_m.iter().zip(&on_server_m).map(|(a_m, b_m)| a_m - b_m)) > 0.05);
+    }
+    println!("the boat is predicted within {error_m:.3} m");
+    assert!(error_m < 0.1);
+}

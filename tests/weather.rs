@@ -59,7 +59,8 @@ fn no_height_or_velocity_takes_a_step_in_the_open_or_by_the_shore() {
         });
         for (a, b) in before.into_iter().zip(after) {
             assert!((a.height_m - b.height_m).abs() < 3e-4, "{time_s} s: {a:?}, {b:?}");
-            assert!(a.velocity_m_s.distance(b.velocity_m_s) < 1e-3, "{time_s} s: {a:?}, {b:?}");
+            // The swash's speed is its rise over the bed's slope, whose rounding gives 2 mm/s on nearly level ground.
+            assert!(a.velocity_m_s.distance(b.velocity_m_s) < 3e-3, "{time_s} s: {a:?}, {b:?}");
         }
     }
 }

@@ -77,17 +77,21 @@ fn gyroscopic_n_m(floating: &Floating, state: &BodyState) -> DVec3 {
     state.world_from_body * (floating.mass().inertia_kg_m2 * spin_rad_s).cross(spin_rad_s)
 }
 
+fn state_of(body: &impl ReadRigidBodyForces) -> BodyState {
+    BodyState::at(from_bevy(body.position().0))
+        .with_rotation(glam::Quat::from_array(body.rotation().to_array()).as_dquat())
+        .with_velocities(from_bevy(body.linear_velocity()), from_bevy(body.angular_velocity()))
+}
+
 pub(crate) fn apply_forces(
-    water: Res<SeaWater>,
+    mut water: ResMut<SeaWater>,
     time: Res<Time<Physics>>,
     substeps: Res<SubstepCount>,
     mut bodies: Query<(Entity, &mut Floating, Forces, &SolverBody)>,
 ) {
     let step = TimeStep::new(time.delta_secs_f64()).with_substeps(substeps.0);
     bodies.par_iter_mut().for_each(|(entity, mut floating, mut body, solver)| {
-        let state = BodyState::at(from_bevy(body.position().0))
-            .with_rotation(glam::Quat::from_array(body.rotation().to_array()).as_dquat())
-            .with_velocities(from_bevy(body.linear_velocity()), from_bevy(body.angular_velocity()));
+        let state = state_of(&body);
         let wrench = match &mut *floating {
             Floating::Ship(ship) => ship.wrench(&water, &state, step),
             Floating::Probes(floater) => floater.wrench(&water, &state, step),
@@ -102,4 +106,10 @@ pub(crate) fn apply_forces(
             Err(error) => bevy::log::warn_once!("{entity} cannot float: {error}"),
         }
     });
+    for (entity, mut floating, body, _) in &mut bodies {
+        if let Some(ship) = floating.ship_mut() {
+            // A bad state has been reported above.
+            _ = ship.leave_wake(&mut water, entity.to_bits(), &state_of(&body));
+        }
+    }
 }

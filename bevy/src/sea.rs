@@ -15,13 +15,15 @@ impl SeaWater {
         Self(Water::new(sea))
     }
 
-    /// Puts another sea under the bodies, such as this one with a change of weather, and keeps the time.
+    /// Puts another sea under the bodies, such as this one with a change of weather, and keeps the time and the wakes.
     ///
     /// # Errors
     /// If [`Water::set_time`] fails.
     pub fn set_sea(&mut self, sea: &Sea) -> deepswell::Result<()> {
-        let time_s = std::mem::replace(&mut self.0, Water::new(sea)).time_s();
-        self.0.set_time(time_s)
+        let before = std::mem::replace(&mut self.0, Water::new(sea));
+        self.0.set_time(before.time_s())?;
+        self.0.set_wakes(before.wakes());
+        Ok(())
     }
 
     /// The height (m) of the surface above or below a point.

@@ -679,6 +679,22 @@ typedef struct {
   DsVec3 slam_position_m;
 } DsShipInfo;
 
+// Something that is making a wake, at one moment.
+typedef struct {
+  // Set this to the `sizeof` of the struct.
+  uint32_t size;
+  // Its middle.
+  DsVec2 position_m;
+  // Its velocity over the ground, up to 320 m/s.
+  DsVec2 velocity_m_s;
+  // Its length, from 0.2 to 800 m. Keep it the same from tick to tick.
+  double length_m;
+  // Its beam, likewise.
+  double beam_m;
+  // The volume of water whose weight it presses with.
+  double volume_m3;
+} DsWakeSource;
+
 // The surf's own part of the water at one position. It is all zero where there is no surf.
 typedef struct {
   // What the surf adds to the height of the still water and of the cascades.
@@ -1012,6 +1028,20 @@ uint32_t ds_version(void);
 // Says why this thread's last failed call failed, in UTF-8. The pointer is never null, and is valid until the thread's
 // next failure.
 const char *ds_last_error(void);
+
+// Leaves a ship's wake on the water. Call it after each `ds_ship_wrench`, with the same state, and with an id that no
+// other wake has. The ship feels that wake only after turning back into it.
+DsStatus ds_ship_leave_wake(DsShip *ship, DsWater *water, uint64_t id, const DsBodyState *state);
+
+// Tells the water where something else that makes a wake is now. Call it on every tick, with the same id.
+DsStatus ds_water_record_wake(DsWater *water, uint64_t id, const DsWakeSource *source);
+
+// Adds a ring of waves, from a downward impulse on a Gaussian patch with the standard deviation `sigma_m`. For a body
+// that falls in, give its momentum and about its radius.
+DsStatus ds_water_add_ring(DsWater *water, DsVec2 position_m, double time_s, double impulse_n_s, double sigma_m);
+
+// Replaces a water's wakes and rings with those of another, such as the one for the weather before.
+DsStatus ds_water_copy_wakes(DsWater *water, const DsWater *from);
 
 // Makes the surface of a sea at time zero.
 DsStatus ds_water_new(const DsSea *sea, DsWater **water);

@@ -19,6 +19,7 @@ mod sized_struct;
 mod status;
 mod surroundings;
 mod values;
+mod wakes;
 mod water;
 mod waves;
 
@@ -34,5 +35,6 @@ pub use ship::*;
 pub use status::*;
 pub use surroundings::*;
 pub use values::*;
+pub use wakes::*;
 pub use water::*;
 pub use waves::*;

@@ -104,6 +104,44 @@ static void weather_and_shelter_change_the_waves(void) {
     ds_terrain_free(terrain), ds_sea_free(sea), ds_sea_free(higher);
 }
 
+static void a_tide_lifts_the_water_and_a_flow_map_carries_it(void) {
+    DsSea *sea = regular(0);
+    DsChart chart = {{0, 0}, {100, 100}, 3, 3};
+    OK(ds_sea_add_tide(sea, 1.5, 600, 100));
+    OK(ds_sea_set_flow_map(sea, &chart, (DsVec2[9]){[4] = {2, 0}}, 9, 0));
+    OK(ds_sea_bake_ahead(sea, 0, 100));
+    EXPECT(ds_sea_add_tide(sea, NAN, 600, 0) == DS_ERROR_RANGE);
+    DsWater *water = water_at(sea, 100);
+    double level_m;
+    DsWaterSample sample;
+    DsSurfSample surf;
+    OK(ds_water_level(water, &level_m));
+    OK(ds_water_samples(water, &(DsVec2){0, 0}, 1, &sample));
+    OK(ds_water_surf(water, &(DsVec2){0, 0}, 1, &surf));
+    NEAR(level_m, 1.5, 1e-9), NEAR(sample.height_m, 1.5, 1e-6), NEAR(sample.velocity_m_s.x, 2, 0.01);
+    EXPECT(surf.height_m == 0);
+    ds_water_free(water), ds_sea_free(sea);
+}
+
+static void a_wake_s_crests_are_kelvin_s_wavelength_apart_and_a_ring_begins_as_a_hollow(void) {
+    DsSea *flat = regular(0);
+    DsWater *water = water_at(flat, 0), *copy = water_at(flat, 40);
+    for (int second = 0; second <= 40; second++) {
+        SIZED(DsWakeSource, source, .position_m = {5 * (second - 40), 0}, .velocity_m_s = {5, 0}, .length_m = 16,
+              .beam_m = 6.8, .volume_m3 = 40);
+        OK(ds_water_set_time(water, second));
+        OK(ds_water_record_wake(water, 7, &source));
+    }
+    OK(ds_water_add_ring(water, (DsVec2){500, 0}, 39.7, 2000, 0.8));
+    EXPECT(ds_water_add_ring(water, (DsVec2){0, 0}, 0, -1, 1) == DS_ERROR_RANGE);
+    OK(ds_water_copy_wakes(copy, water));
+    double length_m = 2 * PI * 5 * 5 / G, heights_m[4];
+    OK(ds_water_heights(copy, (DsVec2[]){{-4.125 * length_m, 0}, {-4.625 * length_m, 0}, {-5.125 * length_m, 0}, {500, 0}},
+                        4, heights_m));
+    EXPECT(heights_m[0] * heights_m[1] < -0.005 && heights_m[0] * heights_m[2] > 0.005 && heights_m[3] < -0.05);
+    ds_water_free(water), ds_water_free(copy), ds_sea_free(flat);
+}
+
 static void maps_hold_the_same_wave_where_their_cascade_says(void) {
     enum { TEXELS = 128, FLOATS = 4 * TEXELS * TEXELS };
     static float rgba[FLOATS];
@@ -323,6 +361,8 @@ int main(int count, char **arguments) {
     EXPECT(count > 1 && ds_version() == DS_VERSION && ds_water_set_time(NULL, 0) == DS_ERROR_NULL);
     many_threads_find_airy_s_wave_and_each_has_its_own_message();
     weather_and_shelter_change_the_waves();
+    a_tide_lifts_the_water_and_a_flow_map_carries_it();
+    a_wake_s_crests_are_kelvin_s_wavelength_apart_and_a_ring_begins_as_a_hollow();
     maps_hold_the_same_wave_where_their_cascade_says();
     DsSea *flat = regular(0);
     DsWater *calm = water_at(flat, 0);

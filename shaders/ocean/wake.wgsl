@@ -3,7 +3,7 @@
 // The waves are the twin of `water/wake/`, and `water/exact/wake.rs` explains each step. `gpu/ocean/wakes.rs` lays out
 // the memory. A sum here is a height (m) in x, and its slopes along world x and z in y and z.
 
-const OCEAN_TRACK_TEXELS = 3u;
+const OCEAN_TRACK_TEXELS = 4u;
 const OCEAN_PUSH_TEXELS = 6u;
 const OCEAN_RING_TEXELS = 4u;
 const OCEAN_TRACK_KNOTS = 9u;
@@ -26,6 +26,8 @@ struct OceanTrack {
     size_m: vec2f,
     interval_s: f32,
     meets_land: bool,
+    // The share of its waves that is left there, which is none under the hull itself.
+    waves_left: f32,
 }
 
 fn ocean_memory_floats(address: u32) -> vec4f {
@@ -39,7 +41,12 @@ fn ocean_track(index: u32, anchor: vec2i, position_m: vec2f) -> OceanTrack {
     let point_m = vec2f(anchor - bitcast<vec2i>(place.xy)) + position_m;
     let is_in_reach = all(point_m > bounds_m.xy) && all(point_m < bounds_m.zw);
     let end = select(place.z, place.w, is_in_reach);
-    return OceanTrack(point_m, place.z, end, bitcast<vec2f>(rest.xy), bitcast<f32>(rest.z), rest.w != 0u);
+    let size_m = bitcast<vec2f>(rest.xy);
+    let footprint = ocean_memory_floats(index * OCEAN_TRACK_TEXELS + 3u);
+    let presence = length(footprint.zw);
+    let in_hull_m = (point_m - footprint.xy) * mat2x2f(footprint.zw, vec2f(-footprint.w, footprint.z)) / (presence + 1e-9);
+    let waves_left = 1.0 - presence * (1.0 - smoothstep(0.6, 1.2, length(2.0 * in_hull_m / size_m)));
+    return OceanTrack(point_m, place.z, end, size_m, bitcast<f32>(rest.z), rest.w != 0u, waves_left);
 }
 
 // The share of a wave that land lets through. `knots` picks two of the distances to land that are at an address.
@@ -84,7 +91,7 @@ fn ocean_push_waves(track: OceanTrack, address: u32, spacing_m: f32) -> vec3f {
     let aliasing = dot(phase_steps * phase_steps, phase_steps * phase_steps);
     let damping = 0.5 * (k_size * k_size * across_m2 + omega.y * age_s) + aliasing;
 
-    var size = -shape.x * exp(-min(damping, 80.0)) * inverseSqrt(0.5 * (complex_m2 + across_m2)) / OCEAN_TAU;
+    var size = -shape.x * select(0.0, exp(-damping), damping < 30.0) * inverseSqrt(0.5 * (complex_m2 + across_m2)) / OCEAN_TAU;
     if OCEAN_HAS_MAPS && track.meets_land {
         let sine = determinant(mat2x2f(normalize(motion.zw), outward));
         let place = 0.5 * (sine + 1.0) * f32(OCEAN_TRACK_KNOTS - 1u);
@@ -93,7 +100,16 @@ fn ocean_push_waves(track: OceanTrack, address: u32, spacing_m: f32) -> vec3f {
     }
     let phase_rad = OCEAN_TAU * (fract(0.5 * omega.x * age_s / OCEAN_TAU + 0.5) - 0.5);
     let wave_m = ocean_complex_product(ocean_complex_product(size * vec2f(cos(phase_rad), sin(phase_rad)), k), omega);
-    return vec3f(wave_m.y, -ocean_complex_product(k, wave_m).x * outward);
+
+    let inverse = vec2f(distance_m, shape.z) / complex_m2;
+    let growth = inverse.x * (2.0 * k_size * k_size * across_m2 - 1.0);
+    let radial = vec2f(k.y + growth, -k.x) - 3.0 * inverse;
+    let closing_m_s = dot(motion.zw, outward);
+    let step_gradient = outward * ocean_complex_product(omega - 2.0 * k * closing_m_s, inverse).x
+        + k.x * (motion.zw - outward * closing_m_s) * inverseSqrt(distance_m * distance_m + across_m2);
+    let step = clamp(in_time, -10.0, 10.0);
+    let slope = outward * ocean_complex_product(radial, wave_m).y - step_gradient * step * step * step * track.interval_s * wave_m.y;
+    return vec3f(wave_m.y, slope);
 }
 
 // One ring, as seen from one position. Its radius and its age are in the units of the table.
@@ -144,7 +160,7 @@ fn ocean_wakes(anchor: vec2i, position_m: vec2f, spacing_m: f32) -> vec3f {
     var sum = vec3f();
     for (var index = 0u; index < ocean.wake_count; index++) {
         let track = ocean_track(index, anchor, position_m);
-        let mask = ocean_wake_mask(track);
+        let mask = ocean_wake_mask(track) * track.waves_left;
         for (var address = track.first; address < track.end && mask > 0.0; address += OCEAN_PUSH_TEXELS) {
             sum += mask * ocean_push_waves(track, address, spacing_m);
         }

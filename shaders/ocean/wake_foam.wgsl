@@ -20,8 +20,8 @@ fn ocean_push_foam(track: OceanTrack, address: u32, footprint_m: f32) -> f32 {
     let aged = age_s / track.interval_s;
 
     // It is thick behind the propeller, and lasts longest along its edges, where the water sinks.
-    let wash = 1.5 * exp(-2.5 * squared - beams_astern / (1.5 + 0.6 * speed_m_s));
-    let trail = exp(-squared * squared - aged / 45.0) * (0.3 + 0.45 * min(squared, 1.0));
+    let wash = 1.5 * exp(-4.0 * squared - beams_astern / (1.0 + 0.4 * speed_m_s));
+    let trail = exp(-squared * squared - aged / 45.0) * (0.14 + 0.42 * min(squared, 1.0));
     return life.w * (wash + trail) * half_width_m / blurred_m;
 }
 

@@ -91,10 +91,12 @@ fn bow_wave(hull: u32, wet: WetLength, stem_m: vec2f, aft: vec2f) -> BowWave {
     let draught_m = max(wet.draught * size_m.y, 1e-3);
     let speed_m_s = abs(dot(frame.hulls[hull].velocity_m_s.xz, aft));
     let scale_m = speed_m_s * speed_m_s / frame.gravity_m_s2 / (1.0 + speed_m_s / sqrt(frame.gravity_m_s2 * draught_m));
-    let highest_m = min(min(0.17 * size_m.z, 0.7 * wet.mean_freeboard * size_m.y), 0.15 * length_m);
+    let highest_m = min(min(0.17 * size_m.z, 0.7 * wet.mean_freeboard * size_m.y), 0.3 * length_m);
     let planing = smoothstep(0.5, 1.1, speed_m_s / sqrt(frame.gravity_m_s2 * size_m.x));
     let crest_m = min(1.1 * scale_m, 0.3 * length_m) + 1e-3;
-    return BowWave(stem_m, aft, length_m, size_m.z, draught_m, speed_m_s, min(0.75 * scale_m, highest_m), crest_m, planing);
+    let height_m = min(0.75 * scale_m, highest_m);
+    let reach_m = mix(1.7 * length_m, 5.0 * size_m.x, planing);
+    return BowWave(stem_m, aft, length_m, size_m.z, draught_m, speed_m_s, height_m, crest_m, planing, reach_m);
 }
 
 @compute @workgroup_size(2u * STATIONS)

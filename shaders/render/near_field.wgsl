@@ -1,9 +1,6 @@
 // The water within about a beam of a moving hull, where the wake's closed form does not hold: the bow wave, the hollow
 // amidships and the stern wave. It is only drawn, and its shapes are tuned by eye.
 
-// The bow wave has faded this many wet lengths behind the stem.
-const BOW_WAVE_LENGTHS = 1.7;
-
 // The vector to a position from the nearest point of a waterline, and then −1 if the position is inside it, or else 1.
 fn from_waterline_m(hull: u32, position_m: vec2f) -> vec3f {
     var nearest_m = vec2f(1e6);
@@ -35,22 +32,22 @@ struct BesideHull {
 // The height and the foam of the crest that climbs the stem, and then leaves the hull and breaks outward.
 fn bow_crest(wave: BowWave, place: BesideHull, blur_m: f32) -> vec2f {
     let past_m = max(place.aft_m - wave.crest_m, 0.0);
-    let shed_m = mix(0.24, 0.12, wave.planing) * past_m;
+    let shed_m = mix(0.24, 0.17, wave.planing) * past_m;
     // Behind the stern there is no waterline to measure from.
     let is_astern = smoothstep(0.5, 0.85, place.aft_m / wave.length_m);
     let beyond_m = mix(place.outside_m, place.aside_m - 0.42 * wave.beam_m, is_astern) - shed_m;
 
     let rise = mix(0.75, 1.0, smoothstep(0.0, wave.crest_m, place.aft_m));
-    let fade = 1.0 - smoothstep(0.35 * BOW_WAVE_LENGTHS, BOW_WAVE_LENGTHS, place.aft_m / wave.length_m);
-    let left = rise * fade * inverseSqrt(1.0 + past_m / (2.0 * wave.height_m + 0.08 * wave.length_m));
-    let front_m = 0.9 * wave.height_m + 0.035 * past_m + 1e-3;
+    let fade = 1.0 - smoothstep(0.3, 1.0, place.aft_m / wave.reach_m);
+    let left = rise * fade * inverseSqrt(1.0 + past_m / (2.0 * wave.height_m + 0.05 * wave.reach_m + 0.2 * wave.reach_m * wave.planing));
+    let front_m = 0.9 * wave.height_m + mix(0.035, 0.02, wave.planing) * past_m + 1e-3;
     let width_m = select(front_m + 0.3 * shed_m, front_m, beyond_m > 0.0);
     let blurred_m = length(vec2f(width_m, blur_m));
     let crest = bell(beyond_m / blurred_m) * sqrt(front_m / length(vec2f(front_m, blur_m)));
 
     let breaking = smoothstep(0.04, 0.3, wave.height_m);
-    let roller = 1.7 * left * left * bell((beyond_m - 0.25 * front_m) / blurred_m) * width_m / blurred_m;
-    let lace = 0.3 * fade * (1.0 - smoothstep(-blurred_m, 0.0, beyond_m));
+    let roller = 1.7 * left * left * mix(1.0, left * left, wave.planing) * bell((beyond_m - 0.25 * front_m) / blurred_m) * width_m / blurred_m;
+    let lace = mix(0.3, 0.2 * left, wave.planing) * fade * (1.0 - smoothstep(-blurred_m, 0.0, beyond_m));
     return vec2f(wave.height_m * left * crest, breaking * max(roller, lace));
 }
 
@@ -86,8 +83,8 @@ fn near_field(hull: u32, position_m: vec2f, texel_m: f32) -> vec4f {
     let sideways = vec2f(-wave.aft.y, wave.aft.x);
     let from_stem_m = (position_m - wave.stem_m) * mat2x2f(wave.aft, sideways);
     let margin_m = 0.7 * wave.beam_m + 0.5 + 2.0 * texel_m;
-    let is_in_reach = from_stem_m.x > -margin_m && from_stem_m.x < 3.0 * wave.length_m + margin_m
-        && abs(from_stem_m.y) < wave.beam_m + 0.35 * wave.length_m + margin_m;
+    let is_in_reach = from_stem_m.x > -margin_m && from_stem_m.x < wave.reach_m + wave.length_m + margin_m
+        && abs(from_stem_m.y) < wave.beam_m + 0.25 * wave.reach_m + margin_m;
     if wave.length_m <= 0.0 || !is_in_reach {
         return vec4f();
     }

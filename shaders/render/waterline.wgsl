@@ -17,6 +17,8 @@ struct BowWave {
     crest_m: f32,
     // From 0 for a hull that floats to 1 for one that planes.
     planing: f32,
+    // How far behind the stem the crest has faded.
+    reach_m: f32,
 }
 
 struct Waterline {

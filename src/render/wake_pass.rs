@@ -24,9 +24,10 @@ const LEVEL_RATIO: f64 = 3.0;
 const LEAD: f64 = 0.26;
 /// The side of a workgroup in `render/bake_wakes.wgsl`.
 const WORKGROUP_SIDE: u32 = 8;
-/// The size of `Waterline` in `render/waterline.wgsl`, and the vertices of one sheet in `render/spray_sheets.wgsl`.
+/// The size of `Waterline` in `render/waterline.wgsl`, and the numbers that follow from `render/spray_sheets.wgsl`.
 const WATERLINE_BYTES: u64 = 1072;
 const SHEET_VERTICES: u32 = 6 * 18 * 8;
+const SHEETS_PER_HULL: u32 = 6;
 
 const FIND_SOURCE: &str = wgsl!("render/frame", "render/hull_masks", "render/waterline", "render/find_waterlines");
 const BAKE_SOURCE: &str = wgsl!("render/frame", "render/waterline", "render/near_field", "render/bake_wakes");
@@ -111,7 +112,7 @@ impl WakePass {
         if self.hull_count > 0 {
             pass.set_pipeline(&self.sheets);
             pass.set_bind_group(2, &self.sheets_group, &[]);
-            pass.draw(0..SHEET_VERTICES, 0..2 * self.hull_count);
+            pass.draw(0..SHEET_VERTICES, 0..SHEETS_PER_HULL * self.hull_count);
         }
     }
 

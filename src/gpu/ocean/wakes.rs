@@ -11,7 +11,7 @@ use glam::{DVec2, IVec2, Vec2};
 use super::anchored;
 use super::memory::{RING_TABLE_ADDRESS, Texel};
 use crate::water::wake::{
-    MARGIN_PER_DISTANCE, MARGIN_SIGMAS, OPEN_M, PlacedRing, Push, RING_KNOTS, TRACK_KNOTS, Track, WakeField,
+    Footprint, MARGIN_PER_DISTANCE, MARGIN_SIGMAS, OPEN_M, PlacedRing, Push, RING_KNOTS, TRACK_KNOTS, Track, WakeField,
 };
 
 /// The GPU has the wakes of this many hulls, and this many rings: those that look largest from the focus.
@@ -31,6 +31,8 @@ struct PackedTrack {
     size_m: Vec2,
     interval_s: f32,
     meets_land: u32,
+    footprint_centre_m: Vec2,
+    footprint_heading: Vec2,
 }
 
 #[repr(C)]
@@ -119,6 +121,7 @@ impl Wakes {
             for push in track.pushes(time_s) {
                 append(texels, &pack_push(track, &push, anchor_m));
             }
+            let footprint = Footprint::new(track, time_s);
             let header = PackedTrack {
                 bounds_m: bounds_m.map(|corner_m| (corner_m - anchor_m).as_vec2()),
                 anchor: anchor_m.as_ivec2(),
@@ -127,6 +130,8 @@ impl Wakes {
                 size_m: track.size_m,
                 interval_s: track.interval_s as f32,
                 meets_land: track.meets_land.into(),
+                footprint_centre_m: footprint.centre_m + (track.origin_m - anchor_m).as_vec2(),
+                footprint_heading: footprint.heading,
             };
             let place = &mut texels[index * texels_in::<PackedTrack>()..][..texels_in::<PackedTrack>()];
             place.copy_from_slice(bytemuck::cast_slice(&[header]));

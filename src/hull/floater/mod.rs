@@ -12,7 +12,7 @@ mod surface;
 #[cfg(feature = "world")]
 mod wake;
 
-use glam::{DMat3, DQuat, DVec3, Vec3Swizzles};
+use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use buoyancy::Buoyancy;
 use drag::Drag;
@@ -56,6 +56,8 @@ pub struct Floater {
     samples: ProbeSamples,
     /// The upward part of the last tick's buoyancy.
     pub(crate) buoyancy_n: f64,
+    /// The horizontal part of that tick's whole force.
+    level_force_n: DVec2,
     /// The id of its own wake and rings, if it makes any.
     pub(crate) wake_id: Option<u64>,
 }
@@ -76,7 +78,14 @@ impl Floater {
     pub fn new(mass: MassProperties, probes: Vec<Probe>) -> Result<Self> {
         let model = FloaterModel::new(mass, probes)?;
         let samples = ProbeSamples::new(model.probes.len());
-        Ok(Self { model, state: FloaterState::default(), samples, buoyancy_n: 0.0, wake_id: None })
+        Ok(Self {
+            model,
+            state: FloaterState::default(),
+            samples,
+            buoyancy_n: 0.0,
+            level_force_n: DVec2::ZERO,
+            wake_id: None,
+        })
     }
 
     /// Creates a uniform box from its length, height and beam. It is as stable as a real one, so a post falls flat.
@@ -162,7 +171,7 @@ impl Floater {
     ) -> Result<Wrench> {
         body.check()?;
         step.check()?;
-        let Self { model, state, samples, buoyancy_n, wake_id } = self;
+        let Self { model, state, samples, buoyancy_n, level_force_n, wake_id } = self;
         let SeaSettings { density_kg_m3, gravity_m_s2, .. } = *water.settings();
         let (mass_kg, velocity) = (model.mass.mass_kg, Twist::of(body));
         let rotation = DMat3::from_quat(body.world_from_body);
@@ -205,6 +214,7 @@ impl Floater {
             Twist { linear_m_s: impulse.force_n / mass_kg, angular_rad_s: inverse_inertia * impulse.torque_n_m };
         state.disturbance.predict(velocity, expected, step.seconds);
         *buoyancy_n = start_buoyancy.wrench.force_n.y;
+        *level_force_n = wrench.force_n.xz();
         Ok(wrench)
     }
 }

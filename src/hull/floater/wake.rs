@@ -8,6 +8,8 @@ use crate::{BodyState, Ring, SeaSettings, WakeSource};
 /// A body that is smaller or slower than this leaves no wake.
 const MIN_SIDE_M: f64 = 2.0;
 const MIN_SPEED_M_S: f64 = 1.0;
+/// Most of a bluff body's drag goes into eddies, and at most this share into waves.
+const WAVE_SHARE_OF_DRAG: f64 = 0.3;
 /// A body that meets the water more gently than this makes no ring.
 const MIN_ENTRY_SPEED_M_S: f64 = 1.5;
 
@@ -17,22 +19,22 @@ impl Floater {
         1.4 * self.model.reach_m
     }
 
-    /// It presses with the water that it displaces, as a round patch. `body` is the state of its last tick.
+    /// It presses as a round patch with the water that it displaces, unless its waves would then carry off more than a
+    /// share of the work that it does against its drag. `body` is the state of its last tick.
     pub(crate) fn wake_source(&self, sea: &SeaSettings, body: &BodyState) -> Option<WakeSource> {
         let contacts = &self.samples.contacts;
         let water_m_s =
             contacts.iter().map(|contact| contact.water_velocity_m_s.xz()).sum::<DVec2>() / contacts.len() as f64;
-        let speed_m_s = body.velocity_m_s.xz().distance(water_m_s);
+        let (heading, speed_m_s) = (body.velocity_m_s.xz() - water_m_s).normalize_and_length();
         let is_on_the_surface = self.buoyancy_n > 0.0 && contacts.iter().any(|contact| contact.fill() < 1.0);
         (is_on_the_surface && self.wake_side_m() >= MIN_SIDE_M && speed_m_s >= MIN_SPEED_M_S).then(|| {
-            let volume_m3 = self.buoyancy_n / (sea.density_kg_m3 * sea.gravity_m_s2);
-            let source = WakeSource::new(
-                body.position_m.xz(),
-                body.velocity_m_s.xz(),
-                DVec2::splat(self.wake_side_m()),
-                volume_m3,
-            );
-            WakeSource { foam: 0.5 * speed_m_s.smoothstep(MIN_SPEED_M_S, 8.0), ..source }.clamped()
+            let specific_weight_n_m3 = sea.density_kg_m3 * sea.gravity_m_s2;
+            let unit =
+                WakeSource::new(body.position_m.xz(), body.velocity_m_s.xz(), DVec2::splat(self.wake_side_m()), 1.0);
+            let resistance_m3 = WAVE_SHARE_OF_DRAG * self.level_force_n.dot(-heading).max(0.0) / specific_weight_n_m3;
+            let for_resistance_m3 = (resistance_m3 / unit.wave_resistance_m3(speed_m_s, sea.gravity_m_s2)).sqrt();
+            let volume_m3 = for_resistance_m3.min(self.buoyancy_n / specific_weight_n_m3);
+            WakeSource { volume_m3, foam: 0.5 * speed_m_s.smoothstep(MIN_SPEED_M_S, 8.0), ..unit }.clamped()
         })
     }
 

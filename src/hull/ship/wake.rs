@@ -27,8 +27,7 @@ const MIN_SPEED_M_S: f64 = 0.7;
 pub(super) struct WakeMaking {
     /// The speed through the water along the hull.
     headway_m_s: f64,
-    /// The wave resistance, over the weight of a cubic metre of water.
-    resistance_m3: f64,
+    resistance_n: f64,
     planing: f64,
     /// This is 1 for a hull that is on the surface, and 0 for one in the air or far under it.
     presence: f64,
@@ -38,13 +37,12 @@ impl WakeMaking {
     pub fn new(context: &ForceContext, resistance_n: f64) -> Self {
         /// Even a planing hull has this share of its weight in buoyancy.
         const MIN_BUOYANT_SHARE: f64 = 0.03;
-        let specific_weight_n_m3 = context.density_kg_m3 * context.gravity_m_s2;
         let buoyant_share =
             context.wetted.pressure.force_n.dot(context.up) / (context.mass.mass_kg * context.gravity_m_s2);
         let afloat = 1.0 - (context.wetted.submergence_m / context.mesh.size_m.y).min(1.0);
         Self {
             headway_m_s: context.headway_m_s,
-            resistance_m3: resistance_n / specific_weight_n_m3,
+            resistance_n,
             planing: context.planing * context.lines.transom_fraction.min(1.0),
             presence: afloat * buoyant_share.smoothstep(0.0, MIN_BUOYANT_SHARE),
         }
@@ -65,13 +63,18 @@ impl Ship {
         self.wake_source(water, body).map_or(Ok(()), |source| water.record_wake(id, source))
     }
 
+    /// The part of its drag on the last tick that went into making waves.
+    pub fn wave_resistance_n(&self) -> f64 {
+        self.report.wake_making.resistance_n
+    }
+
     /// The waterline's length and the whole beam.
     pub(crate) fn wake_size_m(&self) -> DVec2 {
         DVec2::new(self.hull().lines().length_m, self.hull().size_m().z)
     }
 
     pub(crate) fn wake_source(&self, water: &Water, body: &BodyState) -> Option<WakeSource> {
-        let WakeMaking { headway_m_s, resistance_m3, planing, presence } = self.report.wake_making;
+        let WakeMaking { headway_m_s, resistance_n, planing, presence } = self.report.wake_making;
         let (speed_m_s, gravity_m_s2, size_m) = (headway_m_s.abs(), water.settings().gravity_m_s2, self.wake_size_m());
         if speed_m_s < MIN_SPEED_M_S {
             return None;
@@ -84,6 +87,7 @@ impl Ship {
 
         let mut source = WakeSource::new(position_m, body.velocity_m_s.xz(), size_m, 1.0);
         source.sigma_m = DVec2::new(along_m, along_m.min(size_m.y / BEAM_IN_SIGMAS));
+        let resistance_m3 = resistance_n / (water.settings().density_kg_m3 * gravity_m_s2);
         let for_resistance_m3 = (resistance_m3 / source.wave_resistance_m3(speed_m_s, gravity_m_s2)).sqrt();
         let for_lift_m3 = planing * presence * self.hull().hydrostatics().volume_m3;
         let max_m3 = std::f64::consts::TAU * source.sigma_m.element_product() * MAX_HOLLOW_OVER_HEAD * head_m;

@@ -5,14 +5,15 @@ use std::f64::consts::{PI, SQRT_2};
 use glam::{DVec2, DVec3, FloatExt};
 use num_complex::Complex64;
 
-use crate::water::wake::{MARGIN_PER_DISTANCE, MARGIN_SIGMAS, Push, Track, WakeField, WakeMotion};
+use crate::water::wake::{Footprint, MARGIN_PER_DISTANCE, MARGIN_SIGMAS, Push, Track, WakeField, WakeMotion};
 
 /// Every wake and ring at a depth under a position.
 pub(super) fn motion(field: &WakeField, gravity_m_s2: f64, position_m: DVec2, depth_m: f64) -> WakeMotion {
     let mut sum = WakeMotion::default();
     for track in field.tracks() {
         let pushes = || track.pushes(field.time_s()).filter(|push| push.volume_m3 > 0.0);
-        let mask = pushes().map(|push| nearness(&push, position_m)).fold(0.0, f64::max);
+        let mask = pushes().map(|push| nearness(&push, position_m)).fold(0.0, f64::max)
+            * f64::from(Footprint::new(track, field.time_s()).waves_left(track, position_m));
         for push in pushes() {
             sum += waves_of(track, &push, gravity_m_s2, position_m, depth_m, mask);
         }
@@ -41,10 +42,18 @@ fn waves_of(track: &Track, push: &Push, gravity_m_s2: f64, position_m: DVec2, de
     let spreading_m = SQRT_2 * PI * distance_m.norm().hypot(across_m);
     let wave_m = -weight * k * omega * (Complex64::I * omega * age_s / 2.0 - damping).exp() / spreading_m;
 
+    // The gradient of the wave's logarithm is mostly that of its phase, −ik. Its size and its damping give the rest.
+    let (inverse, velocity_m_s) = (distance_m.conj() / (distance_m.norm_sqr() + 1e-4), push.velocity_m_s.as_dvec2());
+    let growth = inverse.re * (2.0 * (k.norm() * across_m).powi(2) + 2.0 * k.norm() * depth_m - 1.0);
+    let radial = -Complex64::I * k - 3.0 * inverse + growth;
+    let step_gradient = outward * (omega * inverse - 2.0 * k * inverse * velocity_m_s.dot(outward)).re
+        + k.re * (velocity_m_s - outward * velocity_m_s.dot(outward)) / offset_m.length().hypot(across_m);
+    let slope = outward * (radial * wave_m).im - step_gradient * phase_step.powi(3) * track.interval_s * wave_m.im;
+
     let level = DVec3::new(outward.x, 0.0, outward.y);
     WakeMotion {
         head_m: wave_m.im as f32,
-        head_gradient: (level * -(k * wave_m).re).with_y(k.norm() * wave_m.im).as_vec3(),
+        head_gradient: DVec3::new(slope.x, k.norm() * wave_m.im, slope.y).as_vec3(),
         velocity_m_s: (level * (omega * wave_m).im).with_y((omega * wave_m).re).as_vec3(),
     }
 }

@@ -12,12 +12,14 @@
 //! | `source`, `ring` | What makes a wake or a ring, and how strong it is |
 //! | `log`, `changes` | The log, and what a reader has not yet heard of it |
 //! | `track`, `horizon` | One hull's log, made ready for queries, and how far land lets its waves go |
+//! | `footprint` | Where the hull itself is, and its waves are not |
 //! | `field` | Every track and ring, and the search for those near a query |
 //! | `track_sum`, `ring_table` | The waves themselves |
 
 #[cfg(feature = "netcode")]
 mod changes;
 mod field;
+mod footprint;
 mod horizon;
 mod log;
 mod ring;
@@ -31,6 +33,7 @@ use glam::{DMat2, DVec2, DVec3, Vec2, Vec3};
 #[cfg(feature = "netcode")]
 pub(crate) use changes::{WakeChange, WakeTracker};
 pub(crate) use field::{OwnWake, Query as WakeQuery, WakeField};
+pub(crate) use footprint::Footprint;
 #[cfg(feature = "gpu")]
 pub(crate) use horizon::{OPEN_M, RING_KNOTS, TRACK_KNOTS};
 pub use log::Wakes;

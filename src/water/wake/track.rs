@@ -227,7 +227,12 @@ impl Track {
 
     /// The entries that have been made by a time, and have not faded.
     pub fn pushes(&self, time_s: f64) -> impl Iterator<Item = Push> {
-        self.emissions.iter().filter_map(move |emission| {
+        self.pushes_since(time_s, f64::INFINITY)
+    }
+
+    pub(super) fn pushes_since(&self, time_s: f64, max_age_s: f64) -> impl Iterator<Item = Push> {
+        let is_older = |emission: &Emission| time_s - emission.entry.index as f64 * self.interval_s > max_age_s;
+        self.emissions[self.emissions.partition_point(is_older)..].iter().filter_map(move |emission| {
             let age_s = time_s - emission.entry.index as f64 * self.interval_s;
             let faded_in = ((age_s - LATENCY_ALLOWANCE_S) / self.interval_s).smoothstep(0.0, FADE_IN.into());
             let left = 1.0 - (age_s / self.interval_s).smoothstep(FADE_START, FADE_END);

@@ -8,13 +8,16 @@ use glam::{DVec2, Vec2, Vec3};
 use super::horizon::{self, TRACK_KNOTS};
 use super::log::{ENTRIES, FADE_END, FADE_START};
 use super::track::{FADE_IN, Lanes, MARGIN_PER_DISTANCE, MARGIN_SIGMAS, Track};
-use super::{LATENCY_ALLOWANCE_S, WakeMotion};
+use super::{Footprint, LATENCY_ALLOWANCE_S, WakeMotion};
 use crate::water::simd_math::{Complex16, exp, smoothstep};
 
 const LANES: usize = 16;
 const PACKS: usize = ENTRIES / LANES;
 /// It keeps the complex distance from being zero.
 const MIN_DISTANCE_M2: f32 = 1e-4;
+
+/// A wave that has decayed by this many powers of e is left out.
+const MAX_DECAY: f32 = 15.0;
 
 /// A hull's drag includes the making of its waves, so it must not feel them again. It feels an entry of its own only
 /// from between these many of its lengths back along its track.
@@ -26,6 +29,7 @@ const OWN_DISTANCE_SHARES: [f32; 2] = [0.55, 0.75];
 pub(super) struct TrackSum<'a, S: Simd> {
     simd: S,
     track: &'a Track,
+    footprint: Footprint,
     ages_s: [f32x16<S>; PACKS],
     fades: [f32x16<S>; PACKS],
     /// Whether anything in each pack of entries has any effect.
@@ -37,7 +41,14 @@ impl<'a, S: Simd> TrackSum<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, track: &'a Track, time_s: f64, own_position_m: Option<DVec2>) -> Option<Self> {
         let zero = f32x16::splat(simd, 0.0);
-        let mut sum = Self { simd, track, ages_s: [zero; PACKS], fades: [zero; PACKS], is_active: [false; PACKS] };
+        let mut sum = Self {
+            simd,
+            track,
+            footprint: Footprint::default(),
+            ages_s: [zero; PACKS],
+            fades: [zero; PACKS],
+            is_active: [false; PACKS],
+        };
         let per_interval = track.interval_s.recip() as f32;
         for pack in 0..track.len().div_ceil(LANES) {
             let age_s = sum.load(&track.lanes.earlier_s, pack) + (time_s - track.newest_s) as f32;
@@ -54,7 +65,11 @@ impl<'a, S: Simd> TrackSum<'a, S> {
             sum.fades[pack] = fade;
             sum.is_active[pack] = (fade * sum.load(&track.lanes.volume_m3, pack)).reduce_sum() > 0.0;
         }
-        sum.is_active.contains(&true).then_some(sum)
+        if !sum.is_active.contains(&true) {
+            return None;
+        }
+        sum.footprint = Footprint::new(track, time_s);
+        Some(sum)
     }
 
     #[inline(always)]
@@ -106,13 +121,14 @@ impl<'a, S: Simd> TrackSum<'a, S> {
             if !self.is_active[pack] {
                 continue;
             }
-            let Terms { wave, omega, k, k_size, outward } = self.terms(pack, point_m, depth_m);
+            let terms = self.terms(pack, point_m, depth_m);
+            let Terms { wave, omega, k_size, outward, .. } = terms;
             head += wave.im;
             if HAS_MOTION {
-                let (slope, rate) = (-k.re.mul_sub(wave.re, k.im * wave.im), omega.times(wave));
-                for (axis, outward) in [(0, outward[0]), (2, outward[1])] {
-                    gradient[axis] = slope.mul_add(outward, gradient[axis]);
-                    velocity[axis] = rate.im.mul_add(outward, velocity[axis]);
+                let (slopes, rate) = (self.slopes(pack, &terms, depth_m), omega.times(wave));
+                for (axis, level_axis) in [(0, 0), (2, 1)] {
+                    gradient[axis] += slopes[level_axis];
+                    velocity[axis] = rate.im.mul_add(outward[level_axis], velocity[axis]);
                 }
                 gradient[1] = k_size.mul_add(wave.im, gradient[1]);
                 velocity[1] += rate.re;
@@ -123,7 +139,8 @@ impl<'a, S: Simd> TrackSum<'a, S> {
             head_gradient: Vec3::new(gradient[0].reduce_sum(), gradient[1].reduce_sum(), gradient[2].reduce_sum()),
             velocity_m_s: Vec3::new(velocity[0].reduce_sum(), velocity[1].reduce_sum(), velocity[2].reduce_sum()),
         };
-        motion.scaled(-mask * self.track.interval_s as f32 / (SQRT_2 * PI))
+        let left = mask * self.footprint.waves_left(self.track, position_m);
+        motion.scaled(-left * self.track.interval_s as f32 / (SQRT_2 * PI))
     }
 
     #[inline(always)]
@@ -148,6 +165,8 @@ impl<'a, S: Simd> TrackSum<'a, S> {
 
         let mut size =
             self.fades[pack] * self.load(&lanes.volume_m3, pack) * exp(-step_squared.mul_add(step_squared, decay));
+        // Beside an old entry the wavenumber is vast, and even the least that `exp` gives would show in the slope.
+        size *= smoothstep(decay, 2.0 * MAX_DECAY, MAX_DECAY);
         size /= (complex_m2 + across_m2).sqrt();
         if self.track.meets_land {
             let sine =
@@ -156,7 +175,29 @@ impl<'a, S: Simd> TrackSum<'a, S> {
         }
         let turns = omega.re * age_s * (0.5 / TAU);
         let wave = Complex16::from_turns(turns - turns.round_ties_even()).scaled(size).times(k).times(omega);
-        Terms { wave, omega, k, k_size, outward }
+        let inverse = Complex16 { re: distance_m, im: elongation_m }.scaled(f32x16::splat(self.simd, 1.0) / complex_m2);
+        Terms { wave, omega, k, k_size, outward, inverse, per_distance, closing_m_s, phase_step }
+    }
+
+    /// The gradient of each entry's height.
+    #[inline(always)]
+    fn slopes(&self, pack: usize, terms: &Terms<S>, depth_m: f32) -> [f32x16<S>; 2] {
+        let Terms { wave, omega, k, k_size, outward, inverse, per_distance, closing_m_s, phase_step } = *terms;
+        let across = k_size * self.load(&self.track.lanes.sigma_m[1], pack);
+        let phase_step = phase_step.max(f32x16::splat(self.simd, -10.0)).min(f32x16::splat(self.simd, 10.0));
+        let per_step = phase_step * phase_step * phase_step * -(self.track.interval_s as f32);
+        let step_outward = k.times(inverse).re.mul_add(closing_m_s * -2.0, omega.times(inverse).re);
+        let turning = per_step * k.re * per_distance;
+        let growth = inverse.re * across.mul_add(across, k_size * depth_m).mul_add(2.0, -4.0)
+            + k.im
+            + per_step.mul_sub(step_outward, turning * closing_m_s);
+        let radial = growth.mul_sub(wave.im, inverse.im.mul_add(3.0, k.re) * wave.re);
+        let along_way = turning * wave.im;
+        let velocity_m_s = &self.track.lanes.velocity_m_s;
+        [
+            radial.mul_add(outward[0], along_way * self.load(&velocity_m_s[0], pack)),
+            radial.mul_add(outward[1], along_way * self.load(&velocity_m_s[1], pack)),
+        ]
     }
 
     /// Interpolates between the knots, as a sum of hat functions.
@@ -179,4 +220,9 @@ struct Terms<S: Simd> {
     k_size: f32x16<S>,
     /// The direction from each entry to the point.
     outward: [f32x16<S>; 2],
+    /// One over the complex distance, and one over the distance with the patch's width added.
+    inverse: Complex16<S>,
+    per_distance: f32x16<S>,
+    closing_m_s: f32x16<S>,
+    phase_step: f32x16<S>,
 }
