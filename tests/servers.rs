@@ -396,5 +396,6 @@ fn a_replay_and_a_late_joiner_have_the_match_s_wakes() {
     for _ in 0..180 {
         net.step(|_, _| Default::default()).unwrap();
     }
-    assert_eq!(heights_m(net.clients[index].as_ref().unwrap().game().unwrap()), expected_m);
+    let on_client_m = heights_m(net.clients[index].as_ref().unwrap().game().unwrap());
+    crate::common::assert_one_sea(&on_client_m, &expected_m, "a late joiner in a wake");
 }

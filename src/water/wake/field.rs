@@ -282,7 +282,10 @@ impl WakeField {
         while let Some(place) = self.track_bvh.next_chart(&mut cursor, positions_m) {
             let (track, leaf) = (&self.tracks[place].track, &self.track_bvh.nodes[cursor - 1]);
             let own_position_m = own.filter(|own| own.id == track.id).map(|own| own.position_m);
-            let Some(sum) = TrackSum::new(simd, track, time_s, own_position_m) else { continue };
+            let sum = TrackSum::new(simd, track, time_s, own_position_m);
+            if sum.is_empty() {
+                continue;
+            }
             for (point, &position_m) in positions_m.iter().enumerate() {
                 if leaf.contains(position_m) {
                     add(point, sum.at::<HAS_MOTION>(position_m, depth_m(point)));

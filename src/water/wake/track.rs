@@ -109,6 +109,7 @@ pub(crate) struct Push {
     pub sigma_m: Vec2,
     /// How far it has faded in, and not yet out.
     pub fade: f32,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "foam is only drawn"))]
     pub foam: f32,
     pub knots_m: Option<[f32; TRACK_KNOTS]>,
 }

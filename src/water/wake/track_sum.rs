@@ -2,6 +2,7 @@
 
 use std::f32::consts::{PI, SQRT_2, TAU};
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Simd, f32x16, prelude::*};
 use glam::{DVec2, Vec2, Vec3};
 
@@ -23,88 +24,119 @@ const MAX_DECAY: f32 = 15.0;
 /// from between these many of its lengths back along its track.
 const OWN_LENGTHS: [f32; 2] = [3.0, 6.0];
 /// And it does so only once it has turned or slowed, so that it is nearer than these shares of that way.
-const OWN_DISTANCE_SHARES: [f32; 2] = [0.55, 0.75];
+const OWN_DISTANCE_SHARES: [f32; 2] = [0.5, 0.62];
+
+/// Sixteen entries at one time.
+#[derive(Clone, Copy)]
+struct Pack<S: Simd> {
+    /// Which of the track's packs it is.
+    index: usize,
+    age_s: f32x16<S>,
+    /// Where the water that was pushed is now, and the volume as far as it has faded.
+    position_m: [f32x16<S>; 2],
+    volume_m3: f32x16<S>,
+    /// The circle on which its waves add up, the margin outside that, and how much it counts toward the mask.
+    circle_centre_m: [f32x16<S>; 2],
+    circle_radius_m: f32x16<S>,
+    margin_m: f32x16<S>,
+    presence: f32x16<S>,
+}
+
+impl<S: Simd> Pack<S> {
+    /// `own_point_m` is where the hull is, if it is the one that asks. Returns `None` if no entry has any effect.
+    #[inline(always)]
+    fn new(simd: S, track: &Track, index: usize, time_s: f64, own_point_m: Option<Vec2>) -> Option<Self> {
+        let (lanes, per_interval) = (&track.lanes, track.interval_s.recip() as f32);
+        let age_s = load(simd, &lanes.earlier_s, index) + (time_s - track.newest_s) as f32;
+        let mut fade = smoothstep((age_s - LATENCY_ALLOWANCE_S as f32) * per_interval, 0.0, FADE_IN)
+            * smoothstep(age_s * per_interval, FADE_END as f32, FADE_START as f32);
+        let age_s = age_s.max(f32x16::splat(simd, 0.0)).min(f32x16::splat(simd, ENTRIES as f32 / per_interval));
+        let x_m = load(simd, &lanes.drift_m_s[0], index).mul_add(age_s, load(simd, &lanes.offset_m[0], index));
+        let z_m = load(simd, &lanes.drift_m_s[1], index).mul_add(age_s, load(simd, &lanes.offset_m[1], index));
+        let way_m = load(simd, &lanes.speed_m_s, index) * age_s;
+        if let Some(point_m) = own_point_m {
+            let distance_share = squared_length(x_m - point_m.x, z_m - point_m.y).sqrt() / (way_m + 1e-3);
+            fade *= smoothstep(way_m * track.size_m.x.recip(), OWN_LENGTHS[0], OWN_LENGTHS[1])
+                * smoothstep(distance_share, OWN_DISTANCE_SHARES[1], OWN_DISTANCE_SHARES[0]);
+        }
+        let (volume_m3, one) = (load(simd, &lanes.volume_m3, index), f32x16::splat(simd, 1.0));
+        if (fade * volume_m3).reduce_sum() <= 0.0 {
+            return None;
+        }
+        Some(Self {
+            index,
+            age_s,
+            position_m: [x_m, z_m],
+            volume_m3: fade * volume_m3,
+            circle_centre_m: [
+                load(simd, &lanes.velocity_m_s[0], index).mul_add(age_s * 0.25, x_m),
+                load(simd, &lanes.velocity_m_s[1], index).mul_add(age_s * 0.25, z_m),
+            ],
+            circle_radius_m: way_m * 0.25,
+            margin_m: way_m.mul_add(MARGIN_PER_DISTANCE, load(simd, &lanes.sigma_m[0], index) * MARGIN_SIGMAS),
+            presence: (fade * 4.0).min(one) * (volume_m3 * 1e9).min(one),
+        })
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, lanes: &Lanes, pack: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &lanes[pack * LANES..][..LANES])
+}
+
+#[inline(always)]
+fn squared_length<S: Simd>(x: f32x16<S>, z: f32x16<S>) -> f32x16<S> {
+    x.mul_add(x, z * z)
+}
 
 /// A track at one time, made ready for any number of points.
 pub(super) struct TrackSum<'a, S: Simd> {
     simd: S,
     track: &'a Track,
     footprint: Footprint,
-    ages_s: [f32x16<S>; PACKS],
-    fades: [f32x16<S>; PACKS],
-    /// Whether anything in each pack of entries has any effect.
-    is_active: [bool; PACKS],
+    packs: ArrayVec<Pack<S>, PACKS>,
 }
 
 impl<'a, S: Simd> TrackSum<'a, S> {
-    /// `own_position_m` is where the hull is, if it is the one that asks. Returns `None` if there is nothing to sum.
+    /// `own_position_m` is where the hull is, if it is the one that asks.
     #[inline(always)]
-    pub fn new(simd: S, track: &'a Track, time_s: f64, own_position_m: Option<DVec2>) -> Option<Self> {
-        let zero = f32x16::splat(simd, 0.0);
-        let mut sum = Self {
-            simd,
-            track,
-            footprint: Footprint::default(),
-            ages_s: [zero; PACKS],
-            fades: [zero; PACKS],
-            is_active: [false; PACKS],
-        };
-        let per_interval = track.interval_s.recip() as f32;
-        for pack in 0..track.len().div_ceil(LANES) {
-            let age_s = sum.load(&track.lanes.earlier_s, pack) + (time_s - track.newest_s) as f32;
-            sum.ages_s[pack] = age_s.max(zero).min(f32x16::splat(simd, ENTRIES as f32 / per_interval));
-            let faded_in = smoothstep((age_s - LATENCY_ALLOWANCE_S as f32) * per_interval, 0.0, FADE_IN);
-            let mut fade = faded_in * smoothstep(age_s * per_interval, FADE_END as f32, FADE_START as f32);
-            if let Some(position_m) = own_position_m {
-                let [x_m, z_m] = sum.offsets_m(pack, (position_m - track.origin_m).as_vec2());
-                let way_m = sum.load(&track.lanes.speed_m_s, pack).mul_add(sum.ages_s[pack], 1e-3);
-                let distance_share = x_m.mul_add(x_m, z_m * z_m).sqrt() / way_m;
-                fade *= smoothstep(way_m * track.size_m.x.recip(), OWN_LENGTHS[0], OWN_LENGTHS[1])
-                    * smoothstep(distance_share, OWN_DISTANCE_SHARES[1], OWN_DISTANCE_SHARES[0]);
+    pub fn new(simd: S, track: &'a Track, time_s: f64, own_position_m: Option<DVec2>) -> Self {
+        let own_point_m = own_position_m.map(|position_m| (position_m - track.origin_m).as_vec2());
+        let mut sum = Self { simd, track, footprint: Footprint::default(), packs: ArrayVec::new() };
+        for index in 0..track.len().div_ceil(LANES) {
+            if let Some(pack) = Pack::new(simd, track, index, time_s, own_point_m) {
+                sum.packs.push(pack);
             }
-            sum.fades[pack] = fade;
-            sum.is_active[pack] = (fade * sum.load(&track.lanes.volume_m3, pack)).reduce_sum() > 0.0;
         }
-        if !sum.is_active.contains(&true) {
-            return None;
+        if !sum.is_empty() {
+            sum.footprint = Footprint::new(track, time_s);
         }
-        sum.footprint = Footprint::new(track, time_s);
-        Some(sum)
+        sum
     }
 
     #[inline(always)]
-    fn load(&self, lanes: &Lanes, pack: usize) -> f32x16<S> {
-        f32x16::from_slice(self.simd, &lanes[pack * LANES..][..LANES])
+    pub fn is_empty(&self) -> bool {
+        self.packs.is_empty()
     }
 
-    /// From each entry's drifted place to a point.
     #[inline(always)]
-    fn offsets_m(&self, pack: usize, point_m: Vec2) -> [f32x16<S>; 2] {
-        let (lanes, age_s) = (&self.track.lanes, self.ages_s[pack]);
-        let x_m = self.load(&lanes.drift_m_s[0], pack).mul_add(age_s, self.load(&lanes.offset_m[0], pack));
-        let z_m = self.load(&lanes.drift_m_s[1], pack).mul_add(age_s, self.load(&lanes.offset_m[1], pack));
-        [-x_m + point_m.x, -z_m + point_m.y]
+    fn load(&self, lanes: &Lanes, pack: &Pack<S>) -> f32x16<S> {
+        load(self.simd, lanes, pack.index)
     }
 
     /// This is 1 within the wake, and falls to 0 over a margin outside it.
     #[inline(always)]
     fn mask(&self, point_m: Vec2) -> f32 {
-        let lanes = &self.track.lanes;
-        let mut greatest = f32x16::splat(self.simd, 0.0);
-        for pack in 0..PACKS {
-            if self.is_active[pack] {
-                let ([x_m, z_m], back_s) = (self.offsets_m(pack, point_m), self.ages_s[pack] * -0.25);
-                let x_m = self.load(&lanes.velocity_m_s[0], pack).mul_add(back_s, x_m);
-                let z_m = self.load(&lanes.velocity_m_s[1], pack).mul_add(back_s, z_m);
-                let way_m = self.load(&lanes.speed_m_s, pack) * self.ages_s[pack];
-                let outside_m = way_m.mul_add(-0.25, x_m.mul_add(x_m, z_m * z_m).sqrt());
-                let margin_m = way_m.mul_add(MARGIN_PER_DISTANCE, self.load(&lanes.sigma_m[0], pack) * MARGIN_SIGMAS);
-                let has_volume = (self.load(&lanes.volume_m3, pack) * 1e9).min(f32x16::splat(self.simd, 1.0));
-                let presence = (self.fades[pack] * 4.0).min(f32x16::splat(self.simd, 1.0)) * has_volume;
-                greatest = greatest.max(presence * smoothstep(outside_m / margin_m, 1.0, 0.0));
+        let mut mask = 0.0_f32;
+        for pack in &self.packs {
+            let [x_m, z_m] = pack.circle_centre_m;
+            let outside_m = squared_length(x_m - point_m.x, z_m - point_m.y).sqrt() - pack.circle_radius_m;
+            mask = mask.max((pack.presence * smoothstep(outside_m / pack.margin_m, 1.0, 0.0)).reduce_max());
+            if mask >= 1.0 {
+                break;
             }
         }
-        greatest.reduce_max()
+        mask
     }
 
     /// The waves at a depth under a position. Without `HAS_MOTION`, only the head at the surface is given.
@@ -117,10 +149,7 @@ impl<'a, S: Simd> TrackSum<'a, S> {
         }
         let zero = f32x16::splat(self.simd, 0.0);
         let (mut head, mut gradient, mut velocity) = (zero, [zero; 3], [zero; 3]);
-        for pack in 0..PACKS {
-            if !self.is_active[pack] {
-                continue;
-            }
+        for pack in &self.packs {
             let terms = self.terms(pack, point_m, depth_m);
             let Terms { wave, omega, k_size, outward, .. } = terms;
             head += wave.im;
@@ -144,17 +173,20 @@ impl<'a, S: Simd> TrackSum<'a, S> {
     }
 
     #[inline(always)]
-    fn terms(&self, pack: usize, point_m: Vec2, depth_m: f32) -> Terms<S> {
+    fn terms(&self, pack: &Pack<S>, point_m: Vec2, depth_m: f32) -> Terms<S> {
         let Track { lanes, gravity_m_s2, .. } = self.track;
-        let ([x_m, z_m], age_s) = (self.offsets_m(pack, point_m), self.ages_s[pack]);
+        let ([x_m, z_m], age_s) = ([-pack.position_m[0] + point_m.x, -pack.position_m[1] + point_m.y], pack.age_s);
         let (elongation_m, across_m) = (self.load(&lanes.elongation_m, pack), self.load(&lanes.sigma_m[1], pack));
         let (distance_m2, across_m2) = (x_m.mul_add(x_m, z_m * z_m), across_m * across_m);
         let distance_m = distance_m2.sqrt();
         let complex_m2 = elongation_m.mul_add(elongation_m, distance_m2) + MIN_DISTANCE_M2;
-        let per_distance = f32x16::splat(self.simd, 1.0) / (distance_m2 + across_m2).sqrt();
+        let one = f32x16::splat(self.simd, 1.0);
+        let (per_distance, per_spreading) =
+            (one / (distance_m2 + across_m2).sqrt(), one / (complex_m2 + across_m2).sqrt());
+        let inverse = Complex16 { re: distance_m, im: elongation_m }.scaled(one / complex_m2);
         let outward = [x_m * per_distance, z_m * per_distance];
 
-        let omega = Complex16 { re: distance_m, im: elongation_m }.scaled(age_s * (0.5 * gravity_m_s2) / complex_m2);
+        let omega = inverse.scaled(age_s * (0.5 * gravity_m_s2));
         let k = omega.times(omega).scaled(f32x16::splat(self.simd, gravity_m_s2.recip()));
         let k_size = omega.re.mul_add(omega.re, omega.im * omega.im) * gravity_m_s2.recip();
         let velocity_m_s = [self.load(&lanes.velocity_m_s[0], pack), self.load(&lanes.velocity_m_s[1], pack)];
@@ -163,11 +195,9 @@ impl<'a, S: Simd> TrackSum<'a, S> {
         let step_squared = phase_step * phase_step;
         let decay = (omega.im * 0.5).mul_add(age_s, k_size * (k_size * across_m2).mul_add(0.5, depth_m));
 
-        let mut size =
-            self.fades[pack] * self.load(&lanes.volume_m3, pack) * exp(-step_squared.mul_add(step_squared, decay));
+        let mut size = pack.volume_m3 * per_spreading * exp(-step_squared.mul_add(step_squared, decay));
         // Beside an old entry the wavenumber is vast, and even the least that `exp` gives would show in the slope.
         size *= smoothstep(decay, 2.0 * MAX_DECAY, MAX_DECAY);
-        size /= (complex_m2 + across_m2).sqrt();
         if self.track.meets_land {
             let sine =
                 velocity_m_s[0].mul_sub(outward[1], velocity_m_s[1] * outward[0]) / self.load(&lanes.speed_m_s, pack);
@@ -175,13 +205,12 @@ impl<'a, S: Simd> TrackSum<'a, S> {
         }
         let turns = omega.re * age_s * (0.5 / TAU);
         let wave = Complex16::from_turns(turns - turns.round_ties_even()).scaled(size).times(k).times(omega);
-        let inverse = Complex16 { re: distance_m, im: elongation_m }.scaled(f32x16::splat(self.simd, 1.0) / complex_m2);
         Terms { wave, omega, k, k_size, outward, inverse, per_distance, closing_m_s, phase_step }
     }
 
     /// The gradient of each entry's height.
     #[inline(always)]
-    fn slopes(&self, pack: usize, terms: &Terms<S>, depth_m: f32) -> [f32x16<S>; 2] {
+    fn slopes(&self, pack: &Pack<S>, terms: &Terms<S>, depth_m: f32) -> [f32x16<S>; 2] {
         let Terms { wave, omega, k, k_size, outward, inverse, per_distance, closing_m_s, phase_step } = *terms;
         let across = k_size * self.load(&self.track.lanes.sigma_m[1], pack);
         let phase_step = phase_step.max(f32x16::splat(self.simd, -10.0)).min(f32x16::splat(self.simd, 10.0));
@@ -202,7 +231,7 @@ impl<'a, S: Simd> TrackSum<'a, S> {
 
     /// Interpolates between the knots, as a sum of hat functions.
     #[inline(always)]
-    fn free_distances_m(&self, pack: usize, sine: f32x16<S>) -> f32x16<S> {
+    fn free_distances_m(&self, pack: &Pack<S>, sine: f32x16<S>) -> f32x16<S> {
         let (zero, place) = (f32x16::splat(self.simd, 0.0), (sine + 1.0) * (0.5 * (TRACK_KNOTS - 1) as f32));
         let mut free_m = zero;
         for (knot, lanes) in self.track.lanes.knots_m.iter().enumerate() {
