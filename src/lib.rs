@@ -29,6 +29,9 @@
 //! and east is +Z. A bearing is clockwise from north, and waves are given by the bearing that they come *from*. A
 //! position on the sea is a `DVec2` of world (x, z). A body's bow is +X and its starboard +Z.
 
+#[cfg(feature = "render")]
+#[cfg_attr(not(feature = "import"), allow(dead_code, reason = "only a model file has most of it"))]
+mod appearance;
 #[cfg(feature = "import")]
 #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "some of the lines are only drawn"))]
 mod boats;
@@ -135,6 +138,7 @@ pub use world::{
 #[doc = include_str!("../docs/weather.md")]
 #[doc = include_str!("../docs/own-physics.md")]
 #[doc = include_str!("../docs/own-renderer.md")]
+#[doc = include_str!("../docs/models.md")]
 #[doc = include_str!("../docs/world.md")]
 #[doc = include_str!("../docs/bodies.md")]
 #[doc = include_str!("../docs/snapshots.md")]

@@ -91,10 +91,10 @@ fn a_gltf_model_finds_its_buffer_and_its_texture_in_memory() {
     #[cfg(feature = "render")]
     {
         let mesh = |source: &FileSource| {
-            deepswell::render::Mesh::from_model(&Model::load_from(source, "models/sail.gltf").unwrap()).map(|_| ())
+            deepswell::render::Mesh::from_model(&Model::load_from(source, "models/sail.gltf").unwrap()).unwrap()
         };
-        assert_eq!(mesh(&files.memory).unwrap_err().kind(), ErrorKind::NotFound);
-        mesh(&files.memory.clone().with_file("textures/canvas.png", png())).unwrap();
+        assert!(mesh(&files.memory).warnings()[0].contains("canvas.png"));
+        assert!(mesh(&files.memory.clone().with_file("textures/canvas.png", png())).warnings().is_empty());
     }
 }
 

@@ -31,7 +31,7 @@ fn drawn_heights_float(quality: Quality) {
                 .collect();
             let miss_m = rms(near_m.iter().map(|point_m| point_m.y - water.height_m(point_m.xz())));
             println!("{quality:?}, Hs {hs_m} m, from {above_m} m up: {:.2} cm RMS", 100.0 * miss_m);
-            assert!(miss_m < 0.02 && near_m.len() > 10_000);
+            assert!(miss_m < if quality == Quality::High { 0.005 } else { 0.02 } && near_m.len() > 10_000);
         }
     }
 }

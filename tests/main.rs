@@ -51,6 +51,8 @@ mod lines;
 mod looks;
 #[cfg(feature = "game")]
 mod matches;
+#[cfg(all(feature = "render", feature = "backends", feature = "import"))]
+mod materials;
 #[cfg(feature = "cli")]
 mod model_axes;
 #[cfg(feature = "import")]
@@ -89,6 +91,8 @@ mod shared_worlds;
 mod ship_files;
 #[cfg(feature = "scene")]
 mod ships;
+#[cfg(all(feature = "render", feature = "backends"))]
+mod skies;
 #[cfg(feature = "scene")]
 mod snapshots;
 #[cfg(feature = "scene")]

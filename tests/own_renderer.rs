@@ -1,7 +1,7 @@
 //! Our sea in a host's own pass.
 
 use deepswell::glam::camera::rh::proj::directx;
-use deepswell::glam::{DVec3, UVec2, Vec3Swizzles};
+use deepswell::glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
 use deepswell::gpu::Ocean;
 use deepswell::render::{DepthDirection, Quality, Renderer, Targets};
 use deepswell::{Camera, Sea, SeaSettings, Waves, wgpu};
@@ -94,7 +94,7 @@ fn the_sea_hides_a_host_s_wall_just_where_it_is_nearer_and_reaches_past_the_far_
             gpu().run(|encoder| host.record(encoder, &ocean, &camera, wall_m)).unwrap();
             let (pixels, reach_m) = (host.pixels(), wall_m.map_or(f64::INFINITY, f64::from));
             // By how much the ray has passed the surface at the wall, for each metre of its length.
-            let sinking = |pixel| -ray(&camera, pixel, 0.5 * deepswell::glam::DVec2::ONE).y - 8.0 / reach_m;
+            let sinking = |pixel| -ray(&camera, pixel, 0.5 * DVec2::ONE).y - 8.0 / reach_m;
             let clear = (0..SIDE * SIDE).filter(|&index| sinking(index).abs() > 0.005);
             assert_eq!(
                 clear.filter(|&index| (sinking(index) < 0.0) != (pixels[index] == RED)).count(),
@@ -144,4 +144,114 @@ fn targets_that_cannot_be_used_get_a_message() {
         let error = Renderer::hosted(&gpu().device, &gpu().queue, targets, Quality::Low).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
+}
+
+fn attachment(format: wgpu::TextureFormat) -> wgpu::TextureView {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: SIDE as u32, height: SIDE as u32, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    gpu().device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+/// Begins a pass that clears its colour to red, and its depth if one is given.
+fn begin<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    [view, depth]: [&wgpu::TextureView; 2],
+    clear_depth: Option<f32>,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::RED), ..Default::default() };
+    let depth_ops = Some(wgpu::Operations {
+        load: clear_depth.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear),
+        ..Default::default()
+    });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops,
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
+}
+
+#[test]
+fn a_host_s_wall_is_mirrored_in_the_sea_and_shows_through_it() {
+    let mut renderer =
+        Renderer::hosted(&gpu().device, &gpu().queue, Targets::new(Rgba8UnormSrgb, Depth32Float), Quality::Low)
+            .unwrap();
+    let [colour, depth] = [Rgba8UnormSrgb, Depth32Float].map(attachment);
+    let camera = camera(DVec3::Y * 1.5, DVec3::X, 60.0);
+    let ocean = ocean(&sea(&SeaSettings::calm()), &camera);
+    // The wall is 5 m away, and so meets the water at row 194.
+    let [without, with] = [None, Some([colour.texture(), depth.texture()])].map(|backdrop| {
+        renderer.set_backdrop(backdrop).unwrap();
+        let frame = |encoder: &mut wgpu::CommandEncoder| {
+            drop(begin(encoder, [&colour, &depth], Some(0.1 / 5.0)));
+            renderer.prepare_hosted(encoder, UVec2::splat(SIDE as u32), &ocean, &camera, &[]).unwrap();
+            renderer.draw_hosted(&mut begin(encoder, [&colour, &depth], None), &ocean);
+        };
+        gpu().run(frame).unwrap();
+        let pixels: Vec<[u8; 4]> = bytemuck::pod_collect_to_vec(&gpu().read_texture(colour.texture(), 0).unwrap());
+        pixels[202 * SIDE + SIDE / 2]
+    });
+    assert!(without[0] < without[2] && with[0] > with[2].saturating_mul(2), "{without:?} {with:?}");
+    assert!(renderer.set_backdrop(Some([depth.texture(), colour.texture()])).is_err());
+}
+
+#[test]
+fn motion_vectors_follow_the_water_under_a_moving_off_centre_and_jittered_camera() {
+    const STEP_S: f64 = 0.05;
+    let targets = Targets::new(Rgba8UnormSrgb, Depth32Float).with_motion(true);
+    let mut renderer = Renderer::hosted(&gpu().device, &gpu().queue, targets, Quality::Low).unwrap();
+    let [colour, depth, motion] = [Rgba8UnormSrgb, Depth32Float, wgpu::TextureFormat::Rg16Float].map(attachment);
+    let sea = sea_of(Waves::regular(1.5, 5.0));
+    let mut before = camera(DVec3::Y * 12.0, DVec3::new(1.0, -1.2, 0.0), 40.0);
+    before.shift = [0.3, -0.2].into();
+    let mut now = before;
+    (now.position_m.z, now.jitter) = (0.05, [0.01, 0.01].into());
+    let mut ocean = ocean(&sea, &now);
+    for (camera, time_s) in [(before, 7.0 - STEP_S), (now, 7.0)] {
+        let frame = |encoder: &mut wgpu::CommandEncoder| {
+            ocean.update(encoder, time_s, camera.position_m.xz()).unwrap();
+            renderer.prepare_hosted(encoder, UVec2::splat(SIDE as u32), &ocean, &camera, &[]).unwrap();
+            renderer.draw_hosted(&mut begin(encoder, [&colour, &depth], Some(0.0)), &ocean);
+            renderer.draw_motion(&mut begin(encoder, [&motion, &depth], None), &ocean);
+        };
+        gpu().run(frame).unwrap();
+    }
+    let found: Vec<[u16; 2]> = bytemuck::pod_collect_to_vec(&gpu().read_texture(motion.texture(), 0).unwrap());
+
+    let water = crate::common::water_at(&sea, 7.0);
+    let (mut errors, mut sizes) = (Vec::new(), Vec::new());
+    for pixel in (0..SIDE * SIDE).step_by(331) {
+        let within = 0.5 + (now.shift + now.jitter) * DVec2::new(-0.5, 0.5) * SIDE as f64;
+        let hit = water.cast_ray(deepswell::Ray::new(now.position_m, ray(&now, pixel, within))).unwrap();
+        let uv = |camera: &Camera, point_m: DVec3| {
+            camera.clip_from_relative(1.0).project_point3(point_m - camera.position_m).truncate()
+                * DVec2::new(0.5, -0.5)
+        };
+        let expected = uv(&now, hit.position_m)
+            - now.jitter * DVec2::new(0.5, -0.5)
+            - uv(&before, hit.position_m - hit.water.velocity_m_s * STEP_S);
+        errors.push(expected.distance(found[pixel].map(|bits| half::f16::from_bits(bits).to_f64()).into()));
+        sizes.push(expected.length());
+    }
+    let error = crate::common::rms(errors) / crate::common::rms(sizes);
+    println!("motion vectors are within {:.1}%", 100.0 * error);
+    assert!(error < 0.1);
 }

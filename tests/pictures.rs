@@ -176,7 +176,7 @@ fn a_gltf_model_keeps_its_colours_and_a_damaged_texture_gets_a_message() {
     );
 
     std::fs::write(folder.path().join("sail.png"), b"\x89PNG\r\n\x1a\n").unwrap();
-    assert!(Mesh::from_model(&model).unwrap_err().to_string().contains("export it again as PNG or JPEG"));
+    assert!(Mesh::from_model(&model).unwrap().warnings()[0].contains("export it again as PNG or JPEG"));
 }
 
 /// A black wall at x = 0, whose texture has an alpha of 0.4 on the left and 1 on the right.

@@ -4,7 +4,7 @@
 
 const EARTH_RADIUS_KM = 6360.0;
 const ATMOSPHERE_TOP_KM = 50.0;
-// Optical depths straight up, for red, green and blue. `src/render/sky_pass.rs` has these constants too.
+// Optical depths straight up, for red, green and blue. `src/render/lighting.rs` has these constants too.
 const AIR_OPTICAL_DEPTH = vec3f(0.046, 0.108, 0.265);
 const OZONE_OPTICAL_DEPTH = vec3f(0.0098, 0.0282, 0.0013);
 // Air and haze thin by a factor of e over these heights, and ozone lies in a shell at the third.
@@ -36,23 +36,23 @@ fn sun_transmittance(height_km: f32, sin_elevation: f32) -> vec3f {
 }
 
 // The blue light of the upper sky, which stands in for light that has been scattered more than once.
-fn upper_sky_light(tint: vec3f) -> vec3f {
+fn upper_sky_light(light: SkyLight, tint: vec3f) -> vec3f {
     const HEIGHT_KM = 12.0;
-    return sun_transmittance(HEIGHT_KM, frame.sun_direction.y) * tint * sqrt(frame.sun_direction.y + 0.1);
+    return light.diffuse * sun_transmittance(HEIGHT_KM, light.direction.y) * tint * sqrt(light.direction.y + 0.1);
 }
 
-fn clear_sky(direction: vec3f) -> vec3f {
+fn clear_sky(direction: vec3f, light: SkyLight) -> vec3f {
     const STEPS = 12;
     // The steps grow by this power, since most of the air is near the ground.
     const STEP_POWER = 2.5;
     let up = max(direction.y, 0.004);
     let length_km = sqrt(EARTH_RADIUS_KM * (EARTH_RADIUS_KM * up * up + 2.0 * ATMOSPHERE_TOP_KM)) - EARTH_RADIUS_KM * up;
 
-    let cosine = dot(direction, frame.sun_direction);
+    let cosine = dot(direction, light.direction);
     let rayleigh_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
     let mie_phase = 0.62 * henyey_greenstein(cosine, 0.55) + 0.09 * henyey_greenstein(cosine, 0.9);
-    let air_ambient = upper_sky_light(vec3f(0.024, 0.037, 0.056));
-    let haze_ambient = air_ambient + sun_transmittance(1.0, frame.sun_direction.y) * 0.085 * frame.sun_direction.y;
+    let air_ambient = upper_sky_light(light, vec3f(0.024, 0.037, 0.056));
+    let haze_ambient = air_ambient + light.direct * sun_transmittance(1.0, light.direction.y) * 0.085 * light.direction.y;
 
     var radiance = vec3f();
     var transmittance = vec3f(1.0);
@@ -64,7 +64,7 @@ fn clear_sky(direction: vec3f) -> vec3f {
         let haze_per_km = haze_optical_depth() / HAZE_SCALE_HEIGHT_KM * exp(-height_km / HAZE_SCALE_HEIGHT_KM);
 
         // The Earth curves, so the sun stands higher over the part of the ray that runs toward it.
-        let sun = sun_transmittance(height_km, frame.sun_direction.y + along_km / EARTH_RADIUS_KM * cosine);
+        let sun = light.direct * sun_transmittance(height_km, light.direction.y + along_km / EARTH_RADIUS_KM * cosine);
         let scattered = air_per_km * (sun * rayleigh_phase + air_ambient) + haze_per_km * (sun * mie_phase + haze_ambient);
         let step_transmittance = exp(-(air_per_km + haze_per_km) * (ends_km.y - ends_km.x));
         radiance += transmittance * (1.0 - step_transmittance) * scattered / (air_per_km + haze_per_km);

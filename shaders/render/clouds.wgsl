@@ -6,31 +6,21 @@
 @group(0) @binding(3) var panorama_map: texture_2d_array<f32>;
 @group(0) @binding(4) var cloud_noise_map: texture_3d<f32>;
 
-const CLOUD_BASE_KM = 1.0;
 const CLOUD_THICKNESS_KM = 0.9;
 const CIRRUS_HEIGHT_KM = 9.0;
 const MAX_CLOUD_DISTANCE_KM = 60.0;
-// The coarse shapes, the large noise and the small noise repeat over these lengths.
-const SHAPE_TILE_KM = 14.0;
-const LARGE_NOISE_TILE_KM = 2.3;
-const SMALL_NOISE_TILE_KM = 0.47;
+// The large noise and the small noise repeat over these lengths.
+const LARGE_NOISE_TILE_KM = CLOUD_PERIOD_KM / 24.0;
+const SMALL_NOISE_TILE_KM = CLOUD_PERIOD_KM / 120.0;
 // How far each noise moves the field.
 const LARGE_NOISE_WEIGHT = 0.26;
 const SMALL_NOISE_WEIGHT = 0.11;
 // Where the coarse field is lower than this, no noise can make a cloud.
 const CLEAR_AIR = -0.12;
+// The faint light of a sky with no sun and no moon.
+const AIRGLOW = vec3f(4e-6, 6e-6, 1e-5);
 // The march stops when less than this shows through.
 const MIN_TRANSMITTANCE = 0.015;
-
-// The field without its noise. A point's y is its height above the cloud base.
-fn coarse_field(point_km: vec3f) -> f32 {
-    let uv = point_km.xz / SHAPE_TILE_KM + vec2f(0.31, 0.57);
-    let weather = patterns(uv * 0.23 + 0.4, 0.01).billows - 0.5;
-    let threshold = mix(0.76, 0.13, pow(frame.cloud_cover, 1.3));
-    let shape = patterns(uv, 0.008).billows + 0.5 * weather - threshold;
-    // The cloud narrows with height, and its tallest tops are flattened.
-    return 1.7 * shape / (1.0 + 2.0 * max(shape, 0.0)) - point_km.y * (0.25 + 0.65 * point_km.y);
-}
 
 fn cloud_noise(uvw: vec3f) -> f32 {
     return textureSampleLevel(cloud_noise_map, trilinear, uvw, 0.0).x;
@@ -93,12 +83,13 @@ fn step_opacity(first_field: f32, last_field: f32, length_km: f32) -> f32 {
 // The light that the cumulus sends to the eye, with its transmittance in `a`. Far clouds fade into `airlight`.
 fn march_clouds(direction: vec3f, skylight: vec3f, airlight: vec3f) -> vec4f {
     let up = max(direction.y, 0.0);
-    let sun = sun_transmittance(CLOUD_BASE_KM + CLOUD_THICKNESS_KM, frame.sun_direction.y + 0.01);
+    let sun = frame.sky.key_on_clouds * sun_transmittance(CLOUD_BASE_KM + CLOUD_THICKNESS_KM, frame.sun_direction.y + 0.01);
     let cosine = dot(direction, frame.sun_direction);
     let phase = 0.5 * henyey_greenstein(cosine, 0.75) + 1.8 * henyey_greenstein(cosine, -0.15);
     let haze_per_km = 1.7e3 / max(frame.visibility_m, 2.0 * sqrt(frame.visibility_m * 12e3));
     let end_km = min(distance_to_height_km(CLOUD_BASE_KM + CLOUD_THICKNESS_KM, up), MAX_CLOUD_DISTANCE_KM);
 
+    let offset_km = vec3f(frame.sky.cloud_offset_km.x, 0.0, frame.sky.cloud_offset_km.y);
     var radiance = vec3f();
     var transmittance = 1.0;
     var along_km = distance_to_height_km(CLOUD_BASE_KM - 0.03, up);
@@ -106,7 +97,7 @@ fn march_clouds(direction: vec3f, skylight: vec3f, airlight: vec3f) -> vec4f {
     var step_km = 0.0;
     for (var step = 0; step < CLOUD_STEPS && along_km < end_km && transmittance > MIN_TRANSMITTANCE; step++) {
         let rise = up + 0.5 * along_km / EARTH_RADIUS_KM - CLOUD_BASE_KM / along_km;
-        let point_km = along_km * vec3f(direction.x, rise, direction.z);
+        let point_km = along_km * vec3f(direction.x, rise, direction.z) + offset_km;
         let coarse = coarse_field(point_km);
         let detail = saturate(1.3 - along_km / 25.0);
         var field = coarse + 0.08;
@@ -137,7 +128,7 @@ fn cirrus(direction: vec3f) -> vec3f {
     let thickness = 0.7 * smoothstep(0.42, 0.95, 0.55 * streaks + 0.6 * warp) * smoothstep(0.0, 0.4, frame.cloud_cover);
     let phase = 0.07 + 0.3 * henyey_greenstein(dot(direction, frame.sun_direction), 0.6);
     let horizon_fade = smoothstep(0.0, 0.15, direction.y);
-    return sun_transmittance(CIRRUS_HEIGHT_KM, frame.sun_direction.y) * thickness * phase * horizon_fade;
+    return frame.sky.key_on_clouds * sun_transmittance(CIRRUS_HEIGHT_KM, frame.sun_direction.y) * thickness * phase * horizon_fade;
 }
 
 // The panorama map holds the upper half of an equirectangular image.
@@ -148,25 +139,41 @@ fn panorama_radiance(direction: vec3f) -> vec3f {
     return textureSampleLevel(panorama_map, trilinear, uv, 0, 0.0).rgb;
 }
 
+// Squalls hang from the clouds as dark curtains, and spray lies in a pale layer on the sea.
+fn behind_rain_and_spray(sky: vec4f, direction: vec3f, grey: vec3f) -> vec4f {
+    const SQUALL_DISTANCE_KM = 2.5;
+    const SPRAY_HEIGHT_M = 35.0;
+    let heaviness = squall(SQUALL_DISTANCE_KM * direction.xz);
+    let past_rain = exp(-frame.sky.rain_extinction_per_m * heaviness * 130.0 / (max(direction.y, 0.0) + 0.04));
+    let past_spray = exp(-frame.sky.spray_extinction_per_m * SPRAY_HEIGHT_M / (max(direction.y, 0.0) + 0.02));
+    let rainy = mix(vec4f(grey * (0.85 - 0.17 * heaviness), 0.0), sky, past_rain);
+    return mix(vec4f(grey, 0.0), rainy, past_spray);
+}
+
 // The sky's radiance without the sun's disc, and in `a` the fraction of that disc which would show.
 fn sky_radiance(direction: vec3f) -> vec4f {
     if frame.panorama_turns >= 0.0 {
         return vec4f(panorama_radiance(direction), 1.0);
     }
-    var clear = clear_sky(direction);
-    if frame.cloud_cover == 0.0 {
+    var clear = AIRGLOW * (2.0 - direction.y);
+    var skylight = AIRGLOW;
+    for (var index = 0u; index < frame.sky.light_count; index++) {
+        clear += clear_sky(direction, frame.sky.lights[index]);
+        skylight += upper_sky_light(frame.sky.lights[index], vec3f(0.022, 0.036, 0.060));
+    }
+    if frame.cloud_cover == 0.0 && frame.sky.rain_mm_h == 0.0 {
         return vec4f(clear, 1.0);
     }
     clear += cirrus(direction);
 
     // Under an overcast, the air in front of the clouds is lit only by them, and so is grey.
     let sun_up = frame.sun_direction.y;
-    let skylight = upper_sky_light(vec3f(0.022, 0.036, 0.060));
     let overcast = smoothstep(0.55, 0.9, frame.cloud_cover);
-    let grey = (sun_transmittance(2.0, sun_up + 0.01) * sun_up * 0.125 + 0.65 * skylight) / (1.0 + 2.2 * frame.gloom);
+    let grey = (frame.sky.key_on_clouds * sun_transmittance(2.0, sun_up + 0.01) * sun_up * 0.125 + 0.65 * skylight) / (1.0 + 2.2 * frame.gloom);
     let airlight = mix(clear, grey, overcast);
 
     let clouds = march_clouds(direction, skylight, airlight);
     let behind = mix(airlight, mix(clear, grey, overcast * overcast * 0.7), smoothstep(0.05, 0.3, direction.y));
-    return vec4f(clouds.rgb + clouds.a * behind, clouds.a * (1.0 - overcast));
+    let sky = vec4f(clouds.rgb + clouds.a * behind, clouds.a * (1.0 - overcast));
+    return behind_rain_and_spray(sky, direction, grey);
 }

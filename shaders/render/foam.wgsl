@@ -6,6 +6,8 @@
 const BUBBLE_TILE_M = 2.56;
 const FINE_LACE_TILE_M = vec2f(10.24, 8.0);
 const COARSE_LACE_TILE_M = vec2f(102.4, 32.0);
+const GROUP_TILE_M = 512.0;
+const STREAK_TILE_M = vec2f(1024.0, 64.0);
 const FAR_WHITECAP_TILE_M = vec2f(512.0, 1024.0);
 // The mean of the dots pattern.
 const MEAN_DOT_COVER = 0.085;
@@ -27,6 +29,41 @@ fn whitecap_cover(source_m: vec2f, compression: f32, footprint_m: f32) -> f32 {
     }
     let crest_gain = 0.6 * exp(min(9.0 * compression, 1.8));
     return cover * mix(1.0, crest_gain, smoothstep(0.6, 1.8, spans_away));
+}
+
+// The wind's foam at one point.
+struct Whitecaps {
+    cover: f32,
+    // The slope of the heaps on a toppling crest, which only shade it.
+    slope: vec2f,
+}
+
+// The cover is only moved about here, and its mean stays about Monahan's.
+fn whitecaps(source_m: vec2f, height_m: f32, waves: OceanSurface, footprint_m: f32) -> Whitecaps {
+    let aligned_m = wind_aligned(source_m);
+    let cover = max(whitecap_cover(source_m, 1.0 - waves.jacobian, footprint_m), 0.8 * waves.breaking);
+    // Waves break in groups, so whitecaps gather in patches.
+    let group = patterns(aligned_m / GROUP_TILE_M, max(footprint_m / GROUP_TILE_M, 0.006)).billows;
+    let grouped = cover * mix(0.4, 2.5, smoothstep(0.38, 0.62, group));
+    if !HAS_GALE {
+        return Whitecaps(min(grouped, 1.0), vec2f());
+    }
+    let gale = smoothstep(12.0, 18.0, frame.wind_m_s);
+    let mean_cover = ocean.mean_foam * smoothstep(OCEAN_MIN_SHELTER_FOR_FOAM, 1.0, waves.shelter.y);
+
+    // From force 7, old foam is drawn out into streaks along the wind, which widen as it rises.
+    let wander_m = 14.0 * (group - 0.5);
+    let lines = patterns((aligned_m + vec2f(0.0, wander_m)) / STREAK_TILE_M, 0.5 * footprint_m / STREAK_TILE_M.y);
+    let streak = 1.0 - smoothstep(0.0, 0.25 + 1.1 * mean_cover, lines.lace);
+    let streaks = gale * min(0.2 + 0.9 * mean_cover, 4.5 * mean_cover) * mix(streak, 0.2, smoothstep(0.7, 3.0, footprint_m)) * (0.3 + 1.4 * lines.grain);
+
+    // From force 9, the highest crests topple as one sheet.
+    let crest = height_m / (0.2 * frame.wave_reach_m + 0.01);
+    let toppling = smoothstep(17.0, 24.0, frame.wind_m_s) * saturate(8.0 * mean_cover) * smoothstep(0.6, 1.9, crest + 4.0 * (group - 0.5));
+    let heaps = terrain_detail(aligned_m, 2.0 * ROLLER_TILE_M, footprint_m);
+    let sheet = 1.7 * toppling * smoothstep(0.1, 0.6, 2.2 * (1.0 - waves.jacobian) + cover + 1.2 * (heaps.pattern.billows - 0.5));
+    let slope = mat2x2f(frame.downwind, vec2f(-frame.downwind.y, frame.downwind.x)) * heaps.slope * saturate(sheet);
+    return Whitecaps(max(max(min(grouped, 1.0) * (1.0 - 0.2 * gale), streaks), sheet), 1.3 * slope);
 }
 
 struct FoamLook {

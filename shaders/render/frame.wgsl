@@ -19,14 +19,54 @@ struct Hull {
     velocity_m_s: vec3f,
 }
 
+struct Lamp {
+    relative_m: vec3f,
+    // It shines where the cosine of the angle from its direction is over this.
+    min_cosine: f32,
+    colour: vec3f,
+    direction: vec3f,
+}
+
+// The sun or the moon, as it lights the air: the strength of its own rays, and of the light that they spread.
+struct SkyLight {
+    direction: vec3f,
+    direct: vec3f,
+    diffuse: vec3f,
+}
+
+struct SkyState {
+    lights: array<SkyLight, 2>,
+    // The key light's strength above the air, as far as it still reaches the clouds.
+    key_on_clouds: vec3f,
+    light_count: u32,
+    // Where the sun and the moon really are, which may be under the horizon.
+    sun_direction: vec3f,
+    lamps_lit: f32,
+    moon_direction: vec3f,
+    moon: f32,
+    // Where the camera is in the clouds' pattern.
+    cloud_offset_km: vec2f,
+    rain_mm_h: f32,
+    rain_extinction_per_m: f32,
+    spray_extinction_per_m: f32,
+    // From 0 by day to 1 at night.
+    night: f32,
+    // How far that offset has moved since each strip of the sky map was baked.
+    strip_lags_km: array<vec4f, 16>,
+}
+
 struct Frame {
     clip_from_relative: mat4x4f,
-    shadow_from_relative: mat4x4f,
+    // The last frame's, without its jitter.
+    previous_clip_from_relative: mat4x4f,
+    // The projections of the shadow map's layers: from the key light, and from straight above.
+    shadow_from_relative: array<mat4x4f, 2>,
     // The view ray through clip (x, y) is this times (x, y, 1).
     ray_from_clip: mat3x3f,
     // The camera's anchored position.
     camera_m: vec3f,
     exposure_gain: f32,
+    // Here and in every shader, "the sun" is the key light, which at night is the moon.
     sun_direction: vec3f,
     cloud_cover: f32,
     // The sun's irradiance at sea level under a clear sky. In space it is 1.
@@ -56,7 +96,7 @@ struct Frame {
     // For each level of the wakes' clipmap: its anchored centre, its side and its texel. With no wakes they are zero.
     wake_levels: array<vec4f, 4>,
     hull_count: u32,
-    padding: f32,
+    lamp_count: u32,
     // Whether the picture is left as linear radiance, for the host to tone-map.
     is_hdr: u32,
     // The time since the spray last moved.
@@ -82,7 +122,13 @@ struct Frame {
     // The bounding sphere of the mesh that looks largest, relative to the camera.
     focus_mesh_centre_m: vec3f,
     focus_mesh_radius_m: f32,
+    jitter: vec2f,
+    // Whether a host's own picture is in the water views.
+    has_backdrop: u32,
+    inverse_far_per_m: f32,
+    sky: SkyState,
     hulls: array<Hull, 16>,
+    lamps: array<Lamp, 16>,
 }
 
 // What `metering.wgsl` measures for each frame.

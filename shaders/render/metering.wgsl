@@ -27,13 +27,10 @@ fn ambient_radiance() -> vec3f {
     return mean;
 }
 
-// A cloud over the sun shades only part of the sea, so the sun is never quite lost under a broken sky.
+// Single clouds cast their own shadows. This is what an overcast and rain take away everywhere.
 fn sun_under_clouds() -> vec3f {
-    const MEAN_WEIGHT = 0.7;
-    let sun_uv = clamp(sky_uv(frame.sun_direction), vec2f(-1.0, 0.02), vec2f(1.0, 0.98));
-    let at_camera = textureSampleLevel(sky_map, trilinear, sun_uv, 0, max(coarse_sky_level() - 3.0, 0.0)).a;
-    let over_sea = select(1.0, 1.0 - smoothstep(0.45, 0.85, frame.cloud_cover), frame.panorama_turns < 0.0);
-    return frame.sun_irradiance * mix(at_camera, over_sea, MEAN_WEIGHT);
+    let past_overcast = select(1.0, 1.0 - smoothstep(0.55, 0.9, frame.cloud_cover), frame.panorama_turns < 0.0);
+    return frame.sun_irradiance * past_overcast * exp(-300.0 * frame.sky.rain_extinction_per_m);
 }
 
 @compute @workgroup_size(1)
@@ -47,6 +44,6 @@ fn main() {
 
     let scene_luminance = luminance(ambient + sun * (0.2 + 0.35 * frame.sun_direction.y) / PI);
     let underwater_gain = (1.0 + 0.2 * smoothstep(0.0, 1.5, depth_m)) * exp(0.03 * clamp(depth_m, 0.0, 60.0));
-    let exposure = frame.exposure_gain * underwater_gain * EXPOSURE_KEY / pow(scene_luminance + 1e-4, ADAPTATION);
+    let exposure = frame.exposure_gain * underwater_gain * EXPOSURE_KEY / pow(scene_luminance + 3e-5, ADAPTATION);
     metering = Metering(ambient, exposure, sun, depth_m, normal);
 }

@@ -109,5 +109,7 @@ fn near_field(hull: u32, position_m: vec2f, texel_m: f32) -> vec4f {
     let blurred_m = length(vec2f(band_m, blur_m));
     let band = min(0.08 + 0.08 * speed_m_s, 0.55) * bell(max(place.outside_m, 0.0) / blurred_m) * band_m / blurred_m;
     let is_resolved = saturate(wave.beam_m / texel_m - 0.5);
-    return vec4f(probes[0].x, slope, max(probes[0].y, band)) * is_resolved;
+    // Green water that comes over a deck is all foam.
+    let on_deck = smoothstep(0.1, 0.25, -place.outside_m / wave.beam_m) * smoothstep(0.5, 2.0, speed_m_s);
+    return vec4f(probes[0].x, slope, max(max(probes[0].y, band), on_deck)) * is_resolved;
 }

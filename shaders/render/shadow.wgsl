@@ -1,23 +1,21 @@
-// Draws the shadow map, which is the meshes' depth as the sun sees it. Only alpha-tested meshes use the fragment stage.
+// Draws one layer of the shadow map, which is the meshes' depth. Only alpha-tested meshes use the fragment stage.
 
-@group(1) @binding(0) var cutout_map: texture_2d_array<f32>;
+@group(0) @binding(0) var<uniform> layer_from_relative: mat4x4f;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    @location(0) uv: vec2f,
-    @location(1) opacity: f32,
+    @location(0) uvs: vec4f,
+    @location(1) alpha: f32,
 }
 
 @vertex
 fn vertex(in: Vertex, instance: InstanceTransform) -> Varyings {
-    return Varyings(frame.shadow_from_relative * vec4f(relative_position_m(in, instance), 1.0), in.uv, in.alpha.x);
+    return Varyings(layer_from_relative * vec4f(place_vertex(in, instance).relative_m, 1.0), in.uvs, in.colour.a);
 }
 
 @fragment
 fn fragment(in: Varyings) {
-    let size = textureDimensions(cutout_map);
-    let texel = min(vec2u(fract(in.uv) * vec2f(size)), size - 1u);
-    if textureLoad(cutout_map, texel, 0, 0).a * in.opacity < CUTOUT_ALPHA {
+    if !is_solid(in.alpha * read_map(colour_maps, base_colour_sampler, BASE_COLOUR_MAP, in.uvs).a) {
         discard;
     }
 }

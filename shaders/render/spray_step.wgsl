@@ -10,12 +10,23 @@ struct Particle {
     lifetime_s: f32,
     size_m: f32,
     density: f32,
+    // One of the kinds below, and the anchored height under which it fades into the sea.
+    kind: f32,
+    floor_m: f32,
 }
+
+const DROPS = 0.0;
+const SMOKE = 1.0;
+// The white water of a toppling crest, and the mist that the wind tears from it.
+const FROTH = 2.0;
+const SPINDRIFT = 3.0;
+const NO_FLOOR_M = -1e4;
 
 struct Splash {
     position_m: vec3f,
     size_m: f32,
     velocity_m_s: vec3f,
+    is_smoke: u32,
 }
 
 struct SprayStep {
@@ -58,7 +69,12 @@ fn spawn_in_splash(id: u32, splash: Splash) -> Particle {
     let scatter_m_s = (second.xyz - 0.5) * 0.6 * length(splash.velocity_m_s);
     let velocity_m_s = splash.velocity_m_s * (0.35 + 0.85 * first.w) + scatter_m_s;
     let lifetime_s = 0.5 + 0.22 * max(velocity_m_s.y, 0.0);
-    return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, splash.size_m * (0.25 + 0.3 * second.w), 0.9);
+    let size_m = splash.size_m * (0.25 + 0.3 * second.w);
+    if splash.is_smoke != 0u {
+        let smoke_s = (1.5 + 2.5 * first.x) * sqrt(splash.size_m + 0.1);
+        return Particle(position_m, smoke_s, velocity_m_s, smoke_s, 2.2 * size_m, 0.6, SMOKE, NO_FLOOR_M);
+    }
+    return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, size_m, 0.9, DROPS, NO_FLOOR_M);
 }
 
 // A breaker throws a little spray forward. Where it meets steep ground, it bursts far higher than its own crest.
@@ -78,7 +94,30 @@ fn spawn_in_surf(position_m: vec2f, surf: OceanSurf, first: vec4f, second: vec4f
     let lifetime_s = 0.4 + 0.25 * upward_m_s;
     let size_m = (0.35 * crest_m + 0.3 * first.x) * (0.6 + first.w) * (1.0 + 0.5 * rockiness);
     let start_m = vec3f(position_m.x, surf.height_m, position_m.y);
-    return Particle(start_m, lifetime_s, vec3f(level_m_s.x, upward_m_s, level_m_s.y), lifetime_s, size_m, 0.8);
+    return Particle(start_m, lifetime_s, vec3f(level_m_s.x, upward_m_s, level_m_s.y), lifetime_s, size_m, 0.8, DROPS, NO_FLOOR_M);
+}
+
+// Low whitecaps throw a few drops. In a gale the highest crests topple forward, and the wind tears their tops off.
+fn spawn_on_whitecap(position_m: vec3f, first: vec4f, second: vec4f) -> Particle {
+    let deviation_m = 0.2 * frame.wave_reach_m;
+    let gale = smoothstep(15.0, 24.0, frame.wind_m_s);
+    let height = position_m.y / (deviation_m + 0.01);
+    if height < mix(-9.0, 0.7, smoothstep(0.0, 0.3, gale)) + second.y {
+        return Particle();
+    }
+    let drift = frame.downwind * (0.15 + 0.2 * second.x) + 0.1 * (second.yz - 0.5);
+    var velocity_m_s = vec3f(drift.x, 0.04 + 0.1 * second.w, drift.y) * frame.wind_m_s;
+    // Distant particles are fewer, and so are made larger.
+    let size_m = (0.012 * frame.wind_m_s + 0.5 * first.x) * (0.6 + first.w);
+    let floor_m = position_m.y - 0.6 * size_m;
+    if first.z < 0.5 * gale {
+        let froth_s = 0.6 + 0.8 * second.x;
+        velocity_m_s = vec3f(0.8 * velocity_m_s.x, 1.0 + 2.5 * second.w, 0.8 * velocity_m_s.z);
+        return Particle(position_m, froth_s, velocity_m_s, froth_s, 0.9 * size_m, 1.0, FROTH, floor_m - size_m);
+    }
+    let lifetime_s = 0.4 + 0.045 * frame.wind_m_s * (0.4 + second.z);
+    let density = 0.5 * smoothstep(MIN_CREST_WIND_M_S, 22.0, frame.wind_m_s);
+    return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, size_m, density, select(DROPS, SPINDRIFT, first.z < gale), floor_m);
 }
 
 // Tries some random points round the camera, and spawns at the first that is breaking. It may find none.
@@ -95,13 +134,10 @@ fn spawn_on_crest(id: u32) -> Particle {
         }
         if surface.breaking > 0.9 && frame.wind_m_s > MIN_CREST_WIND_M_S {
             let position_m = vec3f(source_m.x, 0.0, source_m.y) + ocean_sum_mesh_displacement(frame.anchor, source_m, 0.3);
-            let drift = frame.downwind * (0.15 + 0.2 * second.x) + 0.1 * (second.yz - 0.5);
-            let velocity_m_s = vec3f(drift.x, 0.04 + 0.1 * second.w, drift.y) * frame.wind_m_s;
-            let lifetime_s = 0.4 + 0.045 * frame.wind_m_s * (0.4 + first.z);
-            // Distant particles are fewer, and so are made larger.
-            let size_m = (0.012 * frame.wind_m_s + 0.4 * first.x) * (0.6 + first.w);
-            let density = 0.55 * smoothstep(MIN_CREST_WIND_M_S, 22.0, frame.wind_m_s);
-            return Particle(position_m, lifetime_s, velocity_m_s, lifetime_s, size_m, density);
+            let particle = spawn_on_whitecap(position_m, first, second);
+            if particle.time_left_s > 0.0 {
+                return particle;
+            }
         }
     }
     return Particle();
@@ -110,8 +146,13 @@ fn spawn_on_crest(id: u32) -> Particle {
 fn fly(particle: Particle) -> Particle {
     let air_m_s = vec3f(frame.downwind.x, 0.0, frame.downwind.y) * frame.wind_m_s * WIND_FRACTION;
     var next = particle;
-    next.velocity_m_s = mix(air_m_s, particle.velocity_m_s, exp(-DRAG_PER_S * frame.time_step_s));
-    next.velocity_m_s.y -= GRAVITY_FRACTION * frame.gravity_m_s2 * frame.time_step_s;
+    if particle.kind == SMOKE {
+        next.velocity_m_s = mix(0.7 * air_m_s + vec3f(0.0, 0.5, 0.0), particle.velocity_m_s, exp(-4.0 * frame.time_step_s));
+    } else {
+        let drag_per_s = DRAG_PER_S * select(select(1.0, 2.0, particle.kind == SPINDRIFT), 0.15, particle.kind == FROTH);
+        next.velocity_m_s = mix(air_m_s, particle.velocity_m_s, exp(-drag_per_s * frame.time_step_s));
+        next.velocity_m_s.y -= GRAVITY_FRACTION * select(1.0, 0.3, particle.kind == SPINDRIFT) * frame.gravity_m_s2 * frame.time_step_s;
+    }
     next.position_m += 0.5 * (particle.velocity_m_s + next.velocity_m_s) * frame.time_step_s;
     return next;
 }

@@ -47,12 +47,13 @@ fn surface_point(geometry: SurfaceGeometry) -> SurfacePoint {
     let surf = waves.surf;
     let white_water = white_water_at(surf, source_m, anchored_m.y - terrain.height_m, footprint_m);
     let churned_foam = max(wake.foam, white_water.cover);
-    let slope = wake.slope + white_water.slope;
+    let caps = whitecaps(source_m, anchored_m.y, waves, footprint_m);
+    let rain = rain_rings(source_m, footprint_m);
+    let slope = wake.slope + white_water.slope + caps.slope + rain.xy;
     let normal = normalize(waves.normal - waves.normal.y * vec3f(slope.x, 0.0, slope.y));
-    let wind_foam = max(whitecap_cover(source_m, compression, footprint_m), 0.8 * waves.breaking);
-    let foam = max(wind_foam, churned_foam);
+    let foam = max(caps.cover, churned_foam);
     let windblown = 1.0 - churned_foam / (foam + 1e-3);
-    return SurfacePoint(relative_m, source_m, footprint_m, normal, waves.slope_variance, compression, foam,
+    return SurfacePoint(relative_m, source_m, footprint_m, normal, waves.slope_variance + rain.z, compression, foam,
         windblown, terrain, surf);
 }
 
@@ -62,12 +63,19 @@ fn shade_from_above(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     let sunlit = sun_visibility(surface.relative_m, 2.5);
     let reflection =
         surface_reflection(surface.relative_m, normal, to_eye, surface.slope_variance, surface.terrain.shore_distance_m);
-    let glitter = metering.sun * sunlit * sun_glitter(normal, to_eye, surface.slope_variance);
+    var glitter = metering.sun * sunlit * light_glitter(normal, to_eye, frame.sun_direction, surface.slope_variance);
+    var lamplight_on_foam = vec3f();
+    for (var index = 0u; HAS_NIGHT && index < frame.lamp_count; index++) {
+        let lamp = lamplight(index, surface.relative_m);
+        glitter += lamp.irradiance * light_glitter(normal, to_eye, lamp.direction, surface.slope_variance);
+        lamplight_on_foam += lamp.irradiance * max(lamp.direction.y, 0.0) / PI;
+    }
     let water = reflection.rgb + (1.0 - reflection.a) * upwelling_light(surface, to_eye, sunlit) + glitter;
 
     let foam = foam_look(surface.source_m - surface.surf.excursion_m, surface.foam, surface.windblown, surface.footprint_m);
     let wrapped_lambert = saturate(0.15 + 0.85 * dot(normal, frame.sun_direction));
-    let foam_light = metering.ambient * sqrt(foam.relief) + metering.sun * sunlit * foam.relief * wrapped_lambert / PI;
+    let foam_light = metering.ambient * sqrt(foam.relief) + metering.sun * sunlit * foam.relief * wrapped_lambert / PI
+        + lamplight_on_foam;
     return apply_haze(mix(water, FOAM_ALBEDO * foam_light, foam.opacity), surface.relative_m);
 }
 
@@ -86,8 +94,12 @@ fn shade_from_below(surface: SurfacePoint, to_eye: vec3f) -> vec3f {
     let sun_spread = 0.0015 + 0.12 * surface.slope_variance;
     let sun = metering.sun * exp(-dot(from_sun, from_sun) / sun_spread) / (PI * sun_spread);
     // Radiance grows as the square of the refractive index.
-    let window = (sky_light(ray, sigma) + sun) * WATER_REFRACTIVE_INDEX * WATER_REFRACTIVE_INDEX;
-    var radiance = mix(window, open_water_radiance(reflect(-to_eye, -surface.normal)), reflectance);
+    let uv = screen_uv(surface.relative_m - 0.1 * length(surface.relative_m) * vec3f(surface.normal.x, 0.0, surface.normal.z));
+    let above = textureSampleLevel(water_views, trilinear, uv, REFRACTION_LAYER, 0.0);
+    let mirrored = textureSampleLevel(water_views, trilinear, uv, REFLECTION_LAYER, 0.0);
+    let window = ((sky_light(ray, sigma) + sun) * (1.0 - above.a) + above.rgb) * WATER_REFRACTIVE_INDEX * WATER_REFRACTIVE_INDEX;
+    let deep = open_water_radiance(reflect(-to_eye, -surface.normal)) * (1.0 - mirrored.a) + mirrored.rgb;
+    var radiance = mix(window, deep, reflectance);
 
     let foam = foam_look(surface.source_m - surface.surf.excursion_m, surface.foam, surface.windblown, surface.footprint_m);
     radiance = mix(radiance, 0.4 * daylight(), 0.8 * foam.opacity);
@@ -104,7 +116,7 @@ fn shade_sea(geometry: SurfaceGeometry) -> vec4f {
     let surface = surface_point(geometry);
 
     // This is 1 on the near plane.
-    let nearness = frame.near_m / dot(relative_m, frame.ray_from_clip[2]);
+    let nearness = frame.near_m / (frame.clip_from_relative * vec4f(relative_m, 1.0)).w;
     // The side that is seen is the one on which this pixel's ray starts. The triangle's facing would be wrong on a
     // folded crest, so it decides only where the near plane is at the surface.
     let ray_start_depth_m = metering.camera_depth_m - dot(relative_m * nearness, metering.surface_normal);

@@ -10,14 +10,14 @@ const REFRACTION_LAYER = 1;
 // Farther than this many of its radii from the nearest object, a ray is taken to find only sky.
 const MAX_REFLECTION_RADII = 30.0;
 
-// The microfacet reflection of the sun, for a unit of its irradiance. The distribution is Beckmann's.
-fn sun_glitter(normal: vec3f, to_eye: vec3f, slope_variance: f32) -> f32 {
-    let halfway = normalize(to_eye + frame.sun_direction);
+// The microfacet reflection of a light, for a unit of its irradiance. The distribution is Beckmann's.
+fn light_glitter(normal: vec3f, to_eye: vec3f, to_light: vec3f, slope_variance: f32) -> f32 {
+    let halfway = normalize(to_eye + to_light);
     let cos2 = pow(max(dot(normal, halfway), 1e-3), 2.0);
     let distribution = exp((cos2 - 1.0) / (cos2 * slope_variance)) / (PI * slope_variance * cos2 * cos2);
     // At a grazing angle the facets mask and shadow each other, which keeps the result finite.
     let visible_area = length(vec2f(dot(normal, to_eye), 0.45 * sqrt(slope_variance)));
-    let unshadowed = smoothstep(-0.5, 1.0, dot(normal, frame.sun_direction) * inverseSqrt(slope_variance));
+    let unshadowed = smoothstep(-0.5, 1.0, dot(normal, to_light) * inverseSqrt(slope_variance));
     let reflectance = fresnel(saturate(dot(halfway, to_eye)), WATER_REFRACTIVE_INDEX);
     return distribution * unshadowed * reflectance / (4.0 * visible_area);
 }
@@ -41,6 +41,11 @@ fn largest_object(relative_m: vec3f, shore_distance_m: f32) -> ReflectedObject {
     let land_radius_m = 0.5 * frame.terrain_top_m;
     if land_radius_m > 0.0 && land_distance_m * largest.radius_m <= largest.distance_m * land_radius_m {
         largest = ReflectedObject(land_distance_m, land_radius_m + 30.0);
+    }
+    // Where a host's own things are is not known, so they are taken to be this near, and this large.
+    const BACKDROP_M = 8.0;
+    if frame.has_backdrop != 0u && largest.distance_m >= largest.radius_m {
+        largest = ReflectedObject(BACKDROP_M, BACKDROP_M);
     }
     for (var hull = 0u; hull < frame.hull_count; hull++) {
         let distance_m = distance(relative_m.xz, frame.hulls[hull].centre_m.xz);

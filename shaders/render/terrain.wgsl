@@ -59,7 +59,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let is_under_water = !IS_REFLECTION && is_seen_under_water(-anchored_m.y);
     // From the air, the sea's own shader draws the seabed. A distant sea is coarse, and so needs more overlap.
     let lowest_m = select(-0.3 * length(in.relative_m) / 40.0 - 1.0, 0.0, IS_REFLECTION);
-    if anchored_m.y < lowest_m && !is_under_water {
+    if (anchored_m.y < lowest_m && !is_under_water) || (IS_REFLECTION && metering.camera_depth_m > 0.0) {
         discard;
     }
     let terrain = sample_terrain(anchored_m.xz, footprint_m);

@@ -21,6 +21,13 @@ fn tone_map(radiance: vec3f) -> vec4f {
     return vec4f(contrasted * pow(1.0 + pow(contrasted, vec3f(SHOULDER)), vec3f(-1.0 / SHOULDER)), 1.0);
 }
 
+// The radiance that `tone_map` would turn into a colour.
+fn radiance_of(colour: vec3f) -> vec3f {
+    let shouldered = pow(clamp(colour, vec3f(1e-6), vec3f(0.98)), vec3f(SHOULDER));
+    let exposed = pow(shouldered / (1.0 - shouldered), vec3f(1.0 / (SHOULDER * CONTRAST)));
+    return select(exposed, clamp(colour, vec3f(), vec3f(MAX_EXPOSED)), frame.is_hdr != 0u) / (metering.exposure * WHITE_BALANCE);
+}
+
 // Jimenez's (2014) noise, which runs from 0 to 1 and is as even as can be among neighbouring pixels.
 fn interleaved_gradient_noise(pixel: vec2f) -> f32 {
     return fract(52.98292 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));

@@ -58,12 +58,12 @@ pub(crate) fn check_renderer(limits: &wgpu::Limits, longest_texture_side: u32) -
         max_texture_dimension_3d: 64,
         max_bind_groups: 3,
         max_sampled_textures_per_shader_stage: 16,
-        max_samplers_per_shader_stage: 3,
-        max_storage_buffers_per_shader_stage: 3,
+        max_samplers_per_shader_stage: 8,
+        max_storage_buffers_per_shader_stage: 4,
         max_uniform_buffers_per_shader_stage: 4,
-        max_vertex_attributes: 9,
+        max_vertex_attributes: 16,
         max_vertex_buffers: 3,
-        max_inter_stage_shader_variables: 7,
+        max_inter_stage_shader_variables: 8,
         max_compute_workgroup_size_z: 4,
     )
 }

@@ -211,7 +211,7 @@ pub(crate) enum Slot {
     Volume,
     /// A 2D texture of unsigned integers.
     Integers,
-    /// A 2D depth texture.
+    /// A 2D array of depths.
     #[cfg(feature = "render")]
     DepthMap,
     /// A sampler that compares depths, for a shadow map.
@@ -242,7 +242,7 @@ impl Slot {
             Self::Volume => texture(filterable, Dimension::D3),
             Self::Integers => texture(TextureSampleType::Uint, Dimension::D2),
             #[cfg(feature = "render")]
-            Self::DepthMap => texture(TextureSampleType::Depth, Dimension::D2),
+            Self::DepthMap => texture(TextureSampleType::Depth, Dimension::D2Array),
             #[cfg(feature = "render")]
             Self::Comparison => BindingType::Sampler(SamplerBindingType::Comparison),
         }

@@ -59,7 +59,8 @@ impl Model {
             // A model that holds nothing but markers, such as a collision mesh in a file of its own, keeps them.
             self.parts.retain(|part| !part.is_marker());
         }
-        Ok(Self { is_y_up_by_format: self.is_y_up_by_format, ..Self::from_parts(self.parts)? })
+        self.parts = Self::from_parts(self.parts)?.parts;
+        Ok(self)
     }
 
     /// The names of the outermost nodes that begin with a word, in alphabetical order.

@@ -46,6 +46,11 @@ pub struct Model {
     pub(crate) parts: Vec<Part>,
     /// Whether the file's format says that +Y is up, as glTF and FBX do.
     pub(crate) is_y_up_by_format: bool,
+    #[cfg(feature = "render")]
+    pub(crate) rig: Option<std::sync::Arc<crate::appearance::rig::Rig>>,
+    /// What its file asks for that cannot be drawn.
+    #[cfg(feature = "render")]
+    pub(crate) warnings: std::collections::BTreeSet<String>,
 }
 
 impl Model {
@@ -61,7 +66,14 @@ impl Model {
     }
 
     pub(crate) fn from_parts(parts: Vec<Part>) -> Result<Self> {
-        let model = Self { parts, is_y_up_by_format: false };
+        let model = Self {
+            parts,
+            is_y_up_by_format: false,
+            #[cfg(feature = "render")]
+            rig: None,
+            #[cfg(feature = "render")]
+            warnings: Default::default(),
+        };
         let count = model.triangle_count();
         check_triangle_count(count)?;
         require_or(count > 0, ErrorKind::Malformed, "it has no triangles; export the hull as a mesh with faces")?;

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::Result;
+use crate::appearance::material::Material;
+use crate::appearance::rig::BoundVertex;
 
 /// How one part is shaded. Each list has an entry for every corner of every triangle, or is empty.
 #[derive(Clone, Debug, Default)]
@@ -16,23 +18,11 @@ pub(crate) struct Paint {
     /// The vertex colours.
     pub colours: Vec<Vec4>,
     pub normals: Vec<Vec3>,
-    /// The texture coordinates, whose origin is an image's top left corner.
-    pub uvs: Vec<Vec2>,
-    /// The base colour texture.
-    pub image: Option<Arc<Image>>,
-    pub alpha_mode: AlphaMode,
-}
-
-/// What the product of the material's, the vertex's and the texture's alpha means. This is glTF's `alphaMode`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum AlphaMode {
-    /// Alpha is ignored.
-    #[default]
-    Opaque,
-    /// The surface has a hole wherever alpha is below the cutoff.
-    Mask { cutoff: f32 },
-    /// Alpha is the fraction of the background that the surface hides.
-    Blend,
+    /// Two sets of texture coordinates, whose origin is an image's top left corner.
+    pub uvs: [Vec<Vec2>; 2],
+    /// Only a model that has animations has these.
+    pub bound_vertices: Vec<BoundVertex>,
+    pub material: Arc<Material<Arc<Image>>>,
 }
 
 /// A texture's encoded file, which is loaded only if the model is drawn. A server therefore needs no textures.
@@ -50,6 +40,12 @@ impl Image {
     /// Loads the bytes of the image's PNG, JPEG or WebP file.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         (self.load)()
+    }
+}
+
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
     }
 }
 

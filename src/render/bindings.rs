@@ -7,9 +7,9 @@ use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::Quality;
 use super::frame::Frame;
-use super::pipelines::{DEPTH_FORMAT, PipelineFactory};
+use super::pipelines::{DEPTH_FORMAT, InstanceBuffer, PipelineFactory};
 use super::textures;
-use crate::gpu::mipmap::{Mipmapped, Mipmapper};
+use crate::gpu::mipmap::{Mipmapped, Mipmapper, view};
 use crate::gpu::resources::{Slot, bind_group, buffer, sampler, texture_bytes, uniform};
 
 /// The sides (texels) of the tiling noise textures: the 2D patterns, and the 3D noise for clouds.
@@ -19,7 +19,7 @@ pub(super) const CLOUD_NOISE_SIZE: u32 = 64;
 const METERING_BYTES: u64 = 48;
 
 /// The layout of bind group 0, with each binding's number and its name in WGSL.
-pub(super) const FRAME_LAYOUT: [Slot; 13] = [
+pub(super) const FRAME_LAYOUT: [Slot; 14] = [
     Slot::Uniform,    // 0: frame
     Slot::Sampler,    // 1: trilinear
     Slot::Map,        // 2: pattern_map
@@ -33,9 +33,13 @@ pub(super) const FRAME_LAYOUT: [Slot; 13] = [
     Slot::Map,        // 10: sky_map
     Slot::Map,        // 11: terrain_map
     Slot::Map,        // 12: terrain_shadow_map
+    Slot::Input,      // 13: joints
 ];
 /// The number of the hull masks' binding in that layout.
 pub(super) const HULL_MASK_BINDING: u32 = 8;
+/// The number of the joints' binding there, and in the shadow pipelines' layout.
+pub(super) const JOINT_BINDING: u32 = 13;
+pub(super) const SHADOW_JOINT_BINDING: u32 = 1;
 
 /// The shared resources that last as long as the renderer.
 pub(super) struct FrameBindings {
@@ -48,7 +52,9 @@ pub(super) struct FrameBindings {
     pub sky_map: Mipmapped,
     /// What `render/metering.wgsl` measures for each frame.
     pub metering: wgpu::Buffer,
+    /// Its second layer, if it has one, is the view from above for ambient occlusion.
     pub shadow_map: wgpu::TextureView,
+    pub joints: InstanceBuffer,
     shadow_sampler: wgpu::Sampler,
 }
 
@@ -65,6 +71,12 @@ impl FrameBindings {
     pub fn new(device: &wgpu::Device, mipmapper: &Mipmapper, quality: Quality) -> Self {
         // The sky map spans a whole turn across, and a quarter of a turn from the horizon to the zenith.
         let sky_width = quality.sky_map_width();
+        let mut shadow_map = textures::descriptor(
+            DEPTH_FORMAT,
+            UVec2::splat(quality.shadow_map_size()),
+            wgpu::TextureUsages::RENDER_ATTACHMENT,
+        );
+        shadow_map.size.depth_or_array_layers = if quality.occlusion_taps() > 0 { 2 } else { 1 };
         let metering_usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::UNIFORM;
         Self {
             frame: uniform::<Frame>(device, "frame"),
@@ -73,7 +85,8 @@ impl FrameBindings {
             cloud_noise_map: textures::volume(device, CLOUD_NOISE_SIZE),
             sky_map: mipmapper.texture(device, "sky", [sky_width, sky_width / 4, 1]),
             metering: buffer(device, "metering", METERING_BYTES, metering_usage),
-            shadow_map: textures::attachment(device, DEPTH_FORMAT, UVec2::splat(quality.shadow_map_size()), 1),
+            shadow_map: view(&device.create_texture(&shadow_map), 0, None),
+            joints: InstanceBuffer::new(device),
             shadow_sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 // The shadow map has reversed depth.
                 compare: Some(wgpu::CompareFunction::GreaterEqual),
@@ -100,6 +113,7 @@ impl FrameBindings {
             TextureView(&self.sky_map.whole),
             TextureView(scene.terrain_map),
             TextureView(scene.terrain_shadow_map),
+            self.joints.buffer.as_entire_binding(),
         ];
         bind_group(&pipelines.device, &pipelines.frame_layout, &resources)
     }

@@ -6,8 +6,9 @@ use glam::{DMat4, DVec2, DVec3, IVec2, UVec2, Vec2, Vec3};
 use super::DepthDirection;
 use super::cdlod::{Grid, PATCH_RANGE};
 use super::hull_masks::{HullUniform, MAX_HULLS};
+use super::lamp::{LampUniform, MAX_LAMPS};
+use super::lighting::{Lighting, SkyState};
 use super::pipelines::PipelineFactory;
-use super::sky_pass::Lighting;
 use super::targets::is_hdr;
 use super::wake_pass::WAKE_LEVELS;
 use crate::Camera;
@@ -27,7 +28,8 @@ const NO_PANORAMA: f64 = -1.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct Frame {
     clip_from_relative: [f32; 16],
-    pub shadow_from_relative: [f32; 16],
+    previous_clip_from_relative: [f32; 16],
+    pub shadow_from_relative: [[f32; 16]; 2],
     ray_from_clip: [[f32; 4]; 3],
     camera_m: Vec3,
     exposure_gain: f32,
@@ -50,7 +52,7 @@ pub(super) struct Frame {
     viewport_size: Vec2,
     pub wake_levels: [[f32; 4]; WAKE_LEVELS],
     pub hull_count: u32,
-    padding: f32,
+    pub lamp_count: u32,
     is_hdr: u32,
     pub time_step_s: f32,
     gravity_m_s2: f32,
@@ -66,7 +68,12 @@ pub(super) struct Frame {
     pub current_m_s: Vec2,
     pub focus_mesh_centre_m: Vec3,
     pub focus_mesh_radius_m: f32,
+    jitter: Vec2,
+    pub has_backdrop: u32,
+    inverse_far_per_m: f32,
+    pub sky: SkyState,
     pub hulls: [HullUniform; MAX_HULLS],
+    pub lamps: [LampUniform; MAX_LAMPS],
 }
 
 impl Frame {
@@ -94,8 +101,11 @@ impl Frame {
             is_hdr: is_hdr(pipelines.targets.colour).into(),
 
             exposure_gain: sky.exposure_stops.exp2() as f32,
-            sun_direction: sky.sun_direction().as_vec3(),
-            sun_irradiance: lighting.sun_irradiance.as_vec3(),
+            sun_direction: lighting.key_direction.as_vec3(),
+            sky: lighting.state,
+            jitter: camera.jitter.as_vec2(),
+            inverse_far_per_m: camera.far_m.recip() as f32,
+            sun_irradiance: lighting.key_irradiance.as_vec3(),
             cloud_cover: sky.clouds as f32,
             gloom: sky.gloom as f32,
             visibility_m: sky.visibility_m as f32,
@@ -117,6 +127,14 @@ impl Frame {
             flow_turns: (ocean.time_s() / FLOW_PERIOD_S).rem_euclid(1.0) as f32,
             ..Zeroable::zeroed()
         }
+    }
+
+    /// Sets the projection of the last frame, for motion vectors.
+    pub fn set_previous_camera(&mut self, previous: &Camera, camera: &Camera) {
+        let aspect = f64::from(self.viewport_size.x / self.viewport_size.y);
+        let projection = Camera { jitter: DVec2::ZERO, ..*previous }.clip_from_relative(aspect);
+        let moved = DMat4::from_translation(camera.position_m - previous.position_m);
+        self.previous_clip_from_relative = (projection * moved).as_mat4().to_cols_array();
     }
 
     /// How far the current has carried the water since the last frame.
@@ -141,7 +159,8 @@ fn clip_from_relative(camera: &Camera, aspect: f64, direction: DepthDirection) -
 fn ray_from_clip(camera: &Camera, aspect: f64) -> [[f32; 4]; 3] {
     let half_height = (0.5 * camera.field_of_view_rad).tan();
     let matrix = camera.axes().mul_diagonal_scale(DVec3::new(half_height * aspect, half_height, 1.0));
-    [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|column| column.as_vec3().extend(0.0).into())
+    let middle = matrix * (-camera.shift - camera.jitter).extend(1.0);
+    [matrix.x_axis, matrix.y_axis, middle].map(|column| column.as_vec3().extend(0.0).into())
 }
 
 /// The depth at which the sea is drawn where it lies beyond the far plane.
@@ -181,10 +200,10 @@ impl WindAlignedAnchor {
 fn the_frame_has_the_same_layout_in_wgsl() {
     use crate::gpu::twins::assert_twins;
     assert_twins!(Frame, "Frame", crate::gpu::resources::wgsl!("render/frame");
-        clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, cloud_cover,
+        clip_from_relative, previous_clip_from_relative, shadow_from_relative, ray_from_clip, camera_m, exposure_gain, sun_direction, cloud_cover,
         sun_irradiance, gloom, absorption_per_m, visibility_m, scattering_per_m, panorama_turns, grid_bounds_m, anchor,
         patch_quads, patch_range, downwind, wind_m_s, wave_reach_m, wind_aligned_anchor_m, viewport_size, wake_levels,
-        hull_count, padding, is_hdr, time_step_s, gravity_m_s2, flow_turns, sky_first_row, terrain_top_m,
+        hull_count, lamp_count, is_hdr, time_step_s, gravity_m_s2, flow_turns, sky_first_row, terrain_top_m,
         terrain_uv, terrain_size_m, far_terrain_uv, far_terrain_size_m, near_m, farthest_sea_depth, current_m_s,
-        focus_mesh_centre_m, focus_mesh_radius_m, hulls);
+        focus_mesh_centre_m, focus_mesh_radius_m, jitter, has_backdrop, inverse_far_per_m, sky, hulls, lamps);
 }

@@ -4,12 +4,14 @@
 //! discards water between the two, so that none shows inside a boat, and the bow wave follows the waterline
 //! that they give. Each frame, the most prominent hulls are put into the frame uniform.
 
+use std::collections::BTreeMap;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DMat4, DVec2, DVec3, UVec2, Vec3, Vec3Swizzles};
 
 use super::frame::Frame;
 use super::instance::BoundingSphere;
-use super::{Instance, Mesh};
+use super::{Instance, Mesh, MeshId};
 use crate::Camera;
 use crate::gpu::resources::buffer_of;
 use crate::hull::{box_around, height_above};
@@ -48,8 +50,8 @@ pub(super) struct HullMasks {
     /// Every mask, one after another.
     pub buffer: wgpu::Buffer,
     words: Vec<u32>,
-    /// The mask of each mesh that has a hull, by [`MeshId`](super::MeshId).
-    masks: Vec<Option<Mask>>,
+    /// The mask of each mesh that has a hull.
+    masks: BTreeMap<MeshId, Mask>,
     /// This frame's hulls, the most prominent first.
     ranking: Vec<RankedHull>,
 }
@@ -64,22 +66,33 @@ impl HullMasks {
     pub fn new(device: &wgpu::Device) -> Self {
         // An empty buffer cannot be bound.
         let buffer = buffer_of(device, "hull masks", &[0_u32], wgpu::BufferUsages::STORAGE);
-        Self { buffer, words: Vec::new(), masks: Vec::new(), ranking: Vec::new() }
+        Self { buffer, words: Vec::new(), masks: BTreeMap::new(), ranking: Vec::new() }
     }
 
-    /// Bakes the mask of the next mesh, if its hull has any volume. This replaces the buffer.
-    pub fn add(&mut self, device: &wgpu::Device, mesh: &Mesh) {
+    /// Bakes the mask of a mesh, if its hull has any volume. This replaces the buffer.
+    pub fn add(&mut self, device: &wgpu::Device, id: MeshId, mesh: &Mesh) {
         let [min, max] = box_around(mesh.hull.as_flattened().iter().copied());
         let size = max - min;
         if !size.cmpgt(DVec3::ZERO).all() {
-            self.masks.push(None);
             return;
         }
         let mesh_from_box = DAffine3::from_translation(min) * DAffine3::from_scale(size);
-        self.masks.push(Some(Mask { mesh_from_box, offset: self.words.len() as u32 }));
+        self.masks.insert(id, Mask { mesh_from_box, offset: self.words.len() as u32 });
         let triangles_in_box = mesh.hull.iter().map(|corners| corners.map(|corner| (corner - min) / size));
         self.words.extend(pack(&rasterise(triangles_in_box)));
         self.buffer = buffer_of(device, "hull masks", &self.words, wgpu::BufferUsages::STORAGE);
+    }
+
+    /// Frees a mesh's mask, and moves the later ones down. This may replace the buffer.
+    pub fn remove(&mut self, device: &wgpu::Device, id: MeshId) {
+        let Some(Mask { offset, .. }) = self.masks.remove(&id) else { return };
+        let mask_words = MASK_SIZE.element_product();
+        self.words.drain(offset as usize..(offset + mask_words) as usize);
+        for later in self.masks.values_mut().filter(|mask| mask.offset > offset) {
+            later.offset -= mask_words;
+        }
+        let words: &[u32] = if self.words.is_empty() { &[0] } else { &self.words };
+        self.buffer = buffer_of(device, "hull masks", words, wgpu::BufferUsages::STORAGE);
     }
 
     /// Puts the most prominent hulls into the frame uniform.
@@ -109,7 +122,7 @@ impl HullMasks {
 
     /// An instance's hull in the world, if it has one.
     fn place(&self, instance: &Instance) -> Option<PlacedHull> {
-        let mask = self.masks[instance.mesh.0].as_ref()?;
+        let mask = self.masks.get(&instance.mesh)?;
         let world_from_box = instance.world_from_mesh() * mask.mesh_from_box;
         let axes = world_from_box.matrix3;
         let size_m = DVec3::new(axes.x_axis.length(), axes.y_axis.length(), axes.z_axis.length());

@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use crate::error::check;
+use super::Pose;
+use crate::error::{check, require};
 use crate::{BodyState, Result};
 
 const MAX_SCALE: f64 = 1e6;
@@ -10,7 +11,7 @@ const MAX_SCALE: f64 = 1e6;
 const LINE_SEGMENTS: u8 = 6;
 
 /// A handle to a mesh that has been added to a [`Renderer`](super::Renderer).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MeshId(pub(super) usize);
 
 /// One mesh to draw, with its transform.
@@ -23,12 +24,20 @@ pub struct Instance {
     pub state: BodyState,
     /// Its scale along its own axes. For the built-in meshes, this is the body's size (m).
     pub scale: DVec3,
+    /// Its pose, from the mesh's own animations. With none it has the pose that its file gives.
+    pub pose: Option<Pose>,
 }
 
 impl Instance {
     /// Places a mesh on a body.
     pub fn new(mesh: MeshId, state: BodyState, scale: DVec3) -> Self {
-        Self { mesh, state, scale }
+        Self { mesh, state, scale, pose: None }
+    }
+
+    /// Sets its pose.
+    #[must_use]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Self { pose: Some(pose), ..self }
     }
 
     /// Draws a rope `length_m` long that hangs between two points, as segments of [`Mesh::hawser`](super::Mesh::hawser).
@@ -55,6 +64,7 @@ impl Instance {
 
     pub(super) fn check(&self) -> Result<()> {
         check("an instance's scale", self.scale.length(), 0.0..=MAX_SCALE)?;
+        require(!self.pose.is_some_and(|pose| pose.is_nan()), "an instance's pose has a NaN; give it a time")?;
         self.state.check()
     }
 }

@@ -7,28 +7,34 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DAffine3, DVec3, Mat3, Vec2, Vec3};
 use image::RgbaImage;
 
+use super::finish::Finish;
+use super::{Animation, Lamp};
+use crate::appearance::material::{self, Factors};
+use crate::appearance::rig::{BoundVertex, Rig};
 use crate::land::Look;
 use crate::{Result, Structure};
 
-/// The alpha under which a cutout material has a hole. `render/mesh_vertex.wgsl` has the same constant.
-pub(super) const CUTOUT_ALPHA: f32 = 0.5;
-const LATHE_SIDES: u32 = 12;
+const LATHE_SIDES: u32 = 16;
 /// The colour of a structure that has no model.
 const PLAIN_STRUCTURE_COLOUR: Vec3 = Vec3::splat(0.3);
+
+pub(super) type Material = material::Material<Arc<RgbaImage>>;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(super) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Linear red, green and blue, and then translucency: the share of light that shines through from behind.
+    /// Linear red, green and blue, and then alpha.
     pub colour: [f32; 4],
-    pub uv: Vec2,
+    pub uvs: [Vec2; 2],
+    /// What its material's roughness, metalness and translucency are multiplied by, and then how it glows at night.
+    pub finish: [u8; 4],
 }
 
 impl Vertex {
-    fn untextured(position: Vec3, normal: Vec3, colour: Vec3) -> Self {
-        Self { position, normal, colour: colour.extend(0.0).into(), uv: Vec2::ZERO }
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2, finish: Finish) -> Self {
+        Self { position, normal, colour: finish.colour.extend(1.0).into(), uvs: [uv; 2], finish: finish.packed() }
     }
 }
 
@@ -37,12 +43,13 @@ impl Vertex {
 pub struct Mesh {
     pub(super) vertices: Vec<Vertex>,
     pub(super) indices: Vec<u32>,
-    /// For each vertex, what its texture's alpha is multiplied by. Vertices past the end of the list have 1.
-    pub(super) opacities: Vec<f32>,
     /// The materials, in order. Each applies up to the next one's first index.
     pub(super) materials: Vec<MaterialRun>,
     /// The closed surface that keeps the sea out and makes a bow wave, if there is one.
     pub(super) hull: Vec<[DVec3; 3]>,
+    pub(super) lamps: Vec<Lamp>,
+    pub(super) skin: Option<Skin>,
+    pub(super) warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,21 +58,13 @@ pub(super) struct MaterialRun {
     pub material: Material,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Material {
-    pub texture: Arc<RgbaImage>,
-    pub transparency: Transparency,
-}
-
-/// What alpha does to a surface. These are glTF's three alpha modes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Transparency {
-    /// Alpha is ignored.
-    Opaque,
-    /// There is a hole where alpha is under [`CUTOUT_ALPHA`].
-    Cutout,
-    /// The surface is blended over what lies behind it.
-    Blended,
+/// What lets an animation move a mesh.
+#[derive(Clone, Debug)]
+pub(super) struct Skin {
+    pub rig: Arc<Rig>,
+    pub mesh_from_file: DAffine3,
+    /// Vertices past the end of the list never move.
+    pub vertices: Vec<BoundVertex>,
 }
 
 /// A mesh with a fixed place in the world.
@@ -74,18 +73,14 @@ pub(super) struct PlacedMesh {
     pub world_from_mesh: DAffine3,
 }
 
-/// The texture of a material that has none of its own.
-pub(super) fn white_texture() -> Arc<RgbaImage> {
-    RgbaImage::from_pixel(1, 1, [255; 4].into()).into()
-}
-
 impl Mesh {
     /// Makes flat-shaded triangles of one linear colour. They may be wound either way.
     pub fn from_triangles(triangles: impl IntoIterator<Item = [DVec3; 3]>, colour: Vec3) -> Self {
-        let mut mesh = Self::empty(white_texture());
+        let mut mesh = Self::empty(None);
         for corners @ [a, b, c] in triangles {
             let normal = (b - a).cross(c - a).normalize_or(DVec3::Y).as_vec3();
-            mesh.vertices.extend(corners.map(|corner| Vertex::untextured(corner.as_vec3(), normal, colour)));
+            mesh.vertices
+                .extend(corners.map(|corner| Vertex::new(corner.as_vec3(), normal, Vec2::ZERO, Finish::matt(colour))));
         }
         mesh.indices = (0..mesh.vertices.len() as u32).collect();
         mesh
@@ -95,7 +90,7 @@ impl Mesh {
     /// height, from the bottom up.
     #[doc(alias = "revolve")]
     pub fn lathe(profile: &[[f32; 2]], colour: Vec3) -> Self {
-        let mut mesh = Self::empty(white_texture());
+        let mut mesh = Self::empty(None);
         for (ring, &[radius, height]) in profile.iter().enumerate() {
             let below = Vec2::from(profile[ring.saturating_sub(1)]);
             let above = Vec2::from(profile[(ring + 1).min(profile.len() - 1)]);
@@ -104,7 +99,7 @@ impl Mesh {
                 let outward = Vec2::from_angle(TAU * side as f32 / LATHE_SIDES as f32);
                 let revolved = |out: f32, up: f32| Vec3::new(outward.x * out, up, outward.y * out);
                 let normal = revolved(tangent.y, -tangent.x).normalize_or(Vec3::Y);
-                mesh.vertices.push(Vertex::untextured(revolved(radius, height), normal, colour));
+                mesh.vertices.push(Vertex::new(revolved(radius, height), normal, Vec2::ZERO, Finish::matt(colour)));
                 if ring > 0 {
                     let here = ring as u32 * LATHE_SIDES + side;
                     let next = ring as u32 * LATHE_SIDES + (side + 1) % LATHE_SIDES;
@@ -116,7 +111,43 @@ impl Mesh {
         mesh
     }
 
-    /// Merges another mesh into this one.
+    /// Sets the roughness and the metalness of a mesh that was made from triangles or on a lathe. Each is from 0 to 1.
+    /// At first they are 0.65 and 0, as for matt paint.
+    #[doc(alias = "material", alias = "pbr")]
+    #[must_use]
+    pub fn with_finish(mut self, roughness: f32, metallic: f32) -> Self {
+        let finish = Finish { roughness, metallic, ..Finish::matt(Vec3::ONE) }.packed();
+        for vertex in &mut self.vertices {
+            vertex.finish[..2].copy_from_slice(&finish[..2]);
+        }
+        self
+    }
+
+    /// Adds a lamp, which is lit at dusk. One with a NaN in it is left out.
+    #[doc(alias = "light")]
+    #[must_use]
+    pub fn with_lamp(mut self, lamp: Lamp) -> Self {
+        self.lamps.extend(lamp.is_finite().then_some(lamp));
+        self
+    }
+
+    /// The animations of the model that it was made from, with their names.
+    pub fn animations(&self) -> impl Iterator<Item = (&str, Animation)> {
+        let clips = self.skin.iter().flat_map(|skin| &skin.rig.clips).enumerate();
+        clips.map(|(index, clip)| (clip.name.as_str(), Animation::new(index, clip.duration_s())))
+    }
+
+    /// The first animation with this name.
+    pub fn animation(&self, name: &str) -> Option<Animation> {
+        self.animations().find_map(|(other, animation)| (other == name).then_some(animation))
+    }
+
+    /// What its model has that is not drawn, such as a texture that is missing or a material feature that we lack.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Merges another mesh into this one. Only this one's animations are kept.
     #[doc(alias = "merge")]
     #[must_use]
     pub fn joined(mut self, other: &Self) -> Self {
@@ -126,8 +157,8 @@ impl Mesh {
                 self.materials.push(MaterialRun { first_index, material: run.material.clone() });
             }
         }
-        self.opacities.resize(self.vertices.len(), 1.0);
-        self.opacities.extend(&other.opacities);
+        self.lamps.extend(&other.lamps);
+        self.warnings.extend_from_slice(&other.warnings);
         self.indices.extend(other.indices.iter().map(|index| index + self.vertices.len() as u32));
         self.vertices.extend(&other.vertices);
         self.hull.extend(&other.hull);
@@ -143,7 +174,7 @@ impl Mesh {
         Self { hull: triangles.into_iter().filter(is_finite).collect(), ..self }
     }
 
-    /// Moves, turns or stretches the mesh, with its normals and its hull.
+    /// Moves, turns or stretches the mesh, with its normals, its hull and its lamps.
     #[must_use]
     pub fn transformed(mut self, transform: DAffine3) -> Self {
         let normal_matrix: Mat3 = transform.matrix3.inverse().transpose().as_mat3();
@@ -154,14 +185,29 @@ impl Mesh {
         for corner in self.hull.as_flattened_mut() {
             *corner = transform.transform_point3(*corner);
         }
+        for lamp in &mut self.lamps {
+            *lamp = lamp.transformed(transform);
+        }
+        if let Some(skin) = &mut self.skin {
+            skin.mesh_from_file = transform * skin.mesh_from_file;
+        }
         self
     }
 
-    /// A mesh with no triangles yet, and one opaque material.
-    pub(super) fn empty(texture: Arc<RgbaImage>) -> Self {
-        let material = Material { texture, transparency: Transparency::Opaque };
-        let materials = vec![MaterialRun { first_index: 0, material }];
-        Self { vertices: Vec::new(), indices: Vec::new(), opacities: Vec::new(), materials, hull: Vec::new() }
+    /// A mesh with no triangles yet, and one opaque material that leaves the finish to its vertices.
+    pub(super) fn empty(texture: Option<Arc<RgbaImage>>) -> Self {
+        let factors = Factors { metallic: 1.0, roughness: 1.0, translucency: 1.0, ..Factors::default() };
+        let material = Material { factors, ..Material::default() }.with_base_colour_map(texture);
+        let (vertices, indices, hull, lamps, warnings) = Default::default();
+        Self {
+            vertices,
+            indices,
+            materials: vec![MaterialRun { first_index: 0, material }],
+            hull,
+            lamps,
+            skin: None,
+            warnings,
+        }
     }
 
     /// The mesh that a structure on land is drawn with.
@@ -185,10 +231,6 @@ impl Mesh {
     /// The least and greatest corner of the mesh's bounding box.
     pub(super) fn bounds(&self) -> [DVec3; 2] {
         crate::hull::box_around(self.vertices.iter().map(|vertex| vertex.position.as_dvec3()))
-    }
-
-    pub(super) fn opacity(&self, vertex: usize) -> f32 {
-        self.opacities.get(vertex).copied().unwrap_or(1.0)
     }
 
     /// The indices of each material that has any triangles.

@@ -1,49 +1,39 @@
-//! Draws meshes with instancing: in the main pass, in the two water views, and into the shadow map.
+//! Keeps the meshes, and draws them with instancing: in the main pass, in the two water views, and into the shadow maps.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat4, Mat4};
 
 use super::bindings::FrameBindings;
 use super::frame::Frame;
-use super::gpu_mesh::{GpuMesh, INSTANCE_SLOT, InstanceTransform, VERTEX_BUFFERS};
+use super::gpu_mesh::{GpuMesh, INSTANCE_SLOT, InstanceTransform, Primitive};
 use super::instance::BoundingSphere;
-use super::mesh::Transparency::{self, Blended, Cutout, Opaque};
 use super::mesh::{Mesh, PlacedMesh};
-use super::pipelines::{InstanceBuffer, Output, PipelineFactory, PipelineSpec, View, begin_cleared_pass};
-use super::{DepthDirection, Instance, MeshId, shadow_projection};
-use crate::Camera;
-use crate::gpu::resources::{bind_group, wgsl};
+use super::mesh_pipelines::{MeshPipelines, Stage, Variant};
+use super::pipelines::{InstanceBuffer, PipelineFactory, View};
+use super::{Instance, Lamp, MeshId, shadow_projection};
+use crate::error::require_or;
+use crate::{BodyState, Camera, ErrorKind, Result};
 
-/// The value of `VIEW` in `render/mesh.wgsl` that draws the translucent fragments which the direct view discards.
-const TRANSLUCENT_VIEW: u32 = 3;
-/// The bind groups that hold a primitive's texture, in `render/mesh.wgsl` and in `render/shadow.wgsl`.
-const TEXTURE_GROUP: u32 = 2;
-const SHADOW_TEXTURE_GROUP: u32 = 1;
 /// Within this distance of a structure, the shadow map follows the camera and not a mesh.
 const STRUCTURE_SHADOW_RANGE_M: f64 = 300.0;
+/// The joints of one frame fit in 64 MB.
+const MAX_JOINTS: usize = 1 << 20;
 
 pub(super) struct MeshPass {
-    /// A pipeline for each [`View`], by its number.
-    view_pipelines: [wgpu::RenderPipeline; 3],
-    shadow_pipeline: wgpu::RenderPipeline,
-    /// These are compiled when a mesh first needs them.
-    alpha_pipelines: Option<AlphaPipelines>,
-    shadow_group: wgpu::BindGroup,
-    /// The host's meshes, by [`MeshId`].
-    meshes: Vec<GpuMesh>,
+    pipelines: MeshPipelines,
+    meshes: BTreeMap<MeshId, GpuMesh>,
+    /// No id is given out twice.
+    next_id: usize,
     /// The land's static meshes.
     structures: Vec<Structure>,
-    /// This frame's transforms: one for each structure, and then those of the batches.
     transforms: Vec<InstanceTransform>,
     transform_buffer: InstanceBuffer,
-    batches: Vec<Batch>,
-}
-
-/// The pipelines that only cutout and blended materials use.
-struct AlphaPipelines {
-    translucent: wgpu::RenderPipeline,
-    alpha_tested_shadow: wgpu::RenderPipeline,
+    joints: Vec<Mat4>,
+    draws: Vec<Draw>,
+    /// Each of these has one instance, and the farthest is first.
+    blended_draws: Vec<Draw>,
 }
 
 struct Structure {
@@ -51,117 +41,182 @@ struct Structure {
     world_from_mesh: DAffine3,
 }
 
-/// Consecutive instances of one mesh, which are drawn together.
-struct Batch {
-    mesh: MeshId,
+/// One primitive, and a range of this frame's transforms.
+#[derive(Clone)]
+struct Draw {
+    primitive: Primitive,
+    is_posed: bool,
     transforms: Range<u32>,
 }
 
 impl MeshPass {
-    pub fn new(pipelines: &PipelineFactory, bindings: &FrameBindings) -> Self {
-        let frame = bindings.frame.as_entire_binding();
+    pub fn new(device: &wgpu::Device) -> Self {
         Self {
-            view_pipelines: view_pipelines(pipelines),
-            shadow_pipeline: shadow_pipeline(pipelines, Output::Shadow),
-            alpha_pipelines: None,
-            shadow_group: bind_group(&pipelines.device, &pipelines.shadow_layout, &[frame]),
-            meshes: Vec::new(),
+            pipelines: MeshPipelines::default(),
+            meshes: BTreeMap::new(),
+            next_id: 0,
             structures: Vec::new(),
             transforms: Vec::new(),
-            transform_buffer: InstanceBuffer::new(&pipelines.device),
-            batches: Vec::new(),
+            transform_buffer: InstanceBuffer::new(device),
+            joints: Vec::new(),
+            draws: Vec::new(),
+            blended_draws: Vec::new(),
         }
     }
 
-    pub fn recompile(&mut self, pipelines: &PipelineFactory) {
-        self.view_pipelines = view_pipelines(pipelines);
-        if let Some(alpha) = &mut self.alpha_pipelines {
-            alpha.translucent = view_pipeline(pipelines, TRANSLUCENT_VIEW, Output::Blended);
-        }
+    pub fn recompile(&mut self) {
+        self.pipelines = MeshPipelines::default();
     }
 
     pub fn add(&mut self, pipelines: &PipelineFactory, queue: &wgpu::Queue, mesh: &Mesh) -> MeshId {
-        let uploaded = self.upload(pipelines, queue, mesh);
-        self.meshes.push(uploaded);
-        MeshId(self.meshes.len() - 1)
+        let id = MeshId(self.next_id);
+        self.next_id += 1;
+        self.meshes.insert(id, GpuMesh::upload(pipelines, queue, mesh));
+        id
+    }
+
+    pub fn remove(&mut self, id: MeshId) -> bool {
+        self.meshes.remove(&id).is_some()
     }
 
     pub fn set_structures(&mut self, pipelines: &PipelineFactory, queue: &wgpu::Queue, structures: &[PlacedMesh]) {
-        self.structures.clear();
-        for placed in structures {
-            let mesh = self.upload(pipelines, queue, &placed.mesh);
-            self.structures.push(Structure { mesh, world_from_mesh: placed.world_from_mesh });
-        }
+        let upload = |placed: &PlacedMesh| Structure {
+            mesh: GpuMesh::upload(pipelines, queue, &placed.mesh),
+            world_from_mesh: placed.world_from_mesh,
+        };
+        self.structures = structures.iter().map(upload).collect();
     }
 
-    fn upload(&mut self, pipelines: &PipelineFactory, queue: &wgpu::Queue, mesh: &Mesh) -> GpuMesh {
-        let uses_alpha = mesh.submeshes().any(|(_, material)| material.transparency != Opaque);
-        if uses_alpha && self.alpha_pipelines.is_none() {
-            self.alpha_pipelines = Some(AlphaPipelines {
-                translucent: view_pipeline(pipelines, TRANSLUCENT_VIEW, Output::Blended),
-                alpha_tested_shadow: shadow_pipeline(pipelines, Output::AlphaTestedShadow),
-            });
+    /// Passes if every instance has one of these meshes, and a pose from that mesh.
+    pub fn check(&self, instances: &[Instance]) -> Result<()> {
+        let mut joints = 0;
+        for instance in instances {
+            let mesh = self.meshes.get(&instance.mesh);
+            require_or(
+                mesh.is_some(),
+                ErrorKind::UnknownId,
+                "an instance names a mesh that this renderer was not given",
+            )?;
+            if let Some(pose) = instance.pose {
+                let rig = mesh.and_then(|mesh| Some(&mesh.skin.as_ref()?.rig));
+                let is_its_own =
+                    rig.is_some_and(|rig| pose.playheads.iter().all(|playhead| playhead.clip < rig.clips.len()));
+                require_or(is_its_own, ErrorKind::UnknownId, "an instance has a pose from another mesh's animation")?;
+                joints += rig.map_or(0, |rig| rig.joints.len());
+            }
         }
-        GpuMesh::upload(pipelines, queue, mesh)
-    }
-
-    pub fn contains(&self, mesh: MeshId) -> bool {
-        mesh.0 < self.meshes.len()
+        require_or(
+            joints <= MAX_JOINTS,
+            ErrorKind::TooLarge,
+            "the instances have over a million joints; pose fewer of them",
+        )
     }
 
     pub fn bytes(&self) -> u64 {
         let structures = self.structures.iter().map(|structure| &structure.mesh);
-        self.meshes.iter().chain(structures).map(|mesh| mesh.bytes).sum()
+        self.meshes.values().chain(structures).map(|mesh| mesh.bytes).sum()
     }
 
-    /// Uploads this frame's transforms, and puts the focus mesh and the shadow projection into the frame uniform.
+    /// Every lamp, in the world.
+    pub fn lamps(&self, instances: &[Instance]) -> impl Iterator<Item = Lamp> {
+        let structures = self.structures.iter().map(|structure| (&structure.mesh, structure.world_from_mesh));
+        let placed = instances.iter().map(|instance| (&self.meshes[&instance.mesh], instance.world_from_mesh()));
+        placed
+            .chain(structures)
+            .flat_map(|(mesh, world_from_mesh)| mesh.lamps.iter().map(move |lamp| lamp.transformed(world_from_mesh)))
+    }
+
+    /// Uploads this frame's transforms, and puts the focus mesh and the shadow projections into the frame uniform.
     pub fn prepare(
         &mut self,
-        device: &wgpu::Device,
+        pipelines: &PipelineFactory,
         queue: &wgpu::Queue,
         camera: &Camera,
         instances: &[Instance],
         frame: &mut Frame,
     ) {
-        self.make_batches(camera, instances);
-        self.transform_buffer.fill(device, queue, &self.transforms);
+        self.list_draws(camera, instances);
+        self.transform_buffer.fill(&pipelines.device, queue, &self.transforms);
+        let views = [View::Direct, View::Reflection, View::Refraction].map(Stage::Opaque);
+        for stage in views.into_iter().chain([Stage::Blended, Stage::Shadow]) {
+            self.compile(pipelines, stage);
+        }
 
         let focus = self.most_prominent_sphere(camera, instances);
         frame.focus_mesh_centre_m = focus.centre_m.as_vec3();
         frame.focus_mesh_radius_m = focus.radius_m as f32;
-
-        let to_sun = frame.sun_direction.as_dvec3();
-        let shadow_from_relative = if self.is_near_a_structure(camera) {
+        let (to_sun, is_ashore) = (frame.sun_direction.as_dvec3(), self.is_near_a_structure(camera));
+        let shadow_from_relative = if is_ashore {
             shadow_projection::around_camera(camera, to_sun)
         } else {
             shadow_projection::around_mesh(focus, to_sun)
         };
-        frame.shadow_from_relative = shadow_from_relative.as_mat4().to_cols_array();
+        let occlusion_from_relative = shadow_projection::from_above(camera, focus, is_ashore);
+        frame.shadow_from_relative =
+            [shadow_from_relative, occlusion_from_relative].map(|matrix| matrix.as_mat4().to_cols_array());
     }
 
-    fn make_batches(&mut self, camera: &Camera, instances: &[Instance]) {
-        self.transforms.clear();
-        self.batches.clear();
-        for structure in &self.structures {
-            self.transforms.push(InstanceTransform::new(structure.world_from_mesh, camera));
+    /// Uploads the joints that [`prepare`](Self::prepare) found, and returns whether their buffer was replaced.
+    pub fn upload_joints(&self, device: &wgpu::Device, queue: &wgpu::Queue, bindings: &mut FrameBindings) -> bool {
+        bindings.joints.fill(device, queue, &self.joints)
+    }
+
+    /// Compiles whatever this frame's meshes need for a stage.
+    pub fn compile(&mut self, pipelines: &PipelineFactory, stage: Stage) {
+        for draw in if stage == Stage::Blended { &self.blended_draws } else { &self.draws } {
+            self.pipelines.compile(pipelines, Variant::new(stage, &draw.primitive.material, draw.is_posed));
         }
-        for run in instances.chunk_by(|a, b| a.mesh == b.mesh) {
-            let mesh = run[0].mesh;
-            if self.meshes[mesh.0].is_empty() {
-                continue;
-            }
-            let first = self.transforms.len() as u32;
+    }
+
+    fn list_draws(&mut self, camera: &Camera, instances: &[Instance]) {
+        let Self { meshes, structures, transforms, joints, draws, blended_draws, .. } = self;
+        transforms.clear();
+        joints.clear();
+        draws.clear();
+        let mut add_draws = |mesh: &GpuMesh, is_posed: bool, span: Range<usize>| {
+            let transforms = span.start as u32..span.end as u32;
+            draws.extend(mesh.primitives.iter().map(|primitive| Draw {
+                primitive: primitive.clone(),
+                is_posed,
+                transforms: transforms.clone(),
+            }));
+        };
+        for run in instances.chunk_by(|a, b| a.mesh == b.mesh && a.pose.is_some() == b.pose.is_some()) {
+            let (mesh, first) = (&meshes[&run[0].mesh], transforms.len());
             for instance in run {
-                self.transforms.push(InstanceTransform::new(instance.world_from_mesh(), camera));
+                transforms.push(InstanceTransform::new(
+                    instance.world_from_mesh(),
+                    &instance.state,
+                    joints.len(),
+                    camera,
+                ));
+                if let Some((pose, skin)) = instance.pose.zip(mesh.skin.as_ref()) {
+                    let mesh_from_file = DMat4::from(skin.mesh_from_file).as_mat4();
+                    joints.extend(
+                        skin.rig.joint_matrices(pose.playheads, pose.share).map(|matrix| mesh_from_file * matrix),
+                    );
+                }
             }
-            self.batches.push(Batch { mesh, transforms: first..self.transforms.len() as u32 });
+            add_draws(mesh, run[0].pose.is_some(), first..transforms.len());
         }
+        for structure in structures {
+            transforms.push(InstanceTransform::new(structure.world_from_mesh, &BodyState::default(), 0, camera));
+            add_draws(&structure.mesh, false, transforms.len() - 1..transforms.len());
+        }
+
+        blended_draws.clear();
+        for draw in draws.iter().filter(|draw| draw.primitive.material.is_blended) {
+            blended_draws
+                .extend(draw.transforms.clone().map(|index| Draw { transforms: index..index + 1, ..draw.clone() }));
+        }
+        let distance_m = |draw: &Draw| transforms[draw.transforms.start as usize].distance_m(draw.primitive.centre);
+        blended_draws.sort_by(|a, b| distance_m(b).total_cmp(&distance_m(a)));
     }
 
     /// The bounding sphere of the instance that looks largest, which is called the focus mesh.
     fn most_prominent_sphere(&self, camera: &Camera, instances: &[Instance]) -> BoundingSphere {
         let spheres = instances.iter().filter_map(|instance| {
-            let mesh = &self.meshes[instance.mesh.0];
+            let mesh = &self.meshes[&instance.mesh];
             (!mesh.is_empty()).then(|| mesh.bounding_sphere(instance.world_from_mesh(), camera))
         });
         spheres.max_by(|a, b| a.prominence().total_cmp(&b.prominence())).unwrap_or_default()
@@ -174,67 +229,14 @@ impl MeshPass {
         })
     }
 
-    pub fn draw_shadow_map(&self, encoder: &mut wgpu::CommandEncoder, shadow_map: &wgpu::TextureView) {
-        let pass = &mut begin_cleared_pass(encoder, "shadows", None, shadow_map, DepthDirection::Reversed);
-        pass.set_bind_group(0, &self.shadow_group, &[]);
-        self.draw(pass, &self.shadow_pipeline, SHADOW_TEXTURE_GROUP, &[Opaque]);
-        if let Some(pipelines) = &self.alpha_pipelines {
-            self.draw(pass, &pipelines.alpha_tested_shadow, SHADOW_TEXTURE_GROUP, &[Cutout, Blended]);
-        }
-    }
-
-    /// Draws the opaque fragments of every material. A blended material has some, where its alpha is nearly 1.
-    pub fn draw_opaque(&self, pass: &mut wgpu::RenderPass, view: View) {
-        self.draw(pass, &self.view_pipelines[view as usize], TEXTURE_GROUP, &[Opaque, Cutout, Blended]);
-    }
-
-    /// Blends the remaining fragments over the picture, unsorted. The sea and the sky must have been drawn.
-    pub fn draw_translucent(&self, pass: &mut wgpu::RenderPass) {
-        if let Some(pipelines) = &self.alpha_pipelines {
-            self.draw(pass, &pipelines.translucent, TEXTURE_GROUP, &[Blended]);
-        }
-    }
-
-    /// Draws every primitive that has one of the given kinds of transparency.
-    fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        pipeline: &wgpu::RenderPipeline,
-        texture_group: u32,
-        transparencies: &[Transparency],
-    ) {
-        pass.set_pipeline(pipeline);
+    /// Draws the meshes for one stage. The opaque stages draw some of a blended material too, where its alpha is nearly 1.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, stage: Stage) {
         pass.set_vertex_buffer(INSTANCE_SLOT, self.transform_buffer.buffer.slice(..));
-        let mut draw_mesh = |mesh: &GpuMesh, transforms: Range<u32>| {
-            for primitive in &mesh.primitives {
-                if transparencies.contains(&primitive.transparency) {
-                    primitive.draw(pass, texture_group, transforms.clone());
-                }
+        for draw in if stage == Stage::Blended { &self.blended_draws } else { &self.draws } {
+            if let Some(pipeline) = self.pipelines.get(Variant::new(stage, &draw.primitive.material, draw.is_posed)) {
+                pass.set_pipeline(pipeline);
+                draw.primitive.draw(pass, stage.material_group(), draw.transforms.clone());
             }
-        };
-        for batch in &self.batches {
-            draw_mesh(&self.meshes[batch.mesh.0], batch.transforms.clone());
-        }
-        for (index, structure) in (0..).zip(&self.structures) {
-            draw_mesh(&structure.mesh, index..index + 1);
         }
     }
-}
-
-fn view_pipelines(pipelines: &PipelineFactory) -> [wgpu::RenderPipeline; 3] {
-    [
-        view_pipeline(pipelines, View::Direct as u32, Output::Opaque),
-        view_pipeline(pipelines, View::Reflection as u32, Output::WaterView),
-        view_pipeline(pipelines, View::Refraction as u32, Output::WaterView),
-    ]
-}
-
-fn view_pipeline(pipelines: &PipelineFactory, view: u32, output: Output) -> wgpu::RenderPipeline {
-    let source = &format!("const VIEW = {view};\n{}", wgsl!("render/mesh_vertex", "render/mesh"));
-    pipelines.create(&PipelineSpec { label: "meshes", output, source, vertex_buffers: &VERTEX_BUFFERS })
-}
-
-fn shadow_pipeline(pipelines: &PipelineFactory, output: Output) -> wgpu::RenderPipeline {
-    let source = wgsl!("render/mesh_vertex", "render/shadow");
-    pipelines.create(&PipelineSpec { label: "shadows", output, source, vertex_buffers: &VERTEX_BUFFERS })
 }

@@ -4,26 +4,37 @@
 //! shader shares, and then records each [`Pass`] in order. All positions on the GPU are relative to the camera, so the
 //! picture is as precise far from the origin as near it.
 
+mod animation;
 mod attachments;
+mod backdrop;
 mod bindings;
 mod cdlod;
+mod finish;
 mod frame;
+mod gpu_material;
 mod gpu_mesh;
 mod hosted;
 mod hull_masks;
 mod instance;
+mod lamp;
+mod lighting;
 mod mesh;
 mod mesh_pass;
+mod mesh_pipelines;
 #[cfg(feature = "import")]
 mod model_mesh;
 mod models;
+mod motion_pass;
 mod panorama;
 mod passes;
 mod pipelines;
 mod quality;
+mod rain_pass;
 mod renderer;
+mod shadow_pass;
 mod shadow_projection;
 mod sky_pass;
+mod sky_schedule;
 mod spray_pass;
 mod surface_pass;
 mod surface_targets;
@@ -33,7 +44,9 @@ mod terrain_pass;
 mod textures;
 mod wake_pass;
 
+pub use animation::{Animation, Pose};
 pub use instance::{Instance, MeshId};
+pub use lamp::Lamp;
 pub use mesh::Mesh;
 #[cfg(feature = "import")]
 pub use models::Boat;

@@ -5,6 +5,7 @@
 //! `Renderer::prepare_frame`. To draw something new in the main render pass, add a line to `Renderer::draw_scene`.
 
 use super::Renderer;
+use super::mesh_pipelines::Stage;
 use super::pipelines::View;
 use crate::gpu::Ocean;
 
@@ -18,7 +19,7 @@ pub enum Pass {
     Wakes,
     /// Advances the spray particles to the ocean's time.
     Spray,
-    /// Draws the meshes into the sun's shadow map.
+    /// Draws the meshes into the sun's shadow map, and from above for ambient occlusion.
     Shadows,
     /// Draws the planar reflection and the refraction: what the surface mirrors, and what shows through it.
     #[doc(alias = "Reflections")]
@@ -55,7 +56,7 @@ impl Renderer {
             }
             Pass::Wakes => self.wakes.bake(encoder, ocean),
             Pass::Spray => self.spray.step(encoder, ocean),
-            Pass::Shadows => self.meshes.draw_shadow_map(encoder, &self.bindings.shadow_map),
+            Pass::Shadows => self.shadows.draw(encoder, &self.meshes),
             Pass::Mirrors => self.record_reflection_and_refraction(encoder, ocean),
             Pass::Picture => self.record_picture(encoder, target, ocean),
         }
@@ -65,6 +66,7 @@ impl Renderer {
         self.attachments.draw_water_views(encoder, |pass, view| {
             self.bind_frame(pass, ocean);
             self.draw_opaque(pass, view);
+            self.backdrop.draw(pass, view);
         });
     }
 
@@ -90,18 +92,22 @@ impl Renderer {
         if self.pipelines.targets.has_sky {
             self.sky.draw(pass);
         }
-        self.spray.draw(pass);
+        self.meshes.draw(pass, Stage::Blended);
         self.wakes.draw_sheets(pass);
-        self.meshes.draw_translucent(pass);
+        // The rest have the sea's layout.
+        pass.set_bind_group(2, self.attachments.sea_group(), &[]);
+        self.spray.draw(pass);
+        self.rain.draw(pass);
+        self.lamps.draw(pass);
     }
 
-    fn bind_frame(&self, pass: &mut wgpu::RenderPass, ocean: &Ocean) {
+    pub(super) fn bind_frame(&self, pass: &mut wgpu::RenderPass, ocean: &Ocean) {
         pass.set_bind_group(0, self.frame_group.as_ref(), &[]);
         pass.set_bind_group(1, ocean.bind_group(), &[]);
     }
 
     fn draw_opaque(&self, pass: &mut wgpu::RenderPass, view: View) {
-        self.meshes.draw_opaque(pass, view);
+        self.meshes.draw(pass, Stage::Opaque(view));
         if let Some(terrain) = &self.terrain {
             terrain.draw(pass, view);
         }

@@ -3,13 +3,17 @@
 //! WGSL has no `#include`, so a pipeline's source is joined from the ocean's sampling functions, the files in
 //! [`SHADER_LIBRARY`], and the stage's own files.
 
+use std::sync::OnceLock;
+
 use super::bindings::{FRAME_LAYOUT, HULL_MASK_BINDING};
+use super::gpu_material::MATERIAL_LAYOUT;
 use super::{DepthDirection, Quality, Targets};
 use crate::gpu::resources::{Slot, buffer, group_layout, module, pipeline_layout, wgsl};
 use crate::gpu::{Ocean, ShaderParts};
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub(super) const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(super) const MOTION_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rg16Float;
 pub(super) const G_BUFFER_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
 /// The functions and bindings that every drawing stage may use.
@@ -17,6 +21,7 @@ const SHADER_LIBRARY: &str = wgsl!(
     "render/frame",
     "render/common",
     "render/patterns",
+    "render/cloud_cover",
     "render/terrain_maps",
     "render/lighting",
     "render/tone_mapping",
@@ -27,7 +32,7 @@ const SHADER_LIBRARY: &str = wgsl!(
 );
 
 /// The ways in which opaque things are seen. The numbers are those of `VIEW` in `render/mesh.wgsl`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum View {
     /// Straight from the camera, in the main pass.
     Direct = 0,
@@ -54,6 +59,10 @@ pub(super) enum Output {
     Shadow,
     /// The shadow map, through a fragment stage that alpha-tests the texture in group 1.
     AlphaTestedShadow,
+    /// The reflection or the refraction, from points.
+    WaterViewPoints,
+    /// A host's motion vectors, tested against its depth.
+    Motion,
 }
 
 /// What differs from one render pipeline to the next.
@@ -65,12 +74,23 @@ pub(super) struct PipelineSpec<'a> {
     pub vertex_buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
 }
 
+/// The code that the drawing shaders are compiled with. What a scene never has costs nothing.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Effects {
+    /// Land, shelter, surf and flow maps.
+    pub has_maps: bool,
+    /// Stars, the moon and lamps.
+    pub has_night: bool,
+    pub has_rain: bool,
+    /// Streaks of foam, and heaps of it on toppling crests.
+    pub has_gale: bool,
+}
+
 /// Holds what all of one renderer's pipelines have in common.
 pub(super) struct PipelineFactory {
     pub device: wgpu::Device,
     pub quality: Quality,
-    /// Whether shaders are compiled with their code for land, shelter, surf and flow maps.
-    pub has_maps: bool,
+    pub effects: Effects,
     /// The main pass's targets. Shaders tone-map before the samples are resolved, which keeps bright edges smooth.
     pub targets: Targets,
     /// Group 0 of every pipeline but those for shadows.
@@ -79,8 +99,11 @@ pub(super) struct PipelineFactory {
     pub texture_layout: wgpu::BindGroupLayout,
     /// The own group of the pipeline that shades the sea: the water views and the G-buffer.
     pub surface_shading_layout: wgpu::BindGroupLayout,
-    /// Group 0 of the shadow pipelines. It holds only the frame uniform, since they draw on a texture in the full group.
+    /// Group 0 of the shadow pipelines. It holds a projection and the joints, since they draw on a texture in the full group.
     pub shadow_layout: wgpu::BindGroupLayout,
+    pub material_layout: wgpu::BindGroupLayout,
+    /// A sampler for each way of wrapping along u and v, smooth and pixelated.
+    pub material_samplers: [[[OnceLock<wgpu::Sampler>; 2]; 3]; 3],
 }
 
 impl PipelineFactory {
@@ -89,18 +112,20 @@ impl PipelineFactory {
         Self {
             device: device.clone(),
             quality,
-            has_maps: false,
+            effects: Effects::default(),
+            material_samplers: Default::default(),
+            material_layout: layout(&MATERIAL_LAYOUT),
             targets,
             frame_layout: layout(&FRAME_LAYOUT),
             texture_layout: layout(&[Slot::Map]),
             surface_shading_layout: layout(&[Slot::Map, Slot::Integers]),
-            shadow_layout: layout(&[Slot::Uniform]),
+            shadow_layout: layout(&[Slot::Uniform, Slot::Input]),
         }
     }
 
     /// Drawing reads the wakes from their map, so its shaders leave out the sum that makes them.
     pub fn parts(&self) -> ShaderParts {
-        ShaderParts { has_maps: self.has_maps, has_wakes: false }
+        ShaderParts { has_maps: self.effects.has_maps, has_wakes: false }
     }
 
     /// Creates a pipeline whose own bind group holds one texture array.
@@ -110,7 +135,11 @@ impl PipelineFactory {
 
     /// Creates a pipeline whose own bind group has the given layout.
     pub fn create_with_layout(&self, spec: &PipelineSpec, own_layout: &wgpu::BindGroupLayout) -> wgpu::RenderPipeline {
-        let prelude = format!("const HULL_MASK_BINDING = {HULL_MASK_BINDING};\n");
+        let Effects { has_night, has_rain, has_gale, .. } = self.effects;
+        let prelude = format!(
+            "const HULL_MASK_BINDING = {HULL_MASK_BINDING};\nconst HAS_NIGHT = {has_night};\nconst HAS_RAIN = {has_rain};\n\
+             const HAS_GALE = {has_gale};\n"
+        );
         let source = prelude + &Ocean::specialised_wgsl(1, self.parts()) + SHADER_LIBRARY + spec.source;
         let module = &module(&self.device, spec.label, &source);
 
@@ -134,10 +163,17 @@ impl PipelineFactory {
                 compilation_options: Default::default(),
                 buffers: spec.vertex_buffers,
             },
-            primitive: wgpu::PrimitiveState::default(),
+            primitive: wgpu::PrimitiveState {
+                topology: if spec.output == Output::WaterViewPoints {
+                    wgpu::PrimitiveTopology::PointList
+                } else {
+                    Default::default()
+                },
+                ..Default::default()
+            },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: targets.depth,
-                depth_write_enabled: Some(!is_blended && !is_shading),
+                depth_write_enabled: Some(!is_blended && !is_shading && spec.output != Output::Motion),
                 depth_compare: Some(if is_shading {
                     wgpu::CompareFunction::NotEqual
                 } else {
@@ -157,7 +193,10 @@ impl PipelineFactory {
         let offscreen = Targets::new(HDR_FORMAT, DEPTH_FORMAT);
         match output {
             Output::Opaque | Output::Blended => self.targets,
-            Output::WaterView | Output::SurfaceShading => offscreen.with_direction(self.targets.direction),
+            Output::Motion => Targets { colour: MOTION_FORMAT, ..self.targets },
+            Output::WaterView | Output::WaterViewPoints | Output::SurfaceShading => {
+                offscreen.with_direction(self.targets.direction)
+            }
             Output::SurfaceGeometry => {
                 Targets::new(G_BUFFER_FORMAT, DEPTH_FORMAT).with_direction(self.targets.direction)
             }
@@ -173,7 +212,12 @@ impl PipelineFactory {
             Output::SurfaceGeometry => {
                 pipeline_layout(device, &[&self.frame_layout, &Ocean::bind_group_layout(device)])
             }
-            Output::Opaque | Output::Blended | Output::WaterView | Output::SurfaceShading => {
+            Output::Opaque
+            | Output::Blended
+            | Output::WaterView
+            | Output::WaterViewPoints
+            | Output::SurfaceShading
+            | Output::Motion => {
                 pipeline_layout(device, &[&self.frame_layout, &Ocean::bind_group_layout(device), own_layout])
             }
         }
@@ -213,7 +257,7 @@ pub(super) fn begin_cleared_pass<'a>(
     })
 }
 
-/// A vertex buffer of per-instance data that is refilled every frame, and grows when it must.
+/// A buffer of per-instance data that is refilled every frame, and grows when it must.
 pub(super) struct InstanceBuffer {
     pub buffer: wgpu::Buffer,
 }
@@ -226,14 +270,18 @@ impl InstanceBuffer {
     }
 
     fn with_capacity(device: &wgpu::Device, bytes: u64) -> Self {
-        Self { buffer: buffer(device, "instances", bytes, wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST) }
+        use wgpu::BufferUsages as Usages;
+        Self { buffer: buffer(device, "instances", bytes, Usages::VERTEX | Usages::STORAGE | Usages::COPY_DST) }
     }
 
-    pub fn fill<T: bytemuck::Pod>(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, instances: &[T]) {
+    /// Returns whether the buffer was replaced.
+    pub fn fill<T: bytemuck::Pod>(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, instances: &[T]) -> bool {
         let bytes = size_of_val(instances) as u64;
-        if bytes > self.buffer.size() {
+        let must_grow = bytes > self.buffer.size();
+        if must_grow {
             *self = Self::with_capacity(device, 2 * bytes);
         }
         queue.write_buffer(&self.buffer, 0, bytemuck::cast_slice(instances));
+        must_grow
     }
 }

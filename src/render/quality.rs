@@ -79,6 +79,21 @@ impl Quality {
         self.choose(512, 1024, 2048)
     }
 
+    /// A material's textures are scaled down to this side.
+    pub(super) fn max_material_side(self) -> u32 {
+        self.choose(1024, 2048, 4096)
+    }
+
+    /// A software adapter filters very slowly, and so does without.
+    pub(super) fn material_anisotropy(self, device: &wgpu::Device) -> u16 {
+        if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { self.choose(1, 4, 8) }
+    }
+
+    /// The points round each pixel of a mesh at which ambient occlusion is looked for.
+    pub(super) fn occlusion_taps(self) -> u32 {
+        self.choose(0, 8, 20)
+    }
+
     pub(super) fn wake_map_size(self) -> u32 {
         self.choose(128, 256, 512)
     }
@@ -86,6 +101,10 @@ impl Quality {
     /// The texel of the finest level of the wakes' clipmap.
     pub(super) fn wake_texel_m(self) -> f64 {
         self.choose(0.4, 0.25, 0.16)
+    }
+
+    pub(super) fn rain_drops(self) -> u32 {
+        self.choose(8000, 40_000, 80_000)
     }
 
     /// The spray particles that breaking crests can have in the air at once.

@@ -3,11 +3,16 @@
 use glam::{DVec3, UVec2};
 
 use super::attachments::Attachments;
+use super::backdrop::Backdrop;
 use super::bindings::{FrameBindings, SceneBindings};
 use super::frame::{Frame, RESET_TIME_STEP_S, WindAlignedAnchor};
 use super::hull_masks::HullMasks;
+use super::lamp::LampPass;
 use super::mesh_pass::MeshPass;
-use super::pipelines::{DEPTH_FORMAT, HDR_FORMAT, PipelineFactory};
+use super::motion_pass::MotionPass;
+use super::pipelines::{DEPTH_FORMAT, Effects, HDR_FORMAT, PipelineFactory};
+use super::rain_pass::RainPass;
+use super::shadow_pass::ShadowPass;
 use super::sky_pass::SkyPass;
 use super::spray_pass::SprayPass;
 use super::surface_pass::SurfacePass;
@@ -16,12 +21,15 @@ use super::terrain_maps::TerrainMaps;
 use super::terrain_pass::TerrainPass;
 use super::wake_pass::WakePass;
 use super::{Instance, Mesh, MeshId, Panorama, Pass, Quality, Splash, Targets};
-use crate::error::{require, require_or};
+use crate::error::require;
 use crate::gpu::loss::{check_not_lost, silence_if_lost, upload_unless_lost};
 use crate::gpu::mipmap::Mipmapper;
 use crate::gpu::resources::texture_bytes;
 use crate::gpu::{Ocean, limits};
-use crate::{Camera, ErrorKind, Land, Result, Sky};
+use crate::{Camera, Land, Result, Sky};
+
+/// `render/foam.wgsl` draws nothing of a gale under this wind.
+const MIN_GALE_WIND_M_S: f64 = 12.0;
 
 /// Draws an [`Ocean`] under a sky, with land and with meshes afloat on it.
 ///
@@ -43,6 +51,15 @@ pub struct Renderer {
     pub(super) meshes: MeshPass,
     pub(super) wakes: WakePass,
     pub(super) spray: SprayPass,
+    pub(super) shadows: ShadowPass,
+    pub(super) rain: RainPass,
+    pub(super) lamps: LampPass,
+    pub(super) backdrop: Backdrop,
+    pub(super) motion: Option<MotionPass>,
+    /// What the next frame's shaders must have.
+    wanted_effects: Effects,
+    warnings: Vec<String>,
+    last_camera: Option<Camera>,
     wind_aligned_anchor: WindAlignedAnchor,
     last_frame_time_s: Option<f64>,
 }
@@ -90,7 +107,15 @@ impl Renderer {
             sky: SkyPass::new(&pipelines, queue, &bindings),
             surface: SurfacePass::new(&pipelines),
             terrain: None,
-            meshes: MeshPass::new(&pipelines, &bindings),
+            meshes: MeshPass::new(device),
+            shadows: ShadowPass::new(&pipelines, &bindings),
+            rain: RainPass::default(),
+            lamps: LampPass::default(),
+            backdrop: Backdrop::new(&pipelines),
+            motion: None,
+            wanted_effects: Effects::default(),
+            warnings: Vec::new(),
+            last_camera: None,
             wakes: WakePass::new(&pipelines, &bindings),
             spray: SprayPass::new(&pipelines, &bindings),
             attachments: Attachments::new(&pipelines, mipmapper, output_format),
@@ -106,24 +131,39 @@ impl Renderer {
     /// Uploads a mesh, and returns the id by which an [`Instance`] refers to it.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> MeshId {
         let _scope = silence_if_lost(&self.pipelines.device);
-        self.hull_masks.add(&self.pipelines.device, mesh);
+        let id = self.meshes.add(&self.pipelines, &self.queue, mesh);
+        self.hull_masks.add(&self.pipelines.device, id, mesh);
+        self.warnings.extend_from_slice(mesh.warnings());
         self.frame_group = None;
-        self.meshes.add(&self.pipelines, &self.queue, mesh)
+        id
+    }
+
+    /// Frees a mesh, and returns whether this renderer had it. Its id never names another.
+    pub fn remove_mesh(&mut self, id: MeshId) -> bool {
+        let _scope = silence_if_lost(&self.pipelines.device);
+        self.hull_masks.remove(&self.pipelines.device, id);
+        self.frame_group = None;
+        self.meshes.remove(id)
+    }
+
+    /// Returns the [warnings](Mesh::warnings) of the meshes and the land that it has been given since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Draws this land from now on, in place of any other. Waves keep off it only if the sea has that land's
     /// [shelter](Land::shelter).
     ///
     /// # Errors
-    /// If the land is spread over more than 500 km, a model's texture cannot be used, or the device is lost.
+    /// If the land is spread over more than 500 km, a model has too many materials, or the device is lost.
     #[doc(alias = "terrain")]
     pub fn set_land(&mut self, land: &Land) -> Result<()> {
         check_not_lost(&self.pipelines.device)?;
         let has_land = land.bounds_m()?.is_some();
         let structures = land.structures.iter().map(Mesh::of_structure).collect::<Result<Vec<_>>>()?;
-        if has_land {
-            self.compile_for_maps();
-        }
+        self.wanted_effects.has_maps |= has_land;
+        self.compile_effects();
+        self.warnings.extend(structures.iter().flat_map(|placed| placed.mesh.warnings()).cloned());
         self.meshes.set_structures(&self.pipelines, &self.queue, &structures);
 
         let (device, mipmapper) = (&self.pipelines.device, self.attachments.mipmapper());
@@ -135,11 +175,15 @@ impl Renderer {
 
     /// Changes the lighting from the next frame on.
     ///
+    /// The first night or rain has its shaders compiled. To do that while loading, set such a sky once before the first frame.
+    ///
     /// # Errors
     /// If a number is out of range.
     pub fn set_sky(&mut self, sky: Sky) -> Result<()> {
         sky.check()?;
-        self.sky.set(sky);
+        self.sky.settings = sky;
+        self.wanted_effects.has_night |= sky.sun_elevation_rad < 0.0 || sky.day_s != 0.0;
+        self.wanted_effects.has_rain |= sky.rain_mm_h > 0.0;
         Ok(())
     }
 
@@ -154,6 +198,11 @@ impl Renderer {
     /// Emits spray particles in the next frame. Only the 32 largest splashes of a frame are shown.
     pub fn splash(&mut self, splash: Splash) {
         self.spray.add(splash);
+    }
+
+    /// Emits a puff of smoke in the next frame, which slows, swells and drifts away. It counts as a splash.
+    pub fn smoke(&mut self, position_m: DVec3, velocity_m_s: DVec3, size_m: f64) {
+        self.spray.add(Splash { is_smoke: true, ..Splash::new(position_m, velocity_m_s, size_m) });
     }
 
     /// Turns unlit shading of the sea on or off. An unlit sea has the same geometry in one flat colour, so the
@@ -186,8 +235,9 @@ impl Renderer {
     /// or runs only some of them.
     ///
     /// # Errors
-    /// If the camera or an instance is invalid, or the renderer is [hosted](Self::hosted). [`ErrorKind::UnknownId`] if
-    /// an instance names a mesh that this renderer was never given. [`ErrorKind::Gpu`] if the device is lost.
+    /// If the camera or an instance is invalid, or the renderer is [hosted](Self::hosted). [`UnknownId`](crate::ErrorKind::UnknownId) if
+    /// an instance names a mesh that this renderer was never given.
+    /// [`Gpu`](crate::ErrorKind::Gpu) if the device is lost.
     pub fn prepare(
         &mut self,
         target: &wgpu::TextureView,
@@ -231,6 +281,7 @@ impl Renderer {
             + self.meshes.bytes()
             + self.wakes.bytes()
             + self.spray.bytes()
+            + self.motion.as_ref().map_or(0, MotionPass::bytes)
     }
 
     /// Lets each pass choose what to draw and fill in its part of the frame uniform, and uploads the result.
@@ -243,9 +294,9 @@ impl Renderer {
     ) -> Result<()> {
         camera.check()?;
         self.check_instances(instances)?;
-        if ocean.has_maps() {
-            self.compile_for_maps();
-        }
+        self.wanted_effects.has_maps |= ocean.has_maps();
+        self.wanted_effects.has_gale |= ocean.strongest_wind_m_s() > MIN_GALE_WIND_M_S;
+        self.compile_effects();
         let time_step_s = self.advance_clock(ocean.time_s());
         let (device, queue) = (&self.pipelines.device, &self.queue);
         let size = self.attachments.resize(&self.pipelines, output_size);
@@ -258,13 +309,22 @@ impl Renderer {
             ..*camera
         };
         let grid = self.surface.prepare(&self.pipelines, queue, over_water, size, ocean.wave_reach_m());
-        let mut frame = Frame::new(over_water, size, &self.sky.lighting(), &grid, ocean, &self.pipelines, time_step_s);
+        let lighting = self.sky.advance(ocean, camera, Some(time_step_s).filter(|&step_s| step_s < RESET_TIME_STEP_S));
+        let mut frame = Frame::new(over_water, size, &lighting, &grid, ocean, &self.pipelines, time_step_s);
         frame.wind_aligned_anchor_m =
             self.wind_aligned_anchor.advance(grid.anchor_m, frame.drift_m(), ocean.climate().downwind_rad);
         frame.sky_first_row = self.sky.first_stale_row(&self.bindings);
         self.hull_masks.prepare(camera, instances, &mut frame);
         self.wakes.prepare(ocean, camera, grid.anchor_m, &mut frame);
-        self.meshes.prepare(device, queue, camera, instances, &mut frame);
+        self.meshes.prepare(&self.pipelines, queue, camera, instances, &mut frame);
+        if self.meshes.upload_joints(device, queue, &mut self.bindings) {
+            self.frame_group = None;
+        }
+        self.shadows.prepare(queue, &frame);
+        self.lamps.prepare(&self.pipelines, self.meshes.lamps(instances), camera.position_m, &mut frame);
+        self.rain.prepare(&self.pipelines, lighting.sky.rain_mm_h);
+        frame.has_backdrop = self.backdrop.prepare(&self.pipelines).into();
+        frame.set_previous_camera(&self.last_camera.replace(*camera).unwrap_or(*camera), camera);
         self.terrain_maps.prepare(queue, grid.anchor_m, ocean.mean_level_m(), &mut frame);
         if let Some(terrain) = &mut self.terrain {
             terrain.prepare(device, queue, camera, &grid, level_m);
@@ -278,23 +338,21 @@ impl Renderer {
         Ok(())
     }
 
-    /// Compiles the shaders again with their code for land and for a sea's maps, if they do not have it yet.
-    fn compile_for_maps(&mut self) {
-        if !std::mem::replace(&mut self.pipelines.has_maps, true) {
+    /// Compiles the shaders again, if they lack an effect that is wanted.
+    fn compile_effects(&mut self) {
+        if std::mem::replace(&mut self.pipelines.effects, self.wanted_effects) != self.wanted_effects {
             let _scope = silence_if_lost(&self.pipelines.device);
             self.sky.recompile(&self.pipelines, &self.bindings);
             self.surface.recompile(&self.pipelines);
-            self.meshes.recompile(&self.pipelines);
+            self.meshes.recompile();
             self.spray.recompile(&self.pipelines, &self.bindings);
+            self.backdrop.recompile();
+            self.motion = None;
         }
     }
 
     fn check_instances(&self, instances: &[Instance]) -> Result<()> {
-        require_or(
-            instances.iter().all(|instance| self.meshes.contains(instance.mesh)),
-            ErrorKind::UnknownId,
-            "an instance names a mesh that this renderer was not given",
-        )?;
+        self.meshes.check(instances)?;
         instances.iter().try_for_each(Instance::check)
     }
 
@@ -309,6 +367,7 @@ impl Renderer {
 
     /// Makes the bind groups again, after a resource in them has been replaced.
     fn rebind(&mut self) {
+        self.shadows.bind(&self.pipelines, &self.bindings);
         self.wakes.bind(&self.pipelines.device, &self.bindings, &self.hull_masks.buffer);
         let scene = SceneBindings {
             panorama_map: &self.sky.panorama_map,

@@ -32,8 +32,21 @@ pub(super) fn around_camera(camera: &Camera, to_sun: DVec3) -> DMat4 {
     let reach_m = next_power_of_two((REACH_PER_CAMERA_HEIGHT * camera.position_m.y.abs()).max(MIN_CAMERA_REACH_M));
     let forward = camera.axes().z_axis;
     let centre_m = (camera.position_m + LOOK_AHEAD_SHARE * reach_m * forward).with_y(0.0);
-    let mut shadow_from_world = orthographic(centre_m, reach_m, to_sun);
-    // Texel snapping stops the shadows' edges from crawling as the camera moves.
+    snapped(orthographic(centre_m, reach_m, to_sun), camera)
+}
+
+/// The view from straight above, for ambient occlusion. It covers the focus mesh, or else what is near the camera.
+pub(super) fn from_above(camera: &Camera, focus: BoundingSphere, is_ashore: bool) -> DMat4 {
+    const MAX_REACH_M: f64 = 40.0;
+    if focus.radius_m < MAX_REACH_M && !is_ashore {
+        return orthographic(focus.centre_m, focus.radius_m + MESH_MARGIN_M, DVec3::Y);
+    }
+    let centre_m = camera.position_m + LOOK_AHEAD_SHARE * MAX_REACH_M * camera.axes().z_axis;
+    snapped(orthographic(centre_m, MAX_REACH_M, DVec3::Y), camera)
+}
+
+/// Texel snapping stops the shadows' edges from crawling as the camera moves.
+fn snapped(mut shadow_from_world: DMat4, camera: &Camera) -> DMat4 {
     shadow_from_world.w_axis = (shadow_from_world.w_axis * SNAPS_PER_CLIP_UNIT).round() / SNAPS_PER_CLIP_UNIT;
     shadow_from_world * DMat4::from_translation(camera.position_m)
 }

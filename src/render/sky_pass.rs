@@ -1,38 +1,37 @@
 //! Bakes the sky into an environment map, meters its light for auto-exposure, and draws it behind everything else.
 //!
-//! Ray-marching the clouds is slow, so a sky that changes gradually is baked a strip at a time, over several frames.
 //! `shaders/render/atmosphere.wgsl` and `clouds.wgsl` describe the model.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::TAU;
 
-use glam::{DVec3, UVec2};
+use glam::{DVec2, UVec2, Vec3Swizzles};
 use half::f16;
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::bindings::{CLOUD_NOISE_SIZE, FrameBindings, PATTERN_MAP_SIZE};
+use super::lighting::Lighting;
 use super::panorama::{Panorama, PanoramaSun};
 use super::pipelines::{Output, PipelineFactory, PipelineSpec};
+use super::sky_schedule::{BakeSchedule, STRIPS, TOTAL_CHANGE, visible_change};
 use super::textures;
-use crate::Sky;
 use crate::gpu::resources::{Dispatch, Kernel, Slot, record, wgsl};
 use crate::gpu::{Ocean, ShaderParts, sampling_kernel};
+use crate::{Camera, Sky};
 
 /// The side of a workgroup in the shaders that bake 2D maps, and in the one that bakes the clouds' 3D noise.
 const WORKGROUP_SIDE: u32 = 8;
 const VOLUME_WORKGROUP_SIDE: u32 = 4;
 
-/// The sky as it is drawn, which differs from its settings when there is a panorama.
-pub(super) struct Lighting {
-    pub sky: Sky,
-    /// The sun's irradiance at sea level under a clear sky. In space it is 1.
-    pub sun_irradiance: DVec3,
-    /// How far the panorama is turned, if there is one.
-    pub panorama_turns: Option<f64>,
-}
+/// The clouds drift at this many times the wind at sea, and their pattern repeats after this distance.
+const CLOUD_SPEED_OVER_WIND: f64 = 1.4;
+const CLOUD_PERIOD_KM: f64 = 56.0;
 
 pub(super) struct SkyPass {
     device: wgpu::Device,
-    settings: Sky,
+    pub settings: Sky,
+    /// The sky of the last frame, and how far the wind had carried its clouds.
+    shown: Sky,
+    drift_m: DVec2,
     /// One black texel while there is no panorama.
     pub panorama_map: wgpu::TextureView,
     panorama_sun: Option<PanoramaSun>,
@@ -47,11 +46,13 @@ pub(super) struct SkyPass {
 impl SkyPass {
     pub fn new(pipelines: &PipelineFactory, queue: &wgpu::Queue, bindings: &FrameBindings) -> Self {
         let device = &pipelines.device;
-        let bake_source =
-            sky_model(pipelines) + wgsl!("render/frame", "render/common", "render/patterns", "render/bake_sky");
+        let bake_source = sky_model(pipelines)
+            + wgsl!("render/frame", "render/common", "render/patterns", "render/cloud_cover", "render/bake_sky");
         Self {
             device: device.clone(),
             settings: Sky::default(),
+            shown: Sky::default(),
+            drift_m: DVec2::ZERO,
             panorama_map: upload_panorama(device, queue, None),
             panorama_sun: None,
             bake_noise: Some(noise_bakes(device, bindings)),
@@ -67,35 +68,38 @@ impl SkyPass {
         self.pipeline = sky_pipeline(pipelines);
     }
 
-    pub fn set(&mut self, settings: Sky) {
-        let change = visible_change(&self.settings, &settings);
-        self.settings = settings;
-        if change > 0.0 {
-            self.schedule.invalidate(change);
-        }
-    }
-
     pub fn set_panorama(&mut self, queue: &wgpu::Queue, panorama: Option<&Panorama>) {
         self.panorama_map = upload_panorama(&self.device, queue, panorama);
         self.panorama_sun = panorama.map(|panorama| panorama.sun);
-        self.schedule.invalidate(BakeSchedule::TOTAL_CHANGE);
+        self.schedule.invalidate(TOTAL_CHANGE);
     }
 
-    pub fn lighting(&self) -> Lighting {
-        let sky = self.settings;
-        match self.panorama_sun {
-            None => Lighting { sky, sun_irradiance: sun_transmittance(&sky), panorama_turns: None },
+    /// Moves the sky on to the ocean's time. With no step from the last frame, the clouds are where a steady wind puts them.
+    pub fn advance(&mut self, ocean: &Ocean, camera: &Camera, time_step_s: Option<f64>) -> Lighting {
+        let (sky, climate) = (self.settings.at(ocean.time_s()), ocean.climate());
+        let velocity_m_s = DVec2::from_angle(climate.downwind_rad) * CLOUD_SPEED_OVER_WIND * climate.wind_m_s;
+        self.drift_m = time_step_s.map_or(velocity_m_s * ocean.time_s(), |step_s| self.drift_m + velocity_m_s * step_s);
+        let is_clear = self.panorama_sun.is_some() || (sky.clouds == 0.0 && sky.rain_mm_h == 0.0);
+        let offset_km = if is_clear { DVec2::ZERO } else { (camera.position_m.xz() - self.drift_m) / 1e3 };
+        self.schedule.invalidate(visible_change(&std::mem::replace(&mut self.shown, sky), &sky));
+
+        let mut lighting = match self.panorama_sun {
+            None => Lighting::new(sky, climate.wind_m_s),
             Some(sun) => Lighting {
-                sky: Sky { sun_elevation_rad: sun.elevation_rad, ..sky },
-                sun_irradiance: sun.irradiance,
+                key_irradiance: sun.irradiance,
                 panorama_turns: Some((sky.sun_bearing_rad / TAU - sun.bearing_turns).rem_euclid(1.0)),
+                ..Lighting::new(Sky { sun_elevation_rad: sun.elevation_rad, ..sky }, climate.wind_m_s)
             },
-        }
+        };
+        lighting.state.cloud_offset_km = (offset_km % CLOUD_PERIOD_KM).as_vec2();
+        lighting.state.strip_lags_km =
+            self.schedule.advance(offset_km).map(|lag_km| [lag_km.x as f32, lag_km.y as f32, 0.0, 0.0]);
+        lighting
     }
 
     /// The row of the sky map at which the next bake begins.
     pub fn first_stale_row(&self, bindings: &FrameBindings) -> u32 {
-        self.schedule.oldest_strip * bindings.sky_map.texture.height() / BakeSchedule::STRIPS
+        self.schedule.first_strip * bindings.sky_map.texture.height() / STRIPS
     }
 
     /// Bakes the noise textures if this is the first frame, and the strips of the sky map that are due.
@@ -103,7 +107,12 @@ impl SkyPass {
         if let Some(bake_noise) = self.bake_noise.take() {
             record(encoder, "noise", bake_noise.iter().chain(&bindings.pattern_map.shrink));
         }
-        let Some(strips) = self.schedule.take_due_strips() else { return };
+        // Recording a frame again, to time it, bakes only what every frame does.
+        let is_again = std::mem::replace(&mut self.schedule.is_baked, true);
+        let strips = if is_again { self.schedule.due_strips.min(1) } else { self.schedule.due_strips };
+        if strips == 0 {
+            return;
+        }
         let sky_map = &bindings.sky_map;
         let resources = [
             bindings.frame.as_entire_binding(),
@@ -113,7 +122,7 @@ impl SkyPass {
             TextureView(&bindings.cloud_noise_map),
             TextureView(&sky_map.top),
         ];
-        let rows = sky_map.texture.height() / BakeSchedule::STRIPS * strips;
+        let rows = sky_map.texture.height() / STRIPS * strips;
         let workgroups = [sky_map.texture.width() / WORKGROUP_SIDE, rows / WORKGROUP_SIDE, 1];
         let bake = self.bake_sky.dispatch(&self.device, &resources, workgroups);
         record(encoder, "sky", [&bake].into_iter().chain(&sky_map.shrink));
@@ -129,51 +138,6 @@ impl SkyPass {
         pass.set_pipeline(&self.pipeline);
         pass.draw(0..3, 0..1);
     }
-}
-
-/// Spreads the baking of the sky map over frames. Strips are baked in rotation, and faster when the sky changes faster.
-struct BakeSchedule {
-    stale_strips: u32,
-    oldest_strip: u32,
-    /// The sum of [`visible_change`] since the last bake.
-    pending_change: f64,
-}
-
-impl BakeSchedule {
-    const STRIPS: u32 = 16;
-    /// A frame bakes one stale strip, and one more for each time that the sky has changed by this much.
-    const CHANGE_PER_STRIP: f64 = 0.001;
-    /// A change so large that the whole map is baked at once.
-    const TOTAL_CHANGE: f64 = 1.0;
-
-    fn new() -> Self {
-        Self { stale_strips: Self::STRIPS, oldest_strip: 0, pending_change: Self::TOTAL_CHANGE }
-    }
-
-    fn invalidate(&mut self, change: f64) {
-        self.stale_strips = Self::STRIPS;
-        self.pending_change += change;
-    }
-
-    /// Returns how many strips to bake in this frame, from the oldest on, and counts them as baked.
-    fn take_due_strips(&mut self) -> Option<u32> {
-        if self.stale_strips == 0 {
-            return None;
-        }
-        let wanted = 1.0 + std::mem::take(&mut self.pending_change) / Self::CHANGE_PER_STRIP;
-        let strips = wanted.min(self.stale_strips.into()) as u32;
-        self.stale_strips -= strips;
-        self.oldest_strip = (self.oldest_strip + strips) % Self::STRIPS;
-        Some(strips)
-    }
-}
-
-/// How different two skies look, where 1 is about as much as the sun moving by a radian. The weights are tuned values.
-fn visible_change(before: &Sky, after: &Sky) -> f64 {
-    after.sun_direction().distance(before.sun_direction())
-        + (after.clouds - before.clouds).abs()
-        + 0.5 * (after.gloom - before.gloom).abs()
-        + 0.1 * (after.visibility_m / before.visibility_m).ln().abs()
 }
 
 fn upload_panorama(device: &wgpu::Device, queue: &wgpu::Queue, panorama: Option<&Panorama>) -> wgpu::TextureView {
@@ -205,7 +169,8 @@ fn sky_model(pipelines: &PipelineFactory) -> String {
 }
 
 fn sky_pipeline(pipelines: &PipelineFactory) -> wgpu::RenderPipeline {
-    let source = &(sky_model(pipelines) + wgsl!("render/full_screen", "render/sky"));
+    let source =
+        &(sky_model(pipelines) + wgsl!("render/noise", "render/full_screen", "render/night_sky", "render/sky"));
     pipelines.create(&PipelineSpec { label: "sky", output: Output::Opaque, source, vertex_buffers: &[] })
 }
 
@@ -226,26 +191,4 @@ fn metering_dispatch(pipelines: &PipelineFactory, bindings: &FrameBindings) -> D
         bindings.metering.as_entire_binding(),
     ];
     kernel.dispatch(device, &resources, [1; 3])
-}
-
-/// The share of red, green and blue sunlight that reaches sea level, by the Beer–Lambert law. This is the CPU twin of
-/// `sun_transmittance` in `render/atmosphere.wgsl`, which explains the constants.
-fn sun_transmittance(sky: &Sky) -> DVec3 {
-    const EARTH_RADIUS_KM: f64 = 6360.0;
-    const AIR_OPTICAL_DEPTH: DVec3 = DVec3::new(0.046, 0.108, 0.265);
-    const OZONE_OPTICAL_DEPTH: DVec3 = DVec3::new(0.0098, 0.0282, 0.0013);
-    const AIR_SCALE_HEIGHT_KM: f64 = 8.0;
-    const HAZE_SCALE_HEIGHT_KM: f64 = 1.2;
-    const OZONE_HEIGHT_KM: f64 = 25.0;
-
-    let sin_elevation = sky.sun_elevation_rad.sin();
-    let air_mass = |scale_height_km: f64| {
-        let at_horizon = (FRAC_PI_2 * EARTH_RADIUS_KM / scale_height_km).sqrt();
-        at_horizon / ((at_horizon - 1.0) * sin_elevation + 1.0)
-    };
-    let haze_optical_depth = 0.02 + 1e3 / sky.visibility_m.max(8e3);
-    let air = AIR_OPTICAL_DEPTH * air_mass(AIR_SCALE_HEIGHT_KM);
-    let ozone = OZONE_OPTICAL_DEPTH / (sin_elevation * sin_elevation + 2.0 * OZONE_HEIGHT_KM / EARTH_RADIUS_KM).sqrt();
-    let haze = haze_optical_depth * air_mass(HAZE_SCALE_HEIGHT_KM);
-    (-air - ozone - haze).exp()
 }

@@ -32,7 +32,7 @@ const STEP_SOURCE: &str = wgsl!("render/frame", "render/common", "render/noise",
 const PARTICLE_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
     array_stride: PARTICLE_BYTES,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2],
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4],
 };
 
 /// A burst of spray particles: water thrown into the air.
@@ -45,12 +45,13 @@ pub struct Splash {
     pub velocity_m_s: DVec3,
     /// How wide the burst is at first.
     pub size_m: f64,
+    pub(super) is_smoke: bool,
 }
 
 impl Splash {
     /// Makes a splash. One with a NaN in it is never shown.
     pub fn new(position_m: DVec3, velocity_m_s: DVec3, size_m: f64) -> Self {
-        Self { position_m, velocity_m_s, size_m }
+        Self { position_m, velocity_m_s, size_m, is_smoke: false }
     }
 
     /// The splash that a hull throws up and outward when it slams.
@@ -67,6 +68,7 @@ impl Splash {
             position_m: slam.position_m + CLEARANCE_FROM_HULL_M * outward,
             velocity_m_s: (OUTWARD_SPEED_SHARE * outward + UPWARD_SPEED_SHARE * DVec3::Y) * slam.speed_m_s,
             size_m: (SIZE_PER_SLAM_WIDTH * slam.area_m2.sqrt()).min(MAX_SLAM_SIZE_M),
+            is_smoke: false,
         }
     }
 
@@ -84,7 +86,7 @@ struct SplashUniform {
     position_m: Vec3,
     size_m: f32,
     velocity_m_s: Vec3,
-    padding: f32,
+    is_smoke: u32,
 }
 
 /// The twin of `SprayStep` in `render/spray_step.wgsl`.
@@ -162,6 +164,7 @@ impl SprayPass {
         };
         for (uniform, splash) in step.splashes.iter_mut().zip(self.pending.drain(..)) {
             uniform.position_m = (splash.position_m - DVec3::new(anchor_m.x, level_m, anchor_m.y)).as_vec3();
+            uniform.is_smoke = splash.is_smoke.into();
             uniform.size_m = splash.size_m as f32;
             uniform.velocity_m_s = splash.velocity_m_s.as_vec3();
         }
@@ -202,7 +205,7 @@ fn step_dispatch(
 #[test]
 fn the_spray_s_structs_have_the_same_layout_in_wgsl() {
     use crate::gpu::twins::{assert_twins, wgsl_layout};
-    assert_twins!(SplashUniform, "Splash", STEP_SOURCE; position_m, size_m, velocity_m_s);
+    assert_twins!(SplashUniform, "Splash", STEP_SOURCE; position_m, size_m, velocity_m_s, is_smoke);
     assert_twins!(SprayStep, "SprayStep", STEP_SOURCE; splashes, anchor_shift_m, seed, splash_count, first_particle);
     let (particle_bytes, _) = wgsl_layout(STEP_SOURCE, "Particle");
     assert_eq!(particle_bytes as u64, PARTICLE_BYTES);

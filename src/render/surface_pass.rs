@@ -22,9 +22,12 @@ use crate::gpu::resources::wgsl;
 /// Bow waves lift the surface too, so culling allows this much more than the waves' own reach.
 const BOW_WAVE_REACH_M: f64 = 1.0;
 
-const VERTEX_SOURCE: &str = wgsl!("render/cdlod", "render/surface_vertex", "render/surface_g_buffer");
+const VERTEX_SOURCE: &str =
+    wgsl!("render/cdlod", "render/surface_place", "render/surface_vertex", "render/surface_g_buffer");
 const SHADING_SOURCE: &str = wgsl!(
+    "render/noise",
     "render/foam",
+    "render/rain_rings",
     "render/terrain_material",
     "render/white_water",
     "render/surface_reflection",
@@ -141,7 +144,7 @@ impl SurfacePass {
 
     /// Draws the sea in the main pass.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, own_group: &wgpu::BindGroup) {
-        // The sky and the spray have the same layout, and rely on this group staying bound.
+        // The sky has the same layout, and relies on this group staying bound.
         pass.set_bind_group(2, own_group, &[]);
         let lit_pipeline = self.lit_pipelines.as_ref().map(LitPipelines::for_main_pass);
         if let Some(pipeline) = self.unlit_pipeline.as_ref().or(lit_pipeline) {
@@ -149,7 +152,7 @@ impl SurfacePass {
         }
     }
 
-    fn draw_patches(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
+    pub fn draw_patches(&self, pass: &mut wgpu::RenderPass, pipeline: &wgpu::RenderPipeline) {
         pass.set_pipeline(pipeline);
         self.mesh.draw(pass, &self.instances.buffer, 0..self.patches.len() as u32);
     }

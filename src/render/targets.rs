@@ -51,12 +51,14 @@ pub struct Targets {
     pub samples: u32,
     /// Whether our sky fills the pixels that are left empty, as it does by default. The sea mirrors it either way.
     pub has_sky: bool,
+    /// Whether [motion vectors](super::Renderer::draw_motion) will be asked for. By default they are not.
+    pub has_motion: bool,
 }
 
 impl Targets {
     /// Describes a pass with one sample a pixel, reversed depth and our sky.
     pub fn new(colour: TextureFormat, depth: TextureFormat) -> Self {
-        Self { colour, depth, direction: DepthDirection::Reversed, samples: 1, has_sky: true }
+        Self { colour, depth, direction: DepthDirection::Reversed, samples: 1, has_sky: true, has_motion: false }
     }
 
     /// Sets the number of samples in each pixel.
@@ -76,6 +78,12 @@ impl Targets {
     #[must_use]
     pub fn with_sky(self, has_sky: bool) -> Self {
         Self { has_sky, ..self }
+    }
+
+    /// Sets whether motion vectors will be asked for.
+    #[must_use]
+    pub fn with_motion(self, has_motion: bool) -> Self {
+        Self { has_motion, ..self }
     }
 
     /// Passes if a device with these features can draw the sea on such targets.

@@ -1,6 +1,9 @@
 //! Creates the renderer's textures: attachments, a volume for noise, and textures uploaded from images.
 
+use std::sync::Arc;
+
 use glam::UVec2;
+use image::{RgbaImage, imageops};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -51,19 +54,35 @@ pub(super) fn from_radiance(
     upload(device, queue, &descriptor(HDR_FORMAT, size, TextureUsages::empty()), bytemuck::cast_slice(texels))
 }
 
-/// Uploads an sRGB image with a full chain of mip levels, which are made on the CPU.
-pub(super) fn from_image(device: &wgpu::Device, queue: &wgpu::Queue, image: &image::RgbaImage) -> wgpu::TextureView {
-    let size = UVec2::from(image.dimensions());
-    let mut descriptor = descriptor(TextureFormat::Rgba8UnormSrgb, size, TextureUsages::empty());
+/// Uploads images as the layers of an array, with mip levels that are made on the CPU. They are scaled to the size of the
+/// largest, up to `max_side`. With none, it has one white texel.
+pub(super) fn from_images(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    format: TextureFormat,
+    images: &[&Arc<RgbaImage>],
+    max_side: u32,
+) -> wgpu::TextureView {
+    let sizes = images.iter().map(|image| UVec2::from(image.dimensions()));
+    let size = sizes.fold(UVec2::ONE, UVec2::max).min(UVec2::splat(max_side));
+    let mut descriptor = descriptor(format, size, TextureUsages::empty());
     descriptor.mip_level_count = size.max_element().ilog2() + 1;
+    descriptor.size.depth_or_array_layers = images.len().max(1) as u32;
 
-    let mut all_levels = image.to_vec();
-    let mut mip = image.clone();
-    for level in 1..descriptor.mip_level_count {
-        mip = image::imageops::thumbnail(&mip, (size.x >> level).max(1), (size.y >> level).max(1));
-        all_levels.extend_from_slice(&mip);
+    let mut bytes = if images.is_empty() { vec![u8::MAX; 4] } else { Vec::new() };
+    for image in images {
+        let mut mip = if UVec2::from(image.dimensions()).cmpge(size).all() {
+            imageops::thumbnail(image.as_ref(), size.x, size.y)
+        } else {
+            imageops::resize(image.as_ref(), size.x, size.y, imageops::FilterType::Triangle)
+        };
+        bytes.extend_from_slice(&mip);
+        for level in 1..descriptor.mip_level_count {
+            mip = imageops::thumbnail(&mip, (size.x >> level).max(1), (size.y >> level).max(1));
+            bytes.extend_from_slice(&mip);
+        }
     }
-    upload(device, queue, &descriptor, &all_levels)
+    upload(device, queue, &descriptor, &bytes)
 }
 
 fn upload(

@@ -43,6 +43,7 @@ const BUILT_IN_SCENES: &[(&str, &str)] = embed_scenes!(
     "overcast",
     "storm",
     "sunset",
+    "night",
     "aerial",
     "underwater",
     "wake",

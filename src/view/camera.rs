@@ -3,7 +3,7 @@
 //! The projection takes positions from which the camera's own has been subtracted in `f64`, so it loses no precision
 //! far from the origin. Reversed depth allows a far plane at infinity.
 
-use glam::{DMat3, DMat4, DVec3};
+use glam::{DMat3, DMat4, DVec2, DVec3};
 
 use crate::Result;
 use crate::error::{check, check_position};
@@ -26,6 +26,11 @@ pub struct Camera {
     /// The distance of the far clipping plane, which is infinite by default. The sea is still drawn beyond it, at the
     /// farthest depth.
     pub far_m: f64,
+    /// How far the picture is moved, for an off-centre projection. Its width and its height are both 2, and y is up.
+    #[doc(alias = "lens shift", alias = "asymmetric frustum")]
+    pub shift: DVec2,
+    /// A further shift for temporal anti-aliasing, which motion vectors leave out.
+    pub jitter: DVec2,
 }
 
 impl Default for Camera {
@@ -44,6 +49,8 @@ impl Camera {
             up: DVec3::Y,
             near_m: 0.1,
             far_m: f64::INFINITY,
+            shift: DVec2::ZERO,
+            jitter: DVec2::ZERO,
         }
     }
 
@@ -63,8 +70,8 @@ impl Camera {
         let focal_length = 1.0 / (0.5 * self.field_of_view_rad).tan();
         let DMat3 { x_axis: right, y_axis: up, z_axis: forward } = self.axes();
         let near_over_far = self.near_m / self.far_m;
-        let x_row = (right * focal_length / aspect).extend(0.0);
-        let y_row = (up * focal_length).extend(0.0);
+        let x_row = (right * focal_length / aspect + forward * (self.shift.x + self.jitter.x)).extend(0.0);
+        let y_row = (up * focal_length + forward * (self.shift.y + self.jitter.y)).extend(0.0);
         let z_row = (forward * -near_over_far).extend(self.near_m) / (1.0 - near_over_far);
         let w_row = forward.extend(0.0);
         DMat4::from_cols(x_row, y_row, z_row, w_row).transpose()
@@ -79,6 +86,7 @@ impl Camera {
         check("the camera's height (m)", self.position_m.y, -1e4..=1e5)?;
         check("the camera's distance from its target (m)", self.position_m.distance(self.target_m), 1e-3..=1e9)?;
         check("the length of the camera's up", self.up.length(), 1e-6..=1e9)?;
+        check("the camera's shift", self.shift.length() + self.jitter.length(), 0.0..=100.0)?;
         check("the camera's near distance (m)", self.near_m, 1e-3..=100.0)?;
         check("the camera's far distance (m)", self.far_m, 2.0 * self.near_m..=f64::INFINITY)?;
         check("the camera's field of view (degrees)", self.field_of_view_rad.to_degrees(), 1.0..=150.0)

@@ -64,6 +64,7 @@ impl LiveScene {
         let mut graphics = SceneRenderer::new(gpu, &scene, &site, options)?;
         let meshes =
             BodyMeshes::new(&mut graphics.renderer, &scene, &launched.ships, &launched.bodies, &launched.lines)?;
+        graphics.report_warnings(log);
         Ok(Self {
             scene,
             site,

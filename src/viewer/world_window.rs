@@ -144,6 +144,7 @@ impl WorldFrame<'_> {
         }
         graphics.ocean.set_wakes(world.water(), scene.camera.position_m.xz());
         meshes.follow(&mut graphics.renderer, world, &self.window.ships)?;
+        graphics.report_warnings(self.window.display.log);
         meshes.collect_instances_at(world, &state_of, &mut graphics.instances);
         if std::mem::replace(&mut self.picture.splashed_at_s, world.time_s()) != world.time_s() {
             emit_splashes(world, &mut self.picture.graphics.renderer);

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use crate::import::{FileSource, Look, Model, ShipFile};
-use crate::render::{Boat, Brig, Instance, Mesh, MeshId, Renderer, Splash};
+use crate::render::{Animation, Boat, Brig, Instance, Lamp, Mesh, MeshId, Renderer, Splash};
 use crate::{BodyId, BodyState, Deck, Floater, LineId, Mooring, Result, Scene, Shape, Ship, World};
 
 /// The colour of a ship that has no model, and so is drawn as its hull's panels.
@@ -31,6 +31,8 @@ enum Appearance {
     /// The built-in ship, whose sails, rudder and guns move.
     Brig(Brig),
     Boat(Boat),
+    /// A model that plays its first animation over and over.
+    Animated(MeshId, Animation),
     Rigid {
         mesh: MeshId,
         scale: DVec3,
@@ -168,6 +170,9 @@ impl BodyMeshes {
                 Appearance::Boat(boat) => {
                     instances.extend(world.ship(*id).into_iter().flat_map(|ship| boat.instances(ship, state)))
                 }
+                &Appearance::Animated(mesh, animation) => {
+                    instances.push(Instance::new(mesh, state, DVec3::ONE).with_pose(animation.looped(world.time_s())))
+                }
                 &Appearance::Rigid { mesh, scale, centre_of_mass_m } => {
                     state.position_m = state.to_world(-centre_of_mass_m);
                     instances.push(Instance::new(mesh, state, scale));
@@ -221,7 +226,14 @@ fn ship_appearance(renderer: &mut Renderer, file: &ShipFile, files: &FileSource)
         }
         _ => Mesh::from_triangles(hull.panels(), BARE_HULL_COLOUR),
     };
-    let mesh = renderer.add_mesh(&mesh.with_hull(hull.panels()));
+    let [min_m, max_m] = crate::hull::box_around(hull.panels().flatten());
+    let side_m = |z_m: f64| DVec3::new(0.5 * (min_m.x + max_m.x), max_m.y, z_m);
+    let lights = Lamp::navigation_lights(side_m(min_m.z), side_m(max_m.z), DVec3::new(min_m.x, max_m.y, 0.0));
+    let animation = mesh.animations().next().map(|(_, animation)| animation);
+    let mesh = renderer.add_mesh(&lights.into_iter().fold(mesh, Mesh::with_lamp).with_hull(hull.panels()));
+    if let Some(animation) = animation {
+        return Ok(Appearance::Animated(mesh, animation));
+    }
     Ok(Appearance::Rigid { mesh, scale: DVec3::ONE, centre_of_mass_m: DVec3::ZERO })
 }
 

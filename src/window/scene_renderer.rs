@@ -66,8 +66,20 @@ impl SceneRenderer {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, options.format, options.quality)?;
         let panorama = scene.panorama.as_ref().map(|path| Panorama::load_from(&scene.source, path)).transpose()?;
         renderer.set_panorama(panorama.as_ref());
+        // Each sky is set once now, so that no frame waits for the shaders of a later one.
+        for &(_, sky) in &scene.skies {
+            renderer.set_sky(sky)?;
+        }
+        renderer.set_sky(scene.sky)?;
         renderer.set_land(&site.land)?;
         Ok(Self { ocean, renderer, instances: Vec::new() })
+    }
+
+    /// Tells `log` of whatever its models have that cannot be drawn.
+    pub fn report_warnings(&mut self, log: fn(&str)) {
+        for warning in self.renderer.take_warnings() {
+            log(&format!("warning: a model is not drawn whole: {warning}"));
+        }
     }
 
     /// Records one step of the frame at `time_s`, through the scene's camera and under its sky.

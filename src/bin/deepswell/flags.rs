@@ -18,7 +18,7 @@ pub const OCEAN_SIZES: [u32; 4] = [128, 256, 512, 1024];
 #[derive(clap::Args)]
 #[command(next_help_heading = "The sea")]
 pub struct Flags {
-    /// Start from a scene file, or from demo, calm, breeze, overcast, storm, sunset, aerial, underwater, wake, speedboat, island, surf or squall
+    /// Start from a scene file, or from demo, calm, breeze, overcast, storm, sunset, night, aerial, underwater, wake, speedboat, island, surf or squall
     #[arg(long, global = true, value_name = "FILE|NAME")]
     pub scene: Option<PathBuf>,
     /// The wave spectrum [default: jonswap]

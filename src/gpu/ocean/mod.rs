@@ -183,6 +183,12 @@ impl Ocean {
         self.weather.climate(&self.shares)
     }
 
+    /// The strongest wind (m/s) that its weather ever has.
+    #[cfg(feature = "render")]
+    pub(crate) fn strongest_wind_m_s(&self) -> f64 {
+        self.weather.stages().map(|stage| self.weather.climate(&Shares::only(stage)).wind_m_s).fold(0.0, f64::max)
+    }
+
     /// Records one compute pass that brings every texture to `time_s`. Foam is kept round `focus_m`, which is usually
     /// the camera's world (x, z).
     ///

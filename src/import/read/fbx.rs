@@ -48,7 +48,10 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Model> {
             })?;
         }
     }
-    parts.into_model()
+    let model = parts.into_model()?;
+    #[cfg(feature = "render")]
+    let model = Model { warnings: materials.warnings, ..model };
+    Ok(model)
 }
 
 fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot> {

@@ -1,24 +1,27 @@
 //! Reads an FBX mesh's material and vertex attributes: its normals, its colours and its base colour texture.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, Vec3, Vec4};
 
+use super::MAX_NAME_CHARACTERS;
 use super::fbx::vector;
+use crate::appearance::material::{Factors, Material};
 use crate::import::file_source::Folder;
-use crate::model::paint::{AlphaMode, Image, Paint};
+use crate::model::paint::{Image, Paint};
 
 /// Reads the materials of one file, and loads each of its textures once.
 pub(super) struct MaterialReader<'a> {
     folder: &'a Folder,
     /// The images that have been looked for, by the index of their file.
     images: HashMap<u32, Option<Arc<Image>>>,
+    pub warnings: BTreeSet<String>,
 }
 
 impl<'a> MaterialReader<'a> {
     pub fn new(folder: &'a Folder) -> Self {
-        Self { folder, images: HashMap::new() }
+        Self { folder, images: HashMap::new(), warnings: BTreeSet::new() }
     }
 
     /// Reads the material, and the attributes at each of `corners`.
@@ -38,6 +41,7 @@ impl<'a> MaterialReader<'a> {
             None => (image.is_some() || mesh.vertex_color.exists).then_some(Vec4::ONE),
         };
 
+        let factors = material.map_or_else(Factors::default, |material| factors(&material.pbr));
         let normal_matrix = DMat3::from_mat4(file_from_mesh).inverse().transpose();
         let normal = |&corner: &usize| -> Vec3 { (normal_matrix * vector(mesh.skinned_normal[corner])).as_vec3() };
         let uv = |&corner: &usize| {
@@ -53,14 +57,32 @@ impl<'a> MaterialReader<'a> {
             colour,
             colours: corners_if(mesh.vertex_color.exists).map(|&corner| rgba(mesh.vertex_color[corner])).collect(),
             normals: corners_if(mesh.skinned_normal.exists).map(normal).collect(),
-            uvs: corners_if(mesh.vertex_uv.exists).map(uv).collect(),
-            image,
-            alpha_mode: AlphaMode::Opaque,
+            uvs: [corners_if(mesh.vertex_uv.exists).map(uv).collect(), Vec::new()],
+            bound_vertices: Vec::new(),
+            material: Arc::new(Material { factors, ..Material::default() }.with_base_colour_map(image)),
         }
     }
 
     fn image(&mut self, texture: &ufbx::Texture) -> Option<Arc<Image>> {
-        self.images.entry(texture.file_index).or_insert_with(|| load_image(texture, self.folder)).clone()
+        let image = self.images.entry(texture.file_index).or_insert_with(|| load_image(texture, self.folder));
+        if image.is_none() {
+            let name: String = texture.relative_filename.escape_debug().take(MAX_NAME_CHARACTERS).collect();
+            self.warnings
+                .insert(format!("its texture {name} is missing, or is not a PNG or JPEG; put one beside the model"));
+        }
+        image.clone()
+    }
+}
+
+fn factors(pbr: &ufbx::MaterialPbrMaps) -> Factors {
+    let share = |map: &ufbx::MaterialMap| {
+        map.has_value.then_some(map.value_vec4.x as f32).filter(|share| (0.0..=1.0).contains(share))
+    };
+    let matt = Factors::default();
+    Factors {
+        metallic: share(&pbr.metalness).unwrap_or(0.0),
+        roughness: share(&pbr.roughness).unwrap_or(matt.roughness),
+        ..matt
     }
 }
 

@@ -70,6 +70,7 @@ impl<'a> GameApp<'a> {
         let game = locked.game();
         let ships: Vec<_> = game.vessels().iter().map(|vessel| (vessel.id, vessel.file.clone())).collect();
         let body_meshes = BodyMeshes::new(&mut graphics.renderer, &scene, &ships, game.flotsam(), game.moorings())?;
+        graphics.report_warnings(log);
         let actors = ActorRenderer::new(&mut graphics.renderer);
         Ok(Self {
             session,

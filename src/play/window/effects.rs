@@ -1,6 +1,6 @@
-//! Draws gunfire: cannonballs, the holes that they make, and a small particle system for smoke and splinters.
+//! Draws gunfire: cannonballs, the holes that they make, smoke and splinters.
 //!
-//! Each particle is an instance of a mesh. The effects change nothing in the game, and all their figures are tuned
+//! Each splinter is an instance of a mesh. The effects change nothing in the game, and all their figures are tuned
 //! values.
 
 use std::f64::consts::PI;
@@ -8,14 +8,15 @@ use std::f64::consts::PI;
 use glam::{DQuat, DVec3, Vec3};
 
 use super::shapes::{IRON, OAK, attached_instance, ellipsoid, look_rotation};
+use crate::BodyState;
 use crate::combat::{Landing, Notice};
 use crate::game::{Game, GameEvent};
 use crate::render::{Instance, MeshId, Renderer, Splash};
-use crate::{BodyState, World};
 
-const CANNON_SMOKE: Burst = Burst { kind: ParticleKind::Smoke, count: 36, size_m: 0.24 };
-const PISTOL_SMOKE: Burst = Burst { kind: ParticleKind::Smoke, count: 8, size_m: 0.04 };
-const SPLINTERS: Burst = Burst { kind: ParticleKind::Splinter, count: 20, size_m: 0.16 };
+const CANNON_SMOKE_SIZE_M: f64 = 0.9;
+const PISTOL_SMOKE_SIZE_M: f64 = 0.16;
+const SPLINTERS: u32 = 20;
+const SPLINTER_SIZE_M: f64 = 0.16;
 
 /// A cannon's smoke leaves at up to this share of its ball's speed.
 const CANNON_SMOKE_SPEED_SHARE: f64 = 0.16;
@@ -28,66 +29,21 @@ const SPLINTER_SPEED_M_S: f64 = 7.0;
 const PLUME_SPEEDS_M_S: [f64; 3] = [4.0, 8.0, 12.0];
 /// The width of the random part of a particle's velocity, as a share of the burst's speed.
 const SCATTER: f64 = 0.45;
-/// Smoke comes to drift at this share of the wind, and to rise at 1 m/s.
-const SMOKE_WIND_SHARE: f64 = 0.4;
-const SMOKE_DRAG_PER_S: f64 = 5.0;
 const GRAVITY_M_S2: f64 = 9.81;
 const MIN_HOLE_RADIUS_M: f64 = 0.02;
-/// An instance's scale must not be zero.
-const MIN_PARTICLE_SIZE_M: f64 = 1e-3;
 
-#[derive(Clone, Copy)]
-enum ParticleKind {
-    /// It drifts with the wind, swells, and shrinks away.
-    Smoke,
-    /// It falls.
-    Splinter,
-}
-
-struct Burst {
-    kind: ParticleKind,
-    count: u32,
-    size_m: f64,
-}
-
-struct Particle {
-    kind: ParticleKind,
+struct Splinter {
     position_m: DVec3,
     velocity_m_s: DVec3,
     size_m: f64,
-    age_s: f64,
-    lifetime_s: f64,
-}
-
-impl Particle {
-    fn advance(&mut self, wind_m_s: DVec3, elapsed_s: f64) {
-        self.age_s += elapsed_s;
-        self.velocity_m_s = match self.kind {
-            ParticleKind::Smoke => {
-                let drift_m_s = SMOKE_WIND_SHARE * wind_m_s + DVec3::Y;
-                self.velocity_m_s.lerp(drift_m_s, 1.0 - (-SMOKE_DRAG_PER_S * elapsed_s).exp())
-            }
-            ParticleKind::Splinter => self.velocity_m_s - DVec3::Y * GRAVITY_M_S2 * elapsed_s,
-        };
-        self.position_m += self.velocity_m_s * elapsed_s;
-    }
-
-    fn drawn_size_m(&self) -> f64 {
-        let progress = self.age_s / self.lifetime_s;
-        let growth = match self.kind {
-            ParticleKind::Smoke => (0.2 + 2.5 * progress.sqrt()) * (1.0 - progress),
-            ParticleKind::Splinter => 1.0,
-        };
-        (self.size_m * growth).max(MIN_PARTICLE_SIZE_M)
-    }
+    time_left_s: f64,
 }
 
 pub struct Effects {
     ball: MeshId,
-    smoke: MeshId,
     splinter: MeshId,
     hole: MeshId,
-    particles: Vec<Particle>,
+    splinters: Vec<Splinter>,
     random: fastrand::Rng,
 }
 
@@ -96,10 +52,9 @@ impl Effects {
         let mut add = |radii_m, colour| renderer.add_mesh(&ellipsoid(radii_m, [0.0; 3], colour));
         Self {
             ball: add([1.0; 3], IRON),
-            smoke: add([1.0; 3], Vec3::splat(0.75)),
             splinter: add([0.25, 1.0, 0.15], OAK * 2.0),
             hole: add([1.0, 1.0, 0.45], Vec3::ZERO),
-            particles: Vec::new(),
+            splinters: Vec::new(),
             random: fastrand::Rng::with_seed(1),
         }
     }
@@ -109,7 +64,13 @@ impl Effects {
         for event in game.events() {
             match *event {
                 GameEvent::Fired(ball) => {
-                    self.emit(&CANNON_SMOKE, ball.position_m, CANNON_SMOKE_SPEED_SHARE * ball.velocity_m_s);
+                    for share in [0.2, 0.55, 1.0] {
+                        renderer.smoke(
+                            ball.position_m,
+                            share * CANNON_SMOKE_SPEED_SHARE * ball.velocity_m_s,
+                            CANNON_SMOKE_SIZE_M,
+                        );
+                    }
                 }
                 GameEvent::Landed { ball, landing: Landing::Splash, .. } => {
                     for speed_m_s in PLUME_SPEEDS_M_S {
@@ -118,28 +79,30 @@ impl Effects {
                 }
                 GameEvent::Landed { ball, landing: Landing::Solid(hit), .. } => {
                     let back_and_up = DVec3::Y - ball.velocity_m_s.normalize_or_zero();
-                    self.emit(&SPLINTERS, hit.position_m, SPLINTER_SPEED_M_S * back_and_up);
+                    self.throw_splinters(hit.position_m, SPLINTER_SPEED_M_S * back_and_up);
                 }
                 GameEvent::Combat(Notice::Shot { ends_m: [eye_m, end_m], .. }) => {
                     let direction = (end_m - eye_m).normalize_or_zero();
-                    self.emit(&PISTOL_SMOKE, eye_m + PISTOL_REACH_M * direction, PISTOL_SMOKE_SPEED_M_S * direction);
+                    renderer.smoke(
+                        eye_m + PISTOL_REACH_M * direction,
+                        PISTOL_SMOKE_SPEED_M_S * direction,
+                        PISTOL_SMOKE_SIZE_M,
+                    );
                 }
                 _ => {}
             }
         }
     }
 
-    fn emit(&mut self, burst: &Burst, position_m: DVec3, velocity_m_s: DVec3) {
+    fn throw_splinters(&mut self, position_m: DVec3, velocity_m_s: DVec3) {
         let random = &mut self.random;
-        for _ in 0..burst.count {
+        for _ in 0..SPLINTERS {
             let scatter = DVec3::new(random.f64(), random.f64(), random.f64()) - 0.5;
-            self.particles.push(Particle {
-                kind: burst.kind,
+            self.splinters.push(Splinter {
                 position_m,
                 velocity_m_s: velocity_m_s * random.f64() + scatter * SCATTER * velocity_m_s.length(),
-                size_m: burst.size_m * (0.4 + random.f64()),
-                age_s: 0.0,
-                lifetime_s: 0.5 + 0.9 * random.f64(),
+                size_m: SPLINTER_SIZE_M * (0.4 + random.f64()),
+                time_left_s: 0.5 + 0.9 * random.f64(),
             });
         }
     }
@@ -148,7 +111,7 @@ impl Effects {
     pub fn collect_instances(&mut self, game: &Game, time_s: f64, elapsed_s: f64, instances: &mut Vec<Instance>) {
         self.collect_balls(game, time_s, instances);
         self.collect_holes(game, time_s, instances);
-        self.collect_particles(game.world(), elapsed_s, instances);
+        self.collect_splinters(elapsed_s, instances);
     }
 
     fn collect_balls(&self, game: &Game, time_s: f64, instances: &mut Vec<Instance>) {
@@ -171,17 +134,15 @@ impl Effects {
         }
     }
 
-    fn collect_particles(&mut self, world: &World, elapsed_s: f64, instances: &mut Vec<Instance>) {
-        self.particles.retain(|particle| particle.age_s + elapsed_s < particle.lifetime_s);
-        for particle in &mut self.particles {
-            particle.advance(world.water().air_m_s(), elapsed_s);
-            let mesh = match particle.kind {
-                ParticleKind::Smoke => self.smoke,
-                ParticleKind::Splinter => self.splinter,
-            };
+    fn collect_splinters(&mut self, elapsed_s: f64, instances: &mut Vec<Instance>) {
+        self.splinters.retain(|splinter| splinter.time_left_s > elapsed_s);
+        for splinter in &mut self.splinters {
+            splinter.time_left_s -= elapsed_s;
+            splinter.velocity_m_s.y -= GRAVITY_M_S2 * elapsed_s;
+            splinter.position_m += splinter.velocity_m_s * elapsed_s;
             let state =
-                BodyState::at(particle.position_m).with_rotation(look_rotation(particle.velocity_m_s, DVec3::X));
-            instances.push(Instance::new(mesh, state, DVec3::splat(particle.drawn_size_m())));
+                BodyState::at(splinter.position_m).with_rotation(look_rotation(splinter.velocity_m_s, DVec3::X));
+            instances.push(Instance::new(self.splinter, state, DVec3::splat(splinter.size_m)));
         }
     }
 }

@@ -12,7 +12,7 @@ pub const IRON: Vec3 = Vec3::new(0.035, 0.037, 0.04);
 pub const OAK: Vec3 = Vec3::new(0.22, 0.12, 0.05);
 
 /// An ellipsoid has this many bands from pole to pole.
-const ELLIPSOID_BANDS: usize = 6;
+const ELLIPSOID_BANDS: usize = 10;
 /// A cylinder has an extra ring this far (m) from each end, so that smooth normals do not round off its sides.
 const CYLINDER_RIM_M: f32 = 0.01;
 
@@ -27,7 +27,7 @@ pub fn ellipsoid(radii_m: [f64; 3], centre_m: [f64; 3], colour: Vec3) -> Mesh {
         [radius, -depth]
     });
     let transform = DAffine3::from_scale_rotation_translation(radii_m.into(), DQuat::IDENTITY, centre_m.into());
-    Mesh::lathe(&profile, colour).transformed(transform)
+    finished(Mesh::lathe(&profile, colour), colour).transformed(transform)
 }
 
 /// A closed cylinder between two points.
@@ -43,7 +43,18 @@ pub fn cylinder(start_m: [f64; 3], end_m: [f64; 3], radius_m: f32, colour: Vec3)
         [0.0, length_m],
     ];
     let transform = DAffine3::from_rotation_translation(DQuat::from_rotation_arc(DVec3::Y, axis), start_m.into());
-    Mesh::lathe(&profile, colour).transformed(transform)
+    finished(Mesh::lathe(&profile, colour), colour).transformed(transform)
+}
+
+/// Makes brass and iron shine.
+fn finished(mesh: Mesh, colour: Vec3) -> Mesh {
+    if colour == BRASS {
+        mesh.with_finish(0.3, 1.0)
+    } else if colour == IRON {
+        mesh.with_finish(0.4, 0.0)
+    } else {
+        mesh
+    }
 }
 
 /// Joins one or more meshes into one.

@@ -2,27 +2,27 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{DAffine3, DQuat, DVec3, Vec3, Vec4};
+use glam::{DAffine3, DQuat, DVec3, Vec3};
 
 use super::{IRON, OAK, PINE, TAR};
 use crate::boats::{Loft, Part, QUADS, sloop, speedboat, tug};
 use crate::hull::steering_sense;
 use crate::import::BuiltInShip;
-use crate::render::mesh::white_texture;
-use crate::render::{Instance, Mesh, MeshId, Renderer};
+use crate::render::finish::Finish;
+use crate::render::{Instance, Lamp, Mesh, MeshId, Renderer};
 use crate::{BodyState, FittingKind, Ship};
 
-const WHITE: Vec4 = Vec4::new(0.78, 0.78, 0.75, 0.0);
-const GREY: Vec4 = Vec4::new(0.33, 0.35, 0.36, 0.0);
-const STEEL: Vec4 = Vec4::new(0.55, 0.57, 0.6, 0.0);
-const CRIMSON: Vec4 = Vec4::new(0.5, 0.025, 0.02, 0.0);
-const NAVY: Vec4 = Vec4::new(0.015, 0.04, 0.14, 0.0);
-const ANTIFOULING: Vec4 = Vec4::new(0.22, 0.04, 0.03, 0.0);
-const GREEN: Vec4 = Vec4::new(0.05, 0.16, 0.1, 0.0);
-const ORANGE: Vec4 = Vec4::new(0.8, 0.25, 0.02, 0.0);
-const CREAM: Vec4 = Vec4::new(0.68, 0.6, 0.45, 0.0);
-const GLASS: Vec4 = Vec4::new(0.02, 0.04, 0.055, 0.0);
-const SAILCLOTH: Vec4 = Vec4::new(0.85, 0.85, 0.82, 0.4);
+const WHITE: Finish = Finish::new([0.78, 0.78, 0.75], 0.2);
+const GREY: Finish = Finish::new([0.33, 0.35, 0.36], 0.7);
+const STEEL: Finish = Finish::metal([0.62, 0.63, 0.65], 0.25);
+const CRIMSON: Finish = Finish::new([0.5, 0.025, 0.02], 0.16);
+const NAVY: Finish = Finish::new([0.015, 0.04, 0.14], 0.25);
+const ANTIFOULING: Finish = Finish::new([0.22, 0.04, 0.03], 0.7);
+const GREEN: Finish = Finish::new([0.05, 0.16, 0.1], 0.6);
+const ORANGE: Finish = Finish::new([0.8, 0.25, 0.02], 0.35);
+const CREAM: Finish = Finish::new([0.68, 0.6, 0.45], 0.55);
+const GLASS: Finish = Finish { glow: 0.5, ..Finish::new([0.02, 0.04, 0.055], 0.06) };
+const SAILCLOTH: Finish = Finish::cloth([0.85, 0.85, 0.82]);
 const SIDES: [f32; 2] = [-1.0, 1.0];
 /// A furled or a flapping sail keeps this much of its size, so that its normals stay valid.
 const MIN_SCALE: f64 = 0.04;
@@ -65,7 +65,9 @@ impl Boat {
             BuiltInShip::Tug => tug(),
             BuiltInShip::Sloop => sloop(),
         };
-        let hull = renderer.add_mesh(&mesh.with_hull(boat.loft()?.hull()));
+        let on_rail_m = |along, side| Some((boat.loft()?.point(along, 1.0, side) + Vec3::Y * 0.2).as_dvec3());
+        let lights = Lamp::navigation_lights(on_rail_m(0.8, -1.0)?, on_rail_m(0.8, 1.0)?, on_rail_m(0.0, 0.0)?);
+        let hull = renderer.add_mesh(&lights.into_iter().fold(mesh, Mesh::with_lamp).with_hull(boat.loft()?.hull()));
         Some(Self { hull, parts: parts.iter().map(|part| (renderer.add_mesh(&part.mesh), part.mount)).collect() })
     }
 
@@ -106,12 +108,19 @@ impl std::fmt::Debug for Boat {
 }
 
 fn painted() -> Mesh {
-    Mesh::empty(white_texture())
+    Mesh::empty(None)
+}
+
+/// An empty mesh, whose surfaces will be of tinted glass.
+fn glazed() -> Mesh {
+    let mut mesh = painted();
+    mesh.materials[0].material.factors.transmission = 1.0;
+    mesh
 }
 
 /// Paints the sides in bands, each of which goes up to a `girth`. The colours are those of the transom, the deck, and
 /// the well's sides and floor.
-fn hull(loft: Loft, bands: &[(f32, Vec4)], [transom, deck, well_side, well_floor]: [Vec4; 4]) -> Mesh {
+fn hull(loft: Loft, bands: &[(f32, Finish)], [transom, deck, well_side, well_floor]: [Finish; 4]) -> Mesh {
     let mut mesh = painted();
     let mut from = 0.0;
     for &(to, colour) in bands {
@@ -134,7 +143,7 @@ fn hull(loft: Loft, bands: &[(f32, Vec4)], [transom, deck, well_side, well_floor
 }
 
 /// Adds a tube along a curve.
-fn add_tube(mesh: &mut Mesh, segments: u8, radius_m: f32, colour: Vec4, curve: impl Fn(f32) -> Vec3) {
+fn add_tube(mesh: &mut Mesh, segments: u8, radius_m: f32, colour: Finish, curve: impl Fn(f32) -> Vec3) {
     for segment in 0..segments {
         let [from, to] = [segment, segment + 1].map(|joint| curve(f32::from(joint) / f32::from(segments)));
         mesh.add_pole(from, to, [radius_m; 2], colour);
@@ -142,7 +151,7 @@ fn add_tube(mesh: &mut Mesh, segments: u8, radius_m: f32, colour: Vec4, curve: i
 }
 
 /// Adds a box with rounded edges, as a superellipsoid.
-fn add_rounded_box(mesh: &mut Mesh, centre: Vec3, half_extents: [f32; 3], colour: Vec4) {
+fn add_rounded_box(mesh: &mut Mesh, centre: Vec3, half_extents: [f32; 3], colour: Finish) {
     let squared = |value: f32| value.abs().powf(0.4).copysign(value);
     mesh.add_surface([24, 12], colour, |u, v| {
         let ((round_sin, round_cos), (up_sin, up_cos)) = ((TAU * u).sin_cos(), (PI * (v - 0.5)).sin_cos());
@@ -153,7 +162,7 @@ fn add_rounded_box(mesh: &mut Mesh, centre: Vec3, half_extents: [f32; 3], colour
 }
 
 /// Adds a blade that hangs from `root`, and tapers toward its tip.
-fn add_blade(mesh: &mut Mesh, root: Vec3, [chord_m, span_m]: [f32; 2], colour: Vec4) {
+fn add_blade(mesh: &mut Mesh, root: Vec3, [chord_m, span_m]: [f32; 2], colour: Finish) {
     mesh.add_surface([12, 3], colour, |u, v| {
         let (sin, cos) = (TAU * u).sin_cos();
         let half_chord_m = 0.5 * chord_m * (1.15 - 0.3 * v);
@@ -165,7 +174,7 @@ fn add_blade(mesh: &mut Mesh, root: Vec3, [chord_m, span_m]: [f32; 2], colour: V
     });
 }
 
-fn add_rubbing_strake(mesh: &mut Mesh, loft: Loft, girth: f32, radius_m: f32, colour: Vec4) {
+fn add_rubbing_strake(mesh: &mut Mesh, loft: Loft, girth: f32, radius_m: f32, colour: Finish) {
     for side in SIDES {
         add_tube(mesh, 32, radius_m, colour, |along| loft.point(along, girth, side));
     }
@@ -199,7 +208,8 @@ fn speedboat() -> (Mesh, Vec<MovingPart>) {
         let foot = Vec3::new(1.0 - 0.75 * across.abs().powi(3), 0.74, 1.0 * across);
         foot + Vec3::new(-0.36, 0.36, -0.1 * across) * up
     };
-    mesh.add_surface([16, 1], GLASS * 3.0, screen);
+    let mut windscreen = glazed();
+    windscreen.add_surface([16, 1], Finish::new([0.5, 0.62, 0.68], 0.05), screen);
     add_tube(&mut mesh, 16, 0.016, STEEL, |u| screen(u, 1.0));
     add_rounded_box(&mut mesh, Vec3::new(-2.1, 0.28, 0.0), [0.28, 0.2, 0.85], CREAM);
     add_rounded_box(&mut mesh, Vec3::new(-2.37, 0.56, 0.0), [0.08, 0.2, 0.85], CREAM);
@@ -213,7 +223,7 @@ fn speedboat() -> (Mesh, Vec<MovingPart>) {
     add_blade(&mut outboard, Vec3::new(-0.16, 0.7, 0.0), [0.34, 1.35], IRON);
     add_rounded_box(&mut outboard, Vec3::new(-0.12, 0.4, 0.0), [0.16, 0.35, 0.08], IRON);
     add_rounded_box(&mut outboard, Vec3::new(-0.3, -0.5, 0.0), [0.26, 0.06, 0.06], IRON);
-    (mesh, vec![MovingPart::new(outboard, FittingKind::Propeller, 0, Vec3::new(-3.06, 0.0, 0.0))])
+    (mesh.joined(&windscreen), vec![MovingPart::new(outboard, FittingKind::Propeller, 0, Vec3::new(-3.06, 0.0, 0.0))])
 }
 
 fn tug() -> (Mesh, Vec<MovingPart>) {

@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::{CANVAS, IRON, OAK, OCHRE, PINE, RED, TALLOW, TAR};
+use super::{BRASS, HEMP, IRON, LANTERN_LIGHT, OAK, OCHRE, PINE, RED, TALLOW, TAR};
 use crate::brig::layout::{CAPSTAN, HATCHES, PUMP, SIDES, gun_ports, ladder, on_deck, on_quarterdeck, wheel_hub};
 use crate::brig::planking;
-use crate::render::Mesh;
+use crate::render::finish::Finish;
+use crate::render::{Lamp, Mesh};
 
 /// Adds every fitting that does not move.
 pub(super) fn add_fixed_fittings(mesh: &mut Mesh) {
@@ -25,14 +26,22 @@ pub(super) fn add_fixed_fittings(mesh: &mut Mesh) {
     add_pump(mesh, on_deck(PUMP, 0.0));
     let wheel_post = wheel_hub() + Vec3::new(0.25, -0.42, 0.0);
     mesh.add_centred_box(wheel_post, [0.14, 0.53, 0.14], OAK);
-    add_stern_lantern(mesh, on_quarterdeck(0.0, 0.0));
+    add_lantern(mesh, on_quarterdeck(0.0, 0.0));
+    add_lantern(mesh, on_deck(PUMP, 0.0) + Vec3::Y * 0.85);
+    let [port, starboard] = SIDES.map(|side| (planking(0.8, 1.0, 1.08 * side) + Vec3::Y * 0.9).as_dvec3());
+    mesh.lamps.extend(&Lamp::navigation_lights(port, starboard, port)[..2]);
+    for side in SIDES {
+        for along in [0.335, 0.44, 0.545, 0.65, 0.76] {
+            add_pin_rail(mesh, planking(along, 0.975, 0.89 * side), side);
+        }
+    }
 }
 
 fn add_ladder(mesh: &mut Mesh, [foot, head]: [Vec3; 2]) {
     const GAPS: u8 = 11;
     for side in SIDES {
         let offset = Vec3::X * 0.28 * side;
-        mesh.add_pole(foot + offset, head + offset, [0.03; 2], CANVAS.with_w(0.0) * 0.5);
+        mesh.add_pole(foot + offset, head + offset, [0.03; 2], HEMP);
     }
     for rung in 0..=GAPS {
         mesh.add_centred_box(foot.lerp(head, f32::from(rung) / f32::from(GAPS)), [0.33, 0.02, 0.06], PINE);
@@ -79,8 +88,30 @@ fn add_hatch(mesh: &mut Mesh, centre: Vec3, half_length: f32) {
 }
 
 fn add_capstan(mesh: &mut Mesh, foot: Vec3) {
-    for (bottom, top, radii) in [(0.0, 0.75, [0.4, 0.26]), (0.75, 0.95, [0.42; 2]), (0.95, 1.0, [0.42, 0.0])] {
-        mesh.add_pole(foot + Vec3::Y * bottom, foot + Vec3::Y * top, radii, RED * 1.3);
+    let rings = [
+        (0.0, 0.46, OAK),
+        (0.1, 0.46, OAK),
+        (0.101, 0.3, RED),
+        (0.72, 0.22, OAK),
+        (0.721, 0.42, OAK),
+        (0.9, 0.42, BRASS),
+        (0.94, 0.42, OAK),
+    ];
+    for &[(bottom, bottom_radius, finish), (top, top_radius, _)] in rings.array_windows() {
+        mesh.add_pole(foot + Vec3::Y * bottom, foot + Vec3::Y * top, [bottom_radius, top_radius], finish);
+    }
+    mesh.add_pole(foot + Vec3::Y * 0.94, foot + Vec3::Y, [0.42, 0.0], OAK * 1.3);
+    // The upright ribs are the whelps, which grip the cable. Above each is the socket for a bar.
+    for whelp in 0..8_u8 {
+        let (sin, cos) = (TAU * f32::from(whelp) / 8.0).sin_cos();
+        let outward = Vec3::new(cos, 0.0, sin);
+        mesh.add_pole(
+            foot + outward * 0.34 + Vec3::Y * 0.1,
+            foot + outward * 0.24 + Vec3::Y * 0.72,
+            [0.07, 0.05],
+            RED * 1.3,
+        );
+        mesh.add_centred_box(foot + outward * 0.39 + Vec3::Y * 0.81, [0.04; 3], TAR);
     }
 }
 
@@ -91,17 +122,52 @@ fn add_pump(mesh: &mut Mesh, foot: Vec3) {
     mesh.add_pole(handle_port, handle_starboard, [0.03; 2], IRON);
 }
 
-fn add_stern_lantern(mesh: &mut Mesh, foot: Vec3) {
+/// Adds a rail of belaying pins inside the bulwark, with a coil of rope hanging from every other pin.
+fn add_pin_rail(mesh: &mut Mesh, middle: Vec3, side: f32) {
+    mesh.add_centred_box(middle, [0.45, 0.025, 0.09], OAK);
+    for pin in -2..=2_i8 {
+        let hole = middle + Vec3::new(0.18 * f32::from(pin), 0.0, -0.04 * side);
+        mesh.add_pole(hole - Vec3::Y * 0.12, hole + Vec3::Y * 0.16, [0.012, 0.024], OAK * 1.5);
+        if pin % 2 != 0 {
+            mesh.add_surface([12, 4], HEMP, |u, v| {
+                let (round_coil, round_rope) =
+                    (glam::Vec2::from_angle(TAU * u), glam::Vec2::from_angle(TAU * v) * 0.035);
+                let on_coil = round_coil * (glam::Vec2::new(0.09, 0.22) + round_rope.x);
+                hole + Vec3::new(on_coil.x, on_coil.y - 0.17, round_rope.y - 0.09 * side)
+            });
+        }
+    }
+}
+
+fn add_lantern(mesh: &mut Mesh, foot: Vec3) {
     let base = foot + Vec3::new(-0.3, 1.3, 0.0);
     mesh.add_pole(foot, base, [0.03; 2], IRON);
-    mesh.add_pole(base, base + Vec3::Y * 0.5, [0.13, 0.2], OCHRE.with_w(0.6));
+    mesh.add_pole(base, base + Vec3::Y * 0.5, [0.13, 0.2], Finish { glow: 1.0, ..OCHRE });
+    mesh.lamps.push(Lamp::new((base + Vec3::Y * 0.25).as_dvec3(), LANTERN_LIGHT));
     mesh.add_pole(base + Vec3::Y * 0.5, base + Vec3::Y * 0.75, [0.23, 0.0], IRON);
 }
 
 /// A gun's barrel, with its origin at its pivot and its muzzle toward +X.
 pub(super) fn gun_barrel() -> Mesh {
     // Each point is a distance along the barrel and a radius. The last one turns back into the bore.
-    let profile = [(-0.8, 0.0), (-0.6, 0.16), (0.15, 0.13), (1.15, 0.095), (1.25, 0.125), (1.27, 0.06), (0.95, 0.0)];
+    let profile = [
+        (-0.82, 0.0),
+        (-0.8, 0.05),
+        (-0.73, 0.055),
+        (-0.69, 0.03),
+        (-0.64, 0.12),
+        (-0.6, 0.175),
+        (-0.55, 0.175),
+        (-0.54, 0.155),
+        (0.1, 0.135),
+        (0.11, 0.15),
+        (0.17, 0.15),
+        (0.18, 0.125),
+        (1.15, 0.095),
+        (1.25, 0.125),
+        (1.27, 0.06),
+        (0.95, 0.0),
+    ];
     let mut mesh = Mesh::wood_grained();
     for &[(from_x, from_radius), (to_x, to_radius)] in profile.array_windows() {
         mesh.add_pole(Vec3::X * from_x, Vec3::X * to_x, [from_radius, to_radius], IRON);
@@ -125,7 +191,7 @@ pub(super) fn wheel() -> Mesh {
     for spoke in 0..SPOKES {
         mesh.add_pole(Vec3::ZERO, 0.72 * outward(spoke, SPOKES), [0.028; 2], OAK * 1.4);
     }
-    mesh.add_pole(Vec3::X * 0.2, Vec3::X * -0.1, [0.12, 0.05], OCHRE);
+    mesh.add_pole(Vec3::X * 0.2, Vec3::X * -0.1, [0.12, 0.05], BRASS);
     mesh
 }
 

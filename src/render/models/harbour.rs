@@ -2,16 +2,20 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
 
-use super::{IRON, OAK, PINE, RED, weathered};
+use super::{IRON, LANTERN_LIGHT, OAK, PINE, RED, weathered};
 use crate::land::island::{HOUSES_M, JETTY_M, LIGHTHOUSE_M, cell_random, height_m, noise, piles_m};
-use crate::render::Mesh;
+use crate::render::finish::Finish;
+use crate::render::{Lamp, Mesh};
 
-const WHITEWASH: Vec4 = Vec4::new(0.75, 0.72, 0.65, 0.0);
-const ROOF_TILES: Vec4 = Vec4::new(0.33, 0.11, 0.05, 0.0);
-const DRIFTWOOD: Vec4 = Vec4::new(0.3, 0.25, 0.19, 0.0);
-const FROND: Vec4 = Vec4::new(0.06, 0.11, 0.02, 0.35);
+const WHITEWASH: Finish = Finish::new([0.75, 0.72, 0.65], 0.9);
+const ROOF_TILES: Finish = Finish::new([0.33, 0.11, 0.05], 0.8);
+const STONE: Finish = Finish::new([0.3, 0.28, 0.25], 0.9);
+const SHUTTER: Finish = Finish::new([0.04, 0.14, 0.2], 0.6);
+const PANE: Finish = Finish { glow: 0.6, ..Finish::new([0.02, 0.03, 0.04], 0.06) };
+const DRIFTWOOD: Finish = Finish::new([0.3, 0.25, 0.19], 0.85);
+const FROND: Finish = Finish::cloth([0.06, 0.11, 0.02]);
 
 /// Everything that stands on the island, as one mesh.
 pub(in crate::render) fn harbour() -> Mesh {
@@ -50,7 +54,14 @@ fn add_lighthouse(mesh: &mut Mesh) {
     // Each ring is a share of the height, a radius, and the colour from there up.
     let tower =
         [(0.0, 2.2, WHITEWASH), (0.3, 1.9, RED * 1.6), (0.5, 1.7, WHITEWASH), (0.8, 1.4, IRON), (0.81, 2.0, IRON)];
-    let lantern = [(0.83, 2.0, IRON), (0.831, 1.0, PINE), (0.95, 1.0, IRON), (0.951, 1.4, RED), (1.05, 0.0, RED)];
+    let lantern = [
+        (0.83, 2.0, IRON),
+        (0.831, 1.0, Finish { glow: 1.0, ..PANE }),
+        (0.95, 1.0, IRON),
+        (0.951, 1.4, RED),
+        (1.05, 0.0, RED),
+    ];
+    mesh.lamps.push(Lamp::new(on_axis(0.89).as_dvec3(), LANTERN_LIGHT * 30.0));
     for &[(bottom, bottom_radius, colour), (top, top_radius, _)] in [tower, lantern].as_flattened().array_windows() {
         mesh.add_pole(on_axis(bottom), on_axis(top), [bottom_radius, top_radius], colour);
     }
@@ -59,6 +70,7 @@ fn add_lighthouse(mesh: &mut Mesh) {
 /// Adds a house whose walls fill a box, with a pitched roof whose ridge runs along z.
 fn add_house(mesh: &mut Mesh, min: Vec3, max: Vec3) {
     const ROOF_SLOPE: f32 = 0.6;
+    const COURSES: u32 = 8;
     let half = 0.5 * (max - min);
     let ceiling = min.midpoint(max).with_y(max.y);
     let (roof_half_width, roof_half_length) = (half.x + 0.5, half.z + 0.4);
@@ -68,18 +80,43 @@ fn add_house(mesh: &mut Mesh, min: Vec3, max: Vec3) {
             |v: f32| Vec3::new(side * roof_half_width * v, ROOF_SLOPE * (half.x - roof_half_width * v), 0.0);
         let gable =
             |u: f32, v: f32| Vec3::new(half.x * (2.0 * u - 1.0) * (1.0 - v), ROOF_SLOPE * half.x * v, side * half.z);
-        mesh.add_surface([1, 1], ROOF_TILES, |u, v| {
-            ceiling + down_the_roof(v) + Vec3::Z * roof_half_length * (2.0 * u - 1.0)
-        });
+        for course in 0..COURSES {
+            // Each course laps over the next, and is ridged by its tiles.
+            mesh.add_surface([48, 1], weathered(ROOF_TILES, course), |u, v| {
+                let lift = 0.06 * v + 0.04 * (12.0 * TAU * u).sin().abs();
+                ceiling
+                    + down_the_roof((course as f32 + v) / COURSES as f32)
+                    + Vec3::new(0.0, lift, roof_half_length * (2.0 * u - 1.0))
+            });
+        }
         mesh.add_surface([1, 1], WHITEWASH, |u, v| ceiling + gable(u, v));
-        // One dark box through the house makes a window in each of two opposite walls.
-        let side_windows = ceiling + Vec3::new(0.0, -1.3, side * 0.6 * half.z);
-        mesh.add_centred_box(side_windows, [half.x + 0.03, 0.5, 0.4], IRON);
+        for along in [-0.6, 0.6] {
+            add_window(mesh, ceiling + Vec3::new(side * half.x, -1.3, along * half.z), Vec3::Z);
+        }
+        add_window(mesh, ceiling + Vec3::new(0.0, -1.3, side * half.z), Vec3::X);
     }
     let door = ceiling + Vec3::new(-half.x, -2.0, 0.0);
-    let gable_windows = ceiling - Vec3::Y * 1.3;
-    mesh.add_centred_box(door, [0.04, 1.2, 0.5], OAK);
-    mesh.add_centred_box(gable_windows, [0.4, 0.5, half.z + 0.03], IRON);
+    mesh.add_centred_box(door, [0.07, 1.2, 0.5], OAK);
+    mesh.add_centred_box(door, [0.05, 1.33, 0.63], STONE);
+    mesh.add_box(min - 0.04, (max + 0.04).with_y(max.y - 2.5), STONE);
+    let chimney = ceiling + Vec3::new(0.3 * half.x, ROOF_SLOPE * half.x, 0.55 * half.z);
+    mesh.add_centred_box(chimney, [0.3, 0.7, 0.3], WHITEWASH * 0.8);
+    mesh.add_centred_box(chimney + Vec3::Y * 0.72, [0.37, 0.05, 0.37], STONE);
+}
+
+/// Adds a window with a sill and two shutters, in a wall that runs `along` x or z.
+fn add_window(mesh: &mut Mesh, centre: Vec3, along: Vec3) {
+    let mut add = |aside: f32, up: f32, [half_width, half_height, proud]: [f32; 3], finish| {
+        let half_extents = along * half_width + Vec3::Y * half_height + (Vec3::ONE - Vec3::Y - along) * proud;
+        mesh.add_centred_box(centre + along * aside + Vec3::Y * up, half_extents.into(), finish);
+    };
+    add(0.0, 0.0, [0.38, 0.5, 0.02], PANE);
+    add(0.0, 0.0, [0.025, 0.5, 0.04], WHITEWASH);
+    add(0.0, 0.1, [0.38, 0.025, 0.035], WHITEWASH);
+    add(0.0, -0.55, [0.5, 0.05, 0.12], STONE);
+    for side in [-0.6, 0.6] {
+        add(side, 0.0, [0.2, 0.52, 0.05], SHUTTER);
+    }
 }
 
 /// Plants palms on a jittered grid, in groves on the low ground behind the beach.

@@ -4,15 +4,16 @@
 //! at the bow, `up` from 0 at the keel to 1 at the rail, and `across` from −1 to 1. A *strake* is one line of planks
 //! from bow to stern.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::{IRON, OAK, OCHRE, PINE, RED, TALLOW, TAR, weathered};
 use crate::brig::layout::{GUNS, SIDES, on_deck, on_quarterdeck, quarterdeck_rails, treads};
 use crate::brig::{BREAK, main_deck, planking, quarterdeck};
 use crate::render::Mesh;
+use crate::render::finish::Finish;
 
-const GLASS: Vec4 = Vec4::new(0.03, 0.05, 0.07, 0.0);
-const CABIN_BLUE: Vec4 = Vec4::new(0.02, 0.045, 0.09, 0.0);
+const GLASS: Finish = Finish { glow: 0.5, ..Finish::new([0.03, 0.05, 0.07], 0.06) };
+const CABIN_BLUE: Finish = Finish::new([0.02, 0.045, 0.09], 0.4);
 const HULL_STRAKES: u32 = 26;
 
 pub(super) fn add_hull_and_decks(mesh: &mut Mesh) {

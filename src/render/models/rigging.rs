@@ -6,12 +6,13 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::{CANVAS, OAK, PINE, TAR, weathered};
+use super::{CANVAS, HEMP, OAK, PINE, TAR, weathered};
 use crate::brig::layout::{MASTS, Mast, SIDES, on_quarterdeck};
 use crate::brig::planking;
 use crate::render::Mesh;
+use crate::render::finish::Finish;
 
 #[derive(Clone, Copy)]
 pub(super) struct Yard {
@@ -35,7 +36,7 @@ pub(super) const BOWSPRIT_HEEL: Vec3 = Vec3::new(10.3, 3.0, 0.0);
 pub(super) const BOWSPRIT_END: Vec3 = Vec3::new(19.0, 5.9, 0.0);
 /// How far out along the bowsprit the inner jib's stay is fixed.
 pub(super) const INNER_JIB_TACK_SHARE: f32 = 0.62;
-const PENNANT_RED: Vec4 = Vec4::new(0.55, 0.03, 0.02, 0.5);
+const PENNANT_RED: Finish = Finish::cloth([0.55, 0.03, 0.02]);
 
 /// Adds the masts, the bowsprit and the ropes that hold them up.
 pub(super) fn add_standing_rig(mesh: &mut Mesh) {
@@ -70,6 +71,19 @@ fn add_side_rigging(mesh: &mut Mesh, mast: Mast, side: f32) {
     mesh.add_beam(2, [0.25, 0.04], TAR, |u| on_ledge(1.2 * u - 0.1));
     add_shrouds(mesh, on_ledge, 5, mast.at(TOP) + Vec3::Z * 0.2 * side);
     add_shrouds(mesh, on_rim_of_top, 3, mast.at(CROSSTREES));
+    // Each shroud is set up with a deadeye, which is a round block.
+    for shroud in 0..5_u8 {
+        let deadeye = on_ledge(f32::from(shroud) / 4.0).lerp(mast.at(TOP), 0.035);
+        mesh.add_pole(deadeye - Vec3::Y * 0.13, deadeye, [0.03, 0.09], OAK * 0.5);
+        mesh.add_pole(deadeye, deadeye + Vec3::Y * 0.13, [0.09, 0.03], OAK * 0.5);
+    }
+    // The running rigging comes down to the rail from each yard.
+    for (line, yard) in (0_u8..).zip(&YARDS[1..]) {
+        for lead in [0.0, 0.012] {
+            let pin = planking(mast.along + 0.03 - 0.035 * f32::from(line) + lead, 1.0, 0.9 * side);
+            mesh.add_pole(pin, mast.at(yard.height_share) + Vec3::Z * (0.25 + 30.0 * lead) * side, [0.011; 2], HEMP);
+        }
+    }
     add_rope(mesh, on_ledge(1.15), mast.at(CROSSTREES), 0.018);
     add_rope(mesh, on_ledge(1.4), mast.at(1.0), 0.014);
 }
@@ -117,18 +131,27 @@ pub(super) fn yard(half_length_m: f32) -> Mesh {
         let end = Vec3::Z * side * (half_length_m + 0.4);
         mesh.add_pole(Vec3::ZERO, end, [0.022 * half_length_m + 0.02, 0.05], OAK * 0.4);
         add_rope(&mut mesh, end, Vec3::new(-0.35, 0.3 * half_length_m, 0.0), 0.012);
+        // The crew stand on a footrope, which hangs in bights behind the yard.
+        mesh.add_surface([12, 3], TAR, |u, v| {
+            let (sin, cos) = (2.0 * PI * v).sin_cos();
+            end * u + Vec3::new(0.012 * cos - 0.15, 0.012 * sin - 0.55 * (2.0 * PI * u).sin().abs().sqrt(), 0.0)
+        });
     }
     mesh
 }
 
 /// A sail of the shape `point(u, v)`, sewn from strips of cloth that differ a little in shade, with a dark reef band.
 fn sail(cloths: u32, point: impl Fn(f32, f32) -> Vec3) -> Mesh {
-    let mut mesh = Mesh::wood_grained();
+    let mut mesh = Mesh::empty(None);
     for cloth in 0..cloths {
         let colour = CANVAS.lerp(weathered(CANVAS, cloth), 0.3);
         for (quads, from_v, to_v, shade) in [(2, 0.0, 0.2, 1.0), (1, 0.2, 0.22, 0.8), (7, 0.22, 1.0, 1.0)] {
             mesh.add_surface([1, quads], colour * shade, |u, v| {
-                point((cloth as f32 + u) / cloths as f32, from_v + (to_v - from_v) * v)
+                point((cloth as f32 + 0.93 * u) / cloths as f32, from_v + (to_v - from_v) * v)
+            });
+            // A seam is two layers thick, and so shows dark against the light.
+            mesh.add_surface([1, quads], Finish { translucency: 0.2, ..colour * 0.86 }, |u, v| {
+                point((cloth as f32 + 0.93 + 0.07 * u) / cloths as f32, from_v + (to_v - from_v) * v)
             });
         }
     }

@@ -227,7 +227,12 @@ fn sky_section(ui: &mut Ui, live: &mut LiveScene) {
     let shown = live.scene.sky_at(live.time_s);
     let mut sky = shown;
     angle_slider(ui, &mut sky.sun_bearing_rad, 360.0, "sun's bearing");
-    angle_slider(ui, &mut sky.sun_elevation_rad, 90.0, "sun's elevation");
+    let mut elevation_deg = sky.sun_elevation_rad.to_degrees();
+    number_slider(ui, &mut elevation_deg, -20.0..=90.0, "sun's elevation");
+    if elevation_deg != sky.sun_elevation_rad.to_degrees() {
+        sky.sun_elevation_rad = elevation_deg.to_radians();
+    }
+    number_slider(ui, &mut sky.rain_mm_h, 0.0..=100.0, "rain (mm/h)");
     number_slider(ui, &mut sky.clouds, 0.0..=1.0, "clouds");
     number_slider(ui, &mut sky.gloom, 0.0..=1.0, "gloom");
     number_slider(ui, &mut sky.visibility_m, 500.0..=80e3, "visibility (m)");

@@ -134,7 +134,7 @@ fn check_version_and_extensions(file: &JsonObject) -> Result<()> {
 /// Rewrites what is valid glTF but is refused by the gltf crate: empty scenes, integers that are written as floats, and
 /// some forms of the sections that are not used here.
 fn make_strict(file: &mut JsonObject) {
-    for unused in ["animations", "cameras", "samplers", "extensions"] {
+    for unused in ["cameras", "extensions"] {
         file.remove(unused);
     }
     let scenes = file.get_mut("scenes").and_then(Value::as_array_mut);
@@ -143,6 +143,29 @@ fn make_strict(file: &mut JsonObject) {
     }
     for value in file.values_mut() {
         restore_integers(value);
+    }
+    replace_unreadable::<json::texture::Sampler>(file.get_mut("samplers"), &serde_json::json!({}));
+    // These stand-ins cannot be played, so the reader of animations warns of them.
+    let channel = |path: &str| serde_json::json!({"sampler": 0, "target": {"node": 0, "path": path}});
+    for animation in file.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten() {
+        replace_unreadable::<json::animation::Channel>(animation.get_mut("channels"), &channel("weights"));
+    }
+    replace_unreadable::<json::Animation>(
+        file.get_mut("animations"),
+        &serde_json::json!({"channels": [channel("scale")], "samplers": []}),
+    );
+}
+
+/// Replaces each item of a list that the gltf crate would refuse, since none of them shapes the model.
+fn replace_unreadable<T: serde::de::DeserializeOwned>(list: Option<&mut Value>, stand_in: &Value) {
+    match list {
+        Some(Value::Array(items)) => {
+            for item in items.iter_mut().filter(|item| T::deserialize(&**item).is_err()) {
+                item.clone_from(stand_in);
+            }
+        }
+        Some(other) => *other = serde_json::json!([]),
+        None => {}
     }
 }
 

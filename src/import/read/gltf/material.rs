@@ -1,36 +1,49 @@
 //! Reads a glTF primitive's material and vertex attributes.
 //!
-//! A hull needs none of them, so whatever is wrong here is passed over, or left to be found when the model is drawn.
+//! A hull needs none of them, so whatever is wrong here is passed over with a warning.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::{Affine2, DMat3, DMat4, Vec2, Vec3, Vec4};
 use gltf::json::mesh::Semantic;
+use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Index, Material, Texture, material, texture};
+use gltf::json::{self, Index, Value};
 
-use super::document::{Document, load_uri};
+use super::document::Document;
+use super::images::Images;
 use super::primitive::Primitive;
+use crate::appearance::material::{AlphaMode, Factors, Map, Material, Placement, Wrap};
 use crate::import::file_source::Folder;
-use crate::import::read::damaged;
-use crate::model::paint::{AlphaMode, Image, Paint};
-use crate::{Error, ErrorKind};
+use crate::import::read::MAX_NAME_CHARACTERS;
+use crate::model::paint::{Image, Paint};
 
-/// The one extension for a texture's image whose format can be decoded, with the `gltf-compression` feature.
-const WEBP: &str = "EXT_texture_webp";
+const SPECULAR_GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
+const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+const TRANSMISSION: &str = "KHR_materials_transmission";
+const DIFFUSE_TRANSMISSION: &str = "KHR_materials_diffuse_transmission";
+const UNLIT: &str = "KHR_materials_unlit";
 
-/// Reads the materials of one file. Primitives that use the same image share it.
+/// glTF's core has no way to say that a surface is cloth. So a two-sided one is, if its name has one of these words.
+const CLOTH_WORDS: [&str; 6] = ["sail", "sails", "cloth", "canvas", "fabric", "flag"];
+const CLOTH_TRANSLUCENCY: f32 = 0.35;
+const MAX_EMISSIVE: f32 = 1e3;
+
+/// A material, and the base colour that goes into its vertices.
+type ColouredMaterial = (Vec4, Arc<Material<Arc<Image>>>);
+
+/// Reads the materials of one file. Primitives that use the same material or image share it.
 pub(super) struct MaterialReader<'a> {
     document: &'a Document,
-    folder: &'a Folder,
-    /// The images that are in use, by their index in the file.
-    images: HashMap<usize, Arc<Image>>,
+    images: Images<'a>,
+    materials: HashMap<usize, ColouredMaterial>,
+    pub warnings: BTreeSet<String>,
 }
 
 impl<'a> MaterialReader<'a> {
     pub fn new(document: &'a Document, folder: &'a Folder) -> Self {
-        Self { document, folder, images: HashMap::new() }
+        Self { document, images: Images::new(document, folder), materials: HashMap::new(), warnings: BTreeSet::new() }
     }
 
     /// Reads a primitive's material, and its attributes at each of the vertex indices in `corners`.
@@ -40,69 +53,147 @@ impl<'a> MaterialReader<'a> {
         corners: &[usize],
         file_from_vertex: impl Fn(usize) -> DMat4,
     ) -> Paint {
-        let material = primitive.json.material.and_then(|index| self.document.root.get(index));
-        let (factor, texture) = material.map_or((Vec4::ONE, None), base_colour);
-        let (uv_set, texture_from_uv) = texture.map_or((0, Affine2::IDENTITY), uv_mapping);
-
         let colour = |_, numbers: &[f32]| Vec3::from_slice(numbers).extend(numbers.get(3).copied().unwrap_or(1.0));
         let normal = |vertex, numbers: &[f32]| {
             DMat3::from_mat4(file_from_vertex(vertex)).inverse().transpose().as_mat3() * Vec3::from_slice(numbers)
         };
-        let uv = |_, numbers: &[f32]| texture_from_uv.transform_point2(Vec2::from_slice(numbers));
+        let uvs = |set| {
+            at_corners(primitive, Semantic::TexCoords(set), &[2], corners, |_, numbers| Vec2::from_slice(numbers))
+        };
         let colours = at_corners(primitive, Semantic::Colors(0), &[3, 4], corners, colour);
+        let (factor, material) = primitive.json.material.and_then(|index| self.material(index)).unzip();
         Paint {
-            colour: (material.is_some() || !colours.is_empty()).then_some(factor),
+            colour: factor.or((!colours.is_empty()).then_some(Vec4::ONE)),
             colours,
             normals: at_corners(primitive, Semantic::Normals, &[3], corners, normal),
-            uvs: at_corners(primitive, Semantic::TexCoords(uv_set), &[2], corners, uv),
-            image: texture.and_then(|texture| self.image(texture.index)),
-            alpha_mode: material.map_or(AlphaMode::Opaque, alpha_mode),
+            uvs: [uvs(0), uvs(1)],
+            bound_vertices: Vec::new(),
+            material: material.unwrap_or_default(),
         }
     }
 
-    fn image(&mut self, texture: Index<Texture>) -> Option<Arc<Image>> {
-        let document = self.document;
-        let texture = document.root.get(texture)?;
-        // A texture with no `source` of its own may have one in an extension.
-        let (index, extension) = match document.root.get(texture.source) {
-            Some(_) => (texture.source.value(), None),
-            None => texture.extensions.as_ref()?.others.iter().find_map(|(name, extension)| {
-                Some((usize::try_from(extension["source"].as_u64()?).ok()?, Some(name)))
-            })?,
+    fn material(&mut self, index: Index<json::Material>) -> Option<ColouredMaterial> {
+        if !self.materials.contains_key(&index.value()) {
+            // Most extensions have no type of their own, so it is simplest to read the whole material as JSON.
+            let json = json::serialize::to_value(self.document.root.get(index)?).unwrap_or_default();
+            let material = self.convert(&json);
+            self.materials.insert(index.value(), material);
+        }
+        self.materials.get(&index.value()).cloned()
+    }
+
+    fn convert(&mut self, json: &Value) -> ColouredMaterial {
+        let (core, extensions) = (&json["pbrMetallicRoughness"], &json["extensions"]);
+        for name in extensions.as_object().into_iter().flat_map(|extensions| extensions.keys()) {
+            if ![SPECULAR_GLOSSINESS, EMISSIVE_STRENGTH, TRANSMISSION, DIFFUSE_TRANSMISSION, UNLIT]
+                .contains(&name.as_str())
+            {
+                self.warn_of(&name.escape_debug().take(MAX_NAME_CHARACTERS).collect::<String>());
+            }
+        }
+        for (extension, texture) in
+            [(TRANSMISSION, "transmissionTexture"), (SPECULAR_GLOSSINESS, "specularGlossinessTexture")]
+        {
+            if extensions[extension][texture].is_object() {
+                self.warn_of(texture);
+            }
+        }
+
+        // Older files have the specular-glossiness model, whose diffuse colour stands for the base colour.
+        let older = extensions.get(SPECULAR_GLOSSINESS);
+        let (colour, colour_texture) = match older {
+            Some(older) => (&older["diffuseFactor"], &older["diffuseTexture"]),
+            None => (&core["baseColorFactor"], &core["baseColorTexture"]),
         };
-        let image = document.root.images.get(index)?;
-        let unsupported_extension = extension.filter(|&name| !(name == WEBP && cfg!(feature = "gltf-compression")));
-        let new_image = || match (unsupported_extension, &image.uri) {
-            (Some(extension), _) => unsupported_image(index, extension),
-            (None, Some(uri)) => linked_image(index, uri.clone(), self.folder.clone()),
-            (None, None) => embedded_image(index, image.buffer_view.and_then(|view| document.view_bytes(view).ok())),
+        let textures = [
+            colour_texture,
+            &json["emissiveTexture"],
+            &core["metallicRoughnessTexture"],
+            &json["normalTexture"],
+            &json["occlusionTexture"],
+        ];
+        let strength = number(&extensions[EMISSIVE_STRENGTH]["emissiveStrength"], 1.0);
+        let factors = Factors {
+            metallic: if older.is_some() { 0.0 } else { share(&core["metallicFactor"], 1.0) },
+            roughness: older
+                .map_or(share(&core["roughnessFactor"], 1.0), |older| 1.0 - share(&older["glossinessFactor"], 1.0)),
+            emissive: (strength * Vec3::from(numbers(&json["emissiveFactor"], 0.0)))
+                .clamp(Vec3::ZERO, Vec3::splat(MAX_EMISSIVE)),
+            normal_scale: number(&json["normalTexture"]["scale"], 1.0),
+            occlusion_strength: share(&json["occlusionTexture"]["strength"], 1.0),
+            translucency: share(
+                &extensions[DIFFUSE_TRANSMISSION]["diffuseTransmissionFactor"],
+                default_translucency(json),
+            ),
+            transmission: share(&extensions[TRANSMISSION]["transmissionFactor"], 0.0),
+            is_unlit: extensions.get(UNLIT).is_some(),
+            alpha_mode: match json["alphaMode"].as_str() {
+                Some("MASK") => AlphaMode::Mask { cutoff: number(&json["alphaCutoff"], 0.5) },
+                Some("BLEND") => AlphaMode::Blend,
+                _ => AlphaMode::Opaque,
+            },
         };
-        Some(self.images.entry(index).or_insert_with(|| Arc::new(new_image())).clone())
+        (numbers(colour, 1.0).into(), Arc::new(Material { factors, maps: textures.map(|info| self.map(info)) }))
+    }
+
+    fn map(&mut self, info: &Value) -> Option<Map<Arc<Image>>> {
+        let (root, index) = (&self.document.root, info["index"].as_u64()?);
+        let texture = usize::try_from(index).ok().and_then(|index| root.textures.get(index));
+        let Some((texture, image)) = texture.and_then(|texture| Some((texture, self.images.image(texture)?))) else {
+            self.warnings.insert(format!("its texture {index} has no image; export it again"));
+            return None;
+        };
+        let transform = &info["extensions"]["KHR_texture_transform"];
+        let uv_set = transform["texCoord"].as_u64().or(info["texCoord"].as_u64()).unwrap_or(0);
+        if uv_set > 1 {
+            self.warn_of("a third set of texture coordinates");
+            return None;
+        }
+        // The rotation is anticlockwise in an image, whose v runs downward.
+        let (scale, offset) = (numbers(&transform["scale"], 1.0).into(), numbers(&transform["offset"], 0.0).into());
+        let texture_from_uv =
+            Affine2::from_scale_angle_translation(scale, -number(&transform["rotation"], 0.0), offset);
+
+        let sampler = texture.sampler.and_then(|sampler| root.get(sampler));
+        let wrap = |mode| match mode {
+            Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+            Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let placement = Placement {
+            uses_second_uvs: uv_set == 1,
+            texture_from_uv,
+            wrap: sampler.map(|sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)).unwrap_or_default(),
+            is_pixelated: sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest))),
+        };
+        Some(Map { image, placement })
+    }
+
+    fn warn_of(&mut self, feature: &str) {
+        self.warnings.insert(format!("a material uses {feature}, which deepswell lacks; it is drawn without that"));
     }
 }
 
-/// An image in another file or in a data URI.
-fn linked_image(index: usize, uri: String, folder: Folder) -> Image {
-    Image::new(index, move || load_uri(&uri, &folder))
+fn default_translucency(material: &Value) -> f32 {
+    let name = material["name"].as_str().unwrap_or_default().to_lowercase();
+    let is_cloth = name.split(|character: char| !character.is_alphabetic()).any(|word| CLOTH_WORDS.contains(&word));
+    if is_cloth && material["doubleSided"] == true { CLOTH_TRANSLUCENCY } else { 0.0 }
 }
 
-/// An image in a buffer view. It has no bytes if the view is damaged.
-fn embedded_image(index: usize, bytes: Option<&[u8]>) -> Image {
-    let bytes = bytes.map(<[u8]>::to_vec);
-    Image::new(index, move || bytes.clone().ok_or_else(|| damaged("an image is missing")))
+fn number(json: &Value, default: f32) -> f32 {
+    json.as_f64().map(|number| number as f32).filter(|number| number.is_finite()).unwrap_or(default)
 }
 
-/// An image in a format that only a glTF extension allows, and that cannot be decoded.
-fn unsupported_image(index: usize, extension: &str) -> Image {
-    let message = format!(
-        "its textures need the glTF extension {}, which deepswell lacks; export it again with PNG or JPEG textures",
-        extension.escape_debug()
-    );
-    Image::new(index, move || Err(Error::new(ErrorKind::Unsupported, message.clone())))
+fn share(json: &Value, default: f32) -> f32 {
+    number(json, default).clamp(0.0, 1.0)
+}
+
+fn numbers<const N: usize>(json: &Value, default: f32) -> [f32; N] {
+    std::array::from_fn(|index| number(&json[index], default))
 }
 
 /// An attribute's value at each corner, or nothing if it is missing or damaged.
-fn at_corners<T>(
+pub(super) fn at_corners<T>(
     primitive: &Primitive,
     semantic: Semantic,
     widths: &[usize],
@@ -111,36 +202,4 @@ fn at_corners<T>(
 ) -> Vec<T> {
     let Ok(Some(elements)) = primitive.attribute(semantic, widths) else { return Vec::new() };
     corners.iter().map(|&vertex| value(vertex, elements.get(vertex))).collect()
-}
-
-/// The base colour's factor and texture. Older files give them as the diffuse colour of the specular-glossiness model.
-fn base_colour(material: &Material) -> (Vec4, Option<&texture::Info>) {
-    let metallic_roughness = &material.pbr_metallic_roughness;
-    match material.extensions.as_ref().and_then(|extensions| extensions.pbr_specular_glossiness.as_ref()) {
-        Some(specular_glossiness) => {
-            (specular_glossiness.diffuse_factor.0.into(), specular_glossiness.diffuse_texture.as_ref())
-        }
-        None => (metallic_roughness.base_color_factor.0.into(), metallic_roughness.base_color_texture.as_ref()),
-    }
-}
-
-/// The set of coordinates that a texture uses, and their `KHR_texture_transform`, which also undoes quantisation.
-fn uv_mapping(texture: &texture::Info) -> (u32, Affine2) {
-    let Some(transform) = texture.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref())
-    else {
-        return (texture.tex_coord, Affine2::IDENTITY);
-    };
-    // The rotation is anticlockwise in an image, whose v runs downward.
-    let angle_rad = -transform.rotation.0;
-    let texture_from_uv =
-        Affine2::from_scale_angle_translation(transform.scale.0.into(), angle_rad, transform.offset.0.into());
-    (transform.tex_coord.unwrap_or(texture.tex_coord), texture_from_uv)
-}
-
-fn alpha_mode(material: &Material) -> AlphaMode {
-    match material.alpha_mode {
-        Valid(material::AlphaMode::Mask) => AlphaMode::Mask { cutoff: material.alpha_cutoff.unwrap_or_default().0 },
-        Valid(material::AlphaMode::Blend) => AlphaMode::Blend,
-        _ => AlphaMode::Opaque,
-    }
 }

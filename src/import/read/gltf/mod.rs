@@ -4,10 +4,14 @@
 //! damaged ones, so every index is checked here as it is followed.
 
 mod accessor;
+#[cfg(feature = "render")]
+mod animation;
 #[cfg(feature = "gltf-compression")]
 mod compression;
 mod document;
 mod extensions;
+#[cfg(feature = "render")]
+mod images;
 #[cfg(feature = "render")]
 mod material;
 mod nodes;
@@ -31,11 +35,13 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Model> {
     let mut parts = SceneParts::default();
     let mut skins = Skins::new(&document)?;
     #[cfg(feature = "render")]
-    let mut materials = material::MaterialReader::new(&document, folder);
-    for SceneNode { node, file_from_node, names, .. } in nodes::in_default_scene(&document)? {
+    let (mut materials, mut rig) =
+        (material::MaterialReader::new(&document, folder), animation::RigReader::new(&document));
+    for scene_node in nodes::in_default_scene(&document)? {
+        let SceneNode { node, file_from_node, ref names, .. } = scene_node;
         let Some(mesh) = node.mesh else {
             if node.name.is_some() {
-                parts.push_empty_node(names, file_from_node)?;
+                parts.push_empty_node(names.clone(), file_from_node)?;
             }
             continue;
         };
@@ -56,12 +62,27 @@ pub(super) fn read(bytes: &[u8], folder: &Folder) -> Result<Model> {
                     triangles: corners.iter().map(|triangle| triangle.map(position)).collect(),
                     empty_box: None,
                     #[cfg(feature = "render")]
-                    paint: materials.read(&primitive, corners.as_flattened(), file_from_vertex),
+                    paint: crate::model::paint::Paint {
+                        bound_vertices: rig.bind(
+                            (scene_node.index, node),
+                            node_from_instance,
+                            skin.as_ref(),
+                            &primitive,
+                            corners.as_flattened(),
+                        ),
+                        ..materials.read(&primitive, corners.as_flattened(), file_from_vertex)
+                    },
                 })?;
             }
         }
     }
-    parts.into_model()
+    let model = parts.into_model()?;
+    #[cfg(feature = "render")]
+    let model = {
+        let (rig, warnings) = rig.finish();
+        Model { rig: rig.map(Into::into), warnings: &warnings | &materials.warnings, ..model }
+    };
+    Ok(model)
 }
 
 /// The vertex indices of each triangle, wound to face outward. In glTF a mirrored node's faces are wound the other way.

@@ -15,6 +15,9 @@ use crate::{ErrorKind, Result};
 /// A node, with the transform and the names that it inherits from the nodes above it.
 pub(super) struct SceneNode<'a> {
     pub index: usize,
+    /// The position of its parent in the same list.
+    #[cfg(feature = "render")]
+    pub parent: Option<usize>,
     pub node: &'a Node,
     pub file_from_node: DMat4,
     pub names: Vec<String>,
@@ -61,13 +64,20 @@ fn walk<'a>(document: &'a Document, roots: &[Index<Node>]) -> Result<Vec<SceneNo
         let remedy = "it has over 40,000 nodes; join them, or export only the hull";
         require_or(visited.len() < MAX_PARTS, ErrorKind::TooLarge, remedy)?;
 
-        let parent = parent.map(|position| &visited[position]);
-        let file_from_node = parent.map_or(DMat4::IDENTITY, |parent| parent.file_from_node) * parent_from_node(node);
-        let names = node_names(parent.map_or(&[], |parent| &parent.names), node.name.as_deref().unwrap_or_default());
+        let above = parent.map(|position| &visited[position]);
+        let file_from_node = above.map_or(DMat4::IDENTITY, |above| above.file_from_node) * parent_from_node(node);
+        let names = node_names(above.map_or(&[], |above| &above.names), node.name.as_deref().unwrap_or_default());
         for &child in node.children.iter().flatten() {
             stack.push(PendingNode { index: child, parent: Some(visited.len()), depth: depth + 1 });
         }
-        visited.push(SceneNode { index: index.value(), node, file_from_node, names });
+        visited.push(SceneNode {
+            index: index.value(),
+            #[cfg(feature = "render")]
+            parent,
+            node,
+            file_from_node,
+            names,
+        });
     }
     Ok(visited)
 }

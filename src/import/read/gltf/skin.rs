@@ -98,7 +98,7 @@ impl Binding {
         if total_weight > 0.0 { weighted_matrices.sum() } else { DMat4::IDENTITY }
     }
 
-    fn weighted_joints(&self, vertex: usize) -> impl Iterator<Item = (usize, f64)> {
+    pub fn weighted_joints(&self, vertex: usize) -> impl Iterator<Item = (usize, f64)> {
         let pairs =
             self.influences.iter().flat_map(move |set| set.joints.get(vertex).iter().zip(set.weights.get(vertex)));
         pairs.filter(|&(_, &weight)| weight > 0.0).map(|(&joint, &weight)| (joint as usize, weight.into()))
