@@ -5,7 +5,7 @@ const CORNERS = array(vec2f(-1, 0), vec2f(1, 0), vec2f(1, 1), vec2f(-1, 0), vec2
 const SMALLEST_BOX_M = 8.0;
 const FALL_M_S = 8.0;
 const EXPOSURE_S = 0.012;
-const DROP_WIDTH_M = 0.004;
+const DROP_WIDTH_M = 0.003;
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -31,8 +31,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let width_m = max(DROP_WIDTH_M, 0.9 * pixel_m);
     let relative_m = head_m - velocity_m_s * EXPOSURE_S * corner.y + normalize(cross(velocity_m_s, head_m)) * width_m * corner.x;
     let fade = smoothstep(1.2, 2.5, distance_m) * (1.0 - smoothstep(0.35, 0.5, distance_m / box_m)) * (1.0 - smoothstep(0.4, 0.5, abs(life - 0.5)));
-    let opacity = 0.8 * sqrt(DROP_WIDTH_M / width_m) * fade * f32(metering.camera_depth_m <= 0.0);
-    let colour = vec4f(tone_map(1.25 * metering.ambient + 0.15 * metering.sun).rgb, opacity);
+    let opacity = 0.42 * sqrt(DROP_WIDTH_M / width_m) * fade * f32(metering.camera_depth_m <= 0.0);
+    let colour = vec4f(tone_map(1.25 * metering.ambient + 0.04 * metering.sun).rgb, opacity);
     return Varyings(frame.clip_from_relative * vec4f(relative_m, 1.0), corner, colour);
 }
 
