@@ -154,7 +154,7 @@ fn a_gltf_model_keeps_its_colours_and_a_damaged_texture_gets_a_message() {
     let file = serde_json::json!({
         "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
-        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 0, 1], "baseColorTexture": {"index": 0}}}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 0, 1], "metallicFactor": 0, "baseColorTexture": {"index": 0}}}],
         "textures": [{"source": 0}], "images": [{"uri": "sail.png"}],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, -9], "max": [0, 18, 9]},

@@ -32,6 +32,7 @@ pub(super) struct SkyPass {
     /// The sky of the last frame, and how far the wind had carried its clouds.
     shown: Sky,
     drift_m: DVec2,
+    drift_velocity_m_s: DVec2,
     /// One black texel while there is no panorama.
     pub panorama_map: wgpu::TextureView,
     panorama_sun: Option<PanoramaSun>,
@@ -53,6 +54,7 @@ impl SkyPass {
             settings: Sky::default(),
             shown: Sky::default(),
             drift_m: DVec2::ZERO,
+            drift_velocity_m_s: DVec2::ZERO,
             panorama_map: upload_panorama(device, queue, None),
             panorama_sun: None,
             bake_noise: Some(noise_bakes(device, bindings)),
@@ -78,6 +80,12 @@ impl SkyPass {
     pub fn advance(&mut self, ocean: &Ocean, camera: &Camera, time_step_s: Option<f64>) -> Lighting {
         let (sky, climate) = (self.settings.at(ocean.time_s()), ocean.climate());
         let velocity_m_s = DVec2::from_angle(climate.downwind_rad) * CLOUD_SPEED_OVER_WIND * climate.wind_m_s;
+        // A wind that has changed in no time belongs to another sea.
+        let has_wind_changed = std::mem::replace(&mut self.drift_velocity_m_s, velocity_m_s) != velocity_m_s;
+        let time_step_s = time_step_s.filter(|&step_s| step_s > 0.0 || !has_wind_changed);
+        if time_step_s.is_none() {
+            self.schedule.invalidate(TOTAL_CHANGE);
+        }
         self.drift_m = time_step_s.map_or(velocity_m_s * ocean.time_s(), |step_s| self.drift_m + velocity_m_s * step_s);
         let is_clear = self.panorama_sun.is_some() || (sky.clouds == 0.0 && sky.rain_mm_h == 0.0);
         let offset_km = if is_clear { DVec2::ZERO } else { (camera.position_m.xz() - self.drift_m) / 1e3 };
